@@ -1,0 +1,3 @@
+//! How well a resume meets a posting.
+
+pub mod skills;

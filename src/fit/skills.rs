@@ -1,0 +1,333 @@
+//! Finds skills in text, by any of their spellings.
+//!
+//! The vocabulary is `tables/skills.txt`. A name that is also an ordinary word (Go, Excel, Swift)
+//! counts only where its capitals or its neighbours show that the skill is meant.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use crate::text::{fold, split_words};
+
+static VOCABULARY: LazyLock<Vocabulary> =
+    LazyLock::new(|| Vocabulary::parse(include_str!("tables/skills.txt")));
+
+/// Words that, just before or after a name such as `Go`, show that it is a skill.
+const CUES_BEFORE: [&str; 6] = ["in", "with", "using", "used", "of", "on"];
+const CUES_AFTER: [&str; 12] = [
+    "developer",
+    "development",
+    "engineer",
+    "programming",
+    "programmer",
+    "language",
+    "experience",
+    "service",
+    "microservice",
+    "backend",
+    "code",
+    "package",
+];
+
+/// One entry of the vocabulary.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Skill(u16);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// A programming language, framework, product or standard.
+    Tool,
+    Credential,
+    /// A human language.
+    Language,
+    /// A field or technique, such as wound care or forecasting.
+    Practice,
+    Soft,
+}
+
+impl Skill {
+    /// The form to show.
+    pub fn name(self) -> &'static str {
+        self.entry().name
+    }
+
+    /// A language, framework, tool, platform, licence, certificate or human language.
+    pub fn is_concrete(self) -> bool {
+        matches!(self.kind(), Kind::Tool | Kind::Credential | Kind::Language)
+    }
+
+    /// This skill and all that it proves: PostgreSQL proves SQL.
+    pub fn with_broader(self) -> Vec<Skill> {
+        let broader = self.entry().broader.iter().flat_map(|skill| skill.with_broader());
+        std::iter::once(self).chain(broader).collect()
+    }
+
+    pub(super) fn kind(self) -> Kind {
+        self.entry().kind
+    }
+
+    fn entry(self) -> &'static Entry {
+        &VOCABULARY.entries[usize::from(self.0)]
+    }
+}
+
+/// The distinct skills that `text` names, in order of appearance.
+pub fn find(text: &str) -> Vec<Skill> {
+    let mut skills = Vec::new();
+    for Mention { skill, .. } in mentions(text) {
+        if !skills.contains(&skill) {
+            skills.push(skill);
+        }
+    }
+    skills
+}
+
+/// A skill, and the bytes of the text that name it.
+#[derive(Debug, Clone)]
+pub(super) struct Mention {
+    pub skill: Skill,
+    pub span: Range<usize>,
+}
+
+/// Every naming of a skill, in order. The longest spelling wins: React Native is not React.
+pub(super) fn mentions(text: &str) -> Vec<Mention> {
+    let words = words_of(text);
+    let mut found: Vec<(&Spelling, Range<usize>)> = Vec::new();
+    let mut next = 0;
+    while let Some(first) = words.get(next) {
+        let spellings = [Some(first.key.as_str()), first.key.strip_suffix('s')];
+        let longest = (spellings.into_iter().flatten())
+            .filter_map(|key| VOCABULARY.by_first_word.get(key))
+            .flatten()
+            .filter(|spelling| spelling.starts(&words[next..]))
+            .max_by_key(|spelling| spelling.words.len());
+        next += longest.map_or(1, |spelling| spelling.words.len());
+        if let Some(spelling) = longest {
+            found.push((spelling, first.span.start..words[next - 1].span.end));
+        }
+    }
+    let listed = |left: usize| {
+        let pair = found.get(left).zip(found.get(left + 1));
+        pair.is_some_and(|((a, first), (b, second))| {
+            a.skill.is_concrete()
+                && b.skill.is_concrete()
+                && is_list_gap(&text[first.end..second.start])
+        })
+    };
+    (found.iter().enumerate())
+        .filter(|(at, (spelling, span))| {
+            spelling.is_meant(text, span, || listed(*at) || at.checked_sub(1).is_some_and(listed))
+        })
+        .map(|(_, (spelling, span))| Mention { skill: spelling.skill, span: span.clone() })
+        .collect()
+}
+
+fn is_list_gap(gap: &str) -> bool {
+    let joiner = gap.trim_matches(|c: char| c.is_whitespace() || ",;/|·•&()".contains(c));
+    matches!(joiner, "" | "and" | "or" | "and/or") && gap != " "
+}
+
+struct Word {
+    key: String,
+    span: Range<usize>,
+    /// No comma, full stop or line break parts it from the word before.
+    joined: bool,
+}
+
+fn words_of(text: &str) -> Vec<Word> {
+    // Lowering ASCII alone keeps every byte where it was.
+    let lowered = text.to_ascii_lowercase();
+    let mut words = Vec::new();
+    let mut end = 0;
+    for word in split_words(&lowered) {
+        let start = word.as_ptr().addr() - lowered.as_ptr().addr();
+        let gap = &text[end.min(start)..start];
+        let mark = gap.trim_matches([' ', '\u{a0}']);
+        if mark == "&" {
+            words.push(Word { key: "and".to_owned(), span: end..start, joined: true });
+        }
+        let joined = matches!(mark, "" | "&") || matches!(gap, "-" | "‑" | "/" | "." | "'" | "’");
+        end = start + word.len();
+        words.push(Word { key: fold(word), span: start..end, joined });
+    }
+    words
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Ambiguity {
+    None,
+    NeedsCapitals,
+    NeedsContext,
+}
+
+struct Spelling {
+    skill: Skill,
+    written: &'static str,
+    words: Vec<String>,
+    ambiguity: Ambiguity,
+}
+
+impl Spelling {
+    fn starts(&self, words: &[Word]) -> bool {
+        let last = self.words.len() - 1;
+        words.len() > last
+            && self.words.iter().zip(words).enumerate().all(|(at, (key, word))| {
+                let plural = at == last && word.key.strip_suffix('s') == Some(key);
+                (at == 0 || word.joined) && (word.key == *key || plural)
+            })
+    }
+
+    fn is_meant(&self, text: &str, span: &Range<usize>, is_listed: impl Fn() -> bool) -> bool {
+        if self.ambiguity == Ambiguity::None {
+            return true;
+        }
+        let (before, written, after) =
+            (&text[..span.start], &text[span.clone()], &text[span.end..]);
+        let is_acronym = self.written.len() > 1 && !self.written.contains(char::is_lowercase);
+        let exact = written == self.written
+            || (is_acronym && written.strip_suffix('s') == Some(self.written));
+        let (left, right) = (before.trim_end_matches(' '), after.trim_start_matches(' '));
+        let ends_item = !right.starts_with(char::is_alphanumeric)
+            || right.starts_with("and ")
+            || right.starts_with("or ");
+        // C-suite, R&D, Go-live, Jane R. Doe
+        let is_fragment = self.ambiguity == Ambiguity::NeedsContext
+            && (after.starts_with(['-', '&', '\'', '’']) || before.ends_with(['-', '&', '.']));
+        if is_fragment || (!exact && written.len() != self.written.len()) {
+            return false;
+        }
+        if (exact || ends_item) && is_listed() {
+            return true;
+        }
+        let cue_after = right.split(|c: char| !c.is_alphabetic()).next().is_some_and(|word| {
+            CUES_AFTER.iter().any(|cue| cue.eq_ignore_ascii_case(word.trim_end_matches('s')))
+        });
+        let mid_sentence = left.ends_with(|c: char| c.is_alphanumeric() || ",(/".contains(c));
+        if self.ambiguity == Ambiguity::NeedsCapitals {
+            let is_verb = ["at ", "in ", "to ", "under "].iter().any(|w| right.starts_with(w))
+                || (!ends_item && right.starts_with(char::is_lowercase) && !cue_after);
+            return exact && (is_acronym || mid_sentence || !is_verb);
+        }
+        let cue_before = left.rsplit(' ').next().is_some_and(|word| CUES_BEFORE.contains(&word));
+        let starts_name = right.starts_with(|c: char| c.is_uppercase() || c.is_numeric());
+        let is_item = !left.ends_with(char::is_alphanumeric)
+            && (right.is_empty() || right.starts_with([',', ';', '|', '(', '\n', '\r']));
+        exact && (cue_after || is_item || (cue_before && !starts_name))
+    }
+}
+
+struct Entry {
+    name: &'static str,
+    kind: Kind,
+    broader: Vec<Skill>,
+}
+
+#[derive(Default)]
+struct Vocabulary {
+    entries: Vec<Entry>,
+    by_first_word: HashMap<String, Vec<Spelling>>,
+}
+
+impl Vocabulary {
+    fn parse(table: &'static str) -> Self {
+        let mut vocabulary = Self::default();
+        let mut broader_names = Vec::new();
+        let mut kind = Kind::Tool;
+        for line in table.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+            match line {
+                "[tool]" => kind = Kind::Tool,
+                "[credential]" => kind = Kind::Credential,
+                "[language]" => kind = Kind::Language,
+                "[practice]" => kind = Kind::Practice,
+                "[soft]" => kind = Kind::Soft,
+                _ => {
+                    let (spellings, broader) = line.split_once(" > ").unwrap_or((line, ""));
+                    vocabulary.add(spellings, kind);
+                    broader_names.push(broader);
+                }
+            }
+        }
+        let by_name: HashMap<_, _> =
+            vocabulary.entries.iter().zip(0..).map(|(entry, id)| (entry.name, Skill(id))).collect();
+        for (entry, names) in vocabulary.entries.iter_mut().zip(broader_names) {
+            entry.broader = names.split_terminator(", ").map(|name| by_name[name]).collect();
+        }
+        vocabulary
+    }
+
+    fn add(&mut self, spellings: &'static str, kind: Kind) {
+        let skill = Skill(self.entries.len() as u16);
+        for (at, marked) in spellings.split(" | ").enumerate() {
+            let (ambiguity, written) = match marked.split_at_checked(1) {
+                Some(("^", written)) => (Ambiguity::NeedsCapitals, written),
+                Some(("?", written)) => (Ambiguity::NeedsContext, written),
+                _ => (Ambiguity::None, marked),
+            };
+            if at == 0 {
+                self.entries.push(Entry { name: written, kind, broader: Vec::new() });
+            }
+            let words: Vec<String> = words_of(written).into_iter().map(|word| word.key).collect();
+            let same_start = self.by_first_word.entry(words[0].clone()).or_default();
+            same_start.push(Spelling { skill, written, words, ambiguity });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(text: &str) -> Vec<&'static str> {
+        find(text).into_iter().map(Skill::name).collect()
+    }
+
+    #[test]
+    fn synonyms_are_one_skill_in_order_of_appearance() {
+        assert_eq!(names("K8s, Postgres and kubernetes"), ["Kubernetes", "PostgreSQL"]);
+        assert_eq!(names("ICU; Basic Life Support (BLS)"), ["Critical care", "BLS"]);
+        assert_eq!(names("Health & Safety"), names("health and safety"));
+    }
+
+    #[test]
+    fn the_longest_spelling_wins_within_a_phrase() {
+        assert_eq!(names("React Native"), ["React Native"]);
+        assert_eq!(names("C/C++, C# and ASP.NET"), ["C", "C++", "C#", "ASP.NET"]);
+        assert!(names("Fixed the machine. Learning fast.").is_empty());
+    }
+
+    #[test]
+    fn ordinary_words_are_not_skills() {
+        for text in [
+            "Go above and beyond, and excel at what you do.",
+            "Excel in a busy clinic. Swift action will spark joy.",
+            "Our R&D group reports to the C-suite after a Series C round.",
+            "Dana R. Whitlock started in Spring 2021.",
+            "You polish the rest and react to rust.",
+        ] {
+            assert_eq!(names(text), [""; 0], "{text}");
+        }
+    }
+
+    #[test]
+    fn ambiguous_names_count_in_context() {
+        assert_eq!(names("Wrote the scheduler in Go."), ["Go"]);
+        assert_eq!(names("python, go, rust"), ["Python", "Go", "Rust"]);
+        assert_eq!(names("Built Excel models"), ["Excel"]);
+        assert_eq!(names("Rust Engineer"), ["Rust"]);
+        assert_eq!(names("R"), ["R"]);
+    }
+
+    #[test]
+    fn every_entry_is_found_by_its_own_name() {
+        assert!(VOCABULARY.entries.len() > 1000);
+        for entry in &VOCABULARY.entries {
+            assert_eq!(names(entry.name), [entry.name]);
+        }
+    }
+
+    #[test]
+    fn a_skill_proves_the_broader_ones() {
+        let proven = find("Next.js")[0].with_broader();
+        assert_eq!(proven, find("Next.js, React, JavaScript"));
+    }
+}
