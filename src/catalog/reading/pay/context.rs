@@ -1,0 +1,129 @@
+//! Decides from the words around a figure whether it is base pay.
+//!
+//! The nearest word about money decides: first one that follows directly (`$900 stipend`), then one
+//! earlier in the sentence, then one in the lines above.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::figures::Figure;
+use super::words::{ADDITIONS, EXCLUSIONS, PERIODS, TOPICS, Topic};
+use crate::catalog::posting::PayPeriod;
+
+/// How far a cue reaches, in bytes.
+const REACH_BACK: usize = 400;
+const REACH_ON: usize = 45;
+/// A figure with no more than this before it opens its line, perhaps after a place or a label.
+const SHORT_LEAD: usize = 40;
+
+/// Why a figure is taken for pay, weakest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Evidence {
+    /// It only looks like pay, as in `Analyst | £45,000 | Leeds`.
+    Shape,
+    /// A line above speaks of pay.
+    Heading,
+    Sentence,
+}
+
+pub(super) struct Context<'a> {
+    above: &'a str,
+    lead: &'a str,
+    tail: &'a str,
+}
+
+impl<'a> Context<'a> {
+    pub fn of(figure: &Figure<'a>) -> Self {
+        let start =
+            figure.before.floor_char_boundary(figure.before.len().saturating_sub(REACH_BACK));
+        let before = &figure.before[start..];
+        let (above, lead) = before.split_at(sentence_start(before));
+        let tail = &figure.after[..figure.after.floor_char_boundary(REACH_ON)];
+        let ends = ['\n', ',', '.', ';', '(', ')', '|', '•', '–', '—', '$', '€', '£', '/'];
+        let tail = tail.split(ends).next().and_then(|it| it.split(" - ").next()).unwrap_or(tail);
+        let end = ADDITIONS.within(tail).first().map_or(tail.len(), |(_, span)| span.start);
+        Self { above, lead, tail: &tail[..end] }
+    }
+
+    pub fn evidence(&self, figure: &Figure) -> Option<Evidence> {
+        let following = topics(self.tail).next();
+        if let Some(topic) = following.or_else(|| last_topic(self.lead)) {
+            return (topic == Topic::Pay && self.is_money(figure)).then_some(Evidence::Sentence);
+        }
+        let is_bare = self.lead.len() <= SHORT_LEAD && self.tail.split_whitespace().count() <= 3;
+        let is_rate = matches!(figure.period, Some(PayPeriod::Hour | PayPeriod::Day));
+        let has_shape = is_bare || is_rate || figure.is_range();
+        let line_above = self.above.trim_end().rsplit('\n').next().unwrap_or_default();
+        let is_label = line_above.len() <= SHORT_LEAD || line_above.ends_with(':');
+        match last_topic(self.above) {
+            Some(Topic::Pay) if has_shape && self.is_money(figure) => Some(Evidence::Heading),
+            _ if is_label && last_topic(line_above) == Some(Topic::Other) => None,
+            _ => (has_shape && figure.sign.is_some()).then_some(Evidence::Shape),
+        }
+    }
+
+    /// A figure without a currency may count anything, so pay must be named just before it.
+    fn is_money(&self, figure: &Figure) -> bool {
+        if figure.sign.is_some() {
+            return true;
+        }
+        let lead = if self.lead.contains(char::is_alphabetic) { self.lead } else { self.above };
+        let cues = TOPICS.within(lead);
+        let is_near = cues.last().is_some_and(|(_, span)| lead.len() - span.end <= SHORT_LEAD);
+        let is_large = figure.max.or(figure.min).is_some_and(|value| value > 2_500.0);
+        let is_retirement_plan = figure.max == Some(401_000.0);
+        let counts_things =
+            self.tail.contains(char::is_alphabetic) && topics(self.tail).count() == 0;
+        let is_rate = figure.period == Some(PayPeriod::Hour);
+        is_near && !is_retirement_plan && !counts_things && (is_large || is_rate)
+    }
+
+    /// A period that is named before the figure, as in `Monthly salary: 4,000`.
+    pub fn period(&self) -> Option<PayPeriod> {
+        let line_above = self.above.trim_end().rsplit('\n').next().unwrap_or_default();
+        let heading = if line_above.len() <= SHORT_LEAD { line_above } else { "" };
+        [self.lead, heading].iter().find_map(|text| Some(PERIODS.within(text).last()?.0))
+    }
+}
+
+fn sentence_start(text: &str) -> usize {
+    let after = |mark: &str| text.rfind(mark).map(|at| at + mark.len());
+    // The stop of `U.S.` or `ca.` ends nothing.
+    let stop = text.rmatch_indices(". ").map(|(at, _)| at).find(|&at| {
+        let word = text[..at].rsplit([' ', '.']).next().unwrap_or_default();
+        word.len() > 2 && !matches!(word, "approx" | "max" | "min" | "incl" | "excl")
+    });
+    let marks = ["\n", "! ", "• ", "。"].into_iter().map(after);
+    marks.chain([stop.map(|at| at + 2)]).flatten().max().unwrap_or(0)
+}
+
+fn topics(text: &str) -> impl Iterator<Item = Topic> {
+    TOPICS.within(text).into_iter().map(|(topic, _)| topic).filter(|&it| it != Topic::Neutral)
+}
+
+/// The last word about money, passing over those that only qualify pay: `base pay, excluding bonus`
+/// and `Salary and equity:`.
+fn last_topic(text: &str) -> Option<Topic> {
+    let cues = TOPICS.within(text);
+    let mut cues = cues.iter().filter(|(topic, _)| *topic != Topic::Neutral).rev();
+    let (last, span) = cues.clone().next()?;
+    let Some((_, pay)) = cues.find(|(topic, _)| *topic == Topic::Pay) else { return Some(*last) };
+    let between = text.get(pay.end..span.start).unwrap_or_default();
+    let is_joint_label = matches!(between.trim(), "and" | "&" | "+")
+        && text[span.end..].trim_start_matches(' ').starts_with([':', '\n']);
+    let is_excluded = !EXCLUSIONS.within(between).is_empty();
+    Some(if is_joint_label || is_excluded { Topic::Pay } else { *last })
+}
+
+/// Austria, Spain and China, among others, often pay a monthly salary more than twelve times.
+pub(super) fn payments_a_year(figure: &Figure) -> Option<u8> {
+    static EXTRA_MONTHS: LazyLock<Regex> = LazyLock::new(|| {
+        let count = r"(?-u:\b)(1[3-6])";
+        let unit = "x|×|-?mal|(?:monats)?gehälter|pagas|mensilit|mois|salaries|payments|times|薪";
+        Regex::new(&format!(r"{count} ?(?:{unit})|[x×] ?(1[3-6])(?-u:\b)"))
+            .expect("a valid pattern")
+    });
+    let line = figure.after[..figure.after.floor_char_boundary(2 * REACH_ON)].lines().next()?;
+    EXTRA_MONTHS.captures(line)?.iter().skip(1).flatten().next()?.as_str().parse().ok()
+}

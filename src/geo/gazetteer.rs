@@ -1,0 +1,203 @@
+//! Every name that a location may hold, with all that it can mean and how likely each meaning is.
+
+use std::sync::LazyLock;
+
+use super::countries::{COUNTRIES, REGIONS, Region, is_member};
+use super::mentions::key;
+use super::rows;
+
+/// How likely a meaning is with no other evidence. A city weighs ten times the logarithm of its
+/// population, so 50 is a town of 100,000; the other weights are set on that scale.
+pub(super) type Weight = i16;
+
+const COUNTRY_NAME: Weight = 80;
+pub(super) const STATE_NAME: Weight = 79;
+const DIVISION_NAME: Weight = 60;
+const SURE_CODE: Weight = 41;
+const COUNTRY_CODE: Weight = 40;
+const SHARED_CODE: Weight = 35;
+/// Loses to meaning nothing, unless a neighbour bears it out.
+pub(super) const ONLY_BESIDE: Weight = -1;
+/// Most postings come from a few markets: Santa Clara is in California before it is in Cuba.
+const LARGE_MARKET: Weight = 5;
+
+/// Country codes that postings use more often for a time zone or a department.
+const MISLEADING_CODES: [&str; 10] = ["AI", "AM", "AND", "ET", "EST", "ML", "NA", "PM", "ST", "TV"];
+
+#[derive(Debug, PartialEq)]
+pub(super) struct City {
+    pub name: &'static str,
+    pub country: &'static str,
+    /// The postal code of its state or province, where the table has one.
+    pub division: &'static str,
+    weight: Weight,
+    other_names: &'static str,
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Division {
+    pub country: &'static str,
+    pub code: &'static str,
+    code_weight: Weight,
+    names: &'static str,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Meaning {
+    Country(&'static str),
+    Division(&'static Division),
+    City(&'static City),
+    Region(&'static Region),
+    Remote,
+    Filler,
+    Street,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Sense {
+    pub meaning: Meaning,
+    pub weight: Weight,
+    /// An abbreviation, which is another word when it is not in capitals.
+    pub is_code: bool,
+}
+
+impl Meaning {
+    pub fn country(self) -> Option<&'static str> {
+        match self {
+            Self::Country(code) => Some(code),
+            Self::Division(division) => Some(division.country),
+            Self::City(city) => Some(city.country),
+            _ => None,
+        }
+    }
+}
+
+static CITIES: LazyLock<Vec<City>> = LazyLock::new(|| {
+    rows(include_str!("data/cities.tsv"))
+        .map(|[name, country, division, thousands, other_names]| {
+            let people = thousands.parse::<f32>().unwrap_or_default().max(1.0) * 1000.0;
+            let is_large_market = matches!(country, "US" | "GB" | "CA" | "AU" | "CH" | "IL")
+                || is_member("EU", country);
+            let bonus = if is_large_market { LARGE_MARKET } else { 0 };
+            let weight = (people.log10() * 10.0).round() as Weight + bonus;
+            City { name, country, division, weight, other_names }
+        })
+        .collect()
+});
+
+static DIVISIONS: LazyLock<Vec<Division>> = LazyLock::new(|| {
+    rows(include_str!("data/divisions.tsv"))
+        .map(|[country, code, standing, names]| {
+            let code_weight = match standing {
+                "sure" => SURE_CODE,
+                "shared" => SHARED_CODE,
+                _ => ONLY_BESIDE,
+            };
+            Division { country, code, code_weight, names }
+        })
+        .collect()
+});
+
+/// Sorted by key, which finds a name and also tells whether a longer one starts with it.
+struct Index(Vec<(Box<str>, Sense)>);
+
+static INDEX: LazyLock<Index> = LazyLock::new(|| {
+    let mut index = Index(Vec::new());
+    index.add_countries();
+    index.add_divisions();
+    index.add_cities();
+    index.add_aliases();
+    index.add_words();
+    index.0.sort_by(|(a, first), (b, second)| a.cmp(b).then(second.weight.cmp(&first.weight)));
+    index.0.shrink_to_fit();
+    index
+});
+
+impl Index {
+    fn add(&mut self, names: &str, meaning: Meaning, weight: Weight, is_code: bool) {
+        let sense = Sense { meaning, weight, is_code };
+        let names = names.split('|').filter(|name| !name.is_empty());
+        self.0.extend(names.map(|name| (key(name).into(), sense)));
+    }
+
+    fn add_countries(&mut self) {
+        for country in COUNTRIES.iter() {
+            let meaning = Meaning::Country(country.code);
+            self.add(country.name, meaning, COUNTRY_NAME, false);
+            self.add(country.other_names, meaning, COUNTRY_NAME, false);
+            for code in [country.code, country.alpha3] {
+                let misleads = MISLEADING_CODES.contains(&code);
+                self.add(code, meaning, if misleads { ONLY_BESIDE } else { COUNTRY_CODE }, true);
+            }
+        }
+        for region in REGIONS.iter() {
+            for name in region.names.split('|') {
+                self.add(name, Meaning::Region(region), COUNTRY_NAME, name.len() == 2);
+            }
+        }
+    }
+
+    fn add_divisions(&mut self) {
+        for division in DIVISIONS.iter() {
+            let is_state = matches!(division.country, "US" | "CA") && !division.code.is_empty();
+            let weight = if is_state { STATE_NAME } else { DIVISION_NAME };
+            self.add(division.names, Meaning::Division(division), weight, false);
+            self.add(division.code, Meaning::Division(division), division.code_weight, true);
+        }
+    }
+
+    fn add_cities(&mut self) {
+        for city in CITIES.iter() {
+            self.add(city.name, Meaning::City(city), city.weight, false);
+            self.add(city.other_names, Meaning::City(city), city.weight, false);
+        }
+    }
+
+    fn add_aliases(&mut self) {
+        for [country, name, aliases] in rows(include_str!("data/aliases.tsv")) {
+            if name.is_empty() {
+                self.add(aliases, Meaning::Country(country), COUNTRY_NAME, false);
+                continue;
+            }
+            let namesakes = CITIES.iter().filter(|c| c.name == name && c.country == country);
+            let Some(city) = namesakes.max_by_key(|city| city.weight) else { continue };
+            for alias in aliases.split('|') {
+                let is_code = !alias.contains(char::is_lowercase);
+                self.add(alias, Meaning::City(city), city.weight + LARGE_MARKET, is_code);
+            }
+        }
+    }
+
+    fn add_words(&mut self) {
+        for [kind, words] in rows(include_str!("data/words.tsv")) {
+            let meaning = match kind {
+                "remote" => Meaning::Remote,
+                "street" => Meaning::Street,
+                _ => Meaning::Filler,
+            };
+            self.add(words, meaning, DIVISION_NAME, false);
+        }
+    }
+}
+
+fn entries_from(key: &str) -> &'static [(Box<str>, Sense)] {
+    &INDEX.0[INDEX.0.partition_point(|(name, _)| **name < *key)..]
+}
+
+/// What `key` can mean, likeliest first.
+pub(super) fn senses(key: &str) -> impl Iterator<Item = Sense> {
+    entries_from(key).iter().take_while(move |(name, _)| **name == *key).map(|(_, sense)| *sense)
+}
+
+pub(super) fn starts_a_name(key: &str) -> bool {
+    entries_from(key).first().is_some_and(|(name, _)| name.starts_with(key))
+}
+
+/// The country that `text` is the code or the name of, in any case and the usual languages.
+pub fn country_code(text: &str) -> Option<&'static str> {
+    let key = key(text);
+    senses(key.strip_prefix("the ").unwrap_or(&key)).find_map(|sense| match sense.meaning {
+        Meaning::Country(code) => Some(code),
+        _ => None,
+    })
+}

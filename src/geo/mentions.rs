@@ -1,0 +1,139 @@
+//! Cuts text into the longest runs of words that the gazetteer knows.
+//!
+//! Matching whole words keeps India out of Indianola, and matching the longest run keeps Mexico out
+//! of New Mexico.
+
+use super::gazetteer::{Meaning, Sense, senses, starts_a_name};
+use crate::text::fold;
+
+/// What stands between two words.
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd)]
+pub(super) enum Joint {
+    Space,
+    Hyphen,
+    /// A dash or colon with space around it.
+    Dash,
+    /// A comma or a bracket.
+    Comma,
+    /// What follows is another place: `;`, `/`, `|`, or the start of the text.
+    Break,
+}
+
+struct Word<'a> {
+    text: &'a str,
+    key: String,
+    joint: Joint,
+}
+
+#[derive(Debug)]
+pub(super) struct Mention<'a> {
+    /// The first word, as it was written.
+    pub text: &'a str,
+    pub key: String,
+    /// What comes before it.
+    pub joint: Joint,
+    /// Likeliest first; empty for a word that is not known.
+    pub senses: Vec<Sense>,
+}
+
+impl Mention<'_> {
+    pub fn can_mean(&self, meaning: Meaning) -> bool {
+        self.senses.iter().any(|sense| sense.meaning == meaning)
+    }
+
+    pub fn is_in_capitals(&self) -> bool {
+        !self.text.contains(char::is_lowercase)
+    }
+}
+
+/// The form in which names are compared.
+pub(super) fn key(name: &str) -> String {
+    words(name).map(|word| word.key).reduce(|name, word| name + " " + &word).unwrap_or_default()
+}
+
+pub(super) fn mentions(text: &str) -> Vec<Mention<'_>> {
+    let words: Vec<Word> = words(text).collect();
+    let mut found = Vec::new();
+    let mut rest = words.as_slice();
+    while let Some(first) = rest.first() {
+        let (length, key) = longest_name(rest).unwrap_or_else(|| (1, first.key.clone()));
+        let senses = senses(&key).collect();
+        found.push(Mention { text: first.text, key, joint: first.joint, senses });
+        rest = &rest[length..];
+    }
+    found
+}
+
+fn longest_name(words: &[Word]) -> Option<(usize, String)> {
+    let mut longest = None;
+    let mut key = String::new();
+    for (index, word) in words.iter().enumerate() {
+        if index > 0 && (word.joint > Joint::Hyphen || !starts_a_name(&key)) {
+            break;
+        }
+        key.push_str(&word.key);
+        if senses(&key).next().is_some() {
+            longest = Some((index + 1, key.clone()));
+        }
+        key.push(' ');
+    }
+    longest
+}
+
+fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let is_first = rest.len() == text.len();
+        let (gap, from) = rest.split_at(rest.find(char::is_alphanumeric)?);
+        let (word, after) = from.split_at(word_length(from));
+        rest = after;
+        let joint = if is_first { Joint::Break } else { joint(gap) };
+        Some(Word { text: word, key: word_key(word), joint })
+    })
+}
+
+fn word_length(text: &str) -> usize {
+    let is_unspaced = |c| matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}');
+    let is_accent = |c| matches!(c, '\u{300}'..='\u{36f}');
+    if let Some(first) = text.chars().next().filter(|&c| is_unspaced(c)) {
+        return first.len_utf8();
+    }
+    let run = |text: &str| {
+        text.find(|c: char| !(c.is_alphanumeric() || is_accent(c)) || is_unspaced(c))
+            .unwrap_or(text.len())
+    };
+    // Initials such as `U.S.A` are one word.
+    let mut length = run(text);
+    if length == 1 {
+        while text[length..].strip_prefix('.').is_some_and(|after| run(after) == 1) {
+            length += 2;
+        }
+    }
+    length
+}
+
+fn word_key(word: &str) -> String {
+    let mut key = fold(word);
+    key.retain(|letter| letter != '.');
+    match key.as_str() {
+        "saint" | "sankt" => "st".to_owned(),
+        "ft" => "fort".to_owned(),
+        _ => key,
+    }
+}
+
+fn joint(gap: &str) -> Joint {
+    if gap.contains([';', '|', '/', '\n', '•', '·', '+', '；']) {
+        Joint::Break
+    } else if gap.contains([',', '(', ')', '[', ']', '、', '，', '（', '）']) {
+        Joint::Comma
+    } else if gap == "-" || gap == "_" {
+        Joint::Hyphen
+    } else if gap.contains(['-', '–', '—', ':', '>']) {
+        Joint::Dash
+    } else if gap.contains('&') {
+        Joint::Break
+    } else {
+        Joint::Space
+    }
+}
