@@ -1,0 +1,177 @@
+//! Tells which employer's board a web address belongs to.
+
+use percent_encoding::percent_decode_str;
+use url::Url;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Board {
+    Greenhouse {
+        token: String,
+    },
+    /// The same name can be a different board in Lever's EU instance.
+    Lever {
+        site: String,
+        eu: bool,
+    },
+    Ashby {
+        name: String,
+    },
+    Workable {
+        account: String,
+    },
+    SmartRecruiters {
+        company: String,
+    },
+    Recruitee {
+        company: String,
+    },
+    Personio {
+        company: String,
+    },
+    Workday {
+        host: String,
+        tenant: String,
+        site: String,
+    },
+    /// Any other page, which may carry schema.org markup.
+    Page(Url),
+}
+
+impl Board {
+    /// The board that `url` is on: its front page, a posting, a form, an embed or its API.
+    /// `None` for an address on a system's own host that does not say whose board it is.
+    pub fn at(url: &Url) -> Option<Self> {
+        let host = url.host_str()?;
+        let segments = url.path_segments()?.filter(|segment| !segment.is_empty());
+        let decoded: Vec<_> = segments.map(|s| percent_decode_str(s).decode_utf8_lossy()).collect();
+        let path: Vec<&str> = decoded.iter().map(AsRef::as_ref).collect();
+        let labels: Vec<&str> = host.split('.').collect();
+        Some(match (labels.as_slice(), path.as_slice()) {
+            ([.., "greenhouse", "io"], ["embed", ..]) => {
+                let (_, token) = url.query_pairs().find(|(key, _)| key == "for")?;
+                Self::Greenhouse { token: lower_name(&token)? }
+            }
+            ([.., "greenhouse", "io"], ["v1", "boards", token, ..])
+            | (["boards" | "job-boards", .., "greenhouse", "io"], [token, ..]) => {
+                Self::Greenhouse { token: lower_name(token)? }
+            }
+            (["api", region @ .., "lever", "co"], ["v0", "postings", site, ..])
+            | (["jobs", region @ .., "lever", "co"], [site, ..]) => {
+                Self::Lever { site: name(site)?, eu: region == ["eu"] }
+            }
+            (["api", "ashbyhq", "com"], ["posting-api", "job-board", board, ..])
+            | (["jobs", "ashbyhq", "com"], [board, ..]) => Self::Ashby { name: lower_name(board)? },
+            (["apply", "workable", "com"], ["j", ..]) => return None,
+            (
+                [_, "workable", "com"],
+                ["api", "accounts", account, ..]
+                | ["api", _, "accounts", account, ..]
+                | ["api", _, "widget", "accounts", account, ..],
+            )
+            | (["apply", "workable", "com"], [account, ..]) => {
+                Self::Workable { account: lower_name(account)? }
+            }
+            ([account, "workable", "com"], _) => Self::Workable { account: subdomain(account)? },
+            (["api", "smartrecruiters", "com"], ["v1", "companies", company, ..])
+            | ([_, "smartrecruiters", "com"], ["oneclick-ui", "company", company, ..])
+            | (["jobs" | "careers", "smartrecruiters", "com"], [company, ..]) => {
+                Self::SmartRecruiters { company: lower_name(company)? }
+            }
+            ([company, "recruitee", "com"], _) => Self::Recruitee { company: subdomain(company)? },
+            ([company, "jobs", "personio", "de" | "com"], _) => {
+                Self::Personio { company: subdomain(company)? }
+            }
+            ([.., "myworkdayjobs" | "myworkdaysite", "com"], path) => workday(host, path)?,
+            (
+                [.., "greenhouse", "io"]
+                | [.., "lever", "co"]
+                | [.., "ashbyhq" | "workable" | "smartrecruiters" | "recruitee", "com"],
+                _,
+            ) => return None,
+            _ => Self::Page(url.clone()),
+        })
+    }
+
+    /// The board's public page. Every spelling of one board gives the same address, and
+    /// [`Board::at`] reads it back.
+    pub fn address(&self) -> String {
+        match self {
+            Self::Greenhouse { token } => format!("https://job-boards.greenhouse.io/{token}"),
+            Self::Lever { site, eu: false } => format!("https://jobs.lever.co/{site}"),
+            Self::Lever { site, eu: true } => format!("https://jobs.eu.lever.co/{site}"),
+            Self::Ashby { name } => {
+                format!("https://jobs.ashbyhq.com/{}", name.replace(' ', "%20"))
+            }
+            Self::Workable { account } => format!("https://apply.workable.com/{account}"),
+            Self::SmartRecruiters { company } => {
+                format!("https://jobs.smartrecruiters.com/{company}")
+            }
+            Self::Recruitee { company } => format!("https://{company}.recruitee.com"),
+            Self::Personio { company } => format!("https://{company}.jobs.personio.de"),
+            Self::Workday { host, tenant, site } if host.ends_with(".myworkdaysite.com") => {
+                format!("https://{host}/recruiting/{tenant}/{site}")
+            }
+            Self::Workday { host, site, .. } => format!("https://{host}/{site}"),
+            Self::Page(url) => url.to_string(),
+        }
+    }
+
+    pub fn system(&self) -> &'static str {
+        match self {
+            Self::Greenhouse { .. } => "Greenhouse",
+            Self::Lever { .. } => "Lever",
+            Self::Ashby { .. } => "Ashby",
+            Self::Workable { .. } => "Workable",
+            Self::SmartRecruiters { .. } => "SmartRecruiters",
+            Self::Recruitee { .. } => "Recruitee",
+            Self::Personio { .. } => "Personio",
+            Self::Workday { .. } => "Workday",
+            Self::Page(_) => "Web page",
+        }
+    }
+
+    /// The employer's name as the address spells it. A page's host may be anyone's, so it has none.
+    pub fn slug(&self) -> Option<&str> {
+        match self {
+            Self::Greenhouse { token: slug }
+            | Self::Lever { site: slug, .. }
+            | Self::Ashby { name: slug }
+            | Self::Workable { account: slug }
+            | Self::SmartRecruiters { company: slug }
+            | Self::Recruitee { company: slug }
+            | Self::Personio { company: slug }
+            | Self::Workday { tenant: slug, .. } => Some(slug),
+            Self::Page(_) => None,
+        }
+    }
+}
+
+fn workday(host: &str, path: &[&str]) -> Option<Board> {
+    let is_locale = |segment: &str| segment.len() == 5 && segment.as_bytes()[2] == b'-';
+    let path = match path {
+        [locale, rest @ ..] if is_locale(locale) => rest,
+        path => path,
+    };
+    let shared_host = host.ends_with(".myworkdaysite.com");
+    let (tenant, site) = match path {
+        ["wday", "cxs", tenant, site, ..] => (*tenant, *site),
+        ["recruiting", tenant, site, ..] if shared_host => (*tenant, *site),
+        [site, ..] if !shared_host => (host.split('.').next()?, *site),
+        _ => return None,
+    };
+    Some(Board::Workday { host: host.to_owned(), tenant: name(tenant)?, site: name(site)? })
+}
+
+/// Names go into the paths of requests, so nothing that could leave its segment is let through.
+fn name(text: &str) -> Option<String> {
+    let plain = text.chars().all(|c| c.is_alphanumeric() || "-_. ".contains(c));
+    (plain && text.starts_with(char::is_alphanumeric) && text.len() <= 100).then(|| text.to_owned())
+}
+
+fn lower_name(text: &str) -> Option<String> {
+    name(&text.to_lowercase())
+}
+
+fn subdomain(label: &str) -> Option<String> {
+    name(label).filter(|_| !["www", "app", "api", "apply", "jobs", "help"].contains(&label))
+}

@@ -1,0 +1,73 @@
+//! Jobwire's own record: `{id, company, title, location, url, postedAt, description}`.
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use serde_json::Value;
+
+use super::context::{id_from_url, required_url};
+use super::fields::{non_empty, parse_time, places};
+use super::{Context, Fields, Format, Reading, html};
+use crate::catalog::posting::Posting;
+use crate::table::{DayOrder, parse_date};
+use crate::text::words;
+
+pub const FORMAT: Format = Format { name: "JSON records", marks: &["title", "url"], posting };
+
+fn posting(record: &Value, context: &mut Context) -> Reading {
+    let date = &record["postedAt"];
+    let essentials = Essentials {
+        id: record["id"].line(),
+        company: record["company"].line(),
+        title: record["title"].line(),
+        url: record["url"].raw(),
+        description: record["description"].raw(),
+    };
+    Ok(Posting {
+        location: places(record["location"].items().iter().map(Fields::line)),
+        posted_at: date.time().or_else(|| typed_date(&date.line(), None, context)),
+        ..essentials.into_posting(context)?
+    })
+}
+
+/// What the lists that people make themselves have in common, in JSON or in CSV.
+pub(super) struct Essentials<'a> {
+    pub id: String,
+    pub company: String,
+    pub title: String,
+    pub url: &'a str,
+    pub description: &'a str,
+}
+
+impl Essentials<'_> {
+    pub fn into_posting(self, context: &Context) -> Reading {
+        let url = required_url(self.url)?;
+        let company = context.listed_employer(non_empty(self.company), url.as_str());
+        let text = self.description.trim();
+        Ok(Posting {
+            // Two people's lists can both have an id `1`, but hardly at the same employer.
+            origin: format!("import:{}", words(&company).join("-")),
+            external_id: non_empty(self.id).unwrap_or_else(|| id_from_url(&url)),
+            company,
+            title: self.title,
+            url: url.into(),
+            description: if html::has_markup(text) { html::to_text(text) } else { text.to_owned() },
+            ..Posting::default()
+        })
+    }
+}
+
+/// A date in any common spelling. One that cannot be read is noted, and the posting is kept.
+pub(super) fn typed_date(
+    text: &str,
+    order: Option<DayOrder>,
+    context: &mut Context,
+) -> Option<Timestamp> {
+    if text.is_empty() {
+        return None;
+    }
+    parse_time(text).or_else(|| {
+        let date = parse_date(text, order)
+            .inspect_err(|error| context.doubt("kept without a date", error.to_string()));
+        TimeZone::UTC.to_timestamp(date.ok()?.into()).ok()
+    })
+}
