@@ -1,0 +1,158 @@
+//! Whether the employer will sponsor a visa, with the sentence that says so.
+//!
+//! Sentences are judged one by one (`offer`, `bar`) and their stances weighed here. A wrong
+//! `sponsors` costs a person an application and a wrong `no_sponsor` hides a job, so statements
+//! that conflict leave the status unconfirmed.
+
+mod bar;
+mod offer;
+mod terms;
+#[cfg(test)]
+mod tests;
+
+use std::sync::LazyLock;
+
+use super::lexicon::Classes;
+use super::prose::{Cues, Prose, Sentence};
+use crate::catalog::posting::Posting;
+use crate::protocol::{SponsorDetail, SponsorStatus};
+use crate::text::{clip, squeeze};
+use terms::{Term, terms};
+
+const LONGEST_QUOTE: usize = 500;
+/// Longer text without a full stop is not a sentence, and is judged only around its topic.
+const LONGEST_SENTENCE: usize = 1200;
+
+static CUES: LazyLock<Cues> = LazyLock::new(|| {
+    Cues::new(
+        "spons, visa, visum, immigra, permit, work pass, employment pass, h-1, h1b, h1-b, h\\-1, green card, blue card
+         citizen, nationals, nationalit, permanent, indefinite, s. person, us person, states person, singaporean, usc only
+         clearance, cleared, secret, ts/sci, vetting, parrain, patrocin, permis de, permiso de, titre de s, nacionalidad
+         ciudadan, citoyen, habilita, arbeitserlaub, arbeitsgenehm, aufenthalts, staatsb, staatsang, sicherheitsü
+         vergunning, kennismigrant, veiligheidsonder",
+    )
+});
+
+/// What one clause says.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Stance {
+    Offers,
+    MayOffer,
+    /// Names sponsorship as a perk, with no verb. Any full statement outweighs it.
+    Lists,
+    /// Sponsorship is not guaranteed.
+    Caveat,
+    TransfersOnly,
+    Refuses,
+    /// Refuses for some roles or places, which may not include this one.
+    RefusesSome,
+    CitizensOnly,
+    NeedsUsClearance,
+    /// Vetting that does not by itself rule out a visa holder.
+    NeedsVetting,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Sponsorship {
+    pub status: SponsorStatus,
+    pub detail: Option<SponsorDetail>,
+    pub evidence: Option<String>,
+}
+
+pub fn read(posting: &Posting, prose: &Prose, countries: &[String]) -> Sponsorship {
+    let is_in_us = countries.is_empty() || countries.iter().any(|country| country == "US");
+    let field = Prose::new(posting.stated.eligibility.as_deref().unwrap_or_default());
+    let title = Prose::new(&posting.title);
+    let mut findings = Vec::new();
+    for source in [&field, prose, &title] {
+        for mut sentence in source.with(&CUES) {
+            sentence.text = around_topic(with_answer(source, &sentence), LONGEST_SENTENCE);
+            let terms = terms(sentence.text);
+            let mut stances = offer::stances(&terms, &sentence);
+            if std::ptr::eq(source, &title) {
+                // "Visa Support Officer" names the work, not a perk.
+                stances
+                    .retain(|stance| *stance != Stance::Lists || terms.contains(&Term::VisaHelp));
+            }
+            stances.extend(bar::stances(&terms, &sentence, is_in_us));
+            findings.extend(stances.into_iter().map(|stance| (stance, sentence.text)));
+        }
+    }
+    weigh(&findings)
+}
+
+/// Joins a label or a question to a short answer on the next line.
+fn with_answer<'a>(prose: &Prose<'a>, sentence: &Sentence<'a>) -> &'a str {
+    let is_label = sentence.text.ends_with([':', '?']);
+    let answered = prose.following(sentence).filter(|(next, _)| {
+        let answer = terms(next);
+        let is_short = answer.len() <= 4 && !answer.contains(&Term::Other);
+        let opens_as_answer = answer.head(1).has_any(&[Term::Yes, Term::Not, Term::Offer]);
+        if is_label {
+            is_short || opens_as_answer && answer.head(2).contains(&Term::Comma)
+        } else {
+            is_short
+                && opens_as_answer
+                && answer.len() <= 2
+                && !answer.contains(&Term::Relocation)
+                && !next.ends_with(':')
+                && !sentence.text.ends_with('.')
+                && !sentence.is_item
+        }
+    });
+    answered.map_or(sentence.text, |(_, both)| both)
+}
+
+fn weigh(findings: &[(Stance, &str)]) -> Sponsorship {
+    use SponsorDetail::{CitizensOnly, Clearance, Conditional, TransferOnly};
+    use SponsorStatus::{NoSponsor, Sponsors, Unconfirmed};
+
+    let find = |wanted: Stance| {
+        findings.iter().find(|(stance, _)| *stance == wanted).map(|(_, text)| *text)
+    };
+    let offer = find(Stance::Offers).or(find(Stance::MayOffer));
+    let closed = if offer.is_some() { Unconfirmed } else { NoSponsor };
+    let is_hedged = find(Stance::Caveat).or(find(Stance::MayOffer)).is_some();
+
+    // The first rule that has a sentence decides.
+    let rules = [
+        (find(Stance::CitizensOnly), closed, Some(CitizensOnly)),
+        (find(Stance::NeedsUsClearance), closed, Some(Clearance)),
+        (
+            find(Stance::TransfersOnly)
+                .filter(|_| offer.is_none() || find(Stance::Refuses).is_some()),
+            Unconfirmed,
+            Some(TransferOnly),
+        ),
+        (find(Stance::Refuses), closed, offer.map(|_| Conditional)),
+        (find(Stance::RefusesSome), Unconfirmed, Some(Conditional)),
+        (
+            offer.or(find(Stance::Lists).filter(|_| !is_hedged)),
+            Sponsors,
+            is_hedged.then_some(Conditional),
+        ),
+        (find(Stance::NeedsVetting), Unconfirmed, Some(Clearance)),
+        (find(Stance::Caveat), Unconfirmed, Some(Conditional)),
+    ];
+    let (quote, status, detail) =
+        rules.into_iter().find(|(quote, ..)| quote.is_some()).unwrap_or((None, Unconfirmed, None));
+    Sponsorship {
+        status,
+        detail,
+        evidence: quote.map(|text| squeeze(around_topic(text, LONGEST_QUOTE))),
+    }
+}
+
+/// At most `limit` characters of `text`, starting early enough to keep what is said of its topic.
+fn around_topic(text: &str, limit: usize) -> &str {
+    if clip(text, limit).len() == text.len() {
+        return text;
+    }
+    let earliest = CUES.first_in(text).unwrap_or_default().saturating_sub(limit / 2);
+    let start = if earliest == 0 { 0 } else { text.ceil_char_boundary(earliest) };
+    let start = text[..start]
+        .rfind(' ')
+        .filter(|space| start - space < 40)
+        .map_or(start, |space| space + 1);
+    clip(&text[start..], limit)
+}
