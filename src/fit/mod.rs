@@ -1,3 +1,5 @@
 //! How well a resume meets a posting.
 
 pub mod skills;
+mod table;
+mod words;

@@ -7,7 +7,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use crate::text::{fold, split_words};
+use super::table::sections;
+use super::words::{Word, words_of};
 
 static VOCABULARY: LazyLock<Vocabulary> =
     LazyLock::new(|| Vocabulary::parse(include_str!("tables/skills.txt")));
@@ -74,12 +75,20 @@ impl Skill {
 /// The distinct skills that `text` names, in order of appearance.
 pub fn find(text: &str) -> Vec<Skill> {
     let mut skills = Vec::new();
-    for Mention { skill, .. } in mentions(text) {
+    for Mention { skill, .. } in mentions(text, &words_of(text)) {
         if !skills.contains(&skill) {
             skills.push(skill);
         }
     }
     skills
+}
+
+/// The skill of which `name` is a whole spelling, in any case.
+pub fn named(name: &str) -> Option<Skill> {
+    let words = words_of(name);
+    let spellings = VOCABULARY.by_first_word.get(&words.first()?.key)?;
+    let whole = spellings.iter().find(|s| s.words.len() == words.len() && s.starts(&words));
+    whole.map(|spelling| spelling.skill)
 }
 
 /// A skill, and the bytes of the text that name it.
@@ -90,8 +99,7 @@ pub(super) struct Mention {
 }
 
 /// Every naming of a skill, in order. The longest spelling wins: React Native is not React.
-pub(super) fn mentions(text: &str) -> Vec<Mention> {
-    let words = words_of(text);
+pub(super) fn mentions(text: &str, words: &[Word]) -> Vec<Mention> {
     let mut found: Vec<(&Spelling, Range<usize>)> = Vec::new();
     let mut next = 0;
     while let Some(first) = words.get(next) {
@@ -125,32 +133,6 @@ pub(super) fn mentions(text: &str) -> Vec<Mention> {
 fn is_list_gap(gap: &str) -> bool {
     let joiner = gap.trim_matches(|c: char| c.is_whitespace() || ",;/|·•&()".contains(c));
     matches!(joiner, "" | "and" | "or" | "and/or") && gap != " "
-}
-
-struct Word {
-    key: String,
-    span: Range<usize>,
-    /// No comma, full stop or line break parts it from the word before.
-    joined: bool,
-}
-
-fn words_of(text: &str) -> Vec<Word> {
-    // Lowering ASCII alone keeps every byte where it was.
-    let lowered = text.to_ascii_lowercase();
-    let mut words = Vec::new();
-    let mut end = 0;
-    for word in split_words(&lowered) {
-        let start = word.as_ptr().addr() - lowered.as_ptr().addr();
-        let gap = &text[end.min(start)..start];
-        let mark = gap.trim_matches([' ', '\u{a0}']);
-        if mark == "&" {
-            words.push(Word { key: "and".to_owned(), span: end..start, joined: true });
-        }
-        let joined = matches!(mark, "" | "&") || matches!(gap, "-" | "‑" | "/" | "." | "'" | "’");
-        end = start + word.len();
-        words.push(Word { key: fold(word), span: start..end, joined });
-    }
-    words
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -232,19 +214,18 @@ impl Vocabulary {
     fn parse(table: &'static str) -> Self {
         let mut vocabulary = Self::default();
         let mut broader_names = Vec::new();
-        let mut kind = Kind::Tool;
-        for line in table.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
-            match line {
-                "[tool]" => kind = Kind::Tool,
-                "[credential]" => kind = Kind::Credential,
-                "[language]" => kind = Kind::Language,
-                "[practice]" => kind = Kind::Practice,
-                "[soft]" => kind = Kind::Soft,
-                _ => {
-                    let (spellings, broader) = line.split_once(" > ").unwrap_or((line, ""));
-                    vocabulary.add(spellings, kind);
-                    broader_names.push(broader);
-                }
+        for (section, lines) in sections(table) {
+            let kind = match section {
+                "tool" => Kind::Tool,
+                "credential" => Kind::Credential,
+                "language" => Kind::Language,
+                "soft" => Kind::Soft,
+                _ => Kind::Practice,
+            };
+            for line in lines {
+                let (spellings, broader) = line.split_once(" > ").unwrap_or((line, ""));
+                vocabulary.add(spellings, kind);
+                broader_names.push(broader);
             }
         }
         let by_name: HashMap<_, _> =

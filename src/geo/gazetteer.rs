@@ -13,6 +13,8 @@ pub(super) type Weight = i16;
 const COUNTRY_NAME: Weight = 80;
 pub(super) const STATE_NAME: Weight = 79;
 const DIVISION_NAME: Weight = 60;
+/// A city this large is what a state or country of the same name usually stands for.
+pub(super) const METROPOLIS: Weight = 60;
 const SURE_CODE: Weight = 41;
 const COUNTRY_CODE: Weight = 40;
 const SHARED_CODE: Weight = 35;
@@ -108,7 +110,7 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
     index.add_cities();
     index.add_aliases();
     index.add_words();
-    index.0.sort_by(|(a, first), (b, second)| a.cmp(b).then(second.weight.cmp(&first.weight)));
+    index.0.sort_unstable_by(|(a, first), (b, second)| a.cmp(b).then(second.weight.cmp(&first.weight)));
     index.0.shrink_to_fit();
     index
 });

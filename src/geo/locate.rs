@@ -1,6 +1,6 @@
 //! Reads a posting's location field.
 
-use super::gazetteer::{Meaning, Weight};
+use super::gazetteer::{METROPOLIS, Meaning};
 use super::mentions::{Joint, Mention, mentions};
 use super::push_new;
 use super::resolve::resolve;
@@ -8,8 +8,6 @@ use crate::text::clip;
 
 /// Several hundred places fit; the rest of a longer text is not read.
 const MAX_CHARS: usize = 20_000;
-/// A city this large is what a state or country of the same name usually stands for.
-const METROPOLIS: Weight = 60;
 
 /// What a location says, each list in order of appearance.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -19,7 +17,8 @@ pub struct Located {
     pub remote: bool,
     /// It names Europe, a part of it or EMEA.
     pub europe: bool,
-    /// One spelling for each city: `München` and `Munich` are both `Munich`.
+    /// One spelling for each city: `München` and `Munich` are both `Munich`. A town that is
+    /// not in the table is given as written, folded to lower case.
     pub cities: Vec<String>,
     /// The members of the regions that it names, such as `LatAm` or `DACH`.
     pub region_countries: Vec<&'static str>,
@@ -29,8 +28,7 @@ pub fn locate(text: &str) -> Located {
     let mentions = mentions(clip(text, MAX_CHARS));
     let meanings = resolve(&mentions);
     let mut located = Located::default();
-    let mut previous = None;
-    for (mention, &meaning) in mentions.iter().zip(&meanings) {
+    for (index, &meaning) in meanings.iter().enumerate() {
         match meaning {
             Some(Meaning::Remote) => located.remote = true,
             Some(Meaning::Region(region)) => {
@@ -42,16 +40,36 @@ pub fn locate(text: &str) -> Located {
             Some(place) => {
                 if let Some(code) = place.country() {
                     push_new(&mut located.countries, code);
-                }
-                if let Some(city) = city(mention, place, previous) {
-                    push_new(&mut located.cities, city.to_owned());
+                    let town = unlisted_town(&mentions[..=index], &meanings[..index], place);
+                    let previous = meanings[..index].last().copied().flatten();
+                    let listed = || city(&mentions[index], place, previous).map(str::to_owned);
+                    if let Some(name) = town.or_else(listed) {
+                        push_new(&mut located.cities, name);
+                    }
                 }
             }
             None => {}
         }
-        previous = meaning;
     }
     located
+}
+
+/// The words that open an address and mean nothing to the gazetteer, such as `Elm Hollow` before
+/// `, Vermont`. They still tell one job from another. The last mention is `container`.
+fn unlisted_town(
+    mentions: &[Mention],
+    meanings: &[Option<Meaning>],
+    container: Meaning,
+) -> Option<String> {
+    let (last, earlier) = mentions.split_last()?;
+    let start = earlier.iter().rposition(|mention| mention.joint > Joint::Hyphen)?;
+    let is_town = last.joint == Joint::Comma
+        && !matches!(container, Meaning::City(_))
+        && earlier[start].joint == Joint::Break
+        && meanings[start..].iter().all(|meaning| matches!(meaning, None | Some(Meaning::Filler)))
+        && meanings[start..].contains(&None);
+    let words = earlier[start..].iter().map(|mention| mention.key.as_str());
+    is_town.then(|| words.collect::<Vec<_>>().join(" "))
 }
 
 /// `New York` alone is the city, but not after `Albany`.

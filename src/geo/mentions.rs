@@ -21,8 +21,24 @@ pub(super) enum Joint {
 
 struct Word<'a> {
     text: &'a str,
-    key: String,
     joint: Joint,
+}
+
+impl Word<'_> {
+    fn push_key(&self, key: &mut String) {
+        let start = key.len();
+        if self.text.bytes().all(|byte| byte.is_ascii_alphanumeric()) {
+            key.push_str(self.text);
+            key[start..].make_ascii_lowercase();
+        } else {
+            key.extend(fold(self.text).split('.'));
+        }
+        match &key[start..] {
+            "saint" | "sankt" => key.replace_range(start.., "st"),
+            "ft" => key.replace_range(start.., "fort"),
+            _ => {}
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -48,7 +64,14 @@ impl Mention<'_> {
 
 /// The form in which names are compared.
 pub(super) fn key(name: &str) -> String {
-    words(name).map(|word| word.key).reduce(|name, word| name + " " + &word).unwrap_or_default()
+    let mut key = String::with_capacity(name.len());
+    for word in words(name) {
+        if !key.is_empty() {
+            key.push(' ');
+        }
+        word.push_key(&mut key);
+    }
+    key
 }
 
 pub(super) fn mentions(text: &str) -> Vec<Mention<'_>> {
@@ -56,7 +79,7 @@ pub(super) fn mentions(text: &str) -> Vec<Mention<'_>> {
     let mut found = Vec::new();
     let mut rest = words.as_slice();
     while let Some(first) = rest.first() {
-        let (length, key) = longest_name(rest).unwrap_or_else(|| (1, first.key.clone()));
+        let (length, key) = longest_name(rest).unwrap_or_else(|| (1, key(first.text)));
         let senses = senses(&key).collect();
         found.push(Mention { text: first.text, key, joint: first.joint, senses });
         rest = &rest[length..];
@@ -71,7 +94,7 @@ fn longest_name(words: &[Word]) -> Option<(usize, String)> {
         if index > 0 && (word.joint > Joint::Hyphen || !starts_a_name(&key)) {
             break;
         }
-        key.push_str(&word.key);
+        word.push_key(&mut key);
         if senses(&key).next().is_some() {
             longest = Some((index + 1, key.clone()));
         }
@@ -88,7 +111,7 @@ fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
         let (word, after) = from.split_at(word_length(from));
         rest = after;
         let joint = if is_first { Joint::Break } else { joint(gap) };
-        Some(Word { text: word, key: word_key(word), joint })
+        Some(Word { text: word,  joint })
     })
 }
 
@@ -110,16 +133,6 @@ fn word_length(text: &str) -> usize {
         }
     }
     length
-}
-
-fn word_key(word: &str) -> String {
-    let mut key = fold(word);
-    key.retain(|letter| letter != '.');
-    match key.as_str() {
-        "saint" | "sankt" => "st".to_owned(),
-        "ft" => "fort".to_owned(),
-        _ => key,
-    }
 }
 
 fn joint(gap: &str) -> Joint {

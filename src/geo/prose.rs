@@ -19,7 +19,7 @@ pub fn countries_named(sentence: &str) -> Vec<&'static str> {
             && !mention.text.contains('.')
             && (is_shouted || !mention.is_in_capitals())
             && !matches!(before, "the" | "in" | "a" | "")
-            && !is_about_status(after);
+            && !after.starts_with("citizen");
         let country = named(mention).filter(|_| !is_pronoun);
         if let Some(code) = country.or_else(|| nationality(mention, before, after)) {
             push_new(&mut countries, code);

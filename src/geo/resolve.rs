@@ -4,7 +4,7 @@
 //! weight of every meaning, plus a bonus wherever a place stands beside one that contains it. The
 //! best reading is found in one pass (Viterbi's algorithm).
 
-use super::gazetteer::{Meaning, ONLY_BESIDE, Sense, Weight};
+use super::gazetteer::{METROPOLIS, Meaning, ONLY_BESIDE, Sense, Weight};
 use super::mentions::{Joint, Mention};
 use super::push_new;
 
@@ -14,7 +14,7 @@ const CITY_IN_COUNTRY: Weight = 30;
 /// `US, Dublin` is more often a list than an address.
 const AFTER_ITS_CONTAINER: Weight = 10;
 /// `London, KY` is a town that the table lacks, however famous its namesake.
-const NAMESAKE_IN_DIVISION: Weight = 76;
+const NAMESAKE_IN_DIVISION: Weight = 84;
 /// `London, Singapore` is a list; only a modest city gives way to a country.
 const NAMESAKE_IN_COUNTRY: Weight = 58;
 const UNKNOWN_IN_DIVISION: Weight = 20;
@@ -78,22 +78,30 @@ fn steps<'a>(mentions: &'a [Mention<'a>]) -> Vec<Step<'a>> {
         for (index, mention) in phrase.iter().enumerate() {
             let is_street =
                 phrase.get(index + 1).is_some_and(|next| next.can_mean(Meaning::Street));
-            let senses = mention.senses.iter().filter(|_| !is_street).filter_map(|&sense| {
-                if !sense.is_code || mention.is_in_capitals() {
-                    Some(sense)
-                } else {
-                    (phrase.len() == 1).then_some(Sense { weight: ONLY_BESIDE, ..sense })
-                }
-            });
+            let senses = if is_street { Vec::new() } else { allowed(mention, phrase.len() == 1) };
             let descends = matches!(steps.as_slice(), [.., country, division]
                 if country.mention.joint == Joint::Break
                     && country.has(|sense| matches!(sense.meaning, Meaning::Country(_)))
                     && division.has(|s| s.is_code && matches!(s.meaning, Meaning::Division(_))));
             let nothing = if has_unknown_word { AMONG_UNKNOWN_WORDS } else { 0 };
-            steps.push(Step { mention, senses: senses.collect(), nothing, is_remote, descends });
+            steps.push(Step { mention, senses, nothing, is_remote, descends });
         }
     }
     steps
+}
+
+/// The senses that a mention's spelling leaves open.
+fn allowed(mention: &Mention, stands_alone: bool) -> Vec<Sense> {
+    let is_capitals = mention.is_in_capitals();
+    // There are towns called Bra and Friendly, but `BRA` and `Remote-Friendly` do not mean them.
+    let is_no_town = mention.can_mean(Meaning::Filler)
+        || (is_capitals && mention.senses.iter().any(|sense| sense.is_code));
+    let senses = mention.senses.iter().filter_map(|&sense| match sense.meaning {
+        Meaning::City(_) if is_no_town && !sense.is_code => None,
+        _ if is_capitals || !sense.is_code => Some(sense),
+        _ => stands_alone.then_some(Sense { weight: ONLY_BESIDE, ..sense }),
+    });
+    senses.collect()
 }
 
 fn is_unknown(mention: &Mention) -> bool {
@@ -171,15 +179,20 @@ fn unlisted_town(town: &Step, next: &Step, container: Sense) -> Weight {
             _ => 0,
         };
     }
-    let is_city = |sense: &Sense| matches!(sense.meaning, Meaning::City(_));
-    let is_listed = town.has(|city| next.has(|it| containment(city.meaning, it.meaning) > 0));
+    let Some(famous) = town.senses.first().filter(|sense| !sense.is_code) else { return 0 };
+    let agrees = next.has(|it| {
+        it.meaning.country() == famous.meaning.country()
+            || town.has(|own| containment(own.meaning, it.meaning) > 0)
+    });
     // `London, New York` lists two cities.
-    let is_list = next.has(|sense| is_city(sense) && sense.weight > AMONG_UNKNOWN_WORDS + 5);
-    let is_namesake = town.senses.first().is_some_and(|sense| is_city(sense) && !sense.is_code);
-    match container.meaning {
-        _ if !has_comma || !is_namesake || is_listed || is_list || container.weight < 0 => 0,
-        Meaning::Division(_) => NAMESAKE_IN_DIVISION,
-        Meaning::Country(_) => NAMESAKE_IN_COUNTRY,
+    let is_list = next.has(|it| matches!(it.meaning, Meaning::City(_)) && it.weight >= METROPOLIS);
+    if !has_comma || agrees || is_list || container.weight <= ONLY_BESIDE {
+        return 0;
+    }
+    match (famous.meaning, container.meaning) {
+        (Meaning::City(_), Meaning::Division(_)) => NAMESAKE_IN_DIVISION,
+        (Meaning::Country(_), Meaning::Division(_)) if container.is_code => NAMESAKE_IN_DIVISION,
+        (Meaning::City(_), Meaning::Country(_)) => NAMESAKE_IN_COUNTRY,
         _ => 0,
     }
 }

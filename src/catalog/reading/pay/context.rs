@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::figures::Figure;
-use super::words::{ADDITIONS, EXCLUSIONS, PERIODS, TOPICS, Topic};
+use super::words::{ADDITIONS, BOUNDS, EXCLUSIONS, PERIODS, TOPICS, Topic};
 use crate::catalog::posting::PayPeriod;
 
 /// How far a cue reaches, in bytes.
@@ -47,42 +47,59 @@ impl<'a> Context<'a> {
     }
 
     pub fn evidence(&self, figure: &Figure) -> Option<Evidence> {
-        let following = topics(self.tail).next();
-        if let Some(topic) = following.or_else(|| last_topic(self.lead)) {
+        let following = topics(self.tail).next().or_else(|| bracketed_topic(figure.after));
+        if let Some(topic) = following.or_else(|| last_topic(self.lead)).or_else(|| self.label()) {
             return (topic == Topic::Pay && self.is_money(figure)).then_some(Evidence::Sentence);
         }
-        let is_bare = self.lead.len() <= SHORT_LEAD && self.tail.split_whitespace().count() <= 3;
-        let is_rate = matches!(figure.period, Some(PayPeriod::Hour | PayPeriod::Day));
-        let has_shape = is_bare || is_rate || figure.is_range();
-        let line_above = self.above.trim_end().rsplit('\n').next().unwrap_or_default();
-        let is_label = line_above.len() <= SHORT_LEAD || line_above.ends_with(':');
-        match last_topic(self.above) {
-            Some(Topic::Pay) if has_shape && self.is_money(figure) => Some(Evidence::Heading),
-            _ if is_label && last_topic(line_above) == Some(Topic::Other) => None,
-            _ => (has_shape && figure.sign.is_some()).then_some(Evidence::Shape),
+        if !self.has_shape(figure) {
+            None
+        } else if last_topic(self.above) == Some(Topic::Pay) && self.is_money(figure) {
+            Some(Evidence::Heading)
+        } else {
+            figure.sign.map(|_| Evidence::Shape)
         }
+    }
+
+    fn line_above(&self) -> &str {
+        self.above.trim_end().rsplit('\n').next().unwrap_or_default()
+    }
+
+    /// The topic of a line that introduces a figure which stands alone below it.
+    fn label(&self) -> Option<Topic> {
+        let line = self.line_above();
+        let stands_alone = !self.lead.contains(char::is_alphabetic) && self.tail.trim().is_empty();
+        let is_label = line.len() <= SHORT_LEAD || line.ends_with(':');
+        topics(line).next().filter(|_| stands_alone && is_label)
+    }
+
+    /// A range, a rate, or a figure that is no part of a sentence.
+    fn has_shape(&self, figure: &Figure) -> bool {
+        let lead = BOUNDS.closing(self.lead).map_or(self.lead, |(_, rest)| rest).trim_end();
+        let is_apart = !lead.ends_with(char::is_alphabetic) || figure.min.is_none();
+        let is_bare = is_apart && lead.len() <= SHORT_LEAD && self.tail.trim().is_empty();
+        let is_rate = matches!(figure.period, Some(PayPeriod::Hour | PayPeriod::Day));
+        is_bare || is_rate || figure.is_range()
     }
 
     /// A figure without a currency may count anything, so pay must be named just before it.
     fn is_money(&self, figure: &Figure) -> bool {
+        const RETIREMENT_PLAN: f64 = 401_000.0;
         if figure.sign.is_some() {
             return true;
         }
         let lead = if self.lead.contains(char::is_alphabetic) { self.lead } else { self.above };
-        let cues = TOPICS.within(lead);
-        let is_near = cues.last().is_some_and(|(_, span)| lead.len() - span.end <= SHORT_LEAD);
-        let is_large = figure.max.or(figure.min).is_some_and(|value| value > 2_500.0);
-        let is_retirement_plan = figure.max == Some(401_000.0);
-        let counts_things =
-            self.tail.contains(char::is_alphabetic) && topics(self.tail).count() == 0;
-        let is_rate = figure.period == Some(PayPeriod::Hour);
-        is_near && !is_retirement_plan && !counts_things && (is_large || is_rate)
+        let Some((_, cue)) = TOPICS.within(lead).pop() else { return false };
+        let top = figure.max.or(figure.min).unwrap_or_default();
+        let counts_things = self.tail.contains(char::is_alphabetic) && topics(self.tail).count() == 0;
+        let looks_like_pay = figure.period == Some(PayPeriod::Hour)
+            || (figure.is_range() && top > 10_000.0)
+            || (top > 2_500.0 && top % 50.0 == 0.0 && top != RETIREMENT_PLAN && !counts_things);
+        looks_like_pay && lead.len() - cue.end <= SHORT_LEAD
     }
 
     /// A period that is named before the figure, as in `Monthly salary: 4,000`.
     pub fn period(&self) -> Option<PayPeriod> {
-        let line_above = self.above.trim_end().rsplit('\n').next().unwrap_or_default();
-        let heading = if line_above.len() <= SHORT_LEAD { line_above } else { "" };
+        let heading = Some(self.line_above()).filter(|line| line.len() <= SHORT_LEAD).unwrap_or("");
         [self.lead, heading].iter().find_map(|text| Some(PERIODS.within(text).last()?.0))
     }
 }
@@ -100,6 +117,12 @@ fn sentence_start(text: &str) -> usize {
 
 fn topics(text: &str) -> impl Iterator<Item = Topic> {
     TOPICS.within(text).into_iter().map(|(topic, _)| topic).filter(|&it| it != Topic::Neutral)
+}
+
+/// The topic in `(OTE)`, but not in `(plus bonus)`.
+fn bracketed_topic(after: &str) -> Option<Topic> {
+    let (topic, rest) = TOPICS.opening(after.trim_start_matches(' ').strip_prefix('(')?)?;
+    rest.starts_with(')').then_some(topic)
 }
 
 /// The last word about money, passing over those that only qualify pay: `base pay, excluding bonus`

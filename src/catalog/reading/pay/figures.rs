@@ -30,6 +30,7 @@ struct Amount<'a> {
     scale: Option<f64>,
     sign: Option<Sign>,
     period: Option<PayPeriod>,
+    is_open_ended: bool,
     after: &'a str,
 }
 
@@ -84,7 +85,7 @@ fn figure<'a>(before: &'a str, from: &'a str) -> Option<Figure<'a>> {
         });
     }
     let value = first.value();
-    let is_floor = bound == Some(Bound::Floor) || is_open_ended(first.after);
+    let is_floor = bound == Some(Bound::Floor) || first.is_open_ended || first.after.starts_with(['~', '〜']);
     Some(Figure {
         min: Some(value).filter(|_| bound != Some(Bound::Ceiling)),
         max: Some(value).filter(|_| bound == Some(Bound::Ceiling) || !is_floor),
@@ -95,14 +96,13 @@ fn figure<'a>(before: &'a str, from: &'a str) -> Option<Figure<'a>> {
     })
 }
 
-/// `$150k+` and `500万円以上` have no ceiling; `$150k+ bonus` is a sum.
-fn is_open_ended(after: &str) -> bool {
-    let is_sum = |rest: &str| {
+/// What follows a mark of no ceiling, as in `$150k+` and `500万円以上`. `$150k+ bonus` is a sum.
+fn open_end(text: &str) -> Option<&str> {
+    let is_sum = |rest: &&str| {
         let next = rest.trim_start_matches(' ');
         ["bonus", "benefits", "equity", "commission"].iter().any(|word| next.starts_with(word))
     };
-    after.starts_with(['~', '〜', '以'])
-        || after.strip_prefix('+').is_some_and(|rest| !is_sum(rest))
+    text.strip_prefix('+').filter(|rest| !is_sum(rest)).or_else(|| text.strip_prefix("以上"))
 }
 
 fn range_end(after: &str, bound: Option<Bound>) -> Option<Amount<'_>> {
@@ -135,7 +135,7 @@ fn amount(text: &str, sign: Option<Sign>) -> Option<Amount<'_>> {
     let (number, after) = number(text)?;
     let after =
         [",-", ".-", ",–", ".–"].iter().find_map(|s| after.strip_prefix(s)).unwrap_or(after);
-    let mut amount = Amount { number, scale: None, sign, period: None, after };
+    let mut amount = Amount { number, scale: None, sign, period: None, is_open_ended: false, after };
     if let Some((scale, rest)) = SCALES.opening(after) {
         if scale == LAKH {
             amount.sign = sign.or(Some(Sign::Exact("INR")));
@@ -152,6 +152,10 @@ fn amount(text: &str, sign: Option<Sign>) -> Option<Amount<'_>> {
         } else if let Some((period, after)) = period(inside).filter(|_| amount.period.is_none()) {
             amount.period = Some(period);
             rest = after.strip_prefix(')').unwrap_or(after);
+            amount.after = rest;
+        } else if let Some(after) = open_end(rest) {
+            amount.is_open_ended = true;
+            rest = after;
             amount.after = rest;
         } else if let Some(((), after)) = ASIDES.opening(inside) {
             rest = after;

@@ -30,8 +30,8 @@ impl Offer<'_> {
         let period = self.period.or_else(|| self.likely_period(high, bounds?))?;
         let times = self.times_a_year(period);
         if let Some(bounds) = bounds {
-            let least = bounds.least * if self.is_sure { PART_TIME } else { 1.0 };
-            if low * times < least || high * times > bounds.most {
+            let (least, most) = if self.is_sure { (bounds.least * PART_TIME, bounds.most) } else { (bounds.least, bounds.most / 2.0) };
+            if low * times < least || high * times > most {
                 return None;
             }
         }

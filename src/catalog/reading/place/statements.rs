@@ -96,7 +96,7 @@ static RESIDENCE: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Where a list of allowed places ends.
 static CLAUSE_END: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"[\n;|!]|\. |\b(except|excluding|outside|but|not|with|for|where|while|to|up)\b")
+    pattern(r"[\n;|!]|\. (?-i:[A-Z])|\b(except|excluding|outside|but|not|with|for|where|while|to|up)\b")
 });
 
 static DOUBT: LazyLock<Regex> = LazyLock::new(|| {

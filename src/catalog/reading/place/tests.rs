@@ -1,1 +1,85 @@
+use super::*;
 
+fn posting(location: &str, title: &str, text: &str) -> Posting {
+    let [location, title, description] = [location, title, text].map(str::to_owned);
+    Posting { location, title, description, ..Posting::default() }
+}
+
+fn allowed(location: &str, text: &str) -> String {
+    read(&posting(location, "Analyst", text)).remote_countries.join(" ")
+}
+
+#[test]
+fn the_country_falls_back_to_europe_then_remote_then_unknown() {
+    for (location, country) in
+        [("Porto; Oslo", "PT"), ("Remote, Europe", "EU"), ("Remote", "REMOTE"), ("Head office", "XX")]
+    {
+        assert_eq!(read(&posting(location, "Analyst", "")).country, country);
+    }
+}
+
+#[test]
+fn a_stated_country_beats_a_guess_and_joins_a_list() {
+    for (location, countries) in
+        [("Birmingham", "US"), ("Denver; Lisbon", "US PT"), ("Remote, Canada", "US CA")]
+    {
+        let mut posting = posting(location, "Analyst", "");
+        posting.stated.countries = vec!["United States".into()];
+        assert_eq!(read(&posting).countries.join(" "), countries);
+    }
+}
+
+#[test]
+fn only_statements_about_the_role_make_it_remote() {
+    for (title, text, is_remote) in [
+        ("Analyst (Remote)", "", true),
+        ("Analyst", "This is a full-time, remote position.", true),
+        ("Analyst", "**Location:** Remote", true),
+        ("Remote Sensing Analyst", "", false),
+        ("Analyst", "This is not a remote position.", false),
+        ("Analyst", "The role is remote on two days a week.", false),
+        ("Analyst", "We are a remote-first company.", false),
+    ] {
+        assert_eq!(read(&posting("Ghent", title, text)).is_remote, is_remote, "{title} {text}");
+    }
+}
+
+#[test]
+fn a_stated_flag_beats_the_text() {
+    let mut posting = posting("Ghent", "Analyst", "This role is fully remote.");
+    posting.stated.remote = Some(false);
+    assert!(!read(&posting).is_remote);
+}
+
+#[test]
+fn remote_countries_come_from_the_remote_part_of_the_location() {
+    assert_eq!(allowed("Boston, MA; Remote (Canada)", ""), "CA");
+    assert_eq!(allowed("Spain | Remote", ""), "ES");
+    assert_eq!(allowed("Remote, Benelux", ""), "BE LU NL");
+    assert_eq!(allowed("Leeds; Remote", ""), "");
+    assert_eq!(allowed("Leeds or Remote (worldwide)", ""), "");
+    assert_eq!(allowed("Spain", "You must live in Spain."), "");
+}
+
+#[test]
+fn remote_countries_come_from_a_rule_in_the_text() {
+    assert_eq!(allowed("Remote", "You must reside in the U.S. or Canada to apply."), "US CA");
+    assert_eq!(allowed("Remote", "Open to applicants based in Chile, but not Peru."), "CL");
+    assert_eq!(allowed("Remote", "We are not open to applicants based in Chile."), "");
+    assert_eq!(allowed("Remote", "You must be based in a US time zone."), "");
+    assert_eq!(allowed("Remote", "Join us. Our clients are in Japan."), "");
+}
+
+#[test]
+fn a_stated_limit_may_be_a_region() {
+    let mut posting = posting("Remote, US", "Analyst", "");
+    posting.stated.remote_countries = vec!["pt".into(), "Baltics".into()];
+    assert_eq!(read(&posting).remote_countries, ["PT", "EE", "LT", "LV"]);
+}
+
+#[test]
+fn the_text_and_the_title_fill_an_empty_location() {
+    assert_eq!(read(&posting("", "Analyst", "Standort: Leipzig")).countries, ["DE"]);
+    assert_eq!(read(&posting("", "Analyst - Kenya", "")).countries, ["KE"]);
+    assert_eq!(read(&posting("Remote", "Analyst", "You must live in Kenya.")).countries, ["KE"]);
+}

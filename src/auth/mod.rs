@@ -1,0 +1,4 @@
+//! Who may call: accounts, and the credentials that stand for them.
+
+pub mod accounts;
+pub mod keys;

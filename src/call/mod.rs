@@ -1,0 +1,73 @@
+//! The one path that every door takes with an authenticated request:
+//! rate limit → record → check scope → validate → handler → record the outcome.
+
+use governor::clock::Clock;
+use serde_json::Value;
+
+use crate::context::{App, Call, Caller};
+use crate::error::{Error, Result};
+use crate::protocol::{self, ErrorCode, Operation};
+
+const LONGEST_ID: usize = 120;
+
+/// Runs a tool, a prompt or a resource.
+pub async fn run(
+    app: &App,
+    caller: &Caller,
+    operation: &'static Operation,
+    arguments: Value,
+) -> Result<Value> {
+    let (app, caller) = (app.clone(), caller.clone());
+    // A task of its own, so that a client who hangs up cannot stop a call halfway.
+    let path = tokio::spawn(async move {
+        let action = operation.uri.as_ref().unwrap_or(&operation.name);
+        admit(&app, &caller, action, target(&arguments), |call| async move {
+            check_scope(&call.caller, operation)?;
+            protocol::dispatch(&call, operation.id, operation.accept(arguments)?).await
+        })
+        .await
+    });
+    path.await?
+}
+
+/// The first and last steps alone, for a request that is no operation, such as `tools/list`.
+pub async fn admit<T, F: Future<Output = Result<T>>>(
+    app: &App,
+    caller: &Caller,
+    action: &str,
+    target: Option<String>,
+    run: impl FnOnce(Call) -> F,
+) -> Result<T> {
+    check_rate(app, caller)?;
+    Call::record(app, caller, action, target, run).await
+}
+
+fn check_rate(app: &App, caller: &Caller) -> Result<()> {
+    let Some(limiter) = &app.rate_limiter else { return Ok(()) };
+    limiter.check_key(&caller.account_id).map_err(|refusal| {
+        let limit = app.settings.rate_limit;
+        let wait = refusal.wait_time_from(limiter.clock().now());
+        let message = format!("Over {limit} requests a minute. Wait, then go on more slowly.");
+        Error::new(ErrorCode::RateLimited, message).retry_after(wait.as_millis() as i64)
+    })
+}
+
+fn check_scope(caller: &Caller, operation: &Operation) -> Result<()> {
+    if caller.may(operation.scope) {
+        return Ok(());
+    }
+    let Operation { name, scope, .. } = operation;
+    let message = format!("{name} needs the `{scope}` scope, which this connection lacks.");
+    Err(Error::new(ErrorCode::InsufficientScope, message))
+}
+
+/// What a call acts on. Only something shaped like an id is taken, so no free text is recorded.
+fn target(arguments: &Value) -> Option<String> {
+    let names_one = |name: &str| name == "slug" || name.ends_with("Id") || name.ends_with("_id");
+    let is_id = |text: &&str| {
+        (1..=LONGEST_ID).contains(&text.len())
+            && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-:".contains(&byte))
+    };
+    let named = arguments.as_object()?.iter().filter(|(name, _)| names_one(name));
+    named.filter_map(|(_, value)| value.as_str()).find(is_id).map(str::to_owned)
+}

@@ -1,0 +1,135 @@
+//! One installation's services. Nothing here decides a rule's outcome: that is all in the database.
+
+use std::fs::DirBuilder;
+use std::num::NonZeroU32;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use anyhow::Context;
+use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+
+use super::LOCAL_ACCOUNT;
+use crate::activity::Recorder;
+use crate::clock::{Clock, Millis};
+use crate::crypto::SecretKey;
+use crate::error::Result;
+use crate::settings::Settings;
+use crate::store::{Db, sql};
+use crate::worker::Worker;
+
+/// Cheap to clone.
+#[derive(Clone)]
+pub struct App(Arc<Services>);
+
+pub struct Services {
+    pub settings: Settings,
+    pub data_dir: PathBuf,
+    /// Where users reach the server, without a closing slash.
+    pub base_url: String,
+    pub db: Db,
+    pub clock: Clock,
+    pub secret_key: SecretKey,
+    pub recorder: Recorder,
+    pub worker: Worker,
+    /// By account, and for this process alone: it guards against floods, not quotas.
+    pub rate_limiter: Option<DefaultKeyedRateLimiter<String>>,
+}
+
+impl Deref for App {
+    type Target = Services;
+
+    fn deref(&self) -> &Services {
+        &self.0
+    }
+}
+
+impl App {
+    /// For a command. Its links lead to where the server last listened.
+    pub async fn open(settings: Settings) -> anyhow::Result<Self> {
+        Self::start(settings, false).await
+    }
+
+    /// For the server that listens on `settings.listen`.
+    pub async fn open_to_serve(settings: Settings) -> anyhow::Result<Self> {
+        Self::start(settings, true).await
+    }
+
+    async fn start(settings: Settings, is_server: bool) -> anyhow::Result<Self> {
+        settings.check()?;
+        let data_dir = settings.data_dir()?;
+        create_private_dir(&data_dir)
+            .with_context(|| format!("cannot create {}", data_dir.display()))?;
+        let secret_key = match &settings.secret_key {
+            Some(secret) => SecretKey::new(secret.clone()),
+            None => SecretKey::from_file(&data_dir.join("secret.key"))?,
+        };
+        let db = match &settings.database_url {
+            Some(url) => Db::open_postgres(url).await?,
+            None => Db::open_sqlite(&data_dir).await?,
+        };
+        let clock = Clock::default();
+        sql!(
+            "INSERT INTO account (id, created_at) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+            LOCAL_ACCOUNT,
+            clock.now(),
+        )
+        .execute(&db)
+        .await?;
+        Ok(Self(Arc::new(Services {
+            base_url: base_url(&db, &settings, is_server).await?,
+            recorder: Recorder::start(db.clone()),
+            worker: Worker::new(db.clone(), clock.clone()),
+            rate_limiter: NonZeroU32::new(settings.rate_limit)
+                .map(|limit| RateLimiter::keyed(Quota::per_minute(limit))),
+            settings,
+            data_dir,
+            db,
+            clock,
+            secret_key,
+        })))
+    }
+
+    pub fn now(&self) -> Millis {
+        self.clock.now()
+    }
+
+    /// The full address of `path`, which starts with a slash.
+    pub fn url(&self, path: &str) -> String {
+        format!("{}{path}", self.base_url)
+    }
+
+    pub async fn close(&self) -> Result<()> {
+        self.recorder.flush().await?;
+        self.db.close().await;
+        Ok(())
+    }
+}
+
+async fn base_url(db: &Db, settings: &Settings, is_server: bool) -> Result<String> {
+    let configured = match (&settings.public_url, settings.listen) {
+        (Some(url), _) => url.origin().ascii_serialization(),
+        (None, any) if any.ip().is_unspecified() => format!("http://localhost:{}", any.port()),
+        (None, address) => format!("http://{address}"),
+    };
+    if is_server {
+        sql!(
+            "INSERT INTO installation VALUES ('base_url', $1)
+             ON CONFLICT (name) DO UPDATE SET value = $1",
+            &configured,
+        )
+        .execute(db)
+        .await?;
+    } else if settings.public_url.is_none() {
+        let last = sql!("SELECT value FROM installation WHERE name = 'base_url'").column(db).await?;
+        return Ok(last.into_iter().next().unwrap_or(configured));
+    }
+    Ok(configured)
+}
+
+fn create_private_dir(path: &Path) -> std::io::Result<()> {
+    DirBuilder::new().recursive(true).create(path)?;
+    #[cfg(unix)]
+    std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+    Ok(())
+}

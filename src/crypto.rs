@@ -1,0 +1,67 @@
+//! Ids, digests, random secrets, and signatures under the installation's key.
+
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+
+use hmac::{Hmac, KeyInit, Mac};
+use rand::distr::{Alphanumeric, SampleString};
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+/// Sorts by time of creation.
+pub fn new_id() -> String {
+    uuid::Uuid::now_v7().to_string()
+}
+
+/// 40 letters and digits: 238 bits.
+pub fn random_secret() -> String {
+    Alphanumeric.sample_string(&mut rand::rng(), 40)
+}
+
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
+/// A short digest that changes whenever `value` does.
+pub fn fingerprint(value: &impl Serialize) -> String {
+    let json = serde_json::to_vec(value).expect("plain data serialises");
+    hex::encode(&Sha256::digest(json)[..16])
+}
+
+pub struct SecretKey(String);
+
+impl SecretKey {
+    pub fn new(secret: String) -> Self {
+        Self(secret)
+    }
+
+    /// Reads the key at `path`, making it first if there is none.
+    pub fn from_file(path: &Path) -> std::io::Result<Self> {
+        if !path.exists() {
+            let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+            draft.write_all(random_secret().as_bytes())?;
+            draft.as_file().sync_all()?;
+            // If two processes start at once, the loser reads the winner's key.
+            _ = draft.persist_noclobber(path);
+        }
+        fs::read_to_string(path).map(Self)
+    }
+
+    /// `purpose` keeps a signature made for one use from passing in another.
+    pub fn sign(&self, purpose: &str, message: &str) -> String {
+        hex::encode(self.mac(purpose, message).finalize().into_bytes())
+    }
+
+    pub fn verify(&self, purpose: &str, message: &str, signature: &str) -> bool {
+        hex::decode(signature).is_ok_and(|tag| self.mac(purpose, message).verify_slice(&tag).is_ok())
+    }
+
+    fn mac(&self, purpose: &str, message: &str) -> Hmac<Sha256> {
+        Hmac::new_from_slice(self.0.as_bytes())
+            .expect("HMAC takes a key of any length")
+            .chain_update(purpose)
+            .chain_update([0])
+            .chain_update(message)
+    }
+}

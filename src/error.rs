@@ -1,0 +1,95 @@
+//! The one error of a call: a stable code and a next step for the caller, the cause for the log.
+
+use std::fmt;
+
+use crate::clock::{Millis, SECOND};
+use crate::protocol::{ErrorCode, Failure};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Debug)]
+pub struct Error {
+    failure: Box<Failure>,
+    cause: Option<anyhow::Error>,
+}
+
+impl Error {
+    pub fn new(code: ErrorCode, message: impl Into<String>) -> Self {
+        let failure = Failure {
+            code,
+            message: message.into(),
+            field: None,
+            retry_after_seconds: None,
+            allowance: None,
+        };
+        Self { failure: Box::new(failure), cause: None }
+    }
+
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::InvalidArguments, message)
+    }
+
+    pub fn not_found(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::NotFound, message)
+    }
+
+    pub fn forbidden(message: impl Into<String>) -> Self {
+        Self::new(ErrorCode::Forbidden, message)
+    }
+
+    /// A fault that only the operator can mend. The caller is told nothing of its cause.
+    pub fn internal(cause: impl Into<anyhow::Error>) -> Self {
+        let message = "The server could not finish this. Try again; its log has the cause.";
+        Self { cause: Some(cause.into()), ..Self::new(ErrorCode::Internal, message) }
+    }
+
+    pub fn with(mut self, add_detail: impl FnOnce(&mut Failure)) -> Self {
+        add_detail(&mut self.failure);
+        self
+    }
+
+    pub fn with_field(self, field: &str) -> Self {
+        self.with(|failure| failure.field = Some(field.to_owned()))
+    }
+
+    pub fn retry_after(self, wait: Millis) -> Self {
+        let seconds = ((wait + SECOND - 1) / SECOND).max(1);
+        self.with(|failure| failure.retry_after_seconds = Some(seconds))
+    }
+
+    pub fn code(&self) -> ErrorCode {
+        self.failure.code
+    }
+
+    /// What the caller is told. Doors call this once, so the hidden cause is logged here.
+    pub fn into_failure(self) -> Failure {
+        if let Some(cause) = self.cause {
+            tracing::error!("a call failed: {cause:#}");
+        }
+        *self.failure
+    }
+}
+
+/// For the operator's eyes: a log line or a command's last word.
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.cause {
+            Some(cause) => cause.fmt(f),
+            None => f.write_str(&self.failure.message),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+macro_rules! internal_from {
+    ($($source:ty),*) => {$(
+        impl From<$source> for Error {
+            fn from(cause: $source) -> Self {
+                Self::internal(cause)
+            }
+        }
+    )*};
+}
+
+internal_from!(sqlx::Error, serde_json::Error, std::io::Error, tokio::task::JoinError);

@@ -1,0 +1,135 @@
+//! Judges one requirement against a resume, and finds the line to quote for it.
+//!
+//! When in doubt the answer is "partly met": a false "met" misleads both sides.
+
+use std::cmp::Reverse;
+
+use super::candidate::{Candidate, Stint};
+use super::degree::Degree;
+use super::demand::{Demand, Need};
+use super::skills::Kind;
+use crate::protocol::Coverage;
+
+/// The shares of a requirement's weight that a resume must show.
+const MET: f32 = 0.7;
+const PARTLY_MET: f32 = 0.4;
+/// What a plain word earns when it is not on the quoted line.
+const ELSEWHERE: f32 = 0.4;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Finding {
+    pub coverage: Coverage,
+    /// From 0 to 1: finer than `coverage`, for the score.
+    pub credit: f64,
+    /// A place in the candidate's lines.
+    pub line: Option<usize>,
+}
+
+impl Finding {
+    const MISSING: Self = Self { coverage: Coverage::Missing, credit: 0.0, line: None };
+}
+
+/// `in_field` says that the resume is in the role's line of work, which bare years must be.
+pub fn judge(demand: &Demand, candidate: &Candidate, in_field: bool) -> Finding {
+    if let Some(asked) = demand.degree {
+        return by_degree(demand, asked, candidate);
+    }
+    let found = if demand.needs.is_empty() {
+        let line = candidate.stints.iter().find_map(|stint| stint.line).filter(|_| in_field);
+        line.map_or(Finding::MISSING, |_| Finding { coverage: Coverage::Met, credit: 1.0, line })
+    } else {
+        by_needs(&demand.needs, candidate)
+    };
+    let Some(asked) = demand.years else {
+        return found;
+    };
+    let share = years_of(&demand.needs, candidate) / asked;
+    if share >= 1.0 || asked == 0.0 {
+        return found;
+    }
+    let coverage = if found.line.is_some() { Coverage::PartlyMet } else { Coverage::Missing };
+    Finding { coverage, credit: found.credit * share.midpoint(1.0), ..found }
+}
+
+fn by_needs(needs: &[Need], candidate: &Candidate) -> Finding {
+    let places: Vec<Vec<usize>> = needs.iter().map(|need| lines_showing(need, candidate)).collect();
+    let shown = || needs.iter().zip(&places);
+    let mut weight_on = vec![0.0_f32; candidate.lines.len()];
+    for (need, lines) in shown() {
+        for &line in lines {
+            weight_on[line] += if need.is_vital { 2.0 * need.weight } else { need.weight };
+        }
+    }
+    let rank = |line: usize| (candidate.lines[line].is_sentence, Reverse(line));
+    let Some(best) = (places.iter().flatten().copied())
+        .max_by(|&a, &b| weight_on[a].total_cmp(&weight_on[b]).then(rank(a).cmp(&rank(b))))
+    else {
+        return by_own_language(needs, candidate);
+    };
+
+    let earned = shown().filter(|(_, lines)| !lines.is_empty()).map(|(need, lines)| {
+        need.weight * if need.is_vital || lines.contains(&best) { 1.0 } else { ELSEWHERE }
+    });
+    let share = earned.sum::<f32>() / needs.iter().map(|need| need.weight).sum::<f32>();
+    let vital = shown().filter(|(need, _)| need.is_vital).count();
+    let held = shown().filter(|(need, lines)| need.is_vital && !lines.is_empty()).count();
+    let lacks_all_vital = vital > 0 && held == 0;
+    let coverage = if held == vital && share >= MET {
+        Coverage::Met
+    } else if !lacks_all_vital && (share >= PARTLY_MET || 2 * held > vital) {
+        Coverage::PartlyMet
+    } else {
+        Coverage::Missing
+    };
+    let credit = match coverage {
+        Coverage::Met => 1.0,
+        _ if lacks_all_vital => share / 2.0,
+        _ => share,
+    };
+    Finding { coverage, credit: credit.into(), line: (coverage != Coverage::Missing).then_some(best) }
+}
+
+fn lines_showing(need: &Need, candidate: &Candidate) -> Vec<usize> {
+    let mut lines: Vec<usize> = need.keys.iter().flat_map(|&key| candidate.lines_with(key)).collect();
+    lines.sort_unstable();
+    lines.dedup();
+    lines
+}
+
+/// A resume written in English shows English, though no line of it says so.
+fn by_own_language(needs: &[Need], candidate: &Candidate) -> Finding {
+    let mut languages = needs.iter().filter(|need| need.is_only(Kind::Language));
+    if languages.any(|need| need.skills.iter().any(|&language| candidate.speaks(language))) {
+        return Finding { coverage: Coverage::PartlyMet, credit: 0.7, line: None };
+    }
+    Finding::MISSING
+}
+
+/// The years spent in jobs that show what the years are asked in.
+fn years_of(needs: &[Need], candidate: &Candidate) -> f64 {
+    let total = candidate.years.unwrap_or_default();
+    let subject = needs.iter().find(|need| need.is_vital).map_or(needs, std::slice::from_ref);
+    let is_relevant =
+        |stint: &&Stint| subject.iter().flat_map(|need| &need.keys).any(|&key| stint.involves(key));
+    if subject.is_empty() || candidate.stints.iter().all(|stint| is_relevant(&stint)) {
+        return if candidate.stints.is_empty() { 0.0 } else { total };
+    }
+    candidate.stints.iter().filter(is_relevant).map(|stint| stint.years).sum::<f64>().min(total)
+}
+
+fn by_degree(demand: &Demand, asked: Degree, candidate: &Candidate) -> Finding {
+    let in_subject = demand.needs.first().map(|subject| lines_showing(subject, candidate));
+    let findings = candidate.lines.iter().enumerate().filter_map(|(line, stated)| {
+        let is_high_enough = stated.degree?.satisfies(asked);
+        let is_in_subject = in_subject.as_ref().is_none_or(|lines| lines.contains(&line));
+        let (coverage, credit) = match (is_high_enough, is_in_subject) {
+            (true, true) => (Coverage::Met, 1.0),
+            (true, false) if demand.allows_related => (Coverage::PartlyMet, 0.6),
+            (false, true) => (Coverage::PartlyMet, 0.4),
+            (true, false) => (Coverage::Missing, 0.3),
+            (false, false) => return None,
+        };
+        Some(Finding { coverage, credit, line: (coverage != Coverage::Missing).then_some(line) })
+    });
+    findings.rev().max_by(|a, b| a.credit.total_cmp(&b.credit)).unwrap_or(Finding::MISSING)
+}

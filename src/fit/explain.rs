@@ -1,0 +1,163 @@
+//! Puts a score into words: each requirement with its evidence, the strengths and the gaps.
+
+use super::candidate::Candidate;
+use super::demand::Demand;
+use super::passage::{Key, Passage};
+use super::role::Role;
+use super::score::{Comparison, verdict};
+use super::skills::{Kind, Skill};
+use super::words::abridge;
+use crate::protocol::{Coverage, Fit, Importance, Requirement, Verdict};
+use crate::text::{counted, join_and};
+
+/// In bytes. With the limit on requirements, these keep a fit near 5 KB at most.
+const LONGEST_QUOTE: usize = 130;
+const MOST_KEYWORDS: usize = 12;
+const MOST_NAMED: usize = 6;
+
+/// The fit of the pair alone, as hiring sees it. Who the person is and where they may work do not
+/// enter into it.
+pub fn explain(candidate: &Candidate, role: &Role) -> Fit {
+    let comparison = Comparison::new(candidate, role);
+    describe(&comparison, comparison.merit())
+}
+
+pub(super) fn describe(comparison: &Comparison, exact: f64) -> Fit {
+    let Comparison { candidate, role, findings, .. } = comparison;
+    let requirements: Vec<Requirement> = (role.requirements().iter().zip(findings))
+        .map(|(demand, finding)| Requirement {
+            text: abridge(&demand.text, LONGEST_QUOTE),
+            importance: demand.importance,
+            coverage: finding.coverage,
+            evidence: finding.line.map(|line| quote(candidate, line, demand)),
+        })
+        .collect();
+    let matched: Vec<Skill> = role.skills().iter().copied().filter(|&s| candidate.has(s)).collect();
+    let missing = missing_skills(candidate, role);
+    let keywords = |skills: &[Skill]| {
+        skills.iter().take(MOST_KEYWORDS).map(|skill| skill.name().to_lowercase()).collect()
+    };
+    let score = exact.round() as i64;
+    Fit {
+        score,
+        verdict: verdict(score),
+        summary: summary(verdict(score), &requirements),
+        strengths: strengths(comparison, &matched, &requirements),
+        gaps: gaps(comparison, &missing, &requirements),
+        requirements,
+        keywords_matched: keywords(&matched),
+        keywords_missing: keywords(&missing),
+    }
+}
+
+/// The line, or the stretch of a long one that holds what was asked.
+fn quote(candidate: &Candidate, line: usize, demand: &Demand) -> String {
+    let text = &candidate.lines[line].text;
+    let passage = Passage::read(text, candidate.language);
+    let is_asked = |key| demand.needs.iter().any(|need| need.keys.contains(&key));
+    let skill = (passage.mentions.iter())
+        .find(|m| m.skill.with_broader().into_iter().map(Key::of_skill).any(is_asked));
+    let term = passage.terms.iter().find(|term| is_asked(term.key));
+    match skill.map(|mention| &mention.span).or(term.map(|term| &term.span)) {
+        Some(span) if text.len() > LONGEST_QUOTE && span.end + 20 > LONGEST_QUOTE => {
+            let lead = text.floor_char_boundary(span.start.saturating_sub(LONGEST_QUOTE / 3));
+            let start = text[lead..span.start].find(' ').map_or(span.start, |at| lead + at + 1);
+            format!("…{}", abridge(&text[start..], LONGEST_QUOTE))
+        }
+        _ => abridge(text, LONGEST_QUOTE),
+    }
+}
+
+/// A skill is not missing when the posting accepts another that the person has.
+fn missing_skills(candidate: &Candidate, role: &Role) -> Vec<Skill> {
+    let has = |skill: Skill| match skill.kind() {
+        Kind::Language => candidate.speaks(skill),
+        _ => candidate.has(skill),
+    };
+    let is_excused = |skill: &Skill| {
+        let needs = role.requirements().iter().flat_map(|demand| &demand.needs);
+        let mut naming = needs.filter(|need| need.skills.contains(skill)).peekable();
+        naming.peek().is_some()
+            && naming.all(|need| need.keys.iter().any(|&k| candidate.lines_with(k).next().is_some()))
+    };
+    role.skills().iter().copied().filter(|skill| !has(*skill) && !is_excused(skill)).collect()
+}
+
+fn summary(verdict: Verdict, requirements: &[Requirement]) -> String {
+    let opening = match verdict {
+        Verdict::Strong => "Strong match",
+        Verdict::Good => "Good match",
+        Verdict::Stretch => "A stretch",
+        Verdict::Weak => "Weak match",
+    };
+    let count = |coverage| requirements.iter().filter(|r| r.coverage == coverage).count();
+    if requirements.is_empty() {
+        return format!("{opening}, judged by wording alone: the posting lists no requirements.");
+    }
+    let (met, total) = (count(Coverage::Met), counted(requirements.len(), "requirement"));
+    match count(Coverage::PartlyMet) {
+        0 => format!("{opening}: the resume meets {met} of {total}."),
+        partly => format!("{opening}: the resume meets {met} of {total}, and {partly} in part."),
+    }
+}
+
+fn strengths(comparison: &Comparison, matched: &[Skill], requirements: &[Requirement]) -> Vec<String> {
+    let mut strengths = Vec::new();
+    if matched.is_empty() {
+        strengths.extend(musts(requirements, Coverage::Met).map(|text| format!("Meets: {text}")));
+    } else {
+        strengths.push(format!("The resume shows {}", named(matched)));
+    }
+    if let (Some(asked @ 1..), Some(years)) = (comparison.role.reading.yoe_min, comparison.candidate.years)
+        && comparison.shortfall() == 0.0
+        && !comparison.is_in_other_field()
+    {
+        let years = counted(years as i64, "year");
+        strengths.push(format!("{years} of work in all, where the role asks for {asked}"));
+    }
+    strengths
+}
+
+fn gaps(comparison: &Comparison, missing: &[Skill], requirements: &[Requirement]) -> Vec<String> {
+    let mut gaps = Vec::new();
+    if comparison.is_in_other_field() {
+        gaps.push("The resume is mostly in another line of work".to_owned());
+    }
+    let barring = comparison.lacking_credentials().map(|choice| choice[0]);
+    let mut barring: Vec<Skill> = barring.chain(comparison.lacking_languages()).collect();
+    barring.sort_unstable();
+    barring.dedup();
+    if !barring.is_empty() {
+        gaps.push(format!("Required, and not on the resume: {}", named(&barring)));
+    }
+    if comparison.shortfall() > 0.0 {
+        let asked = match comparison.role.reading.yoe_min {
+            Some(years) => format!("The role asks for {}", counted(years, "year")),
+            None => "The title is a senior one".to_owned(),
+        };
+        gaps.push(match comparison.candidate.years.map(|years| years as i64) {
+            None => format!("{asked}; the resume has no dates to count from"),
+            Some(0) => format!("{asked}; the resume shows less than a year"),
+            Some(years) => format!("{asked}; the resume shows {}", counted(years, "year")),
+        });
+    }
+    let others: Vec<Skill> = missing.iter().copied().filter(|s| !barring.contains(s)).collect();
+    if others.is_empty() {
+        gaps.extend(musts(requirements, Coverage::Missing).map(|text| format!("Not shown: {text}")));
+    } else {
+        gaps.push(format!("Not on the resume: {}", named(&others)));
+    }
+    gaps
+}
+
+/// The first few required items so covered, for when the vocabulary has no skill to name.
+fn musts(requirements: &[Requirement], coverage: Coverage) -> impl Iterator<Item = &str> {
+    (requirements.iter())
+        .filter(move |r| r.importance == Importance::Must && r.coverage == coverage)
+        .map(|requirement| requirement.text.as_str())
+        .take(2)
+}
+
+fn named(skills: &[Skill]) -> String {
+    join_and(&skills.iter().take(MOST_NAMED).map(|skill| skill.name()).collect::<Vec<_>>())
+}

@@ -1,0 +1,84 @@
+//! One line of text, read once into the terms and skills that scores compare.
+
+use std::ops::Range;
+
+use super::fields::{self, Field};
+use super::language::Language;
+use super::skills::{self, Kind, Mention, Skill};
+use super::words::words_of;
+
+/// Stands for a stem, a pair of stems or a skill. Small, because many candidates are held at once.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key(u32);
+
+impl Key {
+    pub fn of_skill(skill: Skill) -> Self {
+        Self::hash([0].into_iter().chain(skill.name().bytes()))
+    }
+
+    /// The same in either order: "data analysis" is "analysis of data".
+    pub fn of_pair(a: Key, b: Key) -> Self {
+        Self::hash([a.min(b), a.max(b)].into_iter().flat_map(|key| key.0.to_le_bytes()))
+    }
+
+    /// FNV-1a. Keys set the order of sums, so they must not change with the compiler.
+    fn hash(bytes: impl Iterator<Item = u8>) -> Self {
+        Self(bytes.fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)))
+    }
+}
+
+/// A word that means something.
+#[derive(Debug, Clone)]
+pub struct Term {
+    pub key: Key,
+    pub weight: f32,
+    pub span: Range<usize>,
+    /// It is in one phrase with the term before.
+    pub follows: bool,
+}
+
+pub struct Passage {
+    pub terms: Vec<Term>,
+    pub mentions: Vec<Mention>,
+    pub fields: Vec<Field>,
+}
+
+impl Passage {
+    pub fn read(text: &str, language: &Language) -> Self {
+        let words = words_of(text);
+        let mut terms = Vec::new();
+        let mut follows = false;
+        for word in &words {
+            follows &= word.joined;
+            if let Some((stem, weight)) = language.weigh(&word.key) {
+                let (key, span) = (Key::hash(stem.bytes()), word.span.clone());
+                terms.push(Term { key, weight, span, follows });
+                follows = true;
+            }
+        }
+        Self {
+            terms,
+            mentions: skills::mentions(text, &words),
+            fields: words.iter().filter_map(|word| fields::of_word(&word.key)).collect(),
+        }
+    }
+
+    /// Each skill named, and each broader one that it proves.
+    pub fn proven_skills(&self) -> impl Iterator<Item = Skill> {
+        self.mentions.iter().flat_map(|mention| mention.skill.with_broader())
+    }
+
+    /// All that a requirement can find here.
+    pub fn keys(&self) -> impl Iterator<Item = Key> {
+        self.terms.iter().map(|term| term.key).chain(self.proven_skills().map(Key::of_skill))
+    }
+}
+
+/// A skill's weight, on the scale on which the rarest word weighs 1.
+pub fn weight_of(skill: Skill) -> f32 {
+    match skill.kind() {
+        Kind::Tool | Kind::Credential | Kind::Language => 2.0,
+        Kind::Practice => 1.5,
+        Kind::Soft => 0.7,
+    }
+}

@@ -1,0 +1,14 @@
+//! Everything known of one seeker, as fit and writing take it.
+
+use super::rights::WorkRights;
+use crate::protocol::{Preferences, ResumeFacts};
+
+#[derive(Debug, Clone, Default)]
+pub struct Seeker {
+    /// The resume's facts, with the user's corrections applied.
+    pub facts: ResumeFacts,
+    /// The resume's visible text, a line for each heading, bullet or paragraph.
+    pub resume_text: String,
+    pub rights: WorkRights,
+    pub preferences: Preferences,
+}

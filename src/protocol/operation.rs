@@ -1,0 +1,77 @@
+//! The tools, prompts and resources, as the generator published them.
+
+use std::sync::{LazyLock, OnceLock};
+
+use jsonschema::Validator;
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::{OperationId, Scope, arguments};
+use crate::error::Result;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum OperationKind {
+    Tool,
+    Prompt,
+    Resource,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Operation {
+    pub id: OperationId,
+    pub kind: OperationKind,
+    pub toolset: String,
+    pub name: String,
+    pub aliases: Vec<String>,
+    pub title: String,
+    pub description: String,
+    pub scope: Scope,
+    pub annotations: Value,
+    pub meta: Option<Value>,
+    pub uri: Option<String>,
+    pub mime_type: Option<String>,
+    /// The arguments in which null means removal.
+    clearable: Vec<String>,
+    pub input_schema: Value,
+    /// Only ever passed on, so it stays text.
+    pub output_schema: Box<RawValue>,
+    #[serde(skip)]
+    validator: OnceLock<Validator>,
+}
+
+impl Operation {
+    /// In the order in which they are listed.
+    pub fn all() -> &'static [Self] {
+        #[derive(Deserialize)]
+        struct Contract {
+            operations: Vec<Operation>,
+        }
+        static CONTRACT: LazyLock<Contract> = LazyLock::new(|| {
+            serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/contract.json")))
+                .expect("the generator wrote the contract")
+        });
+        &CONTRACT.operations
+    }
+
+    pub fn of(id: OperationId) -> &'static Self {
+        &Self::all()[id as usize]
+    }
+
+    pub fn is_called(&self, name: &str) -> bool {
+        self.name == name || self.aliases.iter().any(|alias| alias == name)
+    }
+
+    /// Forgives what clients are known to send, then holds the rest to the published schema.
+    pub fn accept(&self, given: Value) -> Result<Value> {
+        let validator = self.validator.get_or_init(|| {
+            jsonschema::options()
+                .should_validate_formats(true)
+                .build(&self.input_schema)
+                .expect("the generator compiled this schema")
+        });
+        arguments::accept(&self.input_schema, validator, &self.clearable, given)
+    }
+}

@@ -1,0 +1,30 @@
+//! Plain text, laid out as a typewriter would so that it is read like a page.
+
+use super::rows::{self, Span};
+use crate::resume::document::{BODY_SIZE, Document, Style};
+
+const LETTER_WIDTH: f32 = BODY_SIZE / 2.0;
+const LINE_HEIGHT: f32 = BODY_SIZE * 1.2;
+
+pub fn read(text: &str) -> Document {
+    let mut spans = Vec::new();
+    for (number, line) in text.lines().enumerate() {
+        let mut left = 0.0;
+        for part in line.replace('\t', "      ").split_inclusive(char::is_whitespace) {
+            let word = part.trim_end();
+            let width = word.chars().count() as f32 * LETTER_WIDTH;
+            if !word.is_empty() {
+                spans.push(Span {
+                    text: word.to_owned(),
+                    left,
+                    right: left + width,
+                    baseline: number as f32 * LINE_HEIGHT,
+                    style: Style::default(),
+                });
+            }
+            // A narrow space keeps the two that follow a full stop from parting a sentence.
+            left += width + LETTER_WIDTH * 0.7;
+        }
+    }
+    Document { lines: rows::lines(rows::rows(spans)), ..Document::default() }
+}

@@ -1,0 +1,90 @@
+//! The operator's settings. Each field is a flag, a `JOBWIRE_*` variable and a key of the TOML
+//! file, and its comment is its help.
+
+use std::net::{Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+
+use anyhow::{Context, ensure};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use url::Url;
+
+const SHORTEST_SECRET_KEY: usize = 32;
+
+// No `Debug`: some of these are secrets.
+#[derive(Clone, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// Where data is kept. By default, the platform's data folder.
+    pub data_dir: Option<PathBuf>,
+    /// A PostgreSQL database to use in place of SQLite.
+    pub database_url: Option<String>,
+    /// The address and port to listen on.
+    pub listen: SocketAddr,
+    /// The address at which users reach this server, for links and OAuth.
+    #[schemars(with = "Option<String>")]
+    pub public_url: Option<Url>,
+    /// Signs links and encrypts model keys: 32 characters or more. Required with PostgreSQL;
+    /// otherwise kept in the data folder.
+    pub secret_key: Option<String>,
+    /// A seeker's requests a minute; 0 is no limit.
+    pub rate_limit: u32,
+    /// Exact host:port pairs that may be fetched although they are not public.
+    pub allow_hosts: Vec<String>,
+    /// The program that reads a resume in a child process. By default, this one.
+    #[schemars(skip)]
+    #[serde(skip)]
+    pub program: Option<PathBuf>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            data_dir: None,
+            database_url: None,
+            listen: (Ipv4Addr::LOCALHOST, 3104).into(),
+            public_url: None,
+            secret_key: None,
+            rate_limit: 600,
+            allow_hosts: Vec::new(),
+            program: None,
+        }
+    }
+}
+
+impl Settings {
+    pub fn data_dir(&self) -> anyhow::Result<PathBuf> {
+        let platform = || directories::ProjectDirs::from("", "", "jobwire");
+        self.data_dir
+            .clone()
+            .or_else(|| platform().map(|folders| folders.data_dir().to_owned()))
+            .context("there is no home folder; set JOBWIRE_DATA_DIR")
+    }
+
+    /// Refuses settings that cannot work together.
+    pub fn check(&self) -> anyhow::Result<()> {
+        if let Some(url) = &self.database_url {
+            ensure!(
+                url.starts_with("postgres://") || url.starts_with("postgresql://"),
+                "DATABASE_URL must start with postgres://; unset it to use SQLite"
+            );
+            ensure!(
+                self.secret_key.is_some(),
+                "JOBWIRE_SECRET_KEY is required with DATABASE_URL, and must be the same on every \
+                 replica; make one with `openssl rand -hex 32`"
+            );
+        }
+        ensure!(
+            self.secret_key.as_ref().is_none_or(|key| key.len() >= SHORTEST_SECRET_KEY),
+            "JOBWIRE_SECRET_KEY must have {SHORTEST_SECRET_KEY} characters or more"
+        );
+        ensure!(
+            self.public_url
+                .as_ref()
+                .is_none_or(|url| matches!(url.scheme(), "http" | "https") && url.path() == "/"),
+            "JOBWIRE_PUBLIC_URL must be an http(s) address without a path, such as \
+             https://jobs.example.com"
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,92 @@
+//! SQLite or PostgreSQL behind one small interface. Each query is written once, with `$N`, beside
+//! the rule that it serves.
+
+mod open;
+mod query;
+mod values;
+
+use sqlx::{PgPool, Postgres, Sqlite, SqlitePool, Transaction};
+
+pub(crate) use query::sql;
+pub use query::{Executor, Query};
+pub use values::{Bind, Json, Param};
+
+use crate::error::{Error, Result};
+
+#[derive(Clone)]
+pub enum Db {
+    /// SQLite has one writer at a time. Queueing for a single connection is fairer and faster than
+    /// contending for the file's lock.
+    Sqlite {
+        readers: SqlitePool,
+        writer: SqlitePool,
+    },
+    Postgres(PgPool),
+}
+
+/// Rolls back unless committed. While holding one, make no network call and run every query on it:
+/// a write on the [`Db`] would wait for this transaction to end.
+pub enum Tx {
+    Sqlite(Transaction<'static, Sqlite>),
+    Postgres(Transaction<'static, Postgres>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    Sqlite,
+    Postgres,
+}
+
+impl Db {
+    pub async fn begin(&self) -> Result<Tx> {
+        Ok(match self {
+            Self::Sqlite { writer, .. } => Tx::Sqlite(writer.begin_with("BEGIN IMMEDIATE").await?),
+            Self::Postgres(pool) => Tx::Postgres(pool.begin().await?),
+        })
+    }
+
+    /// Begins with the account's row locked, so that a check and the write that depends on it are
+    /// one step, across replicas too.
+    pub async fn begin_for(&self, account_id: &str) -> Result<Tx> {
+        let mut tx = self.begin().await?;
+        let lock = sql!("UPDATE account SET revision = revision + 1 WHERE id = $1", account_id);
+        match lock.execute(&mut tx).await? {
+            0 => Err(Error::not_found("This account no longer exists.")),
+            _ => Ok(tx),
+        }
+    }
+
+    pub fn dialect(&self) -> Dialect {
+        match self {
+            Self::Sqlite { .. } => Dialect::Sqlite,
+            Self::Postgres(_) => Dialect::Postgres,
+        }
+    }
+
+    pub async fn close(&self) {
+        match self {
+            Self::Sqlite { readers, writer } => {
+                readers.close().await;
+                writer.close().await;
+            }
+            Self::Postgres(pool) => pool.close().await,
+        }
+    }
+}
+
+impl Tx {
+    pub fn dialect(&self) -> Dialect {
+        match self {
+            Self::Sqlite(_) => Dialect::Sqlite,
+            Self::Postgres(_) => Dialect::Postgres,
+        }
+    }
+
+    pub async fn commit(self) -> Result<()> {
+        match self {
+            Self::Sqlite(tx) => tx.commit().await?,
+            Self::Postgres(tx) => tx.commit().await?,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,65 @@
+//! Connects, and brings the database up to this release.
+
+use std::fs::File;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::{Context, anyhow};
+use sqlx::ConnectOptions;
+use sqlx::migrate::MigrateError;
+use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+
+use super::Db;
+
+const SQLITE_FILE: &str = "jobwire.db";
+const SQLITE_READERS: u32 = 4;
+const POSTGRES_CONNECTIONS: u32 = 16;
+const CACHED_STATEMENTS: usize = 256;
+const PATIENCE: Duration = Duration::from_secs(30);
+
+impl Db {
+    pub async fn open_sqlite(data_dir: &Path) -> anyhow::Result<Self> {
+        // SQLite's migrator takes no lock, and a command may start while the server does.
+        let migrating = File::create(data_dir.join("migration.lock"))?;
+        migrating.lock()?;
+        let path = data_dir.join(SQLITE_FILE);
+        let options = SqliteConnectOptions::new()
+            .filename(&path)
+            .busy_timeout(PATIENCE)
+            .statement_cache_capacity(CACHED_STATEMENTS)
+            .disable_statement_logging();
+        let writing = options
+            .clone()
+            .create_if_missing(true)
+            .journal_mode(SqliteJournalMode::Wal)
+            // Anything less can lose an acknowledged write when the power fails.
+            .synchronous(SqliteSynchronous::Full);
+        let pool = |size| SqlitePoolOptions::new().max_connections(size).test_before_acquire(false);
+        let writer = pool(1).connect_with(writing).await;
+        let writer = writer.with_context(|| format!("cannot open {}", path.display()))?;
+        sqlx::migrate!("migrations/sqlite").run(&writer).await.map_err(explain)?;
+        let readers = pool(SQLITE_READERS).connect_lazy_with(options.pragma("query_only", "ON"));
+        Ok(Self::Sqlite { readers, writer })
+    }
+
+    pub async fn open_postgres(url: &str) -> anyhow::Result<Self> {
+        let options = url.parse::<PgConnectOptions>().context("DATABASE_URL is malformed")?;
+        let options =
+            options.statement_cache_capacity(CACHED_STATEMENTS).disable_statement_logging();
+        // A pool would retry for its whole timeout, and then hide why it failed.
+        let mut first = options.connect().await.context("cannot connect to DATABASE_URL")?;
+        sqlx::migrate!("migrations/postgres").run(&mut first).await.map_err(explain)?;
+        let pool = PgPoolOptions::new().max_connections(POSTGRES_CONNECTIONS);
+        Ok(Self::Postgres(pool.acquire_timeout(PATIENCE).connect_lazy_with(options)))
+    }
+}
+
+fn explain(error: MigrateError) -> anyhow::Error {
+    match error {
+        MigrateError::VersionMissing(_) => {
+            anyhow!("a newer release of Jobwire wrote this database; upgrade to open it")
+        }
+        other => anyhow!(other).context("cannot migrate the database"),
+    }
+}

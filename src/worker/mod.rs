@@ -1,0 +1,74 @@
+//! Background work, as rows with leases. Any replica may claim a row, and one that dies loses its
+//! lease, so a handler must be safe to run again.
+
+mod runner;
+
+use std::sync::Arc;
+
+use futures_util::future::BoxFuture;
+use tokio::sync::Notify;
+
+use crate::clock::{Clock, Millis};
+use crate::error::Result;
+use crate::store::{Db, Executor, sql};
+
+/// What becomes of a piece of work after a run.
+pub enum Next {
+    Done,
+    AgainAt(Millis),
+}
+
+type Run = dyn Fn(String) -> BoxFuture<'static, Result<Next>> + Send + Sync;
+
+/// Does one kind of work, given its subject.
+pub struct Handler {
+    kind: &'static str,
+    run: Box<Run>,
+}
+
+impl Handler {
+    pub fn new<F>(kind: &'static str, run: impl Fn(String) -> F + Send + Sync + 'static) -> Self
+    where
+        F: Future<Output = Result<Next>> + Send + 'static,
+    {
+        Self { kind, run: Box::new(move |subject| Box::pin(run(subject))) }
+    }
+}
+
+#[derive(Clone)]
+pub struct Worker {
+    db: Db,
+    clock: Clock,
+    alarm: Arc<Notify>,
+}
+
+impl Worker {
+    pub fn new(db: Db, clock: Clock) -> Self {
+        Self { db, clock, alarm: Arc::default() }
+    }
+
+    /// Looks for work now, without waiting for the next poll. Call it after the commit.
+    pub fn wake(&self) {
+        self.alarm.notify_one();
+    }
+}
+
+/// Asks for a run at `due_at`, or sooner if one is already due sooner.
+pub async fn schedule<'a>(
+    on: impl Into<Executor<'a>>,
+    kind: &str,
+    subject: &str,
+    due_at: Millis,
+) -> Result<()> {
+    sql!(
+        "INSERT INTO work (kind, subject, due_at) VALUES ($1, $2, $3)
+         ON CONFLICT (kind, subject) DO UPDATE SET requests = work.requests + 1,
+             due_at = CASE WHEN work.due_at < $3 THEN work.due_at ELSE $3 END",
+        kind,
+        subject,
+        due_at,
+    )
+    .execute(on)
+    .await?;
+    Ok(())
+}

@@ -1,0 +1,133 @@
+//! Claims due work, keeps its lease alive, and settles it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::task::JoinSet;
+use tokio::time::sleep;
+
+use super::{Handler, Next, Worker};
+use crate::clock::{HOUR, Millis, SECOND};
+use crate::crypto;
+use crate::error::Result;
+use crate::store::{Json, sql};
+
+const MOST_AT_ONCE: usize = 16;
+const POLL: Duration = Duration::from_secs(1);
+const LEASE: Millis = 15 * SECOND;
+const RENEWAL: Duration = Duration::from_secs(4);
+
+#[derive(sqlx::FromRow)]
+struct Claim {
+    kind: String,
+    subject: String,
+    lease: String,
+    requests: i64,
+    failures: i64,
+}
+
+impl Worker {
+    /// Works until the future is dropped. Runs that this cuts short resume when their leases end.
+    pub async fn run(self, handlers: Vec<Handler>) {
+        let handlers: Vec<Arc<Handler>> = handlers.into_iter().map(Arc::new).collect();
+        let kinds: Vec<&str> = handlers.iter().map(|handler| handler.kind).collect();
+        let mut running = JoinSet::new();
+        loop {
+            while running.len() < MOST_AT_ONCE {
+                let claim = self.claim(&kinds).await;
+                let claim = claim.inspect_err(|error| tracing::error!("cannot claim work: {error}"));
+                let Ok(Some(claim)) = claim else { break };
+                let handler = handlers.iter().find(|handler| handler.kind == claim.kind).cloned();
+                running.extend(handler.map(|handler| self.clone().perform(handler, claim)));
+            }
+            tokio::select! {
+                () = self.alarm.notified() => {}
+                () = sleep(POLL) => {}
+                Some(_) = running.join_next() => {}
+            }
+        }
+    }
+
+    async fn claim(&self, kinds: &[&str]) -> Result<Option<Claim>> {
+        let now = self.clock.now();
+        // Looking first keeps an idle server from writing every second.
+        let due: Vec<(String, String)> = sql!(
+            "SELECT kind, subject FROM work
+             WHERE due_at <= $1 AND lease_ends_at <= $1 AND kind IN (SELECT value FROM json_each($2))
+             ORDER BY due_at LIMIT 8",
+            now,
+            Json(kinds),
+        )
+        .all(&self.db)
+        .await?;
+        for (kind, subject) in due {
+            let claim = sql!(
+                "UPDATE work SET lease = $3, lease_ends_at = $4
+                 WHERE kind = $1 AND subject = $2 AND due_at <= $5 AND lease_ends_at <= $5
+                 RETURNING kind, subject, lease, requests, failures",
+                kind,
+                subject,
+                crypto::new_id(),
+                now + LEASE,
+                now,
+            );
+            if let Some(claim) = claim.optional(&self.db).await? {
+                return Ok(Some(claim));
+            }
+        }
+        Ok(None)
+    }
+
+    async fn perform(self, handler: Arc<Handler>, claim: Claim) {
+        let outcome = tokio::select! {
+            outcome = (handler.run)(claim.subject.clone()) => outcome,
+            () = self.hold(&claim) => return,
+        };
+        if let Err(error) = self.settle(&claim, outcome).await {
+            tracing::error!(kind = claim.kind, "cannot settle work: {error}");
+        }
+    }
+
+    /// Renews the lease, and returns only if another replica has taken it.
+    async fn hold(&self, claim: &Claim) {
+        loop {
+            sleep(RENEWAL).await;
+            let renewal = sql!(
+                "UPDATE work SET lease_ends_at = $4 WHERE kind = $1 AND subject = $2 AND lease = $3",
+                &claim.kind,
+                &claim.subject,
+                &claim.lease,
+                self.clock.now() + LEASE,
+            );
+            if let Ok(0) = renewal.execute(&self.db).await {
+                return;
+            }
+        }
+    }
+
+    async fn settle(&self, claim: &Claim, outcome: Result<Next>) -> Result<()> {
+        let (due_at, failures) = match outcome {
+            Ok(Next::Done) => (None, 0),
+            Ok(Next::AgainAt(moment)) => (Some(moment), 0),
+            Err(error) => {
+                tracing::error!(kind = claim.kind, "background work failed: {error}");
+                let wait = (SECOND << claim.failures.min(12)).min(HOUR);
+                (Some(self.clock.now() + wait), claim.failures + 1)
+            }
+        };
+        let Claim { kind, subject, lease, requests, .. } = claim;
+        let mine = "kind = $1 AND subject = $2 AND lease = $3";
+        if due_at.is_none() {
+            let text = format!("DELETE FROM work WHERE {mine} AND requests = $4");
+            sql!(text, kind, subject, lease, *requests).execute(&self.db).await?;
+        }
+        // Work that was asked for again meanwhile stays due.
+        let text = format!(
+            "UPDATE work SET lease = NULL, lease_ends_at = 0, failures = $5,
+                 due_at = CASE WHEN requests = $4 THEN coalesce($6, due_at) ELSE due_at END
+             WHERE {mine}"
+        );
+        sql!(text, kind, subject, lease, *requests, failures, due_at).execute(&self.db).await?;
+        Ok(())
+    }
+}
