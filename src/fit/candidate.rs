@@ -1,114 +1,97 @@
 //! A resume, prepared once to be scored against any number of roles.
 
 use std::collections::BTreeSet;
+use std::ops::Deref;
+
+use serde::{Deserialize, Serialize};
 
 use super::cues::{Cue, Cues, spaced};
 use super::degree::Degree;
+use super::digest::{Current, Digest, Line, Stint};
+use super::keys::Key;
 use super::language::Language;
-use super::passage::{Key, Passage};
+use super::passage::Passage;
 use super::screen::{resume_lines, screened};
-use super::skills::{self, Kind, Skill};
+use super::skills::{self, Kind};
 use super::topic::Topic;
 use crate::protocol::{Experience, ResumeFacts};
 use crate::text::clip;
 
 /// Some twenty pages. What follows is not read.
 const MOST_CHARACTERS: usize = 60_000;
+const MOST_LINES: usize = 3_000;
 
-#[derive(Clone)]
+/// A [`Digest`], with the lines that an explanation quotes.
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Candidate {
-    pub(super) language: &'static Language,
-    pub(super) topic: Topic,
-    pub(super) lines: Vec<Line>,
-    /// Each key with each line that holds it, sorted.
-    index: Vec<(Key, u32)>,
-    /// The keys of the headline and of every job title, sorted.
-    titles: Vec<Key>,
-    pub(super) stints: Vec<Stint>,
-    pub(super) years: Option<f64>,
-}
-
-#[derive(Clone)]
-pub(super) struct Line {
-    pub text: String,
-    pub degree: Option<Degree>,
-    /// A bare list of skills is weaker evidence than a sentence on work done.
-    pub is_sentence: bool,
-}
-
-/// One job: how long it lasted and what it involved.
-#[derive(Clone)]
-pub(super) struct Stint {
-    pub years: f64,
-    /// The line that holds its title.
-    pub line: Option<usize>,
-    keys: Vec<Key>,
+    pub digest: Digest,
+    pub(super) lines: Vec<String>,
 }
 
 impl Candidate {
     pub fn new(facts: &ResumeFacts, resume_text: &str) -> Self {
         let resume_text = clip(resume_text, MOST_CHARACTERS);
-        let mut texts = resume_lines(facts, resume_text);
-        texts.extend(corrections(facts, resume_text).flat_map(|fact| screened(facts, fact)));
-        let language = Language::of(&texts.join("\n"));
-        let passages: Vec<Passage> = texts.iter().map(|text| claims(text, language)).collect();
-        let keys_of = |texts: Vec<&String>| {
-            let lines = texts.into_iter().flat_map(|text| screened(facts, text));
-            sorted(lines.flat_map(|line| claims(&line, language).keys().collect::<Vec<_>>()))
-        };
-        let titles = facts.experience.iter().flat_map(|job| &job.title).chain(&facts.headline);
-        let stints = facts.experience.iter().map(|job| Stint {
-            years: duration(job, facts),
-            line: job.title.as_ref().and_then(|title| texts.iter().position(|t| t.contains(title))),
-            keys: keys_of(job.title.iter().chain(&job.bullets).collect()),
-        });
+        let mut lines = resume_lines(facts, resume_text);
+        lines.extend(corrections(facts, resume_text).flat_map(|fact| screened(facts, fact)));
+        lines.truncate(MOST_LINES);
+        let numbered = || (0..Line::MAX).zip(&lines);
+        let language = Language::of(&lines.join("\n"));
+        let passages: Vec<Passage> = lines.iter().map(|line| claims(line, language)).collect();
         let index = (passages.iter().zip(0..))
             .flat_map(|(passage, line)| passage.keys().map(move |key| (key, line)));
-        Self {
-            language,
-            topic: Topic::of(passages.iter().map(|passage| (passage, 1.0))),
-            index: sorted(index),
-            titles: keys_of(titles.collect()),
-            stints: stints.collect(),
-            years: facts.years.filter(|years| years.is_finite()).map(|years| years.max(0.0)),
-            lines: texts.into_iter().map(|text| Line::new(text, facts)).collect(),
-        }
-    }
-
-    /// The places in `lines` at which `key` stands, in order.
-    pub(super) fn lines_with(&self, key: Key) -> impl Iterator<Item = usize> {
-        let first = self.index.partition_point(|entry| entry.0 < key);
-        self.index[first..].iter().take_while(move |entry| entry.0 == key).map(|e| e.1 as usize)
-    }
-
-    pub(super) fn has(&self, skill: Skill) -> bool {
-        self.lines_with(Key::of_skill(skill)).next().is_some()
-    }
-
-    /// The resume names the language, or is written in it.
-    pub(super) fn speaks(&self, language: Skill) -> bool {
-        self.has(language) || self.language.name == Some(language.name())
-    }
-
-    pub(super) fn has_title_with(&self, key: Key) -> bool {
-        self.titles.binary_search(&key).is_ok()
-    }
-}
-
-impl Line {
-    fn new(text: String, facts: &ResumeFacts) -> Self {
-        let words = text.split(' ').count();
-        let is_sentence = words >= 6 && text.matches(',').count() * 3 < words;
+        let stints: Vec<Stint> =
+            facts.experience.iter().map(|job| stint(job, facts, &lines)).collect();
         // "Mentored PhD students" states no degree.
-        let in_job = facts.experience.iter().flat_map(|job| &job.bullets).any(|b| b.contains(&text));
-        let degree = (!in_job).then(|| Degree::stated(Cues::of(&text))).flatten();
-        Self { text, degree, is_sentence }
+        let degrees = numbered()
+            .filter(|(line, _)| !stints.iter().any(|stint| stint.lines.contains(line)))
+            .filter_map(|(line, text)| Some((line, Degree::stated(Cues::of(text))?)));
+        let digest = Digest {
+            version: Current,
+            written_in: language.name.and_then(skills::named).map(Key::of_skill),
+            topic: Topic::of(passages.iter().map(|passage| (passage, 1.0))),
+            index: index.collect(),
+            titles: title_keys(facts, language),
+            degrees: degrees.collect(),
+            sentences: numbered().filter(|(_, text)| is_sentence(text)).map(|(n, _)| n).collect(),
+            stints,
+            months: facts.years.map(months),
+        };
+        Self { digest, lines }
     }
 }
 
-impl Stint {
-    pub fn involves(&self, key: Key) -> bool {
-        self.keys.binary_search(&key).is_ok()
+impl Deref for Candidate {
+    type Target = Digest;
+
+    fn deref(&self) -> &Digest {
+        &self.digest
+    }
+}
+
+fn is_sentence(line: &str) -> bool {
+    let words = line.split(' ').count();
+    words >= 6 && line.matches(',').count() * 3 < words
+}
+
+fn title_keys(facts: &ResumeFacts, language: &Language) -> Vec<Key> {
+    let titles = facts.experience.iter().flat_map(|job| &job.title).chain(&facts.headline);
+    let mut keys = BTreeSet::new();
+    for title in titles.flat_map(|title| screened(facts, title)) {
+        keys.extend(claims(&title, language).keys());
+    }
+    keys.into_iter().collect()
+}
+
+fn stint(job: &Experience, facts: &ResumeFacts, lines: &[String]) -> Stint {
+    // The shortest line that holds it, because a summary may repeat a title.
+    let line_of = |part: String| {
+        let holding = (0..Line::MAX).zip(lines).filter(|(_, text)| text.contains(&part));
+        holding.min_by_key(|(_, text)| text.len()).map(|(line, _)| line)
+    };
+    let parts = job.title.iter().chain(&job.bullets).flat_map(|text| screened(facts, text));
+    Stint {
+        months: months(duration(job, facts)),
+        lines: parts.take(MOST_LINES).filter_map(line_of).collect(),
     }
 }
 
@@ -120,11 +103,12 @@ fn corrections<'a>(facts: &'a ResumeFacts, text: &str) -> impl Iterator<Item = &
     let prose = jobs.chain(degrees).chain(&facts.headline).chain(&facts.summary);
     // A skill that the text names under another spelling is no correction, and may come from a
     // line that must not count.
-    let listed = (facts.skills.iter().chain(&facts.languages).chain(&facts.certifications))
-        .filter(move |fact| {
+    let listed = (facts.skills.iter().chain(&facts.languages).chain(&facts.certifications)).filter(
+        move |fact| {
             let skills = skills::find(fact);
             skills.is_empty() || skills.iter().any(|skill| !named.contains(skill))
-        });
+        },
+    );
     prose.chain(listed).filter(move |fact| !written.contains(&spaced(fact)))
 }
 
@@ -136,7 +120,8 @@ fn claims(line: &str, language: &Language) -> Passage {
         return passage;
     }
     // A disclaimer rules the rest of its list; a level or a state only its own item.
-    let is_disclaimed = |at| Cues::of(around(line, at, &[';', '|'], &[',', ';', '|'])).has(Cue::Disclaimed);
+    let is_disclaimed =
+        |at| Cues::of(around(line, at, &[';', '|'], &[',', ';', '|'])).has(Cue::Disclaimed);
     passage.terms.retain(|term| !is_disclaimed(term.span.start));
     passage.mentions.retain(|mention| {
         let item = Cues::of(around(line, mention.span.start, &[',', ';', '|'], &[',', ';', '|']));
@@ -161,7 +146,8 @@ fn around<'a>(line: &'a str, at: usize, opens: &[char], closes: &[char]) -> &'a 
 
 /// A job that still goes on gets the years that the ended ones leave, so no clock is needed.
 fn duration(job: &Experience, facts: &ResumeFacts) -> f64 {
-    let ended = |job: &Experience| Some((year(job.end.as_ref()?)? - year(job.start.as_ref()?)?).max(0.0));
+    let ended =
+        |job: &Experience| Some((year(job.end.as_ref()?)? - year(job.start.as_ref()?)?).max(0.0));
     if job.end.as_deref() == Some("present") {
         let others: f64 = facts.experience.iter().filter_map(ended).sum();
         return (facts.years.unwrap_or_default() - others).max(0.0);
@@ -174,6 +160,6 @@ fn year(date: &str) -> Option<f64> {
     Some(f64::from(year.parse::<u16>().ok()?) + f64::from(month.parse::<u8>().ok()?) / 12.0)
 }
 
-fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
-    items.collect::<BTreeSet<_>>().into_iter().collect()
+fn months(years: f64) -> u16 {
+    (years * 12.0).round() as u16
 }

@@ -7,8 +7,6 @@ use aho_corasick::AhoCorasick;
 use super::table::sections;
 use crate::text::{fold, split_words};
 
-const TABLE: &str = include_str!("tables/cues.txt");
-
 static MATCHER: LazyLock<(AhoCorasick, Vec<Cue>)> = LazyLock::new(|| {
     let (patterns, cues): (Vec<String>, Vec<Cue>) = (SECTIONS.iter())
         .flat_map(|&(cue, name)| phrases(name).map(move |phrase| (pattern(phrase), cue)))
@@ -92,7 +90,7 @@ impl Cues {
 
 /// The phrases of one section of the table.
 pub fn phrases(section: &'static str) -> impl Iterator<Item = &'static str> {
-    (sections(TABLE).into_iter())
+    (sections(include_str!("tables/cues.txt")).into_iter())
         .filter(move |(name, _)| *name == section)
         .flat_map(|(_, lines)| lines)
         .flat_map(|line| line.split_terminator(','))

@@ -1,15 +1,17 @@
 //! University degrees, as postings ask for them and resumes state them.
 
+use serde::{Deserialize, Serialize};
+
 use super::cues::{Cue, Cues};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Level {
     Bachelor,
     Master,
     Doctorate,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub struct Degree {
     pub level: Level,
     /// Still being studied for, or, in a posting, allowed to be.
@@ -36,7 +38,11 @@ impl Degree {
 }
 
 fn levels(cues: Cues) -> impl DoubleEndedIterator<Item = Level> {
-    [(Cue::Bachelor, Level::Bachelor), (Cue::Master, Level::Master), (Cue::Doctorate, Level::Doctorate)]
-        .into_iter()
-        .filter_map(move |(cue, level)| cues.has(cue).then_some(level))
+    [
+        (Cue::Bachelor, Level::Bachelor),
+        (Cue::Master, Level::Master),
+        (Cue::Doctorate, Level::Doctorate),
+    ]
+    .into_iter()
+    .filter_map(move |(cue, level)| cues.has(cue).then_some(level))
 }

@@ -7,8 +7,9 @@ use regex::Regex;
 
 use super::cues::{Cue, Cues, spaced};
 use super::degree::Degree;
+use super::keys::Key;
 use super::language::Language;
-use super::passage::{Key, Passage, weight_of};
+use super::passage::{Passage, weight_of};
 use super::skills::{Kind, Skill};
 use crate::protocol::Importance;
 
@@ -18,14 +19,18 @@ const NUMBERS: [&str; 10] =
 static YEARS: LazyLock<Regex> = LazyLock::new(|| {
     let number = format!("[0-9]{{1,2}}|{}", NUMBERS.join("|"));
     let unit = "years?|yrs?|jahren?|ans|anos|anni|ani|jaar";
-    Regex::new(&format!(" ({number}) (?:(?:to |a |bis )?(?:{number}) )?(?:or more |plus )?(?:{unit}) "))
-        .expect("the pattern is valid")
+    Regex::new(&format!(
+        " ({number}) (?:(?:to |a |bis )?(?:{number}) )?(?:or more |plus )?(?:{unit}) "
+    ))
+    .expect("the pattern is valid")
 });
 
 /// Opens a list of which any one will do.
 static EXAMPLES: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)\(|\b(?:such as|e\.g|like|for example|one of|one or more|at least one|z\. ?b)\b")
-        .expect("the pattern is valid")
+    Regex::new(
+        r"(?i)\(|\b(?:such as|e\.g|like|for example|one of|one or more|at least one|z\. ?b)\b",
+    )
+    .expect("the pattern is valid")
 });
 
 /// Opens a wish inside a requirement: "SQL, ideally PostgreSQL".
@@ -69,7 +74,10 @@ impl Demand {
         let mut needs = needs_of(&core, language);
         if degree.is_some() {
             // All that is left to match is the subject, and any one of those named will do.
-            needs.retain(|need| Degree::stated(Cues::of(&core[need.span.clone()])).is_none() || !need.skills.is_empty());
+            needs.retain(|need| {
+                Degree::stated(Cues::of(&core[need.span.clone()])).is_none()
+                    || !need.skills.is_empty()
+            });
             needs = needs.into_iter().reduce(Need::or).into_iter().collect();
         }
         let years = years_asked(&core).filter(|_| degree.is_none());
@@ -135,7 +143,8 @@ fn needs_of(text: &str, language: &Language) -> Vec<Need> {
         if opener.as_str() == "(" && text[list.clone()].contains(" and ") {
             continue;
         }
-        let examples: Vec<Need> = rest.extract_if(.., |need| list.contains(&need.span.start)).collect();
+        let examples: Vec<Need> =
+            rest.extract_if(.., |need| list.contains(&need.span.start)).collect();
         let any_vital = examples.iter().any(|need| need.is_vital);
         let examples = examples.into_iter().filter(|need| need.is_vital || !any_vital);
         needs.extend(examples.reduce(Need::or));
@@ -143,7 +152,8 @@ fn needs_of(text: &str, language: &Language) -> Vec<Need> {
     // An example stands for the words that it illustrates: "monitoring tools such as Grafana".
     for examples in needs.iter().filter(|examples| examples.is_vital) {
         let head = rest.iter_mut().rfind(|need| need.span.end <= examples.span.start);
-        if let Some(head) = head.filter(|head| !head.skills.iter().any(|skill| skill.is_concrete())) {
+        if let Some(head) = head.filter(|head| !head.skills.iter().any(|skill| skill.is_concrete()))
+        {
             head.keys.extend(&examples.keys);
         }
     }
@@ -155,7 +165,8 @@ fn needs_of(text: &str, language: &Language) -> Vec<Need> {
 /// A need for each skill, and for each term outside a skill's name, in the order of the text.
 fn single_needs(text: &str, language: &Language) -> Vec<Need> {
     let Passage { terms, mentions, .. } = Passage::read(text, language);
-    let is_title_case = !text.split(' ').any(|word| word.len() > 4 && word.starts_with(char::is_lowercase));
+    let is_title_case =
+        !text.split(' ').any(|word| word.len() > 4 && word.starts_with(char::is_lowercase));
     let skills = mentions.iter().map(|mention| Need {
         keys: vec![Key::of_skill(mention.skill)],
         skills: vec![mention.skill],
@@ -171,7 +182,13 @@ fn single_needs(text: &str, language: &Language) -> Vec<Need> {
                 && text[..term.span.start].trim_end().ends_with(|c: char| !":.".contains(c))
                 && text[term.span.clone()].starts_with(char::is_uppercase);
             let weight = if is_name { 1.5 } else { term.weight };
-            Need { keys: vec![term.key], skills: Vec::new(), weight, is_vital: is_name, span: term.span }
+            Need {
+                keys: vec![term.key],
+                skills: Vec::new(),
+                weight,
+                is_vital: is_name,
+                span: term.span,
+            }
         });
     let mut needs: Vec<Need> = Vec::new();
     for need in skills.chain(words) {
@@ -191,10 +208,14 @@ fn join_alternatives(text: &str, needs: Vec<Need>) -> Vec<Need> {
     for need in needs.into_iter().rev() {
         let gap = joined.last().and_then(|next| text.get(need.span.end..next.span.start));
         let gap = gap.unwrap_or_default().trim();
-        let is_or = matches!(gap.trim_start_matches([',', ' ']), "or" | "and/or" | "oder" | "ou" | "o" | "sau");
+        let is_or = matches!(
+            gap.trim_start_matches([',', ' ']),
+            "or" | "and/or" | "oder" | "ou" | "o" | "sau"
+        );
         in_choice = is_or || (in_choice && gap == ",");
         // A plain word is no stand-in for a skill: "SQL or data tools".
-        let next = joined.pop_if(|next| (in_choice || gap == "/") && next.is_vital == need.is_vital);
+        let next =
+            joined.pop_if(|next| (in_choice || gap == "/") && next.is_vital == need.is_vital);
         joined.push(match next {
             Some(next) => need.or(next),
             None => need,

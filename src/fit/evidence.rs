@@ -4,9 +4,9 @@
 
 use std::cmp::Reverse;
 
-use super::candidate::{Candidate, Stint};
 use super::degree::Degree;
 use super::demand::{Demand, Need};
+use super::digest::{Digest, Line, Stint};
 use super::skills::Kind;
 use crate::protocol::Coverage;
 
@@ -21,8 +21,7 @@ pub struct Finding {
     pub coverage: Coverage,
     /// From 0 to 1: finer than `coverage`, for the score.
     pub credit: f64,
-    /// A place in the candidate's lines.
-    pub line: Option<usize>,
+    pub line: Option<Line>,
 }
 
 impl Finding {
@@ -30,12 +29,16 @@ impl Finding {
 }
 
 /// `in_field` says that the resume is in the role's line of work, which bare years must be.
-pub fn judge(demand: &Demand, candidate: &Candidate, in_field: bool) -> Finding {
+pub fn judge(demand: &Demand, candidate: &Digest, in_field: bool) -> Finding {
     if let Some(asked) = demand.degree {
         return by_degree(demand, asked, candidate);
     }
     let found = if demand.needs.is_empty() {
-        let line = candidate.stints.iter().find_map(|stint| stint.line).filter(|_| in_field);
+        let line = candidate
+            .stints
+            .iter()
+            .find_map(|stint| stint.lines.first().copied())
+            .filter(|_| in_field);
         line.map_or(Finding::MISSING, |_| Finding { coverage: Coverage::Met, credit: 1.0, line })
     } else {
         by_needs(&demand.needs, candidate)
@@ -51,18 +54,16 @@ pub fn judge(demand: &Demand, candidate: &Candidate, in_field: bool) -> Finding 
     Finding { coverage, credit: found.credit * share.midpoint(1.0), ..found }
 }
 
-fn by_needs(needs: &[Need], candidate: &Candidate) -> Finding {
-    let places: Vec<Vec<usize>> = needs.iter().map(|need| lines_showing(need, candidate)).collect();
+fn by_needs(needs: &[Need], candidate: &Digest) -> Finding {
+    let places: Vec<Vec<Line>> = needs.iter().map(|need| lines_showing(need, candidate)).collect();
     let shown = || needs.iter().zip(&places);
-    let mut weight_on = vec![0.0_f32; candidate.lines.len()];
-    for (need, lines) in shown() {
-        for &line in lines {
-            weight_on[line] += if need.is_vital { 2.0 * need.weight } else { need.weight };
-        }
-    }
-    let rank = |line: usize| (candidate.lines[line].is_sentence, Reverse(line));
-    let Some(best) = (places.iter().flatten().copied())
-        .max_by(|&a, &b| weight_on[a].total_cmp(&weight_on[b]).then(rank(a).cmp(&rank(b))))
+    let weight_on = |line: Line| -> f32 {
+        let here = shown().filter(|(_, lines)| lines.binary_search(&line).is_ok());
+        here.map(|(need, _)| if need.is_vital { 2.0 * need.weight } else { need.weight }).sum()
+    };
+    let rank = |line: Line| (candidate.is_sentence(line), Reverse(line));
+    let Some((_, best)) = (places.iter().flatten().map(|&line| (weight_on(line), line)))
+        .max_by(|a, b| a.0.total_cmp(&b.0).then_with(|| rank(a.1).cmp(&rank(b.1))))
     else {
         return by_own_language(needs, candidate);
     };
@@ -86,18 +87,23 @@ fn by_needs(needs: &[Need], candidate: &Candidate) -> Finding {
         _ if lacks_all_vital => share / 2.0,
         _ => share,
     };
-    Finding { coverage, credit: credit.into(), line: (coverage != Coverage::Missing).then_some(best) }
+    Finding {
+        coverage,
+        credit: credit.into(),
+        line: (coverage != Coverage::Missing).then_some(best),
+    }
 }
 
-fn lines_showing(need: &Need, candidate: &Candidate) -> Vec<usize> {
-    let mut lines: Vec<usize> = need.keys.iter().flat_map(|&key| candidate.lines_with(key)).collect();
+fn lines_showing(need: &Need, candidate: &Digest) -> Vec<Line> {
+    let mut lines: Vec<Line> =
+        need.keys.iter().flat_map(|&key| candidate.lines_with(key)).collect();
     lines.sort_unstable();
     lines.dedup();
     lines
 }
 
 /// A resume written in English shows English, though no line of it says so.
-fn by_own_language(needs: &[Need], candidate: &Candidate) -> Finding {
+fn by_own_language(needs: &[Need], candidate: &Digest) -> Finding {
     let mut languages = needs.iter().filter(|need| need.is_only(Kind::Language));
     if languages.any(|need| need.skills.iter().any(|&language| candidate.speaks(language))) {
         return Finding { coverage: Coverage::PartlyMet, credit: 0.7, line: None };
@@ -106,21 +112,22 @@ fn by_own_language(needs: &[Need], candidate: &Candidate) -> Finding {
 }
 
 /// The years spent in jobs that show what the years are asked in.
-fn years_of(needs: &[Need], candidate: &Candidate) -> f64 {
-    let total = candidate.years.unwrap_or_default();
+fn years_of(needs: &[Need], candidate: &Digest) -> f64 {
+    let total = candidate.years().unwrap_or_default();
     let subject = needs.iter().find(|need| need.is_vital).map_or(needs, std::slice::from_ref);
-    let is_relevant =
-        |stint: &&Stint| subject.iter().flat_map(|need| &need.keys).any(|&key| stint.involves(key));
+    let lines: Vec<Line> = subject.iter().flat_map(|need| lines_showing(need, candidate)).collect();
+    let is_relevant = |stint: &&Stint| stint.lines.iter().any(|line| lines.contains(line));
     if subject.is_empty() || candidate.stints.iter().all(|stint| is_relevant(&stint)) {
         return if candidate.stints.is_empty() { 0.0 } else { total };
     }
-    candidate.stints.iter().filter(is_relevant).map(|stint| stint.years).sum::<f64>().min(total)
+    let months = candidate.stints.iter().filter(is_relevant).map(|stint| f64::from(stint.months));
+    (months.sum::<f64>() / 12.0).min(total)
 }
 
-fn by_degree(demand: &Demand, asked: Degree, candidate: &Candidate) -> Finding {
+fn by_degree(demand: &Demand, asked: Degree, candidate: &Digest) -> Finding {
     let in_subject = demand.needs.first().map(|subject| lines_showing(subject, candidate));
-    let findings = candidate.lines.iter().enumerate().filter_map(|(line, stated)| {
-        let is_high_enough = stated.degree?.satisfies(asked);
+    let findings = candidate.degrees.iter().filter_map(|&(line, stated)| {
+        let is_high_enough = stated.satisfies(asked);
         let is_in_subject = in_subject.as_ref().is_none_or(|lines| lines.contains(&line));
         let (coverage, credit) = match (is_high_enough, is_in_subject) {
             (true, true) => (Coverage::Met, 1.0),

@@ -2,7 +2,10 @@
 
 use super::candidate::Candidate;
 use super::demand::Demand;
-use super::passage::{Key, Passage};
+use super::digest::{Digest, Line};
+use super::keys::Key;
+use super::language::Language;
+use super::passage::Passage;
 use super::role::Role;
 use super::score::{Comparison, verdict};
 use super::skills::{Kind, Skill};
@@ -19,17 +22,19 @@ const MOST_NAMED: usize = 6;
 /// enter into it.
 pub fn explain(candidate: &Candidate, role: &Role) -> Fit {
     let comparison = Comparison::new(candidate, role);
-    describe(&comparison, comparison.merit())
+    describe(candidate, &comparison, comparison.merit())
 }
 
-pub(super) fn describe(comparison: &Comparison, exact: f64) -> Fit {
-    let Comparison { candidate, role, findings, .. } = comparison;
+pub(super) fn describe(candidate: &Candidate, comparison: &Comparison, exact: f64) -> Fit {
+    let Comparison { role, findings, .. } = comparison;
+    let language = Language::of(&candidate.lines.join("\n"));
+    let line = |line: Line| &candidate.lines[usize::from(line)];
     let requirements: Vec<Requirement> = (role.requirements().iter().zip(findings))
         .map(|(demand, finding)| Requirement {
             text: abridge(&demand.text, LONGEST_QUOTE),
             importance: demand.importance,
             coverage: finding.coverage,
-            evidence: finding.line.map(|line| quote(candidate, line, demand)),
+            evidence: finding.line.map(|at| quote(line(at), language, demand)),
         })
         .collect();
     let matched: Vec<Skill> = role.skills().iter().copied().filter(|&s| candidate.has(s)).collect();
@@ -51,9 +56,8 @@ pub(super) fn describe(comparison: &Comparison, exact: f64) -> Fit {
 }
 
 /// The line, or the stretch of a long one that holds what was asked.
-fn quote(candidate: &Candidate, line: usize, demand: &Demand) -> String {
-    let text = &candidate.lines[line].text;
-    let passage = Passage::read(text, candidate.language);
+fn quote(text: &str, language: &Language, demand: &Demand) -> String {
+    let passage = Passage::read(text, language);
     let is_asked = |key| demand.needs.iter().any(|need| need.keys.contains(&key));
     let skill = (passage.mentions.iter())
         .find(|m| m.skill.with_broader().into_iter().map(Key::of_skill).any(is_asked));
@@ -69,7 +73,7 @@ fn quote(candidate: &Candidate, line: usize, demand: &Demand) -> String {
 }
 
 /// A skill is not missing when the posting accepts another that the person has.
-fn missing_skills(candidate: &Candidate, role: &Role) -> Vec<Skill> {
+fn missing_skills(candidate: &Digest, role: &Role) -> Vec<Skill> {
     let has = |skill: Skill| match skill.kind() {
         Kind::Language => candidate.speaks(skill),
         _ => candidate.has(skill),
@@ -77,8 +81,7 @@ fn missing_skills(candidate: &Candidate, role: &Role) -> Vec<Skill> {
     let is_excused = |skill: &Skill| {
         let needs = role.requirements().iter().flat_map(|demand| &demand.needs);
         let mut naming = needs.filter(|need| need.skills.contains(skill)).peekable();
-        naming.peek().is_some()
-            && naming.all(|need| need.keys.iter().any(|&k| candidate.lines_with(k).next().is_some()))
+        naming.peek().is_some() && naming.all(|need| need.keys.iter().any(|&k| candidate.holds(k)))
     };
     role.skills().iter().copied().filter(|skill| !has(*skill) && !is_excused(skill)).collect()
 }
@@ -101,14 +104,19 @@ fn summary(verdict: Verdict, requirements: &[Requirement]) -> String {
     }
 }
 
-fn strengths(comparison: &Comparison, matched: &[Skill], requirements: &[Requirement]) -> Vec<String> {
+fn strengths(
+    comparison: &Comparison,
+    matched: &[Skill],
+    requirements: &[Requirement],
+) -> Vec<String> {
     let mut strengths = Vec::new();
     if matched.is_empty() {
         strengths.extend(musts(requirements, Coverage::Met).map(|text| format!("Meets: {text}")));
     } else {
         strengths.push(format!("The resume shows {}", named(matched)));
     }
-    if let (Some(asked @ 1..), Some(years)) = (comparison.role.reading.yoe_min, comparison.candidate.years)
+    if let (Some(asked @ 1..), Some(years)) =
+        (comparison.role.reading.yoe_min, comparison.candidate.years())
         && comparison.shortfall() == 0.0
         && !comparison.is_in_other_field()
     {
@@ -135,7 +143,7 @@ fn gaps(comparison: &Comparison, missing: &[Skill], requirements: &[Requirement]
             Some(years) => format!("The role asks for {}", counted(years, "year")),
             None => "The title is a senior one".to_owned(),
         };
-        gaps.push(match comparison.candidate.years.map(|years| years as i64) {
+        gaps.push(match comparison.candidate.years().map(|years| years as i64) {
             None => format!("{asked}; the resume has no dates to count from"),
             Some(0) => format!("{asked}; the resume shows less than a year"),
             Some(years) => format!("{asked}; the resume shows {}", counted(years, "year")),
@@ -143,7 +151,9 @@ fn gaps(comparison: &Comparison, missing: &[Skill], requirements: &[Requirement]
     }
     let others: Vec<Skill> = missing.iter().copied().filter(|s| !barring.contains(s)).collect();
     if others.is_empty() {
-        gaps.extend(musts(requirements, Coverage::Missing).map(|text| format!("Not shown: {text}")));
+        gaps.extend(
+            musts(requirements, Coverage::Missing).map(|text| format!("Not shown: {text}")),
+        );
     } else {
         gaps.push(format!("Not on the resume: {}", named(&others)));
     }

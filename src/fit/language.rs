@@ -117,9 +117,9 @@ impl Language {
         let Some(stemmer) = &self.stemmer else {
             return clip(word, 6).to_owned();
         };
-        let masculine = (FEMININE_ENDINGS.iter())
-            .filter(|(code, ..)| *code == self.code)
-            .find_map(|(_, feminine, ending)| Some([word.strip_suffix(feminine)?, ending].concat()));
+        let masculine = (FEMININE_ENDINGS.iter()).filter(|(code, ..)| *code == self.code).find_map(
+            |(_, feminine, ending)| Some([word.strip_suffix(feminine)?, ending].concat()),
+        );
         clip(&stemmer.stem(masculine.as_deref().unwrap_or(word)), 8).to_owned()
     }
 

@@ -50,7 +50,9 @@ pub fn outline(description: &str) -> Vec<Statement> {
         let (labelled, body) = split_label(bullet.unwrap_or(&line));
         for text in items(body, bullet.is_some()).into_iter().flat_map(sentences) {
             let (cues, part) = (Cues::of(text), labelled.unwrap_or(part));
-            if part != Part::Boilerplate && !cues.has(Cue::Boilerplate) && !cues.has(Cue::WorkRights)
+            if part != Part::Boilerplate
+                && !cues.has(Cue::Boilerplate)
+                && !cues.has(Cue::WorkRights)
             {
                 let is_bullet = bullet.is_some();
                 statements.push(Statement { text: text.to_owned(), part, is_bullet, cues });
@@ -63,8 +65,9 @@ pub fn outline(description: &str) -> Vec<Statement> {
 /// The part that `line` opens, if it is a heading.
 fn heading(line: &str, raw: &str, current: Part, in_list: bool) -> Option<Part> {
     let words = line.split(' ').count();
-    let is_marked =
-        line.ends_with(':') || raw.starts_with('#') || (raw.starts_with("**") && raw.ends_with("**"));
+    let is_marked = line.ends_with(':')
+        || raw.starts_with('#')
+        || (raw.starts_with("**") && raw.ends_with("**"));
     let is_asking = matches!(current, Part::Must | Part::NiceToHave);
     if is_marked {
         let unknown = if is_asking || current == Part::Duties { current } else { Part::Other };

@@ -3,29 +3,10 @@
 use std::ops::Range;
 
 use super::fields::{self, Field};
+use super::keys::Key;
 use super::language::Language;
 use super::skills::{self, Kind, Mention, Skill};
 use super::words::words_of;
-
-/// Stands for a stem, a pair of stems or a skill. Small, because many candidates are held at once.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Key(u32);
-
-impl Key {
-    pub fn of_skill(skill: Skill) -> Self {
-        Self::hash([0].into_iter().chain(skill.name().bytes()))
-    }
-
-    /// The same in either order: "data analysis" is "analysis of data".
-    pub fn of_pair(a: Key, b: Key) -> Self {
-        Self::hash([a.min(b), a.max(b)].into_iter().flat_map(|key| key.0.to_le_bytes()))
-    }
-
-    /// FNV-1a. Keys set the order of sums, so they must not change with the compiler.
-    fn hash(bytes: impl Iterator<Item = u8>) -> Self {
-        Self(bytes.fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193)))
-    }
-}
 
 /// A word that means something.
 #[derive(Debug, Clone)]
@@ -51,7 +32,7 @@ impl Passage {
         for word in &words {
             follows &= word.joined;
             if let Some((stem, weight)) = language.weigh(&word.key) {
-                let (key, span) = (Key::hash(stem.bytes()), word.span.clone());
+                let (key, span) = (Key::of_stem(&stem), word.span.clone());
                 terms.push(Term { key, weight, span, follows });
                 follows = true;
             }

@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 
 use super::cues::{Cue, Cues, spaced};
 use super::demand::Demand;
+use super::keys::Key;
 use super::language::Language;
 use super::outline::{Part, Statement, outline};
-use super::passage::{Key, Passage};
+use super::passage::Passage;
 use super::screen::addresses_a_model;
 use super::skills::{self, Kind, Skill};
 use super::topic::Topic;
@@ -156,7 +157,8 @@ fn demands(statements: &[Statement], language: &Language) -> Vec<Demand> {
 /// "We have twenty years of experience" asks nothing; "we are looking for" does.
 fn speaks_of_employer(text: &str) -> bool {
     let words = spaced(text);
-    let asks = [" looking for ", " seeking ", " need ", " require "].iter().any(|v| words.contains(v));
+    let asks =
+        [" looking for ", " seeking ", " need ", " require "].iter().any(|v| words.contains(v));
     (words.contains(" we ") || words.starts_with(" our ")) && !asks
 }
 

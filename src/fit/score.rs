@@ -1,8 +1,8 @@
 //! The score of a resume against a posting: four measures of likeness, less what the person
 //! plainly lacks.
 
-use super::candidate::Candidate;
 use super::demand::Need;
+use super::digest::Digest;
 use super::evidence::{Finding, judge};
 use super::role::Role;
 use super::skills::{Kind, Skill};
@@ -24,7 +24,7 @@ const BAR_FACTOR: f64 = 0.82;
 const IN_FIELD: f64 = 0.6;
 
 /// The score alone, unrounded, from 0 to 100: what candidates are ranked by.
-pub fn merit(candidate: &Candidate, role: &Role) -> f64 {
+pub fn merit(candidate: &Digest, role: &Role) -> f64 {
     Comparison::new(candidate, role).merit()
 }
 
@@ -38,7 +38,7 @@ pub fn verdict(score: i64) -> Verdict {
 }
 
 pub(super) struct Comparison<'a> {
-    pub candidate: &'a Candidate,
+    pub candidate: &'a Digest,
     pub role: &'a Role,
     /// One for each of the role's requirements.
     pub findings: Vec<Finding>,
@@ -46,7 +46,7 @@ pub(super) struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    pub fn new(candidate: &'a Candidate, role: &'a Role) -> Self {
+    pub fn new(candidate: &'a Digest, role: &'a Role) -> Self {
         let field = role.topic.shared_field(&candidate.topic);
         let judged = role.requirements().iter().map(|d| judge(d, candidate, field >= IN_FIELD));
         Self { candidate, role, findings: judged.collect(), field }
@@ -58,7 +58,7 @@ impl<'a> Comparison<'a> {
         // A measure that the posting gives little ground for yields its weight to the others.
         let measures = [
             (REQUIREMENTS_WEIGHT * (asked / 3.0).min(1.0), self.requirements_shown(asked)),
-            (FIELD_WEIGHT * self.role.topic.field_confidence, self.field.powi(2)),
+            (FIELD_WEIGHT * f64::from(self.role.topic.field_confidence), self.field.powi(2)),
             (WORDING_WEIGHT, 1.0 - (-(wording / TYPICAL_WORDING).powf(1.5)).exp()),
             (TITLE_WEIGHT, self.title_shown()),
         ];
@@ -81,7 +81,8 @@ impl<'a> Comparison<'a> {
         let (mut shown, mut total) = (0.0, f64::MIN_POSITIVE);
         for &(key, weight) in &self.role.title {
             let lines = self.candidate.lines_with(key).count() as f64;
-            let share = if self.candidate.has_title_with(key) { 1.0 } else { lines / (lines + 3.0) };
+            let share =
+                if self.candidate.has_title_with(key) { 1.0 } else { lines / (lines + 3.0) };
             shown += f64::from(weight) * share;
             total += f64::from(weight);
         }
@@ -92,7 +93,7 @@ impl<'a> Comparison<'a> {
     /// anything, since that would mark people down for their age.
     pub fn shortfall(&self) -> f64 {
         let asked = self.role.reading.yoe_min.map(|years| years as f64).or(self.role.implied_years);
-        match (asked.filter(|&asked| asked > 0.0), self.candidate.years) {
+        match (asked.filter(|&asked| asked > 0.0), self.candidate.years()) {
             (None, _) => 0.0,
             // Over at least four years, so that lacking one of one is not like lacking ten of ten.
             (Some(asked), Some(years)) => (asked - years).max(0.0) / asked.max(4.0),

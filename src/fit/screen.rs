@@ -29,7 +29,9 @@ pub fn addresses_a_model(line: &str) -> bool {
     let cues = Cues::of(line);
     cues.has(Cue::CommandToModel)
         || (cues.has(Cue::PraiseOnDemand) && cues.has(Cue::TheApplicant))
-        || (cues.has(Cue::AModel) && cues.has(Cue::SpeaksToReader) && speaks_of_screening(line, cues))
+        || (cues.has(Cue::AModel)
+            && cues.has(Cue::SpeaksToReader)
+            && speaks_of_screening(line, cues))
 }
 
 /// A posting's "you must know LLMs" speaks to a person.

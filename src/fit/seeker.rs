@@ -2,9 +2,10 @@
 
 use super::candidate::Candidate;
 use super::cues::spaced;
+use super::digest::Digest;
 use super::explain::describe;
 use super::role::Role;
-use super::score::{Comparison, merit};
+use super::score::{Comparison, merit, verdict};
 use super::skills;
 use super::words::abridge;
 use crate::geo::{is_eu, locate};
@@ -27,15 +28,22 @@ pub struct Assessment {
 pub fn for_seeker(candidate: &Candidate, role: &Role, seeker: &Seeker) -> Assessment {
     let comparison = Comparison::new(candidate, role);
     let circumstances = Circumstances::of(role, seeker);
-    let exact = circumstances.applied_to(comparison.merit());
-    let mut fit = describe(&comparison, exact);
+    let merit = comparison.merit();
+    let exact = circumstances.applied_to(merit);
+    let mut fit = describe(candidate, &comparison, exact);
+    // "Weak match: the resume meets 6 of 6" would puzzle without its reason.
+    if let Some(gap) =
+        circumstances.gaps.first().filter(|_| fit.verdict != verdict(merit.round() as i64))
+    {
+        fit.summary = format!("{} {gap}.", fit.summary);
+    }
     fit.gaps.splice(0..0, circumstances.gaps);
     fit.strengths.extend(circumstances.strengths);
     Assessment { fit, exact, cap: circumstances.cap }
 }
 
 /// The `exact` of [`for_seeker`], without the cost of explaining it.
-pub fn score_for_seeker(candidate: &Candidate, role: &Role, seeker: &Seeker) -> f64 {
+pub fn score_for_seeker(candidate: &Digest, role: &Role, seeker: &Seeker) -> f64 {
     Circumstances::of(role, seeker).applied_to(merit(candidate, role))
 }
 
@@ -69,7 +77,9 @@ impl Circumstances {
     fn weigh_rights(&mut self, posting: &Reading, seeker: &Seeker) {
         if seeker.rights.ruled_out_by(posting) {
             self.cap = NO_SPONSOR_CAP;
-            self.gaps.push("You need sponsorship here, and the posting says it won't sponsor".to_owned());
+            self.gaps.push(
+                "You need sponsorship here, and the posting says it won't sponsor".to_owned(),
+            );
         } else if posting.sponsor_status == SponsorStatus::Sponsors
             && seeker.rights.for_posting(posting).needs_sponsorship == Some(true)
         {
@@ -89,12 +99,14 @@ impl Circumstances {
         let excluded = mentioned(&seeker.preferences.exclude_keywords);
         if !excluded.is_empty() {
             self.cap = self.cap.min(EXCLUDED_KEYWORD_CAP);
-            self.gaps.push(format!("The posting mentions {}, which you exclude", join_and(&excluded)));
+            self.gaps
+                .push(format!("The posting mentions {}, which you exclude", join_and(&excluded)));
         }
         let wanted = mentioned(&seeker.preferences.keywords);
         if !wanted.is_empty() {
             self.factor *= 1.0 + 0.02 * wanted.len() as f64;
-            self.strengths.push(format!("The posting mentions {}, which you look for", join_and(&wanted)));
+            self.strengths
+                .push(format!("The posting mentions {}, which you look for", join_and(&wanted)));
         }
     }
 
@@ -111,7 +123,8 @@ impl Circumstances {
         {
             return;
         }
-        let takes_remote = seeker.preferences.remote_ok || wanted.iter().any(|code| code == "REMOTE");
+        let takes_remote =
+            seeker.preferences.remote_ok || wanted.iter().any(|code| code == "REMOTE");
         if places.is_empty() && !is_open_to_europe {
             if posting.is_remote && !takes_remote && !wanted.is_empty() {
                 self.lower(0.9, "The role is remote, which you did not ask for");

@@ -1,21 +1,24 @@
 //! What a whole resume or posting is about, as two vectors: its wording and its lines of work.
 
-use std::cmp::Ordering;
+use serde::{Deserialize, Serialize};
 
 use super::fields;
-use super::passage::{Key, Passage, weight_of};
+use super::keys::{Key, KeyList};
+use super::passage::{Passage, weight_of};
 
 /// Below this share of terms with a known field, the text is in a language or a trade that the
 /// table hardly covers.
 const USUAL_FIELD_SHARE: f32 = 0.08;
 
-#[derive(Debug, Clone)]
+/// The length of a vector. Whole numbers are stored and multiplied without any loss.
+const UNIT: f32 = u16::MAX as f32;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Topic {
-    /// Sorted by key, and of length 1.
-    wording: Vec<(Key, f32)>,
-    fields: [f32; fields::COUNT],
+    wording: KeyList,
+    fields: Vec<u16>,
     /// How far `fields` can be trusted, from 0 to 1.
-    pub field_confidence: f64,
+    pub field_confidence: f32,
 }
 
 impl Topic {
@@ -29,8 +32,9 @@ impl Topic {
             let pairs = (passage.terms.array_windows())
                 .filter(|[_, second]| second.follows)
                 .map(|[a, b]| (Key::of_pair(a.key, b.key), a.weight.midpoint(b.weight)));
-            let skills =
-                passage.proven_skills().map(|skill| (Key::of_skill(skill), weight_of(skill) * 0.75));
+            let skills = passage
+                .proven_skills()
+                .map(|skill| (Key::of_skill(skill), weight_of(skill) * 0.75));
             uses.extend(terms.chain(pairs).chain(skills).map(|(key, weight)| (key, weight, times)));
             for &field in &passage.fields {
                 fields[field] += times;
@@ -40,33 +44,25 @@ impl Topic {
         let field_share = fields.iter().sum::<f32>() / term_count.max(1.0);
 
         uses.sort_by_key(|&(key, ..)| key);
-        let mut wording: Vec<(Key, f32)> = (uses.chunk_by(|a, b| a.0 == b.0))
+        let (keys, weights): (Vec<Key>, Vec<f32>) = (uses.chunk_by(|a, b| a.0 == b.0))
             .map(|same| (same[0].0, same[0].1 * damped(same.iter().map(|used| used.2).sum())))
-            .collect();
-        normalise(wording.iter_mut().map(|(_, weight)| weight).collect());
-        fields = fields.map(|count| count.powf(0.8));
-        normalise(fields.iter_mut().collect());
-        let field_confidence = (field_share / USUAL_FIELD_SHARE).min(1.0).powi(2).into();
-        Self { wording, fields, field_confidence }
+            .unzip();
+        Self {
+            wording: keys.into_iter().zip(normalised(&weights)).collect(),
+            fields: normalised(&fields.map(|count| count.powf(0.8))).collect(),
+            field_confidence: (field_share / USUAL_FIELD_SHARE).min(1.0).powi(2),
+        }
     }
 
     /// The cosine of the two wordings.
     pub fn shared_wording(&self, other: &Self) -> f64 {
-        let (mut ours, mut theirs, mut sum) = (0, 0, 0.0);
-        while let (Some(a), Some(b)) = (self.wording.get(ours), other.wording.get(theirs)) {
-            let order = a.0.cmp(&b.0);
-            if order == Ordering::Equal {
-                sum += a.1 * b.1;
-            }
-            ours += usize::from(order.is_le());
-            theirs += usize::from(order.is_ge());
-        }
-        sum.into()
+        self.wording.dot(&other.wording) as f64 / f64::from(UNIT).powi(2)
     }
 
     /// The cosine of the two mixes of fields.
     pub fn shared_field(&self, other: &Self) -> f64 {
-        self.fields.iter().zip(&other.fields).map(|(a, b)| a * b).sum::<f32>().into()
+        let pairs = self.fields.iter().zip(&other.fields);
+        pairs.map(|(&a, &b)| f64::from(a) * f64::from(b)).sum::<f64>() / f64::from(UNIT).powi(2)
     }
 }
 
@@ -75,9 +71,7 @@ fn damped(count: f32) -> f32 {
     if count > 1.0 { 1.0 + count.ln() } else { count }
 }
 
-fn normalise(vector: Vec<&mut f32>) {
+fn normalised(vector: &[f32]) -> impl Iterator<Item = u16> {
     let length = vector.iter().map(|value| value.powi(2)).sum::<f32>().sqrt();
-    for value in vector {
-        *value /= length.max(f32::MIN_POSITIVE);
-    }
+    vector.iter().map(move |value| (UNIT * value / length.max(f32::MIN_POSITIVE)) as u16)
 }

@@ -52,7 +52,8 @@ pub fn sentences(line: &str) -> Vec<&str> {
         let (before, after) = (&line[..at], &line[at + mark.len()..]);
         let last_word = before.rsplit([' ', '.', '(']).next().unwrap_or_default();
         let is_abbreviation = last_word.len() < 3 || matches!(last_word, "Inc" | "Ltd" | "incl");
-        let opens_next = after.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_uppercase));
+        let opens_next =
+            after.strip_prefix(' ').is_some_and(|next| next.starts_with(char::is_uppercase));
         if mark == "。" || (opens_next && !is_abbreviation) {
             sentences.push(line[start..at + mark.len()].trim());
             start = at + mark.len();
