@@ -1,0 +1,59 @@
+//! One trait for each toolset, and the dispatch that needs them all. A schema without a handler
+//! therefore does not compile.
+
+use heck::ToUpperCamelCase;
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::types::{doc, rust_type};
+use crate::model::{Model, Operation};
+
+pub fn emit(model: &Model) -> TokenStream {
+    let ids = model.operations.iter().map(|operation| format_ident!("{}", operation.id()));
+    let trait_name = |toolset: &str| format_ident!("{}Toolset", toolset.to_upper_camel_case());
+    let traits = model.toolsets().into_iter().map(|toolset| {
+        let name = trait_name(toolset);
+        let methods = model.operations_of(toolset).map(|operation| method(model, operation));
+        quote!(pub trait #name { #(#methods)* })
+    });
+    let bounds = model.toolsets().into_iter().map(trait_name);
+    let arms = model.operations.iter().map(|operation| arm(model, operation));
+    quote! {
+        /// In the order of the contract's operations.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
+        pub enum OperationId { #(#ids,)* }
+
+        #(#traits)*
+
+        /// Runs a handler on arguments that are already valid.
+        pub fn dispatch<H: Sync #(+ #bounds)*>(
+            handler: &H,
+            id: OperationId,
+            arguments: Value,
+        ) -> Reply<'_> {
+            match id { #(#arms)* }
+        }
+    }
+}
+
+fn method(model: &Model, operation: &Operation) -> TokenStream {
+    let name = format_ident!("{}", operation.method());
+    let doc = doc(Some(&operation.header.description));
+    let (input, output) = (rust_type(&operation.input), rust_type(&operation.output));
+    let input = takes_input(model, operation).then(|| quote!(input: #input));
+    quote!(#doc fn #name(&self, #input) -> impl Future<Output = Result<#output, Error>> + Send;)
+}
+
+fn arm(model: &Model, operation: &Operation) -> TokenStream {
+    let (id, name) = (format_ident!("{}", operation.id()), format_ident!("{}", operation.method()));
+    let input = takes_input(model, operation).then(|| quote!(serde_json::from_value(arguments)?));
+    quote! {
+        OperationId::#id => Box::pin(async move {
+            Ok(serde_json::to_value(handler.#name(#input).await?)?)
+        }),
+    }
+}
+
+fn takes_input(model: &Model, operation: &Operation) -> bool {
+    !model.fields(&operation.input).is_empty()
+}
