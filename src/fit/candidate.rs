@@ -116,6 +116,13 @@ fn corrections<'a>(facts: &'a ResumeFacts, text: &str) -> impl Iterator<Item = &
 fn claims(line: &str, language: &Language) -> Passage {
     let mut passage = Passage::read(line, language);
     let cues = Cues::of(line);
+    if Degree::stated(cues).is_some() {
+        // A Bachelor of Science has not studied every science.
+        passage.terms.retain(|term| {
+            let is_faculty = matches!(&line[term.span.clone()], "Science" | "Arts");
+            !(is_faculty && line[..term.span.start].ends_with(" of "))
+        });
+    }
     if ![Cue::Disclaimed, Cue::Unfinished, Cue::Beginner].into_iter().any(|cue| cues.has(cue)) {
         return passage;
     }

@@ -22,6 +22,7 @@ pub enum Cue {
     NiceToHave,
     Asks,
     Boilerplate,
+    Trait,
     WorkRights,
     Personal,
     CommandToModel,
@@ -43,13 +44,14 @@ pub enum Cue {
     JuniorTitle,
 }
 
-const SECTIONS: [(Cue, &str); 25] = [
+const SECTIONS: [(Cue, &str); 26] = [
     (Cue::MustHeading, "heading: must"),
     (Cue::DutiesHeading, "heading: duties"),
     (Cue::BoilerplateHeading, "heading: boilerplate"),
     (Cue::NiceToHave, "nice to have"),
     (Cue::Asks, "asks"),
     (Cue::Boilerplate, "boilerplate"),
+    (Cue::Trait, "trait"),
     (Cue::WorkRights, "work rights"),
     (Cue::Personal, "personal"),
     (Cue::CommandToModel, "command to a model"),

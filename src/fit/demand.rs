@@ -10,8 +10,11 @@ use super::degree::Degree;
 use super::keys::Key;
 use super::language::Language;
 use super::passage::{Passage, weight_of};
-use super::skills::{Kind, Skill};
+use super::skills::{self, Kind, Skill};
 use crate::protocol::Importance;
+
+/// So many words at its start say what a requirement is mainly about.
+const OPENING_WORDS: usize = 7;
 
 const NUMBERS: [&str; 10] =
     ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
@@ -81,7 +84,23 @@ impl Demand {
             needs = needs.into_iter().reduce(Need::or).into_iter().collect();
         }
         let years = years_asked(&core).filter(|_| degree.is_none());
-        (!needs.is_empty() || years.is_some() || degree.is_some()).then(|| Self {
+        // The wish makes a vague requirement plain: "programming, ideally in Go".
+        if core.len() < text.len()
+            && !needs.iter().any(|need| need.is_vital)
+            && let Some(last) = needs.last_mut()
+        {
+            last.keys.extend(skills::find(text).into_iter().map(Key::of_skill));
+        }
+        let is_showable = if cues.has(Cue::Trait) {
+            let opening = core.split(' ').take(OPENING_WORDS).collect::<Vec<_>>().join(" ");
+            let is_mainly_trait = Cues::of(&opening).has(Cue::Trait);
+            let mut skills =
+                needs.iter().filter(|need| need.is_vital).flat_map(|need| &need.skills);
+            skills.any(|skill| skill.is_concrete() || !is_mainly_trait)
+        } else {
+            !needs.is_empty()
+        };
+        (is_showable || years.is_some() || degree.is_some()).then(|| Self {
             text: text.to_owned(),
             importance: if cues.has(Cue::NiceToHave) { Importance::NiceToHave } else { importance },
             needs,
@@ -96,7 +115,7 @@ impl Demand {
         self.needs.iter().flat_map(|need| &need.skills).copied()
     }
 
-    /// It names something checkable, as against "thrives in a fast-moving team".
+    /// It names something checkable, as against "has shipped products that people use".
     pub(super) fn is_specific(&self) -> bool {
         self.years.is_some() || self.degree.is_some() || self.needs.iter().any(|need| need.is_vital)
     }
@@ -143,9 +162,10 @@ fn needs_of(text: &str, language: &Language) -> Vec<Need> {
         if opener.as_str() == "(" && text[list.clone()].contains(" and ") {
             continue;
         }
-        let examples: Vec<Need> =
+        let mut examples: Vec<Need> =
             rest.extract_if(.., |need| list.contains(&need.span.start)).collect();
         let any_vital = examples.iter().any(|need| need.is_vital);
+        examples.retain(|need| !is_narrowed(need, &text[list.start..need.span.start]));
         let examples = examples.into_iter().filter(|need| need.is_vital || !any_vital);
         needs.extend(examples.reduce(Need::or));
     }
@@ -160,6 +180,13 @@ fn needs_of(text: &str, language: &Language) -> Vec<Need> {
     needs.extend(join_alternatives(text, rest));
     needs.sort_by_key(|need| need.span.start);
     needs
+}
+
+/// "Secure software development" is not shown by software development alone. `before` is the list
+/// up to the example.
+fn is_narrowed(example: &Need, before: &str) -> bool {
+    let word = before.trim_end().rsplit(|c: char| !c.is_alphabetic()).next();
+    example.is_only(Kind::Practice) && !matches!(word, None | Some("" | "and" | "or" | "in" | "of"))
 }
 
 /// A need for each skill, and for each term outside a skill's name, in the order of the text.

@@ -75,9 +75,13 @@ fn by_needs(needs: &[Need], candidate: &Digest) -> Finding {
     let vital = shown().filter(|(need, _)| need.is_vital).count();
     let held = shown().filter(|(need, lines)| need.is_vital && !lines.is_empty()).count();
     let lacks_all_vital = vital > 0 && held == 0;
+    // One plain word in common is chance: "distributed systems" is no "systems programming".
+    let has_phrase = shown().filter(|(_, lines)| lines.contains(&best)).count() > 1;
     let coverage = if held == vital && share >= MET {
         Coverage::Met
-    } else if !lacks_all_vital && (share >= PARTLY_MET || 2 * held > vital) {
+    } else if (held > 0 && share >= PARTLY_MET / 2.0)
+        || (vital == 0 && has_phrase && share >= PARTLY_MET)
+    {
         Coverage::PartlyMet
     } else {
         Coverage::Missing

@@ -47,8 +47,8 @@ pub(super) fn describe(candidate: &Candidate, comparison: &Comparison, exact: f6
         score,
         verdict: verdict(score),
         summary: summary(verdict(score), &requirements),
-        strengths: strengths(comparison, &matched, &requirements),
-        gaps: gaps(comparison, &missing, &requirements),
+        strengths: strengths(comparison, &matched),
+        gaps: gaps(comparison, &missing),
         requirements,
         keywords_matched: keywords(&matched),
         keywords_missing: keywords(&missing),
@@ -74,6 +74,12 @@ fn quote(text: &str, language: &Language, demand: &Demand) -> String {
 
 /// A skill is not missing when the posting accepts another that the person has.
 fn missing_skills(candidate: &Digest, role: &Role) -> Vec<Skill> {
+    // The degree's own finding speaks for its subjects.
+    let is_subject = |skill: &Skill| {
+        let mut naming =
+            role.requirements().iter().filter(|d| d.skills().any(|s| s == *skill)).peekable();
+        naming.peek().is_some() && naming.all(|demand| demand.degree.is_some())
+    };
     let has = |skill: Skill| match skill.kind() {
         Kind::Language => candidate.speaks(skill),
         _ => candidate.has(skill),
@@ -83,7 +89,11 @@ fn missing_skills(candidate: &Digest, role: &Role) -> Vec<Skill> {
         let mut naming = needs.filter(|need| need.skills.contains(skill)).peekable();
         naming.peek().is_some() && naming.all(|need| need.keys.iter().any(|&k| candidate.holds(k)))
     };
-    role.skills().iter().copied().filter(|skill| !has(*skill) && !is_excused(skill)).collect()
+    role.skills()
+        .iter()
+        .copied()
+        .filter(|skill| !has(*skill) && !is_excused(skill) && !is_subject(skill))
+        .collect()
 }
 
 fn summary(verdict: Verdict, requirements: &[Requirement]) -> String {
@@ -104,17 +114,13 @@ fn summary(verdict: Verdict, requirements: &[Requirement]) -> String {
     }
 }
 
-fn strengths(
-    comparison: &Comparison,
-    matched: &[Skill],
-    requirements: &[Requirement],
-) -> Vec<String> {
+fn strengths(comparison: &Comparison, matched: &[Skill]) -> Vec<String> {
     let mut strengths = Vec::new();
-    if matched.is_empty() {
-        strengths.extend(musts(requirements, Coverage::Met).map(|text| format!("Meets: {text}")));
-    } else {
-        strengths.push(format!("The resume shows {}", named(matched)));
+    if !matched.is_empty() {
+        strengths.push(format!("Asked for, and on the resume: {}", named(matched)));
     }
+    let unnamed = without_skills(comparison, Coverage::Met);
+    strengths.extend(unnamed.map(|text| format!("Meets: {text}")));
     if let (Some(asked @ 1..), Some(years)) =
         (comparison.role.reading.yoe_min, comparison.candidate.years())
         && comparison.shortfall() == 0.0
@@ -126,15 +132,13 @@ fn strengths(
     strengths
 }
 
-fn gaps(comparison: &Comparison, missing: &[Skill], requirements: &[Requirement]) -> Vec<String> {
+fn gaps(comparison: &Comparison, missing: &[Skill]) -> Vec<String> {
     let mut gaps = Vec::new();
     if comparison.is_in_other_field() {
         gaps.push("The resume is mostly in another line of work".to_owned());
     }
-    let barring = comparison.lacking_credentials().map(|choice| choice[0]);
-    let mut barring: Vec<Skill> = barring.chain(comparison.lacking_languages()).collect();
-    barring.sort_unstable();
-    barring.dedup();
+    let mut barring = comparison.lacking_essentials();
+    barring.extend(comparison.lacking_languages());
     if !barring.is_empty() {
         gaps.push(format!("Required, and not on the resume: {}", named(&barring)));
     }
@@ -150,24 +154,29 @@ fn gaps(comparison: &Comparison, missing: &[Skill], requirements: &[Requirement]
         });
     }
     let others: Vec<Skill> = missing.iter().copied().filter(|s| !barring.contains(s)).collect();
-    if others.is_empty() {
-        gaps.extend(
-            musts(requirements, Coverage::Missing).map(|text| format!("Not shown: {text}")),
-        );
-    } else {
+    if !others.is_empty() {
         gaps.push(format!("Not on the resume: {}", named(&others)));
     }
+    let unnamed = without_skills(comparison, Coverage::Missing);
+    gaps.extend(unnamed.map(|text| format!("Not shown: {text}")));
     gaps
 }
 
-/// The first few required items so covered, for when the vocabulary has no skill to name.
-fn musts(requirements: &[Requirement], coverage: Coverage) -> impl Iterator<Item = &str> {
-    (requirements.iter())
-        .filter(move |r| r.importance == Importance::Must && r.coverage == coverage)
-        .map(|requirement| requirement.text.as_str())
+/// The first few required items so covered that a list of skills does not speak for.
+fn without_skills(comparison: &Comparison, coverage: Coverage) -> impl Iterator<Item = String> {
+    let names_skill = |demand: &Demand| demand.skills().any(|skill| skill.kind() != Kind::Soft);
+    (comparison.role.requirements().iter().zip(&comparison.findings))
+        .filter(move |(demand, finding)| {
+            demand.importance == Importance::Must && finding.coverage == coverage
+        })
+        .filter(move |(demand, _)| demand.degree.is_some() || !names_skill(demand))
+        .map(|(demand, _)| abridge(&demand.text, LONGEST_QUOTE))
         .take(2)
 }
 
+/// Tools and licences first: "Rust" says more than "Software development".
 fn named(skills: &[Skill]) -> String {
+    let mut skills = skills.to_vec();
+    skills.sort_by_key(|skill| !skill.is_concrete());
     join_and(&skills.iter().take(MOST_NAMED).map(|skill| skill.name()).collect::<Vec<_>>())
 }

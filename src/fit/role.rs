@@ -28,6 +28,8 @@ pub struct Role {
     pub(super) topic: Topic,
     /// The words of the title that name the work, with their weights.
     pub(super) title: Vec<(Key, f32)>,
+    /// The licences and tools that the job is named after. Any one will do.
+    pub(super) title_skills: Vec<Skill>,
     demands: Vec<Demand>,
     skills: Vec<Skill>,
     /// The years that the title implies, for a posting that states none.
@@ -60,7 +62,7 @@ impl Role {
         for skill in (heading.mentions.iter().map(|mention| mention.skill))
             .chain(asked(Importance::Must))
             .chain(asked(Importance::NiceToHave))
-            .chain(in_duties.map(|mention| mention.skill))
+            .chain(in_duties.map(|mention| mention.skill).filter(|skill| skill.is_concrete()))
         {
             if skill.kind() != Kind::Soft && !skills.contains(&skill) {
                 skills.push(skill);
@@ -71,6 +73,7 @@ impl Role {
             language,
             topic: Topic::of([(&heading, TITLE_COUNTS_TIMES)].into_iter().chain(body)),
             title: title_terms(title, &heading),
+            title_skills: title_skills(title, &heading),
             demands,
             skills,
             implied_years: implied_years(title, reading),
@@ -99,7 +102,7 @@ impl Role {
         let topic = Topic::of([(&passage, 1.0)]);
         // A cosine alone would put a two-word line above a full account of the same work.
         let substance = (passage.terms.len() as f64 / 10.0).min(1.0).sqrt();
-        let wording = (3.0 * self.topic.shared_wording(&topic)).min(1.0);
+        let wording = 1.0 - (-4.0 * self.topic.shared_wording(&topic)).exp();
         substance * (0.9 * wording + 0.1 * self.topic.shared_field(&topic)).min(1.0)
     }
 
@@ -172,6 +175,16 @@ fn title_terms(title: &str, heading: &Passage) -> Vec<(Key, f32)> {
             !cues.has(Cue::SeniorTitle) && !cues.has(Cue::JuniorTitle)
         })
         .map(|term| (term.key, term.weight * if term.span.start < end { 1.0 } else { 0.4 }))
+        .collect()
+}
+
+/// "Registered Dietitian" and "Go Developer" name one; "Account Executive, Shopify" only a team.
+fn title_skills(title: &str, heading: &Passage) -> Vec<Skill> {
+    let end = [",", " - ", " – ", "|"].iter().filter_map(|mark| title.find(mark)).min();
+    (heading.mentions.iter())
+        .filter(|mention| end.is_none_or(|end| mention.span.start < end))
+        .map(|mention| mention.skill)
+        .filter(|skill| matches!(skill.kind(), Kind::Credential | Kind::Tool))
         .collect()
 }
 

@@ -1,7 +1,6 @@
 //! The score of a resume against a posting: four measures of likeness, less what the person
 //! plainly lacks.
 
-use super::demand::Need;
 use super::digest::Digest;
 use super::evidence::{Finding, judge};
 use super::role::Role;
@@ -15,10 +14,10 @@ const TITLE_WEIGHT: f64 = 0.12;
 
 /// The cosine of wording that earns about two thirds of its weight. Two texts on the same work
 /// share far less than all their words.
-const TYPICAL_WORDING: f64 = 0.13;
+const TYPICAL_WORDING: f64 = 0.2;
 /// The share of the score lost with none of the years asked.
 const YEARS_PENALTY: f64 = 0.4;
-/// What is left of the score for each required licence or language that is lacking.
+/// What is left of the score for each essential or required language that is lacking.
 const BAR_FACTOR: f64 = 0.82;
 /// From this cosine on, a resume is in the role's line of work.
 const IN_FIELD: f64 = 0.6;
@@ -64,7 +63,7 @@ impl<'a> Comparison<'a> {
         ];
         let earned: f64 = measures.iter().map(|(weight, value)| weight * value).sum();
         let likeness = earned / measures.iter().map(|(weight, _)| weight).sum::<f64>();
-        let bars = self.lacking_languages().count() + self.lacking_credentials().count();
+        let bars = self.lacking_languages().count() + self.lacking_essentials().len();
         let factor = (1.0 - YEARS_PENALTY * self.shortfall()) * BAR_FACTOR.powi(bars.min(2) as i32);
         (100.0 * likeness * factor).clamp(0.0, 100.0)
     }
@@ -73,7 +72,7 @@ impl<'a> Comparison<'a> {
     fn requirements_shown(&self, asked: f64) -> f64 {
         let judged = self.role.requirements().iter().zip(&self.findings);
         let shown: f64 = judged.map(|(demand, finding)| demand.weight() * finding.credit).sum();
-        if asked > 0.0 { 1.0 - (1.0 - shown / asked).powi(2) } else { 0.0 }
+        if asked > 0.0 { 1.0 - (1.0 - shown / asked).max(0.0).powf(1.5) } else { 0.0 }
     }
 
     /// A word of the role's title counts in full in a job title, and less elsewhere.
@@ -105,16 +104,21 @@ impl<'a> Comparison<'a> {
         self.role.languages.iter().copied().filter(|&language| !self.candidate.speaks(language))
     }
 
-    /// For each required licence or certificate that is lacking, those that would do.
-    pub fn lacking_credentials(&self) -> impl Iterator<Item = &[Skill]> {
-        let is_lacking = |need: &&Need| {
-            need.is_only(Kind::Credential) && !need.skills.iter().any(|&s| self.candidate.has(s))
-        };
-        (self.role.requirements().iter())
+    /// For each lacking licence, certificate or tool of the title, the first that would do.
+    pub fn lacking_essentials(&self) -> Vec<Skill> {
+        let required = (self.role.requirements().iter())
             .filter(|demand| demand.importance == Importance::Must && !demand.allows_related)
             .filter(|demand| demand.degree.is_none())
-            .filter_map(move |demand| demand.needs.iter().find(is_lacking))
-            .map(|need| need.skills.as_slice())
+            .flat_map(|demand| &demand.needs)
+            .filter(|need| need.is_only(Kind::Credential))
+            .map(|need| &need.skills);
+        let mut lacking: Vec<Skill> = (required.chain([&self.role.title_skills]))
+            .filter(|choice| !choice.iter().any(|&skill| self.candidate.has(skill)))
+            .filter_map(|choice| choice.first().copied())
+            .collect();
+        lacking.sort_unstable();
+        lacking.dedup();
+        lacking
     }
 
     pub fn is_in_other_field(&self) -> bool {

@@ -108,7 +108,7 @@ pub(super) fn mentions(text: &str, words: &[Word]) -> Vec<Mention> {
             .filter_map(|key| VOCABULARY.by_first_word.get(key))
             .flatten()
             .filter(|spelling| spelling.starts(&words[next..]))
-            .max_by_key(|spelling| spelling.words.len());
+            .max_by_key(|spelling| (spelling.words.len(), spelling.words[0].len()));
         next += longest.map_or(1, |spelling| spelling.words.len());
         if let Some(spelling) = longest {
             found.push((spelling, first.span.start..words[next - 1].span.end));
@@ -172,13 +172,18 @@ impl Spelling {
         let ends_item = !right.starts_with(char::is_alphanumeric)
             || right.starts_with("and ")
             || right.starts_with("or ");
+        let starts_item = !left.ends_with(char::is_alphanumeric)
+            || ["and", "or"]
+                .iter()
+                .chain(&CUES_BEFORE)
+                .any(|word| left.rsplit(' ').next() == Some(word));
         // C-suite, R&D, Go-live, Jane R. Doe
         let is_fragment = self.ambiguity == Ambiguity::NeedsContext
             && (after.starts_with(['-', '&', '\'', '’']) || before.ends_with(['-', '&', '.']));
         if is_fragment || (!exact && written.len() != self.written.len()) {
             return false;
         }
-        if (exact || ends_item) && is_listed() {
+        if (exact || (ends_item && starts_item)) && is_listed() {
             return true;
         }
         let cue_after = right.split(|c: char| !c.is_alphabetic()).next().is_some_and(|word| {

@@ -134,6 +134,23 @@ fn benefits_are_not_requirements() {
 }
 
 #[test]
+fn traits_of_character_are_not_judged() {
+    let posting = format!("{ACCOUNTING}\n- Attention to detail\n- A team player who knows Excel");
+    assert_eq!(role(&posting).requirements().len(), 4);
+}
+
+#[test]
+fn a_word_in_common_meets_nothing() {
+    for requirement in [
+        "Experience in systems programming",
+        "Knowledge of security (e.g. penetration testing, secure software development)",
+        "Bachelor's degree in Political Science",
+    ] {
+        assert_eq!(judged(ENGINEER, requirement).coverage, Coverage::Missing, "{requirement}");
+    }
+}
+
+#[test]
 fn years_count_in_the_jobs_that_show_the_skill() {
     assert_eq!(judged(ENGINEER, "3+ years of Rust").coverage, Coverage::Met);
     assert_eq!(judged(ENGINEER, "5+ years of Rust").coverage, Coverage::PartlyMet);
@@ -158,6 +175,7 @@ fn lacking_years_a_language_or_a_licence_costs_and_is_said() {
     for (role, gap) in [
         (role_with(NURSING, json!({ "yoeMin": 12 })), "12 years"),
         (role_with(NURSING, json!({ "languages": ["German"] })), "German"),
+        (role(&NURSING.replace("ICU Nurse", "Nurse Practitioner")), "Nurse Practitioner"),
         (role(&NURSING.replace("ACLS", "PALS")), "PALS"),
     ] {
         let fit = explain(&nurse, &role);
@@ -304,7 +322,7 @@ fn a_role_outside_the_chosen_countries_scores_lower() {
 fn lines_rank_by_how_they_speak_to_the_role() {
     let relevance = |line| role(ENGINEERING).relevance(line);
     let close = relevance("Designed a distributed storage service in Rust with low latency.");
-    let near = relevance("Wrote integration tests for twelve backend services.");
+    let near = relevance("Wrote the integration tests for twelve billing services in Python.");
     assert!(close > near && near > relevance("Organised the summer picnic for all staff."));
 }
 

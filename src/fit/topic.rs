@@ -49,7 +49,7 @@ impl Topic {
             .unzip();
         Self {
             wording: keys.into_iter().zip(normalised(&weights)).collect(),
-            fields: normalised(&fields.map(|count| count.powf(0.8))).collect(),
+            fields: normalised(&fields.map(f32::sqrt)).collect(),
             field_confidence: (field_share / USUAL_FIELD_SHARE).min(1.0).powi(2),
         }
     }
