@@ -4,11 +4,13 @@
 
 use std::sync::LazyLock;
 
+use jiff::ToSpan;
 use jiff::civil::Date;
 use regex::Regex;
 
 use crate::text::{clip, fold};
 
+const SPREADSHEET_EPOCH: Date = Date::constant(1899, 12, 30);
 const MONTHS: [&str; 12] = [
     "january",
     "february",
@@ -61,9 +63,12 @@ impl DayOrder {
 }
 
 /// Reads `2026-04-03`, `3.4.2026`, `25/04/26`, `3 Apr 2026` or `April 3rd, 2026`, ignoring a time
-/// after it. `03/04/2026` needs an `order`.
+/// after it. `03/04/2026` needs an `order`. `46115` is a spreadsheet's number for a day.
 pub fn parse_date(text: &str, order: Option<DayOrder>) -> Result<Date, CellError> {
     let not_date = || CellError::NotDate(quoted(text));
+    if let Ok(days @ 30_000..70_000) = text.trim().parse::<i32>() {
+        return Ok(SPREADSHEET_EPOCH.saturating_add(days.days()));
+    }
     let folded = fold(text);
     let [first, second, third] = date_parts(&folded).ok_or_else(not_date)?;
     let date = if first.len() == 4 && month_named(first).is_none() {
@@ -165,6 +170,7 @@ mod tests {
             "2026/4/3 09:30",
             "2026-04-03T09:30:00Z",
             "3.4.2026",
+            "46115",
             "03-Apr-26",
             "April 3rd, 2026",
             "Fri, 3 Apr 2026 09:30",

@@ -89,11 +89,9 @@ impl Layout {
             (None, ..) | (.., "csv" | "tsv") => Self::Table,
             // A first line that opens something is the start of one indented document.
             (Some([b'[', ..] | [b'{'] | [b'{', .., b'[' | b',']), ..) => Self::Json,
-            (.., "jsonl" | "ndjson") | (_, Some([b'{', ..]), _) if !opening.starts_with(b"<") => {
-                Self::Lines
-            }
-            (Some([b'{', ..]), ..) => Self::Json,
             (Some([b'<', ..]), ..) => Self::Markup,
+            (.., "jsonl" | "ndjson") | (_, Some([b'{', _, ..]), _) => Self::Lines,
+            (Some([b'{', ..]), ..) | (.., "json") => Self::Json,
             _ => Self::Table,
         }
     }

@@ -24,6 +24,8 @@ pub struct Document {
     pub links: Vec<String>,
     /// The label of each link and button.
     pub controls: Vec<String>,
+    /// The name and value of each hidden input.
+    pub hidden_inputs: Vec<(String, String)>,
 }
 
 impl Document {
@@ -127,6 +129,9 @@ impl Walk {
                 self.control = attribute("disabled").is_none().then(String::new);
             }
             "input" if is("type", "submit") => self.document.controls.extend(attribute("value")),
+            "input" if is("type", "hidden") => {
+                self.document.hidden_inputs.extend(attribute("name").zip(attribute("value")));
+            }
             "td" | "th" if !self.line.trim().is_empty() => self.line.push_str(" | "),
             name if breaks_line(name) => {
                 self.end_line();

@@ -12,6 +12,7 @@ use crate::table::{Column, DayOrder, Names, Row, Table, parse_amount};
 const TITLE: Names = &["title", "job title", "position", "role"];
 const URL: Names = &["job_url", "url", "link", "job link", "posting url"];
 pub const REQUIRED: &[Names] = &[TITLE, URL];
+const UNDISCLOSED: &str = "Undisclosed employer";
 
 pub struct Columns {
     id: Option<Column>,
@@ -62,9 +63,15 @@ impl Columns {
     pub fn read(&self, row: &Row, context: &mut Context) -> Reading {
         // A spreadsheet rounds a long id to `1.0093E+12`, which many rows then share.
         let id = Some(row.get(self.id)).filter(|id| !id.contains("E+"));
+        let mut company = row.get(self.company);
+        // Aggregators let an employer hide its name.
+        if company.is_empty() && self.site.is_some() && context.company.is_none() {
+            context.doubt("without an employer's name", format!("row {}", row.number()));
+            company = UNDISCLOSED;
+        }
         let essentials = Essentials {
             id: id.unwrap_or_default().to_owned(),
-            company: row.get(self.company).to_owned(),
+            company: company.to_owned(),
             title: row.get(self.title).to_owned(),
             url: row.get(self.url),
             description: row.get(self.description),

@@ -3,9 +3,11 @@
 use serde_json::Value;
 
 use super::context::{origin, required_url};
-use super::fields::{distinct, is_remote, job_type, pay, sections};
+use super::fields::{distinct, is_remote, job_type, pay, question, sections};
+use super::html::Document;
 use super::{Context, Fields, Format, Reading};
 use crate::catalog::posting::{Posting, Stated};
+use crate::protocol::{FieldType, FormQuestion};
 
 pub const FORMAT: Format = Format { name: "Lever", marks: &["hostedUrl"], posting };
 
@@ -53,4 +55,23 @@ fn description(job: &Value) -> String {
     let lists = job["lists"].items().iter().map(|list| (list["text"].raw(), list["content"].raw()));
     let closing = [part("salaryDescription"), part("additional")];
     sections([part("description")].into_iter().chain(lists).chain(closing))
+}
+
+/// The employer's own questions, which an apply page holds as JSON in hidden inputs.
+pub fn questions(page: &Document) -> Vec<FormQuestion> {
+    let is_card = |name: &str| name.starts_with("cards[") && name.ends_with("[baseTemplate]");
+    let cards = page.hidden_inputs.iter().filter(|(name, _)| is_card(name));
+    let cards: Vec<Value> = cards.filter_map(|(_, json)| serde_json::from_str(json).ok()).collect();
+    let asked = cards.iter().flat_map(|card| card["fields"].items()).filter_map(|field| {
+        let field_type = match field["type"].raw() {
+            "textarea" => FieldType::LongText,
+            "multiple-choice" | "dropdown" => FieldType::SingleSelect,
+            "multiple-select" => FieldType::MultiSelect,
+            "file-upload" => FieldType::File,
+            _ => FieldType::Text,
+        };
+        let options = field["options"].items().iter().map(|option| option["text"].line());
+        question(field["text"].raw(), field_type, field["required"] == true, options)
+    });
+    asked.collect()
 }

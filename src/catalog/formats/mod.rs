@@ -28,7 +28,7 @@ use std::io;
 
 pub use self::board::Board;
 pub use self::context::{Context, merge_repeats};
-pub use self::fields::Fields;
+pub use self::fields::{Fields, untracked};
 pub use self::file::{read_file, read_from};
 pub use self::json::Format;
 use super::posting::Posting;
