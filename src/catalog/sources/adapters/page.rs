@@ -1,0 +1,126 @@
+//! Any other page: one with schema.org markup, one that embeds a known board, or a careers page
+//! that links to pages with markup.
+
+use jiff::Timestamp;
+use reqwest::StatusCode;
+use url::Url;
+
+use crate::catalog::formats::html::Document;
+use crate::catalog::formats::job_posting::{self, Visit};
+use crate::catalog::formats::{Board, Context, Reading, untracked};
+use crate::catalog::sources::fetcher::{Fetcher, Stop, ensure_success, is_gone, url};
+use crate::catalog::sources::read::Run;
+use crate::text::words;
+
+const MOST_LINKS: usize = 300;
+/// A page whose first links all lack markup has none behind the others either.
+const MOST_FRUITLESS_LINKS: usize = 20;
+/// How the words in the address of a posting begin.
+const JOB_STEMS: [&str; 11] = [
+    "job", "career", "position", "opening", "role", "vacan", "vacature", "stelle", "karriere",
+    "offre", "emple",
+];
+
+/// Reads the page's postings, or gives the board that it stands for.
+pub async fn read(run: &mut Run<'_>, address: &Url) -> Result<Option<Board>, Stop> {
+    let (reply, page) = run.fetcher.page(address.clone()).await?;
+    if is_gone(&reply) {
+        run.read.withdrawn = reply.status == StatusCode::GONE;
+        run.read.reason = Some(format!("it answered {}", reply.status));
+        return Ok(None);
+    }
+    ensure_success(&reply)?;
+    if let Some(board) = known_board(&reply.url) {
+        return Ok(Some(board));
+    }
+    let readings = marked_up(&run.fetcher, &page, &reply.url, run.context());
+    if !readings.is_empty() {
+        run.add(readings);
+        return Ok(None);
+    }
+    if job_posting::is_open(&page) == Some(false) {
+        run.read.withdrawn = true;
+        run.read.reason = Some("the page says that the posting has closed".to_owned());
+        return Ok(None);
+    }
+    let links: Vec<Url> = page.links.iter().filter_map(|link| reply.url.join(link).ok()).collect();
+    let mut boards = links.iter().filter_map(known_board);
+    if let Some(board) = boards.next().filter(|first| boards.all(|other| other == *first)) {
+        return Ok(Some(board));
+    }
+    read_linked(run, job_links(&reply.url, links)).await?;
+    Ok(None)
+}
+
+async fn read_linked(run: &mut Run<'_>, links: Vec<Url>) -> Result<(), Stop> {
+    let most = MOST_LINKS.min(run.plan.most_texts);
+    if links.len() > most {
+        run.missed(format!("it links to more than {most} postings"));
+    }
+    for (index, link) in links.into_iter().take(most).enumerate() {
+        if index == MOST_FRUITLESS_LINKS && run.read.postings.is_empty() {
+            break;
+        }
+        let context = run.context();
+        match postings_at(&mut run.fetcher, link, context).await {
+            Ok(readings) => run.add(readings),
+            Err(Stop::Failed(reason) | Stop::Forbidden(reason)) => {
+                run.missed(format!("a linked page could not be read: {reason}"));
+            }
+            Err(stop) => return Err(stop),
+        }
+    }
+    if run.read.postings.is_empty() {
+        return Err(Stop::failed(
+            "found no JobPosting markup and no known board; try the address of one of its postings",
+        ));
+    }
+    Ok(())
+}
+
+/// A careers page may show only its newest postings, so each one's own page has the last word.
+pub async fn is_still_open(fetcher: &mut Fetcher<'_>, posting_url: &str) -> Result<bool, Stop> {
+    let anyone = Context::new(None, Some("any employer"));
+    let readings = postings_at(fetcher, url(posting_url)?, anyone).await?;
+    // Postings that share one page cannot be told apart by their address.
+    Ok(matches!(&readings[..], [Ok(only)] if !only.closed && only.url == posting_url))
+}
+
+async fn postings_at(
+    fetcher: &mut Fetcher<'_>,
+    address: Url,
+    context: Context,
+) -> Result<Vec<Reading>, Stop> {
+    let (reply, page) = fetcher.page(address).await?;
+    if is_gone(&reply) {
+        return Ok(Vec::new());
+    }
+    ensure_success(&reply)?;
+    Ok(marked_up(fetcher, &page, &reply.url, context))
+}
+
+fn marked_up(fetcher: &Fetcher, page: &Document, url: &Url, mut context: Context) -> Vec<Reading> {
+    let at = Timestamp::from_millisecond(fetcher.app.now()).unwrap_or_default();
+    job_posting::read(page, Some(&Visit { url, at }), &mut context)
+}
+
+fn known_board(url: &Url) -> Option<Board> {
+    Board::at(url).filter(|board| board.slug().is_some())
+}
+
+/// The links on the same site that may be postings, the deepest first.
+fn job_links(page: &Url, links: Vec<Url>) -> Vec<Url> {
+    let is_job_word = |word: &String| JOB_STEMS.iter().any(|stem| word.starts_with(stem));
+    let mut links: Vec<Url> = links
+        .into_iter()
+        .map(|mut link| {
+            link.set_fragment(None);
+            untracked(link)
+        })
+        .filter(|link| link.origin() == page.origin() && link != page)
+        .filter(|link| words(link.as_str()).iter().any(is_job_word))
+        .collect();
+    links.sort_by_cached_key(|link| (usize::MAX - words(link.path()).len(), link.to_string()));
+    links.dedup();
+    links
+}

@@ -1,0 +1,7 @@
+//! Everything that leaves this machine.
+
+mod guard;
+mod http;
+
+pub use guard::Refusal;
+pub use http::{FetchError, Http, Reply, Request};
