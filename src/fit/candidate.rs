@@ -11,7 +11,7 @@ use super::digest::{Current, Digest, Line, Stint};
 use super::keys::Key;
 use super::language::Language;
 use super::passage::Passage;
-use super::screen::{resume_lines, screened};
+use super::screen::{resume_lines, screened, with_likely_name};
 use super::skills::{self, Kind};
 use super::topic::Topic;
 use crate::protocol::{Experience, ResumeFacts};
@@ -31,6 +31,7 @@ pub struct Candidate {
 impl Candidate {
     pub fn new(facts: &ResumeFacts, resume_text: &str) -> Self {
         let resume_text = clip(resume_text, MOST_CHARACTERS);
+        let facts = &with_likely_name(facts, resume_text);
         let mut lines = resume_lines(facts, resume_text);
         lines.extend(corrections(facts, resume_text).flat_map(|fact| screened(facts, fact)));
         lines.truncate(MOST_LINES);
@@ -74,7 +75,7 @@ fn is_sentence(line: &str) -> bool {
 }
 
 fn title_keys(facts: &ResumeFacts, language: &Language) -> Vec<Key> {
-    let titles = facts.experience.iter().flat_map(|job| &job.title).chain(&facts.headline);
+    let titles = facts.experience.iter().flat_map(|job| &job.title);
     let mut keys = BTreeSet::new();
     for title in titles.flat_map(|title| screened(facts, title)) {
         keys.extend(claims(&title, language).keys());

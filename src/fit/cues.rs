@@ -38,13 +38,14 @@ pub enum Cue {
     Doctorate,
     AnyDegree,
     LesserDegree,
+    NoSubject,
     OrTheLike,
     ExecutiveTitle,
     SeniorTitle,
     JuniorTitle,
 }
 
-const SECTIONS: [(Cue, &str); 26] = [
+const SECTIONS: [(Cue, &str); 27] = [
     (Cue::MustHeading, "heading: must"),
     (Cue::DutiesHeading, "heading: duties"),
     (Cue::BoilerplateHeading, "heading: boilerplate"),
@@ -67,6 +68,7 @@ const SECTIONS: [(Cue, &str); 26] = [
     (Cue::Doctorate, "doctorate"),
     (Cue::AnyDegree, "any degree"),
     (Cue::LesserDegree, "lesser degree"),
+    (Cue::NoSubject, "no subject"),
     (Cue::OrTheLike, "or the like"),
     (Cue::ExecutiveTitle, "executive title"),
     (Cue::SeniorTitle, "senior title"),

@@ -1,6 +1,5 @@
 //! One requirement of a posting, parsed into what a resume would have to show.
 
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -9,12 +8,14 @@ use super::cues::{Cue, Cues, spaced};
 use super::degree::Degree;
 use super::keys::Key;
 use super::language::Language;
-use super::passage::{Passage, weight_of};
-use super::skills::{self, Kind, Skill};
+use super::need::{Need, needs_of, subject_of};
+use super::skills::{self, Skill};
 use crate::protocol::Importance;
 
 /// So many words at its start say what a requirement is mainly about.
 const OPENING_WORDS: usize = 7;
+/// With more words than this and nothing checkable among them, a statement is only prose.
+const MOST_PLAIN_WORDS: usize = 25;
 
 const NUMBERS: [&str; 10] =
     ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
@@ -25,14 +26,6 @@ static YEARS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&format!(
         " ({number}) (?:(?:to |a |bis )?(?:{number}) )?(?:or more |plus )?(?:{unit}) "
     ))
-    .expect("the pattern is valid")
-});
-
-/// Opens a list of which any one will do.
-static EXAMPLES: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r"(?i)\(|\b(?:such as|e\.g|like|for example|one of|one or more|at least one|z\. ?b)\b",
-    )
     .expect("the pattern is valid")
 });
 
@@ -57,33 +50,16 @@ pub struct Demand {
     pub(super) allows_related: bool,
 }
 
-/// One thing to show, by any one of its keys: "Java, Kotlin or Scala" is a single need.
-#[derive(Debug, Clone)]
-pub(super) struct Need {
-    pub keys: Vec<Key>,
-    pub skills: Vec<Skill>,
-    pub weight: f32,
-    /// A skill or a proper name. Without it the requirement is not met, whatever else is there.
-    pub is_vital: bool,
-    span: Range<usize>,
-}
-
 impl Demand {
     /// `None` when `text` asks nothing that a resume could show.
     pub(super) fn parse(text: &str, importance: Importance, language: &Language) -> Option<Self> {
         let core = ASIDE.replace_all(text, "");
         let cues = Cues::of(&core);
         let degree = Degree::asked(cues);
-        let mut needs = needs_of(&core, language);
-        if degree.is_some() {
-            // All that is left to match is the subject, and any one of those named will do.
-            needs.retain(|need| {
-                Degree::stated(Cues::of(&core[need.span.clone()])).is_none()
-                    || !need.skills.is_empty()
-            });
-            needs = needs.into_iter().reduce(Need::or).into_iter().collect();
-        }
-        let years = years_asked(&core).filter(|_| degree.is_none());
+        let mut needs = match degree {
+            Some(_) => subject_of(&core, language).into_iter().collect(),
+            None => needs_of(&core, language),
+        };
         // The wish makes a vague requirement plain: "programming, ideally in Go".
         if core.len() < text.len()
             && !needs.iter().any(|need| need.is_vital)
@@ -91,16 +67,8 @@ impl Demand {
         {
             last.keys.extend(skills::find(text).into_iter().map(Key::of_skill));
         }
-        let is_showable = if cues.has(Cue::Trait) {
-            let opening = core.split(' ').take(OPENING_WORDS).collect::<Vec<_>>().join(" ");
-            let is_mainly_trait = Cues::of(&opening).has(Cue::Trait);
-            let mut skills =
-                needs.iter().filter(|need| need.is_vital).flat_map(|need| &need.skills);
-            skills.any(|skill| skill.is_concrete() || !is_mainly_trait)
-        } else {
-            !needs.is_empty()
-        };
-        (is_showable || years.is_some() || degree.is_some()).then(|| Self {
+        let years = years_asked(&core).filter(|_| degree.is_none());
+        (years.is_some() || degree.is_some() || is_showable(&core, &needs)).then(|| Self {
             text: text.to_owned(),
             importance: if cues.has(Cue::NiceToHave) { Importance::NiceToHave } else { importance },
             needs,
@@ -127,20 +95,16 @@ impl Demand {
     }
 }
 
-impl Need {
-    fn or(mut self, other: Self) -> Self {
-        self.keys.extend(other.keys);
-        self.skills.extend(other.skills);
-        self.weight = self.weight.max(other.weight);
-        self.is_vital |= other.is_vital;
-        self.span.end = other.span.end;
-        self
+/// No resume shows a passion or an eye for detail, so none is marked as lacking them.
+fn is_showable(text: &str, needs: &[Need]) -> bool {
+    let words: Vec<&str> = text.split(' ').collect();
+    let mut vital = needs.iter().filter(|need| need.is_vital);
+    if !Cues::of(text).has(Cue::Trait) {
+        return vital.next().is_some() || (!needs.is_empty() && words.len() <= MOST_PLAIN_WORDS);
     }
-
-    /// It can be met only by skills of this kind.
-    pub fn is_only(&self, kind: Kind) -> bool {
-        !self.skills.is_empty() && self.skills.iter().all(|skill| skill.kind() == kind)
-    }
+    let opening = words[..words.len().min(OPENING_WORDS)].join(" ");
+    let is_mainly_trait = Cues::of(&opening).has(Cue::Trait);
+    vital.flat_map(|need| &need.skills).any(|skill| skill.is_concrete() || !is_mainly_trait)
 }
 
 fn years_asked(text: &str) -> Option<f64> {
@@ -148,105 +112,4 @@ fn years_asked(text: &str) -> Option<f64> {
     let number = YEARS.captures(&text)?.get(1)?.as_str();
     let spelled = NUMBERS.iter().zip(1..).find(|(word, _)| **word == number);
     spelled.map(|(_, value)| f64::from(value)).or_else(|| number.parse().ok())
-}
-
-fn needs_of(text: &str, language: &Language) -> Vec<Need> {
-    let mut rest = single_needs(text, language);
-    let mut needs = Vec::new();
-    let mut from = 0;
-    while let Some(opener) = EXAMPLES.find_at(text, from) {
-        let list = &text[opener.end()..];
-        from = opener.end() + list.find([')', ';']).unwrap_or(list.len());
-        let list = opener.end()..from;
-        // "(Python and SQL)" asks for both.
-        if opener.as_str() == "(" && text[list.clone()].contains(" and ") {
-            continue;
-        }
-        let mut examples: Vec<Need> =
-            rest.extract_if(.., |need| list.contains(&need.span.start)).collect();
-        let any_vital = examples.iter().any(|need| need.is_vital);
-        examples.retain(|need| !is_narrowed(need, &text[list.start..need.span.start]));
-        let examples = examples.into_iter().filter(|need| need.is_vital || !any_vital);
-        needs.extend(examples.reduce(Need::or));
-    }
-    // An example stands for the words that it illustrates: "monitoring tools such as Grafana".
-    for examples in needs.iter().filter(|examples| examples.is_vital) {
-        let head = rest.iter_mut().rfind(|need| need.span.end <= examples.span.start);
-        if let Some(head) = head.filter(|head| !head.skills.iter().any(|skill| skill.is_concrete()))
-        {
-            head.keys.extend(&examples.keys);
-        }
-    }
-    needs.extend(join_alternatives(text, rest));
-    needs.sort_by_key(|need| need.span.start);
-    needs
-}
-
-/// "Secure software development" is not shown by software development alone. `before` is the list
-/// up to the example.
-fn is_narrowed(example: &Need, before: &str) -> bool {
-    let word = before.trim_end().rsplit(|c: char| !c.is_alphabetic()).next();
-    example.is_only(Kind::Practice) && !matches!(word, None | Some("" | "and" | "or" | "in" | "of"))
-}
-
-/// A need for each skill, and for each term outside a skill's name, in the order of the text.
-fn single_needs(text: &str, language: &Language) -> Vec<Need> {
-    let Passage { terms, mentions, .. } = Passage::read(text, language);
-    let is_title_case =
-        !text.split(' ').any(|word| word.len() > 4 && word.starts_with(char::is_lowercase));
-    let skills = mentions.iter().map(|mention| Need {
-        keys: vec![Key::of_skill(mention.skill)],
-        skills: vec![mention.skill],
-        weight: weight_of(mention.skill),
-        is_vital: mention.skill.kind() != Kind::Soft,
-        span: mention.span.clone(),
-    });
-    let words = (terms.into_iter())
-        .filter(|term| !mentions.iter().any(|mention| mention.span.contains(&term.span.start)))
-        .map(|term| {
-            let is_name = term.weight >= 1.0
-                && !(is_title_case || language.capitalises_nouns())
-                && text[..term.span.start].trim_end().ends_with(|c: char| !":.".contains(c))
-                && text[term.span.clone()].starts_with(char::is_uppercase);
-            let weight = if is_name { 1.5 } else { term.weight };
-            Need {
-                keys: vec![term.key],
-                skills: Vec::new(),
-                weight,
-                is_vital: is_name,
-                span: term.span,
-            }
-        });
-    let mut needs: Vec<Need> = Vec::new();
-    for need in skills.chain(words) {
-        if needs.iter().all(|earlier| earlier.keys != need.keys) {
-            needs.push(need);
-        }
-    }
-    needs.sort_by_key(|need| need.span.start);
-    needs
-}
-
-/// Makes one need of "A, B or C" and of "A/B".
-fn join_alternatives(text: &str, needs: Vec<Need>) -> Vec<Need> {
-    let mut joined: Vec<Need> = Vec::new();
-    // Backwards, because the "or" at the end of a list says what its commas mean.
-    let mut in_choice = false;
-    for need in needs.into_iter().rev() {
-        let gap = joined.last().and_then(|next| text.get(need.span.end..next.span.start));
-        let gap = gap.unwrap_or_default().trim();
-        let is_or = matches!(
-            gap.trim_start_matches([',', ' ']),
-            "or" | "and/or" | "oder" | "ou" | "o" | "sau"
-        );
-        in_choice = is_or || (in_choice && gap == ",");
-        // A plain word is no stand-in for a skill: "SQL or data tools".
-        let next =
-            joined.pop_if(|next| (in_choice || gap == "/") && next.is_vital == need.is_vital);
-        joined.push(match next {
-            Some(next) => need.or(next),
-            None => need,
-        });
-    }
-    joined
 }

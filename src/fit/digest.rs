@@ -21,7 +21,7 @@ pub struct Digest {
     pub(super) topic: Topic,
     /// Each key with each line that holds it.
     pub(super) index: KeyList,
-    /// The keys of the headline and of every job title, sorted.
+    /// The keys of every job title, sorted.
     pub(super) titles: Vec<Key>,
     pub(super) degrees: Vec<(Line, Degree)>,
     /// The lines that are sentences on work done, which are better evidence than bare lists. Sorted.

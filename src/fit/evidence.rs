@@ -5,14 +5,15 @@
 use std::cmp::Reverse;
 
 use super::degree::Degree;
-use super::demand::{Demand, Need};
+use super::demand::Demand;
 use super::digest::{Digest, Line, Stint};
-use super::skills::Kind;
+use super::need::Need;
 use crate::protocol::Coverage;
 
 /// The shares of a requirement's weight that a resume must show.
 const MET: f32 = 0.7;
 const PARTLY_MET: f32 = 0.4;
+const CONCRETE_ALLOWANCE: f32 = 0.2;
 /// What a plain word earns when it is not on the quoted line.
 const ELSEWHERE: f32 = 0.4;
 
@@ -31,7 +32,7 @@ impl Finding {
 /// `in_field` says that the resume is in the role's line of work, which bare years must be.
 pub fn judge(demand: &Demand, candidate: &Digest, in_field: bool) -> Finding {
     if let Some(asked) = demand.degree {
-        return by_degree(demand, asked, candidate);
+        return by_degree(demand, asked, candidate, in_field);
     }
     let found = if demand.needs.is_empty() {
         let line = candidate
@@ -65,7 +66,7 @@ fn by_needs(needs: &[Need], candidate: &Digest) -> Finding {
     let Some((_, best)) = (places.iter().flatten().map(|&line| (weight_on(line), line)))
         .max_by(|a, b| a.0.total_cmp(&b.0).then_with(|| rank(a.1).cmp(&rank(b.1))))
     else {
-        return by_own_language(needs, candidate);
+        return by_own_language(needs, candidate).unwrap_or(Finding::MISSING);
     };
 
     let earned = shown().filter(|(_, lines)| !lines.is_empty()).map(|(need, lines)| {
@@ -77,12 +78,17 @@ fn by_needs(needs: &[Need], candidate: &Digest) -> Finding {
     let lacks_all_vital = vital > 0 && held == 0;
     // One plain word in common is chance: "distributed systems" is no "systems programming".
     let has_phrase = shown().filter(|(_, lines)| lines.contains(&best)).count() > 1;
-    let coverage = if held == vital && share >= MET {
+    // With the very tool or licence in hand, the words around it matter less.
+    let has_concrete = shown().any(|(need, lines)| {
+        !lines.is_empty() && need.skills.iter().any(|skill| skill.is_concrete())
+    });
+    let allowance = if has_concrete { CONCRETE_ALLOWANCE } else { 0.0 };
+    let coverage = if held == vital && share + allowance >= MET {
         Coverage::Met
-    } else if (held > 0 && share >= PARTLY_MET / 2.0)
-        || (vital == 0 && has_phrase && share >= PARTLY_MET)
-    {
+    } else if (held > 0 || (vital == 0 && has_phrase)) && share + allowance >= PARTLY_MET {
         Coverage::PartlyMet
+    } else if let Some(finding) = by_own_language(needs, candidate) {
+        return finding;
     } else {
         Coverage::Missing
     };
@@ -107,12 +113,10 @@ fn lines_showing(need: &Need, candidate: &Digest) -> Vec<Line> {
 }
 
 /// A resume written in English shows English, though no line of it says so.
-fn by_own_language(needs: &[Need], candidate: &Digest) -> Finding {
-    let mut languages = needs.iter().filter(|need| need.is_only(Kind::Language));
-    if languages.any(|need| need.skills.iter().any(|&language| candidate.speaks(language))) {
-        return Finding { coverage: Coverage::PartlyMet, credit: 0.7, line: None };
-    }
-    Finding::MISSING
+fn by_own_language(needs: &[Need], candidate: &Digest) -> Option<Finding> {
+    let language = candidate.written_in?;
+    let is_asked = needs.iter().any(|need| need.keys.contains(&language));
+    is_asked.then_some(Finding { coverage: Coverage::PartlyMet, credit: 0.7, line: None })
 }
 
 /// The years spent in jobs that show what the years are asked in.
@@ -128,14 +132,14 @@ fn years_of(needs: &[Need], candidate: &Digest) -> f64 {
     (months.sum::<f64>() / 12.0).min(total)
 }
 
-fn by_degree(demand: &Demand, asked: Degree, candidate: &Digest) -> Finding {
+fn by_degree(demand: &Demand, asked: Degree, candidate: &Digest, in_field: bool) -> Finding {
     let in_subject = demand.needs.first().map(|subject| lines_showing(subject, candidate));
     let findings = candidate.degrees.iter().filter_map(|&(line, stated)| {
         let is_high_enough = stated.satisfies(asked);
         let is_in_subject = in_subject.as_ref().is_none_or(|lines| lines.contains(&line));
         let (coverage, credit) = match (is_high_enough, is_in_subject) {
             (true, true) => (Coverage::Met, 1.0),
-            (true, false) if demand.allows_related => (Coverage::PartlyMet, 0.6),
+            (true, false) if demand.allows_related || in_field => (Coverage::PartlyMet, 0.6),
             (false, true) => (Coverage::PartlyMet, 0.4),
             (true, false) => (Coverage::Missing, 0.3),
             (false, false) => return None,

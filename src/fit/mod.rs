@@ -20,6 +20,7 @@ mod explain;
 mod fields;
 mod keys;
 mod language;
+mod need;
 mod outline;
 mod passage;
 mod role;

@@ -2,10 +2,12 @@
 
 use super::cues::{Cue, Cues};
 use super::screen::addresses_a_model;
+use super::skills;
 use super::words::{after_bullet, sentences};
 use crate::text::squeeze;
 
 const LONGEST_HEADING_WORDS: usize = 10;
+const LONGEST_ITEM_WORDS: usize = 25;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Part {
@@ -15,6 +17,12 @@ pub enum Part {
     /// Under no heading that we know: often the introduction.
     Other,
     Boilerplate,
+}
+
+impl Part {
+    fn is_asking(self) -> bool {
+        matches!(self, Self::Must | Self::NiceToHave)
+    }
 }
 
 /// A bullet or a sentence.
@@ -41,9 +49,7 @@ pub fn outline(description: &str) -> Vec<Statement> {
             (part, in_list) = (next, false);
             continue;
         }
-        // Prose after a list of requirements is the posting's closing words.
-        let is_prose = bullet.is_none() && line.split(' ').count() > 25;
-        if in_list && is_prose && matches!(part, Part::Must | Part::NiceToHave) {
+        if in_list && bullet.is_none() && part.is_asking() && closes_list(&line) {
             part = Part::Other;
         }
         in_list |= bullet.is_some();
@@ -62,15 +68,25 @@ pub fn outline(description: &str) -> Vec<Statement> {
     statements
 }
 
+/// What follows a list of requirements and asks nothing is the posting's closing words, or a
+/// heading that we do not know.
+fn closes_list(line: &str) -> bool {
+    let goes_on = line.starts_with(char::is_lowercase)
+        || Cues::of(line).has(Cue::Asks)
+        || !skills::find(line).is_empty();
+    line.split(' ').count() > LONGEST_ITEM_WORDS || !goes_on
+}
+
 /// The part that `line` opens, if it is a heading.
 fn heading(line: &str, raw: &str, current: Part, in_list: bool) -> Option<Part> {
     let words = line.split(' ').count();
     let is_marked = line.ends_with(':')
         || raw.starts_with('#')
         || (raw.starts_with("**") && raw.ends_with("**"));
-    let is_asking = matches!(current, Part::Must | Part::NiceToHave);
+    let is_asking = current.is_asking();
     if is_marked {
-        let unknown = if is_asking || current == Part::Duties { current } else { Part::Other };
+        let is_subheading = is_asking && !(in_list && words > 2 && closes_list(line));
+        let unknown = if is_subheading || current == Part::Duties { current } else { Part::Other };
         return match part_named(line) {
             // "Experience" under "Preferred" is a subheading.
             Some(Part::Must) if current == Part::NiceToHave && !in_list => Some(current),
@@ -85,12 +101,12 @@ fn heading(line: &str, raw: &str, current: Part, in_list: bool) -> Option<Part> 
         || line.contains(": ")
         || line.contains(|c: char| c.is_ascii_digit());
     // In a list that lost its bullets, "SQL experience" is an item and "Benefits" a heading.
-    let is_item = is_asking && !in_list && (words > 5 || !super::skills::find(line).is_empty());
+    let is_item = is_asking && !in_list && (words > 5 || !skills::find(line).is_empty());
     if is_statement || is_item {
         return None;
     }
     let named = part_named(line).filter(|&part| part != Part::Must || !is_asking || in_list);
-    named.or_else(|| part_named(line).filter(|_| words <= 2).map(|_| current))
+    named.or_else(|| part_named(line).filter(|_| words <= 3).map(|_| current))
 }
 
 fn part_named(heading: &str) -> Option<Part> {
@@ -116,7 +132,7 @@ fn is_about_duties(heading: &str) -> bool {
 /// Splits `Nice to have: Terraform` into the part that it names and the rest.
 fn split_label(line: &str) -> (Option<Part>, &str) {
     let labelled = line.split_once(": ").and_then(|(label, body)| {
-        let is_short = label.split(' ').count() <= 3 && super::skills::find(label).is_empty();
+        let is_short = label.split(' ').count() <= 3 && skills::find(label).is_empty();
         Some((part_named(label).filter(|_| is_short)?, body))
     });
     labelled.map_or((None, line), |(part, body)| (Some(part), body))

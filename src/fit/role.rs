@@ -145,7 +145,8 @@ fn demands(statements: &[Statement], language: &Language) -> Vec<Demand> {
             _ if source.is_some_and(|source| source(statement)) => Importance::Must,
             _ => continue,
         };
-        let is_aside = !statement.is_bullet && speaks_of_employer(&statement.text);
+        let is_aside = !statement.is_bullet
+            && (statement.text.starts_with('(') || speaks_of_employer(&statement.text));
         if !is_aside && demands.iter().all(|earlier| earlier.text != statement.text) {
             demands.extend(Demand::parse(&statement.text, importance, language));
         }

@@ -57,7 +57,7 @@ impl<'a> Comparison<'a> {
         // A measure that the posting gives little ground for yields its weight to the others.
         let measures = [
             (REQUIREMENTS_WEIGHT * (asked / 3.0).min(1.0), self.requirements_shown(asked)),
-            (FIELD_WEIGHT * f64::from(self.role.topic.field_confidence), self.field.powi(2)),
+            (FIELD_WEIGHT * f64::from(self.role.topic.field_confidence), self.field),
             (WORDING_WEIGHT, 1.0 - (-(wording / TYPICAL_WORDING).powf(1.5)).exp()),
             (TITLE_WEIGHT, self.title_shown()),
         ];
