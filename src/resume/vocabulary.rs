@@ -1,7 +1,7 @@
 //! The word lists in `words/`, matched without regard to case, accents or punctuation.
 //!
 //! A list starts with `[name]` and holds phrases separated by commas or lines. `*leiter` matches
-//! any word that ends so, for languages that build compounds.
+//! any word that ends so, for compounds, and `ingenier*` any that starts so, for inflections.
 
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
@@ -40,6 +40,7 @@ pub fn list(name: &str) -> &'static List {
 #[derive(Default)]
 pub struct List {
     phrases: HashSet<Vec<String>>,
+    beginnings: Vec<String>,
     endings: Vec<String>,
     longest: usize,
 }
@@ -50,6 +51,8 @@ impl List {
         self.longest = self.longest.max(phrase.len());
         if entry.trim_start().starts_with('*') {
             self.endings.extend(phrase);
+        } else if entry.trim_end().ends_with('*') {
+            self.beginnings.extend(phrase);
         } else if !phrase.is_empty() {
             self.phrases.insert(phrase);
         }
@@ -90,6 +93,7 @@ impl List {
 
     pub fn holds(&self, words: &[String]) -> bool {
         self.phrases.contains(words)
-            || matches!(words, [word] if self.endings.iter().any(|ending| word.ends_with(ending)))
+            || matches!(words, [word] if self.endings.iter().any(|ending| word.ends_with(ending))
+                || self.beginnings.iter().any(|beginning| word.starts_with(beginning)))
     }
 }
