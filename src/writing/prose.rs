@@ -66,6 +66,17 @@ pub fn word_count(text: &str) -> usize {
     text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).count()
 }
 
+/// Whether English function words outnumber those of its neighbours, in Latin script.
+pub fn is_english(text: &str) -> bool {
+    const ENGLISH: [&str; 7] = ["the", "and", "of", "to", "with", "for", "at"];
+    const OTHERS: [&str; 14] =
+        ["und", "der", "mit", "fur", "de", "et", "des", "y", "en", "la", "em", "di", "si", "van"];
+    let words = text::words(text);
+    let count = |list: &[&str]| words.iter().filter(|word| list.contains(&word.as_str())).count();
+    let foreign = words.iter().filter(|word| !word.is_ascii()).count();
+    count(&ENGLISH) >= count(&OTHERS) + foreign / 4
+}
+
 pub fn capitalized(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()

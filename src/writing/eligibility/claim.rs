@@ -85,6 +85,16 @@ impl Sentence {
             && (count("without") == 0 || self.claims.iter().any(is_unsponsored))
     }
 
+    /// False where sponsorship is named and no claim says what of it: "sponsorship is no issue".
+    pub fn accounts_for_a_sponsor(&self) -> bool {
+        let speaks_of_one = |claim: &Claim| match &claim.predicate {
+            Predicate::Authorized { terms } => !terms.is_empty(),
+            Predicate::NeedsSponsor { .. } => true,
+            Predicate::Holds { .. } => false,
+        };
+        !has(&self.tokens, &["sponsor"]) || self.claims.iter().any(speaks_of_one)
+    }
+
     /// "What is your visa status?", or a bare label such as "Work authorization".
     pub fn asks_for_status(&self) -> bool {
         let is_label = self.tokens.first().is_some_and(|first| first.class != "plain")

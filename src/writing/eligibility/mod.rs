@@ -77,6 +77,7 @@ impl<'a> Eligibility<'a> {
     pub fn confirms(&self, sentence: &str) -> bool {
         let sentence = Sentence::read(sentence, self.employer);
         !sentence.claims.is_empty()
+            && sentence.accounts_for_a_sponsor()
             && sentence.claims.iter().all(|claim| {
                 let places = [claim.places.clone(), sentence.places(), self.places.clone()];
                 let places = places.into_iter().find(|places| !places.is_empty());
@@ -84,9 +85,20 @@ impl<'a> Eligibility<'a> {
             })
     }
 
+    /// Whether a sentence says anything of its writer's rights: "I filed visa cases" does not.
+    pub fn is_claimed_in(&self, sentence: &str) -> bool {
+        !Sentence::read(sentence, self.employer).claims.is_empty()
+    }
+
     /// The user's position in the posting's country, in their voice.
     pub fn statement(&self) -> Option<String> {
-        self.statement_for(&self.places)
+        let in_general = || "I will need visa sponsorship for this role.".to_owned();
+        self.statement_for(&self.places).or_else(|| self.needs_a_sponsor().then(in_general))
+    }
+
+    pub fn needs_a_sponsor(&self) -> bool {
+        let needs = |country: &&str| self.rights.in_country(country).needs_sponsorship;
+        rights::agreed(self.places.iter().map(needs)) == Some(true)
     }
 
     fn statement_for(&self, places: &[&str]) -> Option<String> {

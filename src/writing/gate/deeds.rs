@@ -1,0 +1,105 @@
+//! A deed must be in the resume, at the same employer, with no larger share of the credit.
+
+use super::clause::{Clause, Sentence};
+use super::evidence::{Evidence, Line};
+use super::terms::{Terms, shared, term};
+use super::{Rejection, Verdict};
+use crate::writing::names::is_current;
+
+/// Marks that the deed's own line must bear.
+const OF_THE_DEED: [&str; 6] = ["everywhere", "alone", "foremost", "founded", "from_scratch", "invented"];
+/// Marks that some line of the resume must bear.
+const OF_THE_PERSON: [&str; 8] =
+    ["award", "promoted", "published", "patent", "certified", "honours", "expert", "cleared"];
+
+pub fn check(clause: &Clause, sentence: &Sentence, evidence: &Evidence) -> Verdict {
+    if !clause.is_claim {
+        return Ok(());
+    }
+    let sources = evidence.sources(clause, sentence);
+    let said = || clause.text.to_owned();
+    if is_inflated(clause, sentence, &sources, evidence) {
+        Err(Rejection::Inflated(said()))
+    } else if is_invented(clause, &sources, evidence) || is_reversed(clause, &sources) {
+        Err(Rejection::Unsupported(said()))
+    } else if is_misplaced(clause, sentence, &sources, evidence) {
+        Err(Rejection::Misplaced(said()))
+    } else {
+        Ok(())
+    }
+}
+
+fn is_inflated(clause: &Clause, sentence: &Sentence, sources: &[&Line], evidence: &Evidence) -> bool {
+    let in_a_source = |class: &str| sources.iter().any(|line| line.sentence.has(class));
+    let in_the_resume = |class: &str| {
+        let lists_some = evidence.seeker.is_some_and(|it| !it.facts.certifications.is_empty());
+        class == "certified" && lists_some || evidence.lines.iter().any(|it| it.sentence.has(class))
+    };
+    let overstates_a_language = ["fluent", "native"].iter().any(|level| {
+        let has_it = |line: &&Line| line.sentence.has(level) || line.sentence.has("native");
+        clause.has(level) && !sources.iter().any(has_it)
+    });
+    let credit_holds = sources.iter().any(|line| credits(line, clause, sentence));
+    OF_THE_DEED.iter().any(|class| clause.has(class) && !in_a_source(class))
+        || OF_THE_PERSON.iter().any(|class| clause.has(class) && !in_the_resume(class))
+        || overstates_a_language
+        || !credit_holds && (clause.has("led") || !sources.is_empty())
+}
+
+/// Whether a line gives the writer the part that a clause claims.
+fn credits(line: &Line, clause: &Clause, sentence: &Sentence) -> bool {
+    let mut is_helping = false;
+    let parts = line.sentence.clauses.iter().map(|part| {
+        // "Assisted with audits, payroll and billing": the verb governs the whole list.
+        if part.is_deed || part.has("helped") {
+            is_helping = part.marks.iter().any(|&(at, class)| class == "helped" && at < 3);
+        }
+        let objects = clause.terms.iter().filter(|it| *it != "lead" && part.terms.contains(*it));
+        (objects.count(), !is_helping, part)
+    });
+    let Some((_, is_own_work, part)) = parts.max_by_key(|&(shared, own, _)| (shared, own)) else {
+        return true;
+    };
+    if clause.has("led") {
+        let has_led = line.sentence.has("led") || line.sentence.has("ran");
+        return part.has("led") && (is_own_work || sentence.has("helped")) || has_led && is_own_work;
+    }
+    let takes_the_verb = clause.is_deed
+        && clause.opening().and_then(term).is_some_and(|verb| verb != "help" && part.terms.contains(&verb));
+    let takes_the_credit = clause.has("made") || clause.has("ran") || takes_the_verb;
+    is_own_work || !takes_the_credit || sentence.has("helped") || sentence.has("shared")
+}
+
+/// A paraphrase changes some words. An invention brings more new words than it keeps old ones.
+fn is_invented(clause: &Clause, sources: &[&Line], evidence: &Evidence) -> bool {
+    let is_the_employer = |term: &String| evidence.posting.employer.to_lowercase().contains(term.as_str());
+    let new: Terms = clause.terms.difference(&evidence.terms).filter(|it| !is_the_employer(it)).cloned().collect();
+    if !clause.is_deed {
+        return new.len() >= 2 && new.len() > clause.terms.len() - new.len();
+    }
+    let kept = sources.iter().map(|line| shared(&clause.terms, &line.terms)).max().unwrap_or_default();
+    let strayed = clause.terms.len() - kept;
+    !new.is_empty() && strayed >= 2 && strayed > kept || new.len() >= 3 && new.len() >= kept
+}
+
+/// "Cut costs" is not "raised costs".
+fn is_reversed(clause: &Clause, sources: &[&Line]) -> bool {
+    [("up", "down"), ("down", "up")].iter().any(|&(said, opposite)| {
+        let says_the_opposite = |line: &&Line| line.sentence.has(opposite) && !line.sentence.has(said);
+        clause.has(said) && !sources.is_empty() && sources.iter().all(says_the_opposite)
+    })
+}
+
+fn is_misplaced(clause: &Clause, sentence: &Sentence, sources: &[&Line], evidence: &Evidence) -> bool {
+    let kept = |line: &Line| shared(&clause.terms, &line.terms);
+    let best = sources.iter().map(|line| kept(line)).max().unwrap_or_default();
+    let nearby = evidence.lines.iter().filter(|line| line.fits(&sentence.jobs)).map(kept).max();
+    let is_elsewhere = clause.is_deed && best >= 2 && nearby.unwrap_or_default() * 3 < best * 2;
+    let has_left = !sentence.jobs.is_empty()
+        && sentence.jobs.iter().all(|&at| {
+            let job = &evidence.jobs()[at];
+            job.end.is_some() && !is_current(job)
+        });
+    let says_so = sources.iter().any(|line| line.sentence.has("currently"));
+    is_elsewhere || has_left && clause.has("currently") && !says_so
+}

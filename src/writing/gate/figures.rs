@@ -1,0 +1,118 @@
+//! A number must be the resume's own, in the same unit, and said of the same thing.
+
+use super::clause::Sentence;
+use super::evidence::{Evidence, Line};
+use super::quantity::{Precision, Quantity, quantities};
+use super::terms::{shared, terms_of};
+use super::{Rejection, Verdict};
+use crate::fit::skills;
+use crate::protocol::Experience;
+use crate::resume::years_of_experience;
+use crate::writing::prose::split;
+
+/// A figure belongs to another when its own source fits less than this share as well.
+const CLEARLY_WORSE: f64 = 0.6;
+
+pub fn check(sentence: &Sentence, evidence: &Evidence) -> Verdict {
+    for said in quantities(sentence.text) {
+        let written = &sentence.text[said.span.clone()];
+        let first_word = said.span.start + written.find(char::is_alphanumeric).unwrap_or_default();
+        let Some(clause) = sentence.clause_at(first_word) else { continue };
+        let is_the_postings = || {
+            let stated = quantities(&evidence.posting.text);
+            !clause.is_claim && said.unit != "year" && stated.iter().any(|it| agrees(&said, it))
+        };
+        let holds = is_stated(&said, sentence, evidence)
+            || said.is_calendar_year() && is_dated(&said, sentence, evidence)
+            || said.unit == "year" && was_worked(&said, sentence, evidence)
+            || is_the_postings();
+        if !holds {
+            return Err(Rejection::Figure(written.to_owned()));
+        }
+    }
+    Ok(())
+}
+
+fn is_stated(said: &Quantity, sentence: &Sentence, evidence: &Evidence) -> bool {
+    let stated = || evidence.lines.iter().flat_map(|line| line.quantities.iter().map(move |it| (line, it)));
+    let rivals = stated().filter(|(line, it)| it.unit == said.unit && line.fits(&sentence.jobs));
+    let best = rivals.map(|(_, rival)| said.affinity(rival)).fold(0.0, f64::max);
+    stated().any(|(line, source)| {
+        let affinity = said.affinity(source);
+        let is_related = affinity > 0.0 || source.context.is_empty() || said.context.is_empty();
+        agrees(said, source)
+            && line.fits(&sentence.jobs)
+            && (line.job.is_some() || sentence.jobs.is_empty() || !said.is_calendar_year())
+            && is_related
+            && affinity >= CLEARLY_WORSE * best
+            && counts_the_same(said, source, line)
+    })
+}
+
+fn agrees(said: &Quantity, source: &Quantity) -> bool {
+    let stated = match (said.unit, source.unit) {
+        (a, b) if a == b => source.value,
+        ("times", "%") if source.value >= 100.0 => 1.0 + source.value / 100.0,
+        ("%", "times") => (source.value - 1.0) * 100.0,
+        ("year", "month") => source.value / 12.0,
+        ("month", "year") => source.value * 12.0,
+        _ => return false,
+    };
+    let allowed = match said.precision {
+        _ if said.is_calendar_year() => 1.0..=1.0,
+        Precision::Exact => 0.999_999..=1.000_001,
+        Precision::Floor => 0.999_999..=1.34,
+        Precision::Rounded => 0.89..=1.11,
+        Precision::Magnitude if source.precision == Precision::Magnitude => 1.0..=1.0,
+        Precision::Magnitude => 2.0..=999.0,
+    };
+    let same_period = said.period.zip(source.period).is_none_or(|(a, b)| a == b);
+    same_period && (said.value == stated || allowed.contains(&(stated / said.value)))
+}
+
+/// "3,200 customers" is not "3,200 servers", though "six baristas" are "six people".
+fn counts_the_same(said: &Quantity, source: &Quantity, line: &Line) -> bool {
+    !said.unit.is_empty()
+        || said.counted.is_empty()
+        || source.counted.is_empty()
+        || said.counted.iter().any(|term| term == "people" || line.terms.contains(term))
+}
+
+fn is_dated(said: &Quantity, sentence: &Sentence, evidence: &Evidence) -> bool {
+    let Some(seeker) = evidence.seeker else { return false };
+    let year = said.value.to_string();
+    let jobs = named_jobs(sentence, evidence);
+    let studies = seeker.facts.education.iter().filter(|_| sentence.jobs.is_empty() || sentence.has("studied"));
+    let spans = jobs.iter().map(|it| (&it.start, &it.end)).chain(studies.map(|it| (&it.start, &it.end)));
+    let is_a_start = sentence.text[..said.span.start].to_lowercase().ends_with("since ");
+    let mut dates = spans.flat_map(|(start, end)| [start.as_ref(), end.as_ref().filter(|_| !is_a_start)]);
+    dates.any(|date| date.is_some_and(|date| date.starts_with(&year)))
+}
+
+/// Years of experience may be fewer than the dates show. Years with a tool need jobs that name it.
+fn was_worked(said: &Quantity, sentence: &Sentence, evidence: &Evidence) -> bool {
+    let Some(seeker) = evidence.seeker else { return false };
+    let rest = sentence.text[said.span.end..].split([',', ';']).next().unwrap_or_default();
+    let end = split(rest).into_iter().find(|word| matches!(word.folded.as_str(), "and" | "at" | "i"));
+    let subject = &rest[..end.map_or(rest.len(), |word| word.span.start)];
+    let (tools, terms) = (skills::find(subject), terms_of(subject));
+    let is_overall = terms.is_empty() && (sentence.jobs.is_empty() || subject.contains("experience"));
+    let shows_it = |at: &usize| {
+        let lines = || evidence.lines.iter().filter(|line| line.job == Some(*at));
+        let uses = |tool| lines().any(|line| line.skills.contains(tool));
+        (sentence.jobs.is_empty() || sentence.jobs.contains(at) || subject.contains("experience"))
+            && tools.iter().filter(|tool| tool.is_concrete()).all(uses)
+            && (terms.is_empty() || lines().any(|line| shared(&terms, &line.terms) > 0))
+    };
+    let jobs: Vec<Experience> =
+        (0..evidence.jobs().len()).filter(shows_it).map(|at| evidence.jobs()[at].clone()).collect();
+    let years = if is_overall { seeker.facts.years } else { years_of_experience(&jobs, seeker.rights.today) };
+    let slack = if said.precision == Precision::Rounded { 0.5 } else { 0.1 };
+    years.is_some_and(|years| said.value <= years + slack)
+}
+
+/// All of them, where the sentence names none.
+fn named_jobs<'a>(sentence: &Sentence, evidence: &Evidence<'a>) -> Vec<&'a Experience> {
+    let is_named = |at: &usize| sentence.jobs.is_empty() || sentence.jobs.contains(at);
+    (0..evidence.jobs().len()).filter(is_named).map(|at| &evidence.jobs()[at]).collect()
+}

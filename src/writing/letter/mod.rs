@@ -1,0 +1,197 @@
+//! A cover letter from the resume's own most relevant lines, without a model.
+//!
+//! The frame claims no feeling and no motive. When the lines run out, the letter ends.
+
+mod background;
+mod lines;
+
+use self::background::{as_title, at_employer, listed};
+pub use self::background::{is_under_way, shared_skills};
+use self::lines::{Line, Origin};
+use super::eligibility::Eligibility;
+use super::names::{self, is_current};
+use super::prose::{capitalized, word_count};
+use crate::fit::Role;
+use crate::fit::skills::Skill;
+use crate::profile::Seeker;
+use crate::protocol::{Job, Letter};
+
+pub const FEWEST_WORDS: usize = 150;
+pub const MOST_WORDS: usize = 220;
+/// Past the fewest words, only a line this relevant earns a place.
+const WORTH_ADDING: f64 = 0.25;
+const MOST_LINES_OF_A_JOB: usize = 5;
+const MOST_HIGHLIGHTS: usize = 4;
+const MOST_SKILLS: usize = 4;
+
+/// The cover letter and highlights for one posting.
+pub fn letter(seeker: &Seeker, job: &Job) -> Letter {
+    let role = Role::new(&job.title, &job.description_text, job);
+    let lines = lines::ranked(&seeker.facts, &role);
+    let frame = Frame::new(seeker, job, &role);
+
+    // Lines that make sentences go first; the others can only be listed.
+    let (told, listed): (Vec<&Line>, Vec<&Line>) = lines.iter().partition(|it| it.told().is_some());
+    let mut chosen: Vec<&Line> = Vec::new();
+    let mut cover_letter = frame.around(&chosen);
+    for line in told.into_iter().chain(listed) {
+        let is_wanted = word_count(&cover_letter) < FEWEST_WORDS
+            || line.relevance >= WORTH_ADDING && line.told().is_some();
+        let siblings = chosen.iter().filter(|other| other.origin == line.origin).count();
+        if is_wanted && siblings < MOST_LINES_OF_A_JOB {
+            let longer = frame.around(&[&chosen[..], &[line]].concat());
+            if word_count(&longer) <= MOST_WORDS {
+                chosen.push(line);
+                cover_letter = longer;
+            }
+        }
+    }
+    let best = &lines[..lines.len().min(MOST_HIGHLIGHTS)];
+    Letter {
+        cover_letter,
+        highlights: best.iter().map(highlight).collect(),
+        highlight_sources: best.iter().map(|line| line.source.to_owned()).collect(),
+    }
+}
+
+/// How the resume meets the role, if it does. The user's own reasons are not ours to give.
+pub fn why(seeker: &Seeker, job: &Job, role: &Role) -> Option<String> {
+    let shared = shared_skills(seeker, role);
+    let lines = lines::ranked(&seeker.facts, role);
+    let best = lines.iter().find(|line| line.relevance >= WORTH_ADDING && line.told().is_some());
+    let link = match &shared[..shared.len().min(MOST_SKILLS)] {
+        [] => best.map(|_| "is close to work that I have done".to_owned())?,
+        shared => format!("draws on my experience with {}", listed(shared)),
+    };
+    let opening = closed(&capitalized(&format!("{} {link}", the_role(job))));
+    let example = best.map(|line| account(&[line], false));
+    Some([opening].into_iter().chain(example).collect::<Vec<_>>().join(" "))
+}
+
+/// All of a letter but its accounts of work.
+struct Frame<'a> {
+    opening: String,
+    closing: String,
+    /// The job that the opening names in full.
+    introduced: Option<Origin<'a>>,
+}
+
+impl<'a> Frame<'a> {
+    fn new(seeker: &'a Seeker, job: &Job, role: &Role) -> Self {
+        let facts = &seeker.facts;
+        let position = background::present_position(facts);
+        let introduced = position.as_ref().and(names::latest_role(facts)).map(Origin::Job);
+        let opening = paragraph([
+            Some(format!("I am applying for {}", the_role(job))),
+            position,
+            skills_sentence(&shared_skills(seeker, role)),
+        ]);
+        let background = paragraph([
+            background::studies(seeker),
+            background::certificates(facts, role),
+            Eligibility::new(&seeker.rights, job).statement(),
+        ]);
+        let thanks = "I would welcome the chance to discuss the role with you. \
+                      Thank you for considering my application.";
+        let signature = facts.name.as_ref().map(|name| format!("\n{name}")).unwrap_or_default();
+        Self {
+            opening: format!("Dear {} hiring team,\n\n{opening}", names::employer(job)),
+            closing: format!("{background}\n\n{thanks}\n\nSincerely,{signature}").trim().to_owned(),
+            introduced,
+        }
+    }
+
+    /// A paragraph for each job, the one with the best line first.
+    fn around(&self, lines: &[&Line]) -> String {
+        let mut jobs: Vec<Vec<&Line>> = Vec::new();
+        for &line in lines {
+            match jobs.iter_mut().find(|job| job[0].origin == line.origin) {
+                Some(job) => job.push(line),
+                None => jobs.push(vec![line]),
+            }
+        }
+        let mut paragraphs = vec![self.opening.clone()];
+        paragraphs.extend(jobs.iter().map(|job| account(job, self.introduced == Some(job[0].origin))));
+        paragraphs.push(self.closing.clone());
+        paragraphs.join("\n\n")
+    }
+}
+
+fn the_role(job: &Job) -> String {
+    let title = names::role(job).unwrap_or_else(|| "advertised".to_owned());
+    format!("the {title} role at {}", names::employer(job))
+}
+
+fn skills_sentence(shared: &[Skill]) -> Option<String> {
+    let shared = &shared[..shared.len().min(MOST_SKILLS)];
+    let which = match shared.len() {
+        0 => return None,
+        1 => "which",
+        2 => "both of which",
+        _ => "all of which",
+    };
+    Some(format!("My background includes {}, {which} your posting mentions", listed(shared)))
+}
+
+/// What the user did in one place. `lines` is not empty.
+fn account(lines: &[&Line], is_introduced: bool) -> String {
+    let place = place(lines[0].origin, is_introduced);
+    let told = lines.iter().filter_map(|line| line.told()).enumerate().map(|(at, told)| {
+        let deed = told.strip_prefix("I ").filter(|deed| !deed.starts_with("also "));
+        Some(match (at, deed) {
+            (0, _) => format!("{place}, {told}"),
+            (1, Some(deed)) => match deed.split_once(' ') {
+                Some((verb @ ("am" | "was" | "have"), rest)) => format!("I {verb} also {rest}"),
+                _ => format!("I also {deed}"),
+            },
+            (2, _) => format!("In the same {}, {told}", noun(lines[0].origin)),
+            (4, _) => format!("In addition, {told}"),
+            _ => told,
+        })
+    });
+    let told = paragraph(told);
+    let untold = lines.iter().filter(|line| line.told().is_none());
+    let list: String = untold.flat_map(|line| ["\n- ", &line.text]).collect();
+    match (told.is_empty(), list.is_empty()) {
+        (_, true) => told,
+        (true, _) => format!("From my work {place}:{list}"),
+        (false, _) => format!("{told} Also from that {}:{list}", noun(lines[0].origin)),
+    }
+}
+
+fn noun(origin: Origin) -> &'static str {
+    if matches!(origin, Origin::Job(_)) { "role" } else { "project" }
+}
+
+fn place(origin: Origin, is_introduced: bool) -> String {
+    let job = match origin {
+        Origin::Job(job) => job,
+        Origin::Project(name) => return format!("on the project “{name}”"),
+    };
+    let employer = job.employer.as_deref().map(at_employer);
+    match (job.title.as_deref().map(as_title), employer) {
+        (_, Some(employer)) if is_introduced && employer.starts_with("at ") => employer,
+        (Some(title), Some(employer)) => format!("{title} {employer}"),
+        (Some(part), None) | (None, Some(part)) => part,
+        (None, None) if is_current(job) => "in my current job".to_owned(),
+        (None, None) => "in one of my jobs".to_owned(),
+    }
+}
+
+fn highlight(line: &Line) -> String {
+    let label = match line.origin {
+        Origin::Job(job) => job.employer.as_deref().map(at_employer).or(job.title.clone()),
+        Origin::Project(name) => Some(name.to_owned()),
+    };
+    label.map_or(line.text.clone(), |label| format!("{}: {}", capitalized(&label), line.text))
+}
+
+fn paragraph(sentences: impl IntoIterator<Item = Option<String>>) -> String {
+    let sentences = sentences.into_iter().flatten().map(|it| closed(&capitalized(&it)));
+    sentences.collect::<Vec<_>>().join(" ")
+}
+
+/// "Orrery Inc." closes a sentence by itself.
+fn closed(sentence: &str) -> String {
+    format!("{sentence}{}", if sentence.ends_with(['.', '!']) { "" } else { "." })
+}

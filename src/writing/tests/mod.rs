@@ -1,0 +1,78 @@
+pub mod people;
+mod real_data;
+
+use self::people::{held, job, person, rights};
+use super::prose::word_count;
+use super::*;
+use crate::protocol::{Pack, SponsorStatus};
+
+fn has_caution(pack: &Pack, words: &str) -> bool {
+    pack.cautions.iter().any(|caution| caution.contains(words))
+}
+
+#[test]
+fn a_letter_leads_with_the_most_relevant_lines_and_names_their_sources() {
+    let (seeker, job) = (person("analyst"), job("US"));
+    let letter = letter(&seeker, &job);
+    let text = &letter.cover_letter;
+    assert!((150..=220).contains(&word_count(text)), "{text}");
+    assert!(text.contains("I am applying for the Senior Data Engineer role at Harborlight."));
+    assert!(text.contains("My background includes Python and SQL, both of which"), "{text}");
+    assert!(text.contains("on OPT, and I will need visa sponsorship."), "{text}");
+    assert!(text.find("warehouse costs 18%") < text.find("Support Analyst"), "{text}");
+    assert_eq!(letter.highlights.len(), 4);
+    for (highlight, source) in letter.highlights.iter().zip(&letter.highlight_sources) {
+        assert!(highlight.ends_with(source) && seeker.resume_text.contains(source));
+    }
+    assert_eq!(gate::check_letter(text, &seeker, &job), Ok(()));
+}
+
+#[test]
+fn each_kind_of_bullet_is_told_grammatically() {
+    for (end, bullet, expected) in [
+        ("2024", "Led two audits of the ledger.", "At Orrery, I led two audits of the ledger."),
+        ("2024", "Manage a team of six", "At Orrery, my job was to manage a team of six."),
+        ("present", "Manage a team of six", "At Orrery, I manage a team of six."),
+        ("2024", "Running the monthly close", "my work included running the monthly close."),
+        ("2024", "Promoted twice in three years", "I was promoted twice in three years."),
+        ("present", "Responsible for the payroll run", "I am responsible for the payroll run."),
+        ("2024", "Design of a new ledger", "From my work at Orrery:\n- Design of a new ledger"),
+        ("2024", "Advanced knowledge of tax law", ":\n- Advanced knowledge of tax law"),
+    ] {
+        let mut seeker = person("nurse");
+        seeker.facts.experience = vec![held("Accountant", "Orrery", ["2020", end], &[bullet])];
+        let text = letter(&seeker, &job("US")).cover_letter;
+        assert!(text.contains(expected), "{text}");
+    }
+}
+
+#[test]
+fn a_thin_resume_gets_a_short_letter_and_a_caution() {
+    let (mut seeker, job) = (person("analyst"), job("US"));
+    seeker.facts.experience.drain(..2);
+    let pack = pack(&seeker, &job, &[], letter(&seeker, &job));
+    assert!(word_count(&pack.cover_letter) < 130);
+    assert!(has_caution(&pack, "Do not pad it"));
+    assert_eq!(gate::check_letter(&pack.cover_letter, &seeker, &job), Ok(()));
+}
+
+#[test]
+fn the_cautions_name_what_stands_in_the_way() {
+    let (seeker, mut job) = (person("analyst"), job("US"));
+    job.base.base.sponsor_status = SponsorStatus::NoSponsor;
+    job.base.base.yoe_min = Some(7);
+    let pack = pack(&seeker, &job, &[], letter(&seeker, &job));
+    for expected in ["rules it out", "asks for 7 years and the resume shows 5", "Kubernetes", "4 answers"] {
+        assert!(has_caution(&pack, expected), "{expected}: {:?}", pack.cautions);
+    }
+    assert_eq!(pack.headline, "Mira Okonkwo — Data Analyst → Senior Data Engineer at Harborlight");
+    assert!(pack.keywords_to_mirror.starts_with(&["Python".into(), "SQL".into()]));
+}
+
+#[test]
+fn a_kept_letter_that_is_no_longer_true_gets_a_caution() {
+    let (mut seeker, job) = (person("nurse"), job("US"));
+    let kept = letter(&seeker, &job);
+    seeker.rights = rights("h1b");
+    assert!(has_caution(&pack(&seeker, &job, &[], kept), "work rights do not bear out"));
+}
