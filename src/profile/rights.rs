@@ -257,12 +257,11 @@ mod tests {
     }
 
     fn posting(country: &str, countries: &[&str]) -> Reading {
-        Reading {
-            country: country.into(),
-            countries: countries.iter().map(|&code| code.into()).collect(),
-            sponsor_status: SponsorStatus::NoSponsor,
-            ..Reading::default()
-        }
+        let reading = serde_json::json!({
+            "country": country, "countries": countries, "sponsorStatus": "no_sponsor",
+            "isRemote": false, "jobType": "experienced", "track": "other",
+        });
+        serde_json::from_value(reading).unwrap()
     }
 
     #[test]

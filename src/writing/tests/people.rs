@@ -118,16 +118,20 @@ fn studied(degree: &str, school: &str, end: &str) -> Education {
 
 /// A posting in `country`, which may also be `EU`, `REMOTE` or `XX`.
 pub fn job(country: &str) -> Job {
-    let mut job = Job::default();
-    job.base.title = "Senior Data Engineer".into();
-    job.base.company.name = "Harborlight".into();
-    job.base.base.country = country.into();
-    job.base.base.countries = crate::geo::country_name(country).map(|_| country.into()).into_iter().collect();
-    job.description_text = "Harborlight builds scheduling software for 900 clinics in Ohio.\n\n\
+    let countries = Vec::from_iter(crate::geo::country_name(country).map(|_| country));
+    let description = "Harborlight builds scheduling software for 900 clinics in Ohio.\n\n\
         Requirements\n- 7 years of experience building data pipelines in Python\n\
-        - Strong SQL and a record of cutting warehouse costs\n- Kubernetes and Spark in production"
-        .into();
-    job
+        - Strong SQL and a record of cutting warehouse costs\n- Kubernetes and Spark in production";
+    serde_json::from_value(serde_json::json!({
+        "id": "1", "slug": "senior-data-engineer", "title": "Senior Data Engineer",
+        "company": { "slug": "harborlight", "name": "Harborlight" },
+        "location": "", "country": country, "countries": countries, "isRemote": false,
+        "jobType": "experienced", "track": "data-ai", "sponsorStatus": "unconfirmed",
+        "url": "", "applyUrl": "", "pageUrl": "", "notice": "", "flags": [], "repostCount": 0,
+        "firstSeenAt": "2026-03-01T00:00:00Z", "lastSeenAt": "2026-03-01T00:00:00Z",
+        "inQueue": false, "descriptionText": description, "descriptionTruncated": false,
+    }))
+    .unwrap()
 }
 
 pub fn question(text: &str, field_type: FieldType, options: &[&str]) -> FormQuestion {

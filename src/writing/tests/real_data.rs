@@ -31,7 +31,7 @@ fn postings(path: &str) -> Vec<Posting> {
 }
 
 fn job(posting: &Posting) -> Job {
-    let mut job = Job::default();
+    let mut job = super::people::job("XX");
     job.base.base = reading::read(posting);
     job.base.title.clone_from(&posting.title);
     job.base.company.name.clone_from(&posting.company);
