@@ -110,7 +110,9 @@ static INDEX: LazyLock<Index> = LazyLock::new(|| {
     index.add_cities();
     index.add_aliases();
     index.add_words();
-    index.0.sort_unstable_by(|(a, first), (b, second)| a.cmp(b).then(second.weight.cmp(&first.weight)));
+    index.0.sort_unstable_by(|(a, first), (b, second)| {
+        a.cmp(b).then(second.weight.cmp(&first.weight))
+    });
     index.0.shrink_to_fit();
     index
 });

@@ -25,7 +25,8 @@ pub struct Located {
 }
 
 pub fn locate(text: &str) -> Located {
-    let mentions = mentions(clip(text, MAX_CHARS));
+    let mut mentions = mentions(clip(text, MAX_CHARS));
+    mentions.retain(|mention| !is_unlisted_division(mention));
     let meanings = resolve(&mentions);
     let mut located = Located::default();
     for (index, &meaning) in meanings.iter().enumerate() {
@@ -52,6 +53,14 @@ pub fn locate(text: &str) -> Located {
         }
     }
     located
+}
+
+/// A code such as the `TA` of `Ramat Gan, TA, IL`, which would part the town from its country.
+fn is_unlisted_division(mention: &Mention) -> bool {
+    mention.senses.is_empty()
+        && mention.joint == Joint::Comma
+        && mention.text.len() <= 3
+        && mention.text.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit())
 }
 
 /// The words that open an address and mean nothing to the gazetteer, such as `Elm Hollow` before

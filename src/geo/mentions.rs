@@ -111,7 +111,7 @@ fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
         let (word, after) = from.split_at(word_length(from));
         rest = after;
         let joint = if is_first { Joint::Break } else { joint(gap) };
-        Some(Word { text: word,  joint })
+        Some(Word { text: word, joint })
     })
 }
 

@@ -17,7 +17,7 @@ const AFTER_ITS_CONTAINER: Weight = 10;
 const NAMESAKE_IN_DIVISION: Weight = 84;
 /// `London, Singapore` is a list; only a modest city gives way to a country.
 const NAMESAKE_IN_COUNTRY: Weight = 58;
-const UNKNOWN_IN_DIVISION: Weight = 20;
+const UNKNOWN_IN_DIVISION: Weight = 21;
 const UNKNOWN_IN_COUNTRY: Weight = 12;
 /// Among unknown words, codes and small towns are more likely chance.
 const AMONG_UNKNOWN_WORDS: Weight = 55;
@@ -94,10 +94,12 @@ fn steps<'a>(mentions: &'a [Mention<'a>]) -> Vec<Step<'a>> {
 fn allowed(mention: &Mention, stands_alone: bool) -> Vec<Sense> {
     let is_capitals = mention.is_in_capitals();
     // There are towns called Bra and Friendly, but `BRA` and `Remote-Friendly` do not mean them.
-    let is_no_town = mention.can_mean(Meaning::Filler)
-        || (is_capitals && mention.senses.iter().any(|sense| sense.is_code));
+    let is_code = is_capitals && mention.senses.iter().any(|sense| sense.is_code);
+    let is_no_town = is_code || mention.can_mean(Meaning::Filler);
     let senses = mention.senses.iter().filter_map(|&sense| match sense.meaning {
         Meaning::City(_) if is_no_town && !sense.is_code => None,
+        // `IN` and `AT` on their own are not prepositions.
+        Meaning::Filler if is_code && stands_alone => None,
         _ if is_capitals || !sense.is_code => Some(sense),
         _ => stands_alone.then_some(Sense { weight: ONLY_BESIDE, ..sense }),
     });
@@ -110,7 +112,7 @@ fn is_unknown(mention: &Mention) -> bool {
         && !mention.key.contains(|c: char| c.is_ascii_digit())
 }
 
-/// The countries that some name points to beyond doubt. With none, a bare `Georgia` is the state.
+/// The countries that some name points to beyond doubt.
 fn clear_countries(steps: &[Step]) -> Vec<&'static str> {
     let mut countries = Vec::new();
     for step in steps {
@@ -122,7 +124,7 @@ fn clear_countries(steps: &[Step]) -> Vec<&'static str> {
             push_new(&mut countries, country);
         }
     }
-    if countries.is_empty() { vec!["US"] } else { countries }
+    countries
 }
 
 impl Step<'_> {
@@ -136,7 +138,11 @@ impl Step<'_> {
 
     fn weigh(&self, choice: Option<Sense>, context: &[&str]) -> Weight {
         let Some(sense) = choice else { return self.nothing };
-        let is_expected = sense.meaning.country().is_some_and(|code| context.contains(&code));
+        let is_expected = match sense.meaning {
+            // With nothing else to go by, a bare `Georgia` is the state.
+            Meaning::Division(division) if context.is_empty() => division.country == "US",
+            meaning => meaning.country().is_some_and(|code| context.contains(&code)),
+        };
         sense.weight + if is_expected && sense.weight > 0 { NAMED_ELSEWHERE } else { 0 }
     }
 }

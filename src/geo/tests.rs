@@ -34,6 +34,7 @@ fn an_address_settles_its_own_code_whatever_its_siblings_are() {
         ("Kassel, DE", "DE"),
         ("Wilmington, DE", "US"),
         ("Haifa, IL", "IL"),
+        ("Holon, TA, IL", "IL"),
         ("Perth, WA", "AU"),
         ("Madurai, TN", "IN"),
         ("Cali, CO", "CO"),
@@ -48,6 +49,7 @@ fn a_name_with_no_address_follows_the_rest_of_the_list() {
         ("Armenia; Georgia", "AM GE"),
         ("Ohio; Georgia", "US"),
         ("Montreal; Remote, CA", "CA"),
+        ("Cambridge", "GB"),
         ("Cambridge; Boston", "US"),
         ("Cambridge; Leeds", "GB"),
     ]);

@@ -12,6 +12,9 @@ use serde::de::DeserializeOwned;
 
 use crate::text::fold;
 
+/// Marks that say "no" in a list of what a job comes with.
+pub const CROSSES: [char; 6] = ['❌', '🚫', '⛔', '✖', '✗', '✘'];
+
 pub struct Lexicon<Class> {
     phrases: AhoCorasick,
     classes: Vec<Class>,
@@ -98,7 +101,8 @@ fn bracketed(text: &str) -> String {
         }
         match letter {
             _ if in_word => words.push(letter),
-            ',' | ';' | ':' | '?' | '(' | ')' => words.extend(['<', letter, '>']),
+            ',' | ';' | ':' | '?' | '(' | ')' | '^' => words.extend(['<', letter, '>']),
+            _ if CROSSES.contains(&letter) => words.push_str("<no>"),
             '&' => words.push_str("<and>"),
             '—' | '–' | '|' => words.push_str("<—>"),
             '-' if previous == ' ' => words.push_str("<—>"),

@@ -10,6 +10,8 @@ mod pay;
 pub mod place;
 mod prose;
 mod sponsorship;
+#[cfg(test)]
+mod tests;
 mod track;
 mod years;
 

@@ -9,9 +9,12 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 use serde::Deserialize;
 
-use super::lexicon::{Lexicon, phrases};
+use super::lexicon::{CROSSES, Lexicon, phrases};
+use crate::text::clip;
 
 const LONGEST_HEADING: usize = 70;
+/// Longer text without a full stop is not a sentence, and is judged only around its cue.
+const LONGEST_SENTENCE: usize = 1200;
 /// A shorter line that lacks a full stop is a heading or a list item, not a wrapped sentence.
 const SHORTEST_WRAPPED_LINE: usize = 40;
 const ABBREVIATIONS: [&str; 14] = [
@@ -60,8 +63,16 @@ impl Cues {
         Self(cues.expect("the bundled cues are few"))
     }
 
-    pub fn first_in(&self, text: &str) -> Option<usize> {
-        self.0.find(text).map(|hit| hit.start())
+    /// At most `limit` characters of `text`, starting early enough to keep what is said of its
+    /// first cue.
+    pub fn excerpt<'a>(&self, text: &'a str, limit: usize) -> &'a str {
+        if clip(text, limit).len() == text.len() {
+            return text;
+        }
+        let cue = self.0.find(text).map_or(0, |hit| hit.start());
+        let earliest = text.ceil_char_boundary(cue.saturating_sub(limit / 2));
+        let space = text[earliest..cue].find(' ').filter(|_| earliest > 0);
+        clip(&text[space.map_or(earliest, |space| earliest + space + 1)..], limit)
     }
 }
 
@@ -80,8 +91,7 @@ impl<'a> Prose<'a> {
                 if place == 0 {
                     section = announced(raw, opens_list || is_list).unwrap_or(section);
                 }
-                let from_first_word = raw
-                    .trim_start_matches(|c: char| !c.is_alphanumeric() && !"($£€\"“".contains(c));
+                let from_first_word = raw.trim_start_matches(|c| !opens_sentence(c));
                 let start = line.start + piece.end - from_first_word.len();
                 let text = from_first_word
                     .trim_end_matches(|c: char| c.is_whitespace() || "*_\\".contains(c));
@@ -105,7 +115,11 @@ impl<'a> Prose<'a> {
                 .sentences
                 .partition_point(|sentence| sentence.start <= hit.start())
                 .checked_sub(1)?;
-            (last.replace(index) != Some(index)).then(|| self.sentences[index])
+            let sentence = self.sentences[index];
+            (last.replace(index) != Some(index)).then(|| Sentence {
+                text: cues.excerpt(sentence.text, LONGEST_SENTENCE),
+                ..sentence
+            })
         })
     }
 
@@ -116,6 +130,10 @@ impl<'a> Prose<'a> {
             .get(self.sentences.partition_point(|other| other.start <= sentence.start))?;
         Some((next.text, &self.text[sentence.start..next.start + next.text.len()]))
     }
+}
+
+fn opens_sentence(letter: char) -> bool {
+    letter.is_alphanumeric() || "($£€\"“".contains(letter) || CROSSES.contains(&letter)
 }
 
 fn unwrapped_lines(text: &str) -> Vec<Range<usize>> {
@@ -203,7 +221,8 @@ fn is_inline_bullet(before: &str, after: &str, dashes: usize) -> bool {
         return false;
     };
     let is_digit = |c: char| c.is_ascii_digit();
-    let is_range = before.ends_with(is_digit) && after.starts_with(is_digit);
+    let is_range = before.ends_with(is_digit)
+        && after.trim_start_matches(['$', '£', '€']).starts_with(is_digit);
     dashes >= 2 && !is_range && !after.starts_with(char::is_lowercase)
 }
 

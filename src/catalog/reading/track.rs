@@ -30,7 +30,7 @@ static WORDS: LazyLock<Lexicon<Word>> =
     LazyLock::new(|| {
         let lists: Lists = bundled(include_str!("tracks.toml"));
         let tracks = lists.tracks.iter().flat_map(|(name, words)| {
-            let track = name.parse().ok().expect("tracks.toml names only tracks");
+            let track = name.parse().expect("tracks.toml names only tracks");
             [
                 (Word::Occupation(track), words.occupations.as_str()),
                 (Word::Field(track), words.fields.as_str()),

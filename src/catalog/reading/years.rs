@@ -158,11 +158,12 @@ fn reads_as_demand(
 ) -> bool {
     let opens_item = before.iter().all(|term| *term != Term::Other)
         && (sentence.is_item || sentence.section == Section::Requirements);
+    let is_aside = sentence.is_item && before.tail(1) == [Term::Comma];
     let has_field = after.head(2).contains(&Term::Field);
     let is_addressed =
         before.contains(&Term::Applicant) || sentence.section == Section::Requirements;
     (is_open_ended || before.tail(2).contains(&Term::AtLeast))
-        && (before.is_empty() || opens_item || is_addressed || has_field)
+        && (before.is_empty() || opens_item || is_aside || is_addressed || has_field)
         || has_field && (opens_item || before.tail(2).contains(&Term::Applicant))
 }
 
@@ -178,7 +179,7 @@ fn is_someone_elses(
         || sentence.is_item && sentence.section != Section::Company;
     let is_boast = match speaker {
         Some(Term::Applicant) => false,
-        Some(_) => !is_minimum && !(is_listed && is_open_ended),
+        Some(_) => !(is_minimum || (is_listed && is_open_ended)),
         // "With 20 years of experience, Norvale leads…" has no applicant anywhere.
         None => {
             !is_listed
@@ -195,13 +196,18 @@ fn is_someone_elses(
         || is_perk
         || before.tail(1) == [Term::Period]
         || before.contains(&Term::Instead) && !before.contains(&Term::Degree)
-        || after.split(|term| *term == Term::Experience).next().is_some_and(|unit| {
-            matches!(
-                unit,
-                [Term::OtherLength | Term::Degree, ..]
-                    | [Term::Field, Term::OtherLength | Term::Degree, ..]
-            )
-        })
+        || measures_something_else(after, is_open_ended)
+}
+
+/// "A 2 year contract" and "5 years of service", but not "3+ years of contract law experience".
+fn measures_something_else(after: &[Term], is_open_ended: bool) -> bool {
+    let names_experience = after.head(4).contains(&Term::Experience);
+    match after {
+        [Term::Degree, ..] | [Term::Field, Term::Degree, ..] => true,
+        [Term::OtherLength, ..] => !(is_open_ended && names_experience),
+        [Term::Field, Term::OtherLength, ..] => !(is_open_ended || names_experience),
+        _ => false,
+    }
 }
 
 /// The whole part of a figure, in digits or in words.
@@ -222,6 +228,10 @@ mod tests {
             ("You bring three (3) to five (5) years in payroll.", 3),
             ("* 6\\+ years’ experience", 6),
             ("Experience: 2–4 yrs", 2),
+            ("3 years of programming experience", 3),
+            ("- 4+ years in strategy consulting", 4),
+            ("Two years of service desk experience", 2),
+            ("- A strong welder (typically 4-6 years)", 4),
             ("At least 18 months of experience on a help desk.", 1),
             ("Up to two years of work experience.", 0),
             ("We are looking for a welder with 7 years of experience.", 7),
@@ -246,6 +256,7 @@ mod tests {
             "With over 20 years of experience in freight, Tarnwick moves the north.",
             "Our founders have 15+ years of experience in banking.",
             "- Must be at least 18 years old",
+            "20+ years since our founding, we still bake by hand.",
             "- A 4-year degree or equivalent experience",
             "This is a 2 year contract that gives you broad experience.",
             "- A sabbatical after 5 years",

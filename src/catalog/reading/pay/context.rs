@@ -78,7 +78,8 @@ impl<'a> Context<'a> {
         let is_apart = !lead.ends_with(char::is_alphabetic) || figure.min.is_none();
         let is_bare = is_apart && lead.len() <= SHORT_LEAD && self.tail.trim().is_empty();
         let is_rate = matches!(figure.period, Some(PayPeriod::Hour | PayPeriod::Day));
-        is_bare || is_rate || figure.is_range()
+        let is_paid_out = figure.period.is_some() && payments_a_year(figure).is_some();
+        is_bare || is_rate || is_paid_out || figure.is_range()
     }
 
     /// A figure without a currency may count anything, so pay must be named just before it.
@@ -90,7 +91,8 @@ impl<'a> Context<'a> {
         let lead = if self.lead.contains(char::is_alphabetic) { self.lead } else { self.above };
         let Some((_, cue)) = TOPICS.within(lead).pop() else { return false };
         let top = figure.max.or(figure.min).unwrap_or_default();
-        let counts_things = self.tail.contains(char::is_alphabetic) && topics(self.tail).count() == 0;
+        let counts_things =
+            self.tail.contains(char::is_alphabetic) && topics(self.tail).count() == 0;
         let looks_like_pay = figure.period == Some(PayPeriod::Hour)
             || (figure.is_range() && top > 10_000.0)
             || (top > 2_500.0 && top % 50.0 == 0.0 && top != RETIREMENT_PLAN && !counts_things);

@@ -38,7 +38,7 @@ const LAKH: f64 = 1e5;
 
 static SCALES: LazyLock<Words<f64>> = LazyLock::new(|| {
     let scales = [
-        ("k|tsd|tsd.|mil|thousand|千", 1e3),
+        ("k|t€|teur|tsd|tsd.|mil|thousand|千", 1e3),
         ("万|萬|만", 1e4),
         ("l|lpa|lakh|lakhs|lac|lacs", LAKH),
         ("m|mm|mn|mio|million|millions|millionen|millones|juta", 1e6),
@@ -56,8 +56,8 @@ pub(super) fn figures(text: &str) -> impl Iterator<Item = Figure<'_>> {
             let start = position + text[position..].find(|c: char| c.is_ascii_digit())?;
             let (before, from) = text.split_at(start);
             let found = figure(before, from);
-            let digits = from.trim_start_matches(|c| matches!(c, '0'..='9' | ',' | '.'));
-            position = text.len() - found.as_ref().map_or(digits, |figure| figure.after).len();
+            let past_digits = || from.trim_start_matches(|c| matches!(c, '0'..='9' | ',' | '.'));
+            position = text.len() - found.as_ref().map_or_else(past_digits, |it| it.after).len();
             if found.is_some() {
                 return found;
             }
@@ -85,7 +85,8 @@ fn figure<'a>(before: &'a str, from: &'a str) -> Option<Figure<'a>> {
         });
     }
     let value = first.value();
-    let is_floor = bound == Some(Bound::Floor) || first.is_open_ended || first.after.starts_with(['~', '〜']);
+    let is_floor =
+        bound == Some(Bound::Floor) || first.is_open_ended || first.after.starts_with(['~', '〜']);
     Some(Figure {
         min: Some(value).filter(|_| bound != Some(Bound::Ceiling)),
         max: Some(value).filter(|_| bound == Some(Bound::Ceiling) || !is_floor),
@@ -110,6 +111,7 @@ fn range_end(after: &str, bound: Option<Bound>) -> Option<Amount<'_>> {
     let on_own_line = after.trim_start().strip_prefix('—').map(str::trim_start);
     let joined = || AND.opening(after).filter(|_| bound == Some(Bound::Between));
     let rest = on_own_line.or_else(|| TO.opening(after).or_else(joined).map(|((), rest)| rest))?;
+    let rest = rest.strip_prefix('\n').unwrap_or(rest);
     let (sign, rest) = SIGNS.opening(rest).map_or((None, rest), |(sign, rest)| (Some(sign), rest));
     amount(rest.trim_start_matches(' '), sign)
 }
@@ -135,7 +137,8 @@ fn amount(text: &str, sign: Option<Sign>) -> Option<Amount<'_>> {
     let (number, after) = number(text)?;
     let after =
         [",-", ".-", ",–", ".–"].iter().find_map(|s| after.strip_prefix(s)).unwrap_or(after);
-    let mut amount = Amount { number, scale: None, sign, period: None, is_open_ended: false, after };
+    let mut amount =
+        Amount { number, scale: None, sign, period: None, is_open_ended: false, after };
     if let Some((scale, rest)) = SCALES.opening(after) {
         if scale == LAKH {
             amount.sign = sign.or(Some(Sign::Exact("INR")));
@@ -176,6 +179,12 @@ fn period(text: &str) -> Option<(PayPeriod, &str)> {
     counted.or_else(|| PERIODS.opening(text.trim_start_matches('/')))
 }
 
+/// A space after a comma is a slip in `55, 000`, but parts two figures in `55, 120`.
+fn after_separator(text: &str) -> Option<&str> {
+    let after_slip = text.strip_prefix(", ").filter(|rest| rest.starts_with("000"));
+    after_slip.or_else(|| text.strip_prefix([',', '.', '\'', ' ']))
+}
+
 /// `1,234.50`, `1.234,50`, `1 234`, `1'234` and `12,34,000`: a last group of one or two digits is
 /// the fraction.
 fn number(text: &str) -> Option<(f64, &str)> {
@@ -183,7 +192,7 @@ fn number(text: &str) -> Option<(f64, &str)> {
     let lead = digits(text);
     let mut written = text[..lead].to_owned();
     let mut rest = &text[lead..];
-    while let Some(next) = rest.strip_prefix([',', '.', '\'', ' ']) {
+    while let Some(next) = after_separator(rest) {
         let (group, after) = next.split_at(digits(next));
         let is_spaced = rest.starts_with(' ');
         let is_indian = after.strip_prefix(',').is_some_and(|more| digits(more) >= 2);

@@ -5,6 +5,7 @@
 
 mod context;
 mod currency;
+mod ends;
 mod figures;
 mod offer;
 #[cfg(test)]
@@ -18,6 +19,9 @@ use self::figures::{Figure, figures};
 use self::offer::Offer;
 use crate::catalog::posting::{PayPeriod, Posting, StatedPay};
 use crate::protocol::Salary;
+
+/// Far more numbers than a posting holds; it bounds the work on text that is no posting.
+const MOST_FIGURES: usize = 2_000;
 
 /// `countries` are the posting's own. They settle a bare `$`, and choose among ranges by country.
 pub fn read(posting: &Posting, countries: &[String]) -> Option<Salary> {
@@ -44,7 +48,11 @@ fn from_field(pay: &StatedPay, local: Option<&'static str>) -> Option<Salary> {
 /// Of several figures, the first that is in the local currency and best evidenced.
 fn from_text(posting: &Posting, local: Option<&'static str>) -> Option<Salary> {
     let texts = [&posting.description, &posting.title].map(|text| words::plain(text));
-    let found = texts.iter().flat_map(|text| figures(text)).filter_map(|it| weigh(&it, local));
+    let found = texts.iter().flat_map(|text| {
+        let mut figures: Vec<_> = figures(text).take(MOST_FIGURES).collect();
+        ends::join(&mut figures);
+        figures.into_iter().filter_map(|figure| weigh(&figure, local))
+    });
     let best = found.min_by_key(|(evidence, salary)| {
         Reverse((*evidence > Evidence::Shape, salary.currency.as_deref() == local))
     });

@@ -30,7 +30,11 @@ impl Offer<'_> {
         let period = self.period.or_else(|| self.likely_period(high, bounds?))?;
         let times = self.times_a_year(period);
         if let Some(bounds) = bounds {
-            let (least, most) = if self.is_sure { (bounds.least * PART_TIME, bounds.most) } else { (bounds.least, bounds.most / 2.0) };
+            let (least, most) = if self.is_sure {
+                (bounds.least * PART_TIME, bounds.most)
+            } else {
+                (bounds.least, bounds.most / 2.0)
+            };
             if low * times < least || high * times > most {
                 return None;
             }

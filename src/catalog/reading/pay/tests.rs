@@ -26,6 +26,7 @@ fn assert_pay(cases: &[(&str, &str, &str)]) {
 fn a_scale_on_one_end_belongs_to_both() {
     assert_pay(&[
         ("US", "$82-104k", "82000..104000 USD year"),
+        ("US", "Salary: $ 82, 000 - $ 104, 000", "82000..104000 USD year"),
         ("US", "Pay is $82k to 104.", "82000..104000 USD year"),
         ("US", "Salary: $82 - $104,000", "82000..104000 USD year"),
         ("FR", "Rémunération : 48-56 K€ brut annuel", "48000..56000 EUR year"),
@@ -41,6 +42,20 @@ fn open_ends_stay_open() {
         ("US", "Salary: $61k+", "61000.. USD year"),
         ("US", "Salary: $61k + bonus", "61000..61000 USD year"),
         ("GB", "**Up to £39,000** \\+ pension", "..39000 GBP year"),
+    ]);
+}
+
+#[test]
+fn ends_that_stand_apart_are_joined() {
+    assert_pay(&[
+        ("US", "Minimum salary: $61,000\nMaximum salary: $90,000", "61000..90000 USD year"),
+        ("US", "Pay: min $61,000, mid $75,000, max $90,000", "61000..90000 USD year"),
+        ("US", "Salary: $61,000 (minimum) - $90,000 (maximum)", "61000..90000 USD year"),
+        ("US", "Pay runs from $61,000 in Tulsa up to $90,000 in Boston.", "61000..90000 USD year"),
+        ("US", "Salary: $61,000 -\n$90,000", "61000..90000 USD year"),
+        ("NL", "Een salaris van minimaal € 3.000 en maximaal € 4.000", "36000..48000 EUR year"),
+        ("US", "Salary from $61,000 and a bonus of up to $90,000", "61000.. USD year"),
+        ("US", "Salary from $61,000, up to $90,000 OTE", "61000.. USD year"),
     ]);
 }
 

@@ -13,6 +13,8 @@ use crate::text::clip;
 
 /// The longest stretch of a sentence that is searched for places, in characters.
 const CLAUSE: usize = 160;
+/// How many statements of one kind are read.
+const MOST_STATEMENTS: usize = 50;
 
 #[derive(Debug, Clone, Default)]
 pub(super) struct Area {
@@ -96,7 +98,9 @@ static RESIDENCE: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Where a list of allowed places ends.
 static CLAUSE_END: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"[\n;|!]|\. (?-i:[A-Z])|\b(except|excluding|outside|but|not|with|for|where|while|to|up)\b")
+    pattern(
+        r"[\n;|!]|\. (?-i:[A-Z])|\b(except|excluding|outside|but|not|with|for|where|while|to|up)\b",
+    )
 });
 
 static DOUBT: LazyLock<Regex> = LazyLock::new(|| {
@@ -135,7 +139,7 @@ pub(super) fn remote_limit(posting: &Posting) -> Area {
 }
 
 fn residence(text: &str) -> Area {
-    let rules = RESIDENCE.find_iter(text).filter_map(|hit| {
+    let rules = RESIDENCE.find_iter(text).take(MOST_STATEMENTS).filter_map(|hit| {
         let rest = clip(&text[hit.end()..], CLAUSE);
         let places = CLAUSE_END.splitn(rest, 2).next()?;
         let is_rule = !DOUBT.is_match(sentence(&text[..hit.end() + places.len()], hit.start()));
@@ -166,7 +170,7 @@ fn title_area(title: &str) -> Area {
 
 fn labelled_locations(text: &str) -> impl Iterator<Item = &str> {
     let lines = LOCATION_LABEL.find_iter(text).map(|label| clip(&text[label.end()..], CLAUSE));
-    lines.filter_map(|rest| rest.split(['\n', '|']).next())
+    lines.take(MOST_STATEMENTS).filter_map(|rest| rest.split(['\n', '|']).next())
 }
 
 /// The sentence around a position, as far as a clause reaches on either side.

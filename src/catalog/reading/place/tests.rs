@@ -11,9 +11,12 @@ fn allowed(location: &str, text: &str) -> String {
 
 #[test]
 fn the_country_falls_back_to_europe_then_remote_then_unknown() {
-    for (location, country) in
-        [("Porto; Oslo", "PT"), ("Remote, Europe", "EU"), ("Remote", "REMOTE"), ("Head office", "XX")]
-    {
+    for (location, country) in [
+        ("Porto; Oslo", "PT"),
+        ("Remote, Europe", "EU"),
+        ("Remote", "REMOTE"),
+        ("Head office", "XX"),
+    ] {
         assert_eq!(read(&posting(location, "Analyst", "")).country, country);
     }
 }

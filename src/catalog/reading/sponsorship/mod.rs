@@ -1,11 +1,13 @@
 //! Whether the employer will sponsor a visa, with the sentence that says so.
 //!
-//! Sentences are judged one by one (`offer`, `bar`) and their stances weighed here. A wrong
+//! Sentences are judged one by one (`statement`, `bar`) and their stances weighed here. A wrong
 //! `sponsors` costs a person an application and a wrong `no_sponsor` hides a job, so statements
 //! that conflict leave the status unconfirmed.
 
 mod bar;
+mod clause;
 mod offer;
+mod statement;
 mod terms;
 #[cfg(test)]
 mod tests;
@@ -16,19 +18,19 @@ use super::lexicon::Classes;
 use super::prose::{Cues, Prose, Sentence};
 use crate::catalog::posting::Posting;
 use crate::protocol::{SponsorDetail, SponsorStatus};
-use crate::text::{clip, squeeze};
+use crate::text::squeeze;
 use terms::{Term, terms};
 
 const LONGEST_QUOTE: usize = 500;
-/// Longer text without a full stop is not a sentence, and is judged only around its topic.
-const LONGEST_SENTENCE: usize = 1200;
+/// A longer sentence after a label is a statement of its own, in bytes.
+const LONGEST_ANSWER: usize = 200;
 
 static CUES: LazyLock<Cues> = LazyLock::new(|| {
     Cues::new(
         "spons, visa, visum, immigra, permit, work pass, employment pass, h-1, h1b, h1-b, h\\-1, green card, blue card
-         citizen, nationals, nationalit, permanent, indefinite, s. person, us person, states person, singaporean, usc only
+         citizen, nationals, nationalit, k national, h national, u national, permanent, indefinite, s. person, us person, states person, singaporean, usc 
          clearance, cleared, secret, ts/sci, vetting, parrain, patrocin, permis de, permiso de, titre de s, nacionalidad
-         ciudadan, citoyen, habilita, arbeitserlaub, arbeitsgenehm, aufenthalts, staatsb, staatsang, sicherheitsü
+         permisos de, ciudadan, citoyen, habilita, arbeitserlaub, arbeitsgenehm, aufenthalts, staatsb, staatsang, sicherheitsü
          vergunning, kennismigrant, veiligheidsonder",
     )
 });
@@ -40,10 +42,14 @@ enum Stance {
     MayOffer,
     /// Names sponsorship as a perk, with no verb. Any full statement outweighs it.
     Lists,
+    /// Wished for, past or planned.
+    WouldLike,
     /// Sponsorship is not guaranteed.
     Caveat,
     TransfersOnly,
     Refuses,
+    /// Names this role, and so outweighs what the employer offers in general.
+    RefusesThisRole,
     /// Refuses for some roles or places, which may not include this one.
     RefusesSome,
     CitizensOnly,
@@ -66,15 +72,21 @@ pub fn read(posting: &Posting, prose: &Prose, countries: &[String]) -> Sponsorsh
     let mut findings = Vec::new();
     for source in [&field, prose, &title] {
         for mut sentence in source.with(&CUES) {
-            sentence.text = around_topic(with_answer(source, &sentence), LONGEST_SENTENCE);
+            sentence.text = with_answer(source, &sentence);
             let terms = terms(sentence.text);
-            let mut stances = offer::stances(&terms, &sentence);
+            let mut stances = statement::stances(&terms, &sentence);
             if std::ptr::eq(source, &title) {
                 // "Visa Support Officer" names the work, not a perk.
                 stances
                     .retain(|stance| *stance != Stance::Lists || terms.contains(&Term::VisaHelp));
             }
             stances.extend(bar::stances(&terms, &sentence, is_in_us));
+            if stances.contains(&Stance::CitizensOnly)
+                && let Some((next, _)) = source.following(&sentence)
+                && bar::is_one_of_several(&terms, &terms::terms(next))
+            {
+                continue;
+            }
             findings.extend(stances.into_iter().map(|stance| (stance, sentence.text)));
         }
     }
@@ -84,17 +96,18 @@ pub fn read(posting: &Posting, prose: &Prose, countries: &[String]) -> Sponsorsh
 /// Joins a label or a question to a short answer on the next line.
 fn with_answer<'a>(prose: &Prose<'a>, sentence: &Sentence<'a>) -> &'a str {
     let is_label = sentence.text.ends_with([':', '?']);
-    let answered = prose.following(sentence).filter(|(next, _)| {
+    let next = prose.following(sentence).filter(|(next, _)| next.len() <= LONGEST_ANSWER);
+    let answered = next.filter(|(next, _)| {
         let answer = terms(next);
-        let is_short = answer.len() <= 4 && !answer.contains(&Term::Other);
         let opens_as_answer = answer.head(1).has_any(&[Term::Yes, Term::Not, Term::Offer]);
         if is_label {
-            is_short || opens_as_answer && answer.head(2).contains(&Term::Comma)
+            let is_short = answer.len() <= 4 && answer.count_of(Term::Other) <= 1;
+            (is_short && !next.ends_with(':'))
+                || (opens_as_answer && answer.head(2).contains(&Term::Comma))
         } else {
-            is_short
-                && opens_as_answer
+            opens_as_answer
                 && answer.len() <= 2
-                && !answer.contains(&Term::Relocation)
+                && !answer.has_any(&[Term::Other, Term::Relocation])
                 && !next.ends_with(':')
                 && !sentence.text.ends_with('.')
                 && !sentence.is_item
@@ -111,6 +124,7 @@ fn weigh(findings: &[(Stance, &str)]) -> Sponsorship {
         findings.iter().find(|(stance, _)| *stance == wanted).map(|(_, text)| *text)
     };
     let offer = find(Stance::Offers).or(find(Stance::MayOffer));
+    let refusal = find(Stance::RefusesThisRole).or(find(Stance::Refuses));
     let closed = if offer.is_some() { Unconfirmed } else { NoSponsor };
     let is_hedged = find(Stance::Caveat).or(find(Stance::MayOffer)).is_some();
 
@@ -119,12 +133,12 @@ fn weigh(findings: &[(Stance, &str)]) -> Sponsorship {
         (find(Stance::CitizensOnly), closed, Some(CitizensOnly)),
         (find(Stance::NeedsUsClearance), closed, Some(Clearance)),
         (
-            find(Stance::TransfersOnly)
-                .filter(|_| offer.is_none() || find(Stance::Refuses).is_some()),
+            find(Stance::TransfersOnly).filter(|_| offer.is_none() || refusal.is_some()),
             Unconfirmed,
             Some(TransferOnly),
         ),
-        (find(Stance::Refuses), closed, offer.map(|_| Conditional)),
+        (find(Stance::RefusesThisRole), NoSponsor, None),
+        (refusal, closed, offer.map(|_| Conditional)),
         (find(Stance::RefusesSome), Unconfirmed, Some(Conditional)),
         (
             offer.or(find(Stance::Lists).filter(|_| !is_hedged)),
@@ -139,20 +153,6 @@ fn weigh(findings: &[(Stance, &str)]) -> Sponsorship {
     Sponsorship {
         status,
         detail,
-        evidence: quote.map(|text| squeeze(around_topic(text, LONGEST_QUOTE))),
+        evidence: quote.map(|text| squeeze(CUES.excerpt(text, LONGEST_QUOTE))),
     }
-}
-
-/// At most `limit` characters of `text`, starting early enough to keep what is said of its topic.
-fn around_topic(text: &str, limit: usize) -> &str {
-    if clip(text, limit).len() == text.len() {
-        return text;
-    }
-    let earliest = CUES.first_in(text).unwrap_or_default().saturating_sub(limit / 2);
-    let start = if earliest == 0 { 0 } else { text.ceil_char_boundary(earliest) };
-    let start = text[..start]
-        .rfind(' ')
-        .filter(|space| start - space < 40)
-        .map_or(start, |space| space + 1);
-    clip(&text[start..], limit)
 }

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::super::lexicon::Lexicon;
+use super::super::lexicon::{Classes, Lexicon};
 
 static TERMS: LazyLock<Lexicon<Term>> =
     LazyLock::new(|| Lexicon::from_toml(include_str!("terms.toml")));
@@ -26,6 +26,8 @@ pub enum Term {
     Settled,
     Foreigner,
     Clearance,
+    /// A clearance that may as well be medical, or for customs.
+    AnyClearance,
     UsClearance,
     /// Vetting that is open to people who are not citizens, or is not the United States'.
     OtherVetting,
@@ -39,12 +41,18 @@ pub enum Term {
     Equality,
     ExportLicence,
     Indifferent,
+    /// Indifferent to what follows it, which may be anything.
+    Regardless,
     // Who.
     We,
     Applicant,
+    /// Kept only where it points at the role.
+    This,
     Role,
     // What is said of it.
     Offer,
+    /// Offers what follows it, but says nothing of what came before.
+    Including,
     Able,
     Help,
     Consider,
@@ -83,9 +91,31 @@ pub enum Term {
 }
 
 pub fn terms(text: &str) -> Vec<Term> {
-    let mut terms = TERMS.classify(text);
+    let mut terms = TERMS.classify(&format!("^{text}"));
     terms.retain(|term| *term != Term::Filler);
-    terms
+    (0..terms.len())
+        .filter_map(|at| in_context(&terms[..at], terms[at], &terms[at + 1..]))
+        .collect()
+}
+
+/// Settles the words whose meaning depends on their neighbours.
+fn in_context(before: &[Term], term: Term, after: &[Term]) -> Option<Term> {
+    use Term::*;
+    const TOPICS: [Term; 6] = [Sponsor, Sponsorship, VisaHelp, Visa, WorkRight, Citizen];
+
+    Some(match (before, term, after) {
+        (_, This, [Role, ..] | [Other | OffTopic | Duty, Role, ..]) => This,
+        // "This sales position" is a role, and no more about sales than any other.
+        (_, This, _) | ([.., This], Other | OffTopic | Duty, [Role, ..]) => return None,
+        (_, Including, _) if before.has_any(&TOPICS) => Link,
+        (_, Including, _) => Offer,
+        (_, Regardless, _) if after.around(0, &[Comma, Break]).has_any(&TOPICS) => Indifferent,
+        (_, Regardless, _) => Other,
+        ([.., Us | Hold] | [], AnyClearance, _) => Clearance,
+        (_, AnyClearance, _) if before.has_any(&[UsClearance, OtherVetting]) => Clearance,
+        (_, AnyClearance, _) => OffTopic,
+        _ => term,
+    })
 }
 
 /// Splits at a contrast or a semicolon, and where `we` starts a new statement.

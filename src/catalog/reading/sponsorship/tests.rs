@@ -12,9 +12,13 @@ fn verdict(found: &Sponsorship) -> String {
 #[test]
 fn every_wording_reads_as_its_heading_says() {
     let (mut expected, mut wrong) = ("", Vec::new());
-    for line in
-        include_str!("cases.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'))
-    {
+    let files = [
+        include_str!("cases/no_sponsor.txt"),
+        include_str!("cases/sponsors.txt"),
+        include_str!("cases/unconfirmed.txt"),
+    ];
+    let lines = files.into_iter().flat_map(str::lines);
+    for line in lines.filter(|line| !line.is_empty() && !line.starts_with('#')) {
         if line.starts_with('[') {
             expected = line;
             continue;
