@@ -1,0 +1,139 @@
+//! One employer's filings, summed up as `company.h1b`.
+
+use std::collections::BTreeMap;
+
+use super::exports::Export;
+use crate::protocol::{H1b, H1bYear};
+
+const FILER_NEW_HIRES: i64 = 10;
+const FILER_APPROVALS_TO_DATE: i64 = 25;
+/// A fall is sharp from at least this many approvals to under this percentage of them.
+const FALL_FROM: i64 = 20;
+const FALL_TO_SHARE: i64 = 35;
+
+/// One petitioner in one export.
+#[derive(Debug, Clone, sqlx::FromRow)]
+pub struct Filed {
+    pub entry: String,
+    pub export_id: i64,
+    pub tax_id: Option<i64>,
+    pub approvals: i64,
+    pub new_hires: i64,
+}
+
+struct Year {
+    figures: H1bYear,
+    is_full: bool,
+}
+
+pub fn summarise(filed: &[Filed], exports: &[Export]) -> Option<H1b> {
+    let years = years(filed, exports);
+    let current = years.last()?.figures.clone();
+    let latest_full_year = years.iter().rfind(|year| year.is_full).map(|year| year.figures.clone());
+    let hires_often =
+        latest_full_year.as_ref().is_some_and(|year| year.initial_approvals >= FILER_NEW_HIRES);
+    Some(H1b {
+        petitioners: largest_first(filed),
+        filer: hires_often || current.approvals >= FILER_APPROVALS_TO_DATE,
+        possibly_incomplete_from: sharp_fall(&years),
+        latest_full_year,
+        current: Some(current),
+    })
+}
+
+/// Each year of which something is known, oldest first, from the export that shows the most.
+fn years(filed: &[Filed], exports: &[Export]) -> Vec<Year> {
+    let rows = |id: i64| filed.iter().filter(move |row| row.export_id == id);
+    let listing: Vec<_> = exports.iter().filter(|one| rows(one.id).next().is_some()).collect();
+    // Absence from a filtered export says nothing, unless the same filter let the employer through.
+    let would_list = |export: &&Export| {
+        !listing.is_empty()
+            && (export.is_national() || listing.iter().any(|other| other.file == export.file))
+    };
+    let mut years: BTreeMap<i64, Year> = BTreeMap::new();
+    for export in exports.iter().filter(would_list) {
+        let is_full = export.is_full_year(exports);
+        let figures = H1bYear {
+            fiscal_year: export.fiscal_year,
+            approvals: rows(export.id).map(|row| row.approvals).sum(),
+            initial_approvals: rows(export.id).map(|row| row.new_hires).sum(),
+            label: export.label(is_full),
+        };
+        let is_fuller =
+            |known: &Year| (figures.approvals, is_full) >= (known.figures.approvals, known.is_full);
+        if years.get(&export.fiscal_year).is_none_or(is_fuller) {
+            years.insert(export.fiscal_year, Year { figures, is_full });
+        }
+    }
+    years.into_values().collect()
+}
+
+/// The first full year from which approvals stayed far below those of the year before it.
+fn sharp_fall(years: &[Year]) -> Option<i64> {
+    (1..years.len()).find_map(|index| {
+        let (before, since) = (years[index - 1].figures.approvals, &years[index..]);
+        let is_low = |year: &Year| year.figures.approvals * 100 < before * FALL_TO_SHARE;
+        (before >= FALL_FROM && since[0].is_full && since.iter().all(is_low))
+            .then_some(since[0].figures.fiscal_year)
+    })
+}
+
+fn largest_first(filed: &[Filed]) -> Vec<String> {
+    let mut totals: BTreeMap<&str, i64> = BTreeMap::new();
+    for row in filed {
+        *totals.entry(&row.entry).or_default() += row.approvals;
+    }
+    let mut totals: Vec<_> = totals.into_iter().collect();
+    totals.sort_by_key(|&(_, approvals)| -approvals);
+    totals.into_iter().map(|(entry, _)| entry.to_owned()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::catalog::sponsors::exports::tests::export;
+
+    /// The summary of an employer with these approvals and new hires in FY2021, FY2022 and part of
+    /// FY2023. It is also absent from a filtered export of FY2024.
+    fn summary(counts: [(i64, i64); 3]) -> H1b {
+        let exports = [
+            export(2021, 52_000, 475_000),
+            export(2022, 52_000, 466_000),
+            export(2023, 28_000, 177_000),
+            export(2024, 3_000, 32_000),
+        ];
+        let rows = exports.iter().zip(counts).filter(|(_, (approvals, _))| *approvals > 0);
+        let filed = rows.map(|(export, (approvals, new_hires))| Filed {
+            entry: "QUILLON INC".into(),
+            export_id: export.id,
+            tax_id: None,
+            approvals,
+            new_hires,
+        });
+        summarise(&filed.collect::<Vec<_>>(), &exports).unwrap()
+    }
+
+    #[test]
+    fn the_part_year_is_current_and_the_one_before_is_full() {
+        let h1b = summary([(40, 9), (50, 12), (5, 1)]);
+        let (full, current) = (h1b.latest_full_year.unwrap(), h1b.current.unwrap());
+        assert_eq!((full.fiscal_year, full.approvals, full.initial_approvals), (2022, 50, 12));
+        assert_eq!((current.fiscal_year, current.approvals), (2023, 5));
+        assert!(current.label.contains("to date"));
+        assert_eq!(h1b.possibly_incomplete_from, None);
+    }
+
+    #[test]
+    fn a_filer_has_ten_new_hires_or_twenty_five_approvals_to_date() {
+        assert!(summary([(0, 0), (10, 10), (0, 0)]).filer);
+        assert!(summary([(0, 0), (0, 0), (25, 0)]).filer);
+        assert!(!summary([(90, 90), (90, 9), (24, 24)]).filer);
+    }
+
+    #[test]
+    fn a_lasting_fall_is_flagged() {
+        assert_eq!(summary([(300, 50), (0, 0), (0, 0)]).possibly_incomplete_from, Some(2022));
+        assert_eq!(summary([(300, 50), (20, 2), (150, 9)]).possibly_incomplete_from, None);
+        assert_eq!(summary([(6, 2), (0, 0), (0, 0)]).possibly_incomplete_from, None);
+    }
+}
