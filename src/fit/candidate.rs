@@ -11,7 +11,7 @@ use super::digest::{Current, Digest, Line, Stint};
 use super::keys::Key;
 use super::language::Language;
 use super::passage::Passage;
-use super::screen::{resume_lines, screened, with_likely_name};
+use super::screen::{resume_lines, screened};
 use super::skills::{self, Kind};
 use super::topic::Topic;
 use crate::protocol::{Experience, ResumeFacts};
@@ -31,7 +31,6 @@ pub struct Candidate {
 impl Candidate {
     pub fn new(facts: &ResumeFacts, resume_text: &str) -> Self {
         let resume_text = clip(resume_text, MOST_CHARACTERS);
-        let facts = &with_likely_name(facts, resume_text);
         let mut lines = resume_lines(facts, resume_text);
         lines.extend(corrections(facts, resume_text).flat_map(|fact| screened(facts, fact)));
         lines.truncate(MOST_LINES);

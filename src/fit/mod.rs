@@ -8,7 +8,7 @@
 //! | With preferences and work rights | [`score_for_seeker`] | [`for_seeker`] |
 //!
 //! To rank many stored people, keep each candidate's [`Digest`] as JSON: it is all that [`merit`]
-//! reads, and loads in microseconds. `docs/fit.md` states the method and its limits.
+//! reads. `docs/fit.md` states the method and its limits.
 
 mod candidate;
 mod cues;
@@ -35,7 +35,6 @@ mod topic;
 mod words;
 
 pub use candidate::Candidate;
-pub use demand::Demand;
 pub use digest::Digest;
 pub use explain::explain;
 pub use role::Role;

@@ -39,26 +39,15 @@ fn speaks_of_screening(line: &str, cues: Cues) -> bool {
     cues.has(Cue::TheApplicant) || spaced(line).contains("ing this ")
 }
 
-/// Ruby Baker reads like a job title. Where no name was found, a first line of a few capitalised
-/// words is taken for one: to lose a headline costs less than to score a name.
-pub fn with_likely_name(facts: &ResumeFacts, text: &str) -> ResumeFacts {
-    let is_like_name = |line: &&str| {
-        let words: Vec<&str> = line.split_whitespace().collect();
-        (2..=4).contains(&words.len())
-            && words.iter().all(|word| word.starts_with(char::is_uppercase))
-    };
-    let is_job =
-        |line: &&str| facts.experience.iter().any(|job| job.title.as_deref() == Some(line));
-    let likely = text.lines().next().filter(is_like_name).filter(|line| !is_job(line));
-    ResumeFacts { name: facts.name.clone().or(likely.map(str::to_owned)), ..facts.clone() }
-}
-
 /// The resume's sentences and bullets that may count.
 pub fn resume_lines(facts: &ResumeFacts, text: &str) -> Vec<String> {
     let mut lines = Vec::new();
     let mut in_letterhead = true;
     let filled = text.lines().map(squeeze).filter(|line| line.contains(char::is_alphanumeric));
     for (number, line) in filled.enumerate() {
+        if number == 0 && may_be_name(facts, &line) {
+            continue;
+        }
         let is_body = after_bullet(&line).is_some() || is_prose(&line);
         in_letterhead &= number < LETTERHEAD_LINES && !is_body;
         if in_letterhead {
@@ -69,6 +58,14 @@ pub fn resume_lines(facts: &ResumeFacts, text: &str) -> Vec<String> {
         }
     }
     lines
+}
+
+/// Ruby Baker reads like a job title and may not have been recognised. To lose a headline costs
+/// less than to score a name.
+fn may_be_name(facts: &ResumeFacts, line: &str) -> bool {
+    (2..=4).contains(&line.split(' ').count())
+        && line.split(' ').all(|word| word.starts_with(char::is_uppercase))
+        && facts.experience.iter().all(|job| job.title.as_deref() != Some(line))
 }
 
 fn is_prose(line: &str) -> bool {
