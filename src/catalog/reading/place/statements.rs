@@ -104,7 +104,7 @@ static CLAUSE_END: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 static DOUBT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"\b(not|no|non|cannot|hybrid|partly|partially|days?|weeks|salary|pay)\b|n['’]t\b")
+    pattern(r"\b(if|not|no|non|cannot|hybrid|partly|partially|days?|weeks|salary|pay)\b|n['’]t\b")
 });
 
 static WORKING_HOURS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(time ?zones?|hours)\b"));
@@ -127,7 +127,7 @@ pub(super) fn offers_remote(posting: &Posting) -> bool {
 
 /// The place that the text or the title gives, for a posting whose location gives none.
 pub(super) fn workplace(posting: &Posting) -> Area {
-    labelled_area(&posting.description).or_else(|| title_area(&posting.title))
+    labelled_area(labelled_locations(&posting.description)).or_else(|| title_area(&posting.title))
 }
 
 /// Where a remote hire must live.
@@ -135,7 +135,10 @@ pub(super) fn remote_limit(posting: &Posting) -> Area {
     let (title, text) = (&posting.title, &posting.description);
     // Without the word, a country in a title may be the market that the role serves.
     let titled = if REMOTE_IN_TITLE.is_match(title) { title_area(title) } else { Area::default() };
-    titled.or_else(|| residence(text)).or_else(|| labelled_area(text))
+    // An office's city says nothing of where remote staff live.
+    let without_cities =
+        labelled_locations(text).filter(|line| geo::locate(line).cities.is_empty());
+    titled.or_else(|| residence(text)).or_else(|| labelled_area(without_cities))
 }
 
 fn residence(text: &str) -> Area {
@@ -148,8 +151,8 @@ fn residence(text: &str) -> Area {
     first_known(rules)
 }
 
-fn labelled_area(text: &str) -> Area {
-    let lines = labelled_locations(text).filter(|line| !WORKING_HOURS.is_match(line));
+fn labelled_area<'a>(lines: impl Iterator<Item = &'a str>) -> Area {
+    let lines = lines.filter(|line| !WORKING_HOURS.is_match(line));
     let places = lines.filter_map(|line| CLAUSE_END.splitn(line, 2).next());
     first_known(places.map(|places| {
         let is_prose = places.split_whitespace().count() > 8;

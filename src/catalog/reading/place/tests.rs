@@ -41,6 +41,7 @@ fn only_statements_about_the_role_make_it_remote() {
         ("Remote Sensing Analyst", "", false),
         ("Analyst", "This is not a remote position.", false),
         ("Analyst", "The role is remote on two days a week.", false),
+        ("Analyst", "If this role is remote, we list every range.", false),
         ("Analyst", "We are a remote-first company.", false),
     ] {
         assert_eq!(read(&posting("Ghent", title, text)).is_remote, is_remote, "{title} {text}");
@@ -70,6 +71,7 @@ fn remote_countries_come_from_a_rule_in_the_text() {
     assert_eq!(allowed("Remote", "Open to applicants based in Chile, but not Peru."), "CL");
     assert_eq!(allowed("Remote", "We are not open to applicants based in Chile."), "");
     assert_eq!(allowed("Remote", "You must be based in a US time zone."), "");
+    assert_eq!(allowed("Remote", "Location: Austin, TX; Leeds; Remote"), "");
     assert_eq!(allowed("Remote", "Join us. Our clients are in Japan."), "");
 }
 
