@@ -14,7 +14,9 @@ const LONGEST_TITLE: usize = 12;
 
 /// A board's slug, such as `harbor-light`, is spelled as the posting spells it.
 pub fn employer(job: &Job) -> String {
-    let name = text::squeeze(&job.company.name);
+    static LEGAL_FORM: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r",? (?:Inc|LLC|Ltd|Limited|GmbH|AG|plc|B\.V|S\.A)\.?$"));
+    let name = LEGAL_FORM.replace(&text::squeeze(&job.company.name), "").into_owned();
     if name.contains(|c: char| c.is_uppercase() || c == ' ') {
         return name;
     }

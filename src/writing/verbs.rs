@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use super::lexicon::Lexicon;
 
-static VERBS: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::new(include_str!("verbs.txt")));
+pub static WORDS: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::new(include_str!("verbs.txt")));
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Form {
@@ -22,10 +22,10 @@ pub enum Form {
 pub fn form(word: &str) -> Option<Form> {
     let is_regular_past = word.len() > 3 && word.ends_with("ed") && word.is_ascii();
     match word {
-        _ if VERBS.is(word, "not_a_verb") => None,
-        _ if VERBS.is(word, "passive") => Some(Form::Passive),
-        _ if is_regular_past || VERBS.is(word, "past") => Some(Form::Past),
-        _ if VERBS.is(word, "base") => Some(Form::Base),
+        _ if WORDS.is(word, "not_a_verb") => None,
+        _ if WORDS.is(word, "passive") => Some(Form::Passive),
+        _ if is_regular_past || WORDS.is(word, "past") => Some(Form::Past),
+        _ if WORDS.is(word, "base") => Some(Form::Base),
         _ => word.strip_suffix("ing").filter(|stem| is_stem(stem)).map(|_| Form::Gerund),
     }
 }
@@ -37,5 +37,5 @@ pub fn is_past(word: &str) -> bool {
 /// What is left of "building", "managing" or "running".
 fn is_stem(stem: &str) -> bool {
     let undoubled = stem.char_indices().last().map_or("", |(at, _)| &stem[..at]);
-    [stem, &format!("{stem}e"), undoubled].iter().any(|base| VERBS.is(base, "base"))
+    [stem, &format!("{stem}e"), undoubled].iter().any(|base| WORDS.is(base, "base"))
 }

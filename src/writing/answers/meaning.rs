@@ -75,6 +75,7 @@ impl Meaning {
     pub fn field(&self) -> Option<&'static str> {
         let mut classes = self.classes.iter().copied();
         match self.others.as_slice() {
+            [] if self.points_at_the_role && self.classes.contains("years") => None,
             [] => classes.next().filter(|_| classes.next().is_none()),
             [why] if why == "whi" && classes.all(|class| class == "employer") => Some("why"),
             _ => None,

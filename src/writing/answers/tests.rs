@@ -49,7 +49,7 @@ fn the_resume_fills_its_own_fields_and_no_others() {
         ("Cover letter", Text, "The letter"),
         ("Referrer's email", Text, ASK_THE_USER),
         ("How many years of experience do you have with Spark?", Number, ASK_THE_USER),
-        ("Do you have a degree?", Text, ASK_THE_USER),
+        ("Do you have a degree?", Boolean, ASK_THE_USER),
         ("How many years of experience do you have in this role?", Number, ASK_THE_USER),
     ] {
         assert_eq!(answer(&[], &question(text, field_type, &[])), expected, "{text}");

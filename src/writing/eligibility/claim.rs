@@ -14,7 +14,8 @@ static WORDS: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::new(include_str!("wo
 #[derive(Debug, Clone, PartialEq)]
 pub enum Predicate {
     Authorized { terms: Vec<Term> },
-    NeedsSponsor { when: When },
+    /// `routes` is empty where any visa is meant.
+    NeedsSponsor { when: When, routes: Vec<RightKind> },
     /// Holds one of these.
     Holds { kinds: Vec<RightKind> },
 }
@@ -23,6 +24,7 @@ pub enum Predicate {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Term {
     Unsponsored(When),
+    Later,
     Lasting,
     AnyEmployer,
 }
@@ -80,7 +82,13 @@ impl Sentence {
             }
             _ => false,
         };
+        // "Are you eligible for OPT?" and "Will you need a green card?" ask no present status.
+        let only_holds = !self.claims.is_empty()
+            && self.claims.iter().all(|claim| matches!(claim.predicate, Predicate::Holds { .. }));
+        let looks_ahead = has(&self.tokens, &["allowed", "able", "need", "later", "sponsor"]);
         !has(&self.tokens, &["unknown", "past"])
+            && !(only_holds && looks_ahead)
+            && (count("upkeep") == 0 || count("sponsor") > 0)
             && (self.claims.is_empty() || count("not") == negated)
             && (count("without") == 0 || self.claims.iter().any(is_unsponsored))
     }
@@ -88,7 +96,7 @@ impl Sentence {
     /// False where sponsorship is named and no claim says what of it: "sponsorship is no issue".
     pub fn accounts_for_a_sponsor(&self) -> bool {
         let speaks_of_one = |claim: &Claim| match &claim.predicate {
-            Predicate::Authorized { terms } => !terms.is_empty(),
+            Predicate::Authorized { terms } => terms.iter().any(|it| matches!(it, Term::Unsponsored(_))),
             Predicate::NeedsSponsor { .. } => true,
             Predicate::Holds { .. } => false,
         };
@@ -138,7 +146,13 @@ fn tokens(sentence: &str, employer: &str) -> Vec<Token> {
         // Examples illustrate the question and do not change it.
         let bracket = sentence[..words[start].span.start].rfind(['(', ')']);
         let is_aside = bracket.is_some_and(|at| sentence[at..].starts_with('('));
-        let is_example = has(&tokens, &["example"]) && (is_aside || is_kind(token.class));
+        let aside = bracket.filter(|_| is_aside).and_then(|at| sentence[at..].split(')').next());
+        let is_example = has(&tokens, &["example"]) && (is_aside || is_kind(token.class))
+            || aside.is_some_and(|aside| aside.contains("etc"));
+        if token.class == "unable" {
+            tokens.push(Token { class: "not", places: Vec::new() });
+            token.class = "able";
+        }
         if !(is_example || is_aside && is_kind(token.class) && has(&tokens, &["sponsor"])) {
             tokens.push(token);
         }
@@ -156,8 +170,8 @@ fn place_at(sentence: &str, words: &[Word], start: usize) -> Option<(Range<usize
     let name = |end: usize| &sentence[words[start].span.start..words[end - 1].span.end];
     let mut ends = (start + 1..=words.len().min(start + 5)).rev();
     let whole = ends.find_map(|end| Some((start..end, geo::country_code(name(end))?)));
-    whole.or_else(|| match geo::countries_named(name(start + 1))[..] {
-        [country] => Some((start..start + 1, country)),
+    whole.or_else(|| match geo::countries_named(&format!("{} citizen", name(start + 1)))[..] {
+        [country] if words[start].folded != "us" => Some((start..start + 1, country)),
         _ => None,
     })
 }
@@ -210,9 +224,8 @@ fn claim(clause: &[Token]) -> Vec<Claim> {
     let mut claims = Vec::new();
     // In "need a sponsor for an H-1B", the status is sought and not held.
     let held = &body[..need.or(first(&["sponsor"])).unwrap_or(body.len()).min(body.len())];
-    let kinds = kinds(held);
     if let Some(at) = held.iter().position(|token| is_kind(token.class)) {
-        claims.push(claim(Predicate::Holds { kinds }, is_negated(at)));
+        claims.push(claim(Predicate::Holds { kinds: kinds(held) }, is_negated(at)));
     }
     let allowed = first(&["allowed", "able", "permit"]).filter(|_| may_work);
     let sponsor = first(&["sponsor", "visa"]);
@@ -223,6 +236,7 @@ fn claim(clause: &[Token]) -> Vec<Claim> {
     if let Some(at) = allowed.or(without.filter(|_| may_work)) {
         let terms = [
             without.map(|_| Term::Unsponsored(when)),
+            first(&["later"]).filter(|_| without.or(need).is_none()).map(|_| Term::Later),
             first(&["lasting"]).map(|_| Term::Lasting),
             first(&["any_employer"]).map(|_| Term::AnyEmployer),
         ];
@@ -233,7 +247,8 @@ fn claim(clause: &[Token]) -> Vec<Claim> {
         // "No" may come after the verb: "I need no visa", "ich brauche kein Visum".
         let end = sponsor.map_or(at, |sponsor| sponsor.max(at));
         let start = allowed.unwrap_or_default();
-        claims.push(claim(Predicate::NeedsSponsor { when }, has(&clause[start..end], &["not"])));
+        let routes = if has(clause, &["upkeep", "or"]) { Vec::new() } else { kinds(&body[at..]) };
+        claims.push(claim(Predicate::NeedsSponsor { when, routes }, has(&clause[start..end], &["not"])));
     }
     claims
 }

@@ -11,8 +11,10 @@ pub fn of(claim: &Claim, places: &[&str], rights: &WorkRights) -> Option<bool> {
             let each = places.iter().map(|country| authorized(terms, country, rights));
             if claim.in_any_place { any(each) } else { rights::agreed(each) }
         }
-        Predicate::NeedsSponsor { when } => {
-            rights::agreed(places.iter().map(|country| needs_sponsor(*when, country, rights)))
+        Predicate::NeedsSponsor { when, routes } => {
+            let each = places.iter().map(|country| needs_sponsor(*when, country, rights));
+            let is_the_route = routes.is_empty() || routes == &[RightKind::H1b] && leads_to_h1b(rights);
+            rights::agreed(each).filter(|&needs| !needs || is_the_route)
         }
         Predicate::Holds { kinds } => {
             any(kinds.iter().map(|&kind| holds(kind, places, !claim.places.is_empty(), rights)))
@@ -45,10 +47,16 @@ fn authorized(terms: &[Term], country: &str, rights: &WorkRights) -> Option<bool
         (Term::AnyEmployer, Some(right)) if right.kind == RightKind::OpenPermit => Some(true),
         // Practical training allows any employer, but only in the field of study.
         (Term::AnyEmployer, Some(right)) if rights::is_open(right.kind) => None,
-        (Term::AnyEmployer, None) => None,
+        (Term::AnyEmployer, None) | (Term::Later, _) => None,
         _ => standing.needs_sponsorship.filter(|&needs| needs).map(|_| false),
     };
-    all(terms.iter().map(meets).chain([standing.authorized_now]))
+    let now = standing.authorized_now.filter(|&now| now || !terms.contains(&Term::Later));
+    all(terms.iter().map(meets).chain([now]))
+}
+
+fn leads_to_h1b(rights: &WorkRights) -> bool {
+    use RightKind::{Cpt, H1b, Opt, StemOpt};
+    rights.right_in("US").is_some_and(|right| matches!(right.kind, Opt | StemOpt | Cpt | H1b))
 }
 
 fn needs_sponsor(when: When, country: &str, rights: &WorkRights) -> Option<bool> {

@@ -2,7 +2,7 @@
 
 use super::terms::{Terms, marks, term};
 use crate::text;
-use crate::writing::prose::{Word, split};
+use crate::writing::prose::{Word, split, stem};
 use crate::writing::verbs::{Form, form, is_past};
 
 pub struct Sentence<'a> {
@@ -18,6 +18,8 @@ pub struct Clause<'a> {
     /// Their spans are in the sentence.
     pub words: Vec<Word>,
     pub terms: Terms,
+    /// The same words, without their synonyms merged.
+    pub stems: Terms,
     pub marks: Vec<(usize, &'static str)>,
     /// It is about the writer, not about the employer or a hope.
     pub is_claim: bool,
@@ -88,10 +90,13 @@ impl<'a> Clause<'a> {
         let (start, end) = (words[0].span.start, words[words.len() - 1].span.end);
         let signs = sentence[end..].len() - sentence[end..].trim_start_matches(['+', '#', '%']).len();
         let start = start - usize::from(sentence[..start].ends_with('.') && words[0].folded == "net");
+        let meant = words.iter().filter_map(|word| Some((term(&word.folded)?, stem(&word.folded))));
+        let (terms, stems) = meant.unzip();
         let mut clause = Self {
             text: &sentence[start..end + signs],
             words: words.to_vec(),
-            terms: words.iter().filter_map(|word| term(&word.folded)).collect(),
+            terms,
+            stems,
             marks: marks(words),
             is_claim,
             is_deed: false,
@@ -104,6 +109,11 @@ impl<'a> Clause<'a> {
     pub fn opening(&self) -> Option<&str> {
         let subject = self.words.iter().position(|word| word.folded == "i").unwrap_or_default();
         self.words[subject..].iter().map(|word| word.folded.as_str()).find(|word| !is_lead_in(word))
+    }
+
+    /// "…that revised the protocol": its subject is not the writer.
+    pub fn is_relative(&self) -> bool {
+        matches!(self.words[0].folded.as_str(), "that" | "which") && self.words.iter().all(|it| it.folded != "i")
     }
 
     pub fn has(&self, class: &str) -> bool {

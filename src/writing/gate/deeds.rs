@@ -2,7 +2,7 @@
 
 use super::clause::{Clause, Sentence};
 use super::evidence::{Evidence, Line};
-use super::terms::{Terms, shared, term};
+use super::terms::{Terms, marks, shared, term};
 use super::{Rejection, Verdict};
 use crate::writing::names::is_current;
 
@@ -51,7 +51,7 @@ fn credits(line: &Line, clause: &Clause, sentence: &Sentence) -> bool {
     let mut is_helping = false;
     let parts = line.sentence.clauses.iter().map(|part| {
         // "Assisted with audits, payroll and billing": the verb governs the whole list.
-        if part.is_deed || part.has("helped") {
+        if part.is_deed && !part.is_relative() || part.has("helped") {
             is_helping = part.marks.iter().any(|&(at, class)| class == "helped" && at < 3);
         }
         let objects = clause.terms.iter().filter(|it| *it != "lead" && part.terms.contains(*it));
@@ -62,12 +62,20 @@ fn credits(line: &Line, clause: &Clause, sentence: &Sentence) -> bool {
     };
     if clause.has("led") {
         let has_led = line.sentence.has("led") || line.sentence.has("ran");
-        return part.has("led") && (is_own_work || sentence.has("helped")) || has_led && is_own_work;
+        return part.has("led") && (is_own_work || shares_the_credit(sentence)) || has_led && is_own_work;
     }
     let takes_the_verb = clause.is_deed
         && clause.opening().and_then(term).is_some_and(|verb| verb != "help" && part.terms.contains(&verb));
     let takes_the_credit = clause.has("made") || clause.has("ran") || takes_the_verb;
-    is_own_work || !takes_the_credit || sentence.has("helped") || sentence.has("shared")
+    is_own_work || !takes_the_credit || clause.is_relative() || shares_the_credit(sentence)
+}
+
+/// The "Support" of a job title shares nothing.
+fn shares_the_credit(sentence: &Sentence) -> bool {
+    marks(&sentence.words).into_iter().any(|(at, class)| {
+        matches!(class, "helped" | "shared")
+            && (at == 0 || sentence.written(&sentence.words[at]).starts_with(char::is_lowercase))
+    })
 }
 
 /// A paraphrase changes some words. An invention brings more new words than it keeps old ones.

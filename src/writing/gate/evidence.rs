@@ -29,6 +29,7 @@ pub struct Line<'a> {
     /// The job that it describes.
     pub job: Option<usize>,
     pub terms: Terms,
+    stems: Terms,
     pub skills: Vec<Skill>,
     pub quantities: Vec<Quantity>,
 }
@@ -110,7 +111,9 @@ impl<'a> Evidence<'a> {
     pub fn sources(&self, clause: &Clause, sentence: &Sentence) -> Vec<&Line<'a>> {
         let deeds = sentence.clauses.iter().filter(|clause| clause.is_deed);
         let around: Terms = deeds.flat_map(|clause| clause.terms.iter().cloned()).collect();
-        let score = |line: &Line| (shared(&clause.terms, &line.terms), shared(&around, &line.terms));
+        let score = |line: &Line| {
+ let kept = shared(&clause.terms, &line.terms) + shared(&clause.stems, &line.stems);
+ (kept, shared(&around, &line.terms)) };
         let best = self.lines.iter().map(score).max().unwrap_or_default();
         let is_traced = best > (0, 0) || self.seeker.is_none();
         self.lines.iter().filter(|line| is_traced && score(line) == best).collect()
@@ -123,7 +126,8 @@ impl<'a> Line<'a> {
         let skills: Vec<Skill> = skills::find(text).into_iter().flat_map(Skill::with_broader).collect();
         let said = sentence.clauses.iter().flat_map(|clause| clause.terms.iter().cloned());
         let terms = said.chain(skills.iter().flat_map(|skill| terms_of(skill.name()))).collect();
-        Self { quantities: quantities(text), sentence, job, terms, skills }
+        let stems = sentence.clauses.iter().flat_map(|clause| clause.stems.iter().cloned()).collect();
+        Self { quantities: quantities(text), sentence, job, terms, stems, skills }
     }
 
     /// Whether it could belong to one of `jobs`. No jobs means any.

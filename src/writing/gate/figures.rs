@@ -3,12 +3,13 @@
 use super::clause::Sentence;
 use super::evidence::{Evidence, Line};
 use super::quantity::{Precision, Quantity, quantities};
-use super::terms::{shared, terms_of};
+use super::terms::{shared, term, terms_of};
 use super::{Rejection, Verdict};
 use crate::fit::skills;
 use crate::protocol::Experience;
 use crate::resume::years_of_experience;
-use crate::writing::prose::split;
+use crate::writing::prose::{Word, split};
+use crate::writing::verbs::is_past;
 
 /// A figure belongs to another when its own source fits less than this share as well.
 const CLEARLY_WORSE: f64 = 0.6;
@@ -22,7 +23,8 @@ pub fn check(sentence: &Sentence, evidence: &Evidence) -> Verdict {
             let stated = quantities(&evidence.posting.text);
             !clause.is_claim && said.unit != "year" && stated.iter().any(|it| agrees(&said, it))
         };
-        let holds = is_stated(&said, sentence, evidence)
+        let holds = is_in_a_name(&said, sentence, evidence)
+            || is_stated(&said, sentence, evidence)
             || said.is_calendar_year() && is_dated(&said, sentence, evidence)
             || said.unit == "year" && was_worked(&said, sentence, evidence)
             || is_the_postings();
@@ -31,6 +33,14 @@ pub fn check(sentence: &Sentence, evidence: &Evidence) -> Verdict {
         }
     }
     Ok(())
+}
+
+/// "Area 52", or any other line that is quoted whole.
+fn is_in_a_name(said: &Quantity, sentence: &Sentence, evidence: &Evidence) -> bool {
+    let lines = evidence.lines.iter().filter(|line| !line.quantities.is_empty() && line.fits(&sentence.jobs));
+    let names = lines.map(|line| line.sentence.text).filter(|name| name.len() > said.span.len());
+    let mut quoted = names.flat_map(|name| sentence.text.match_indices(name));
+    quoted.any(|(at, name)| at <= said.span.start && said.span.end <= at + name.len())
 }
 
 fn is_stated(said: &Quantity, sentence: &Sentence, evidence: &Evidence) -> bool {
@@ -46,6 +56,7 @@ fn is_stated(said: &Quantity, sentence: &Sentence, evidence: &Evidence) -> bool 
             && is_related
             && affinity >= CLEARLY_WORSE * best
             && counts_the_same(said, source, line)
+            && measures_the_same(said, source, line)
     })
 }
 
@@ -78,6 +89,15 @@ fn counts_the_same(said: &Quantity, source: &Quantity, line: &Line) -> bool {
         || said.counted.iter().any(|term| term == "people" || line.terms.contains(term))
 }
 
+/// "Revenue 28%" is not "profit 28%", and a rise to 15% is not a rise by 15%.
+fn measures_the_same(said: &Quantity, source: &Quantity, line: &Line) -> bool {
+    let is_swapped = said.measured.as_ref().zip(source.measured.as_ref()).is_some_and(|(new, old)| {
+        !line.terms.contains(new) && !said.context.contains_key(old)
+    });
+    let prepositions = [said.preposition.as_str(), source.preposition.as_str()];
+    !is_swapped && !matches!(prepositions, ["to", "by"] | ["by", "to"])
+}
+
 fn is_dated(said: &Quantity, sentence: &Sentence, evidence: &Evidence) -> bool {
     let Some(seeker) = evidence.seeker else { return false };
     let year = said.value.to_string();
@@ -93,8 +113,13 @@ fn is_dated(said: &Quantity, sentence: &Sentence, evidence: &Evidence) -> bool {
 fn was_worked(said: &Quantity, sentence: &Sentence, evidence: &Evidence) -> bool {
     let Some(seeker) = evidence.seeker else { return false };
     let rest = sentence.text[said.span.end..].split([',', ';']).next().unwrap_or_default();
-    let end = split(rest).into_iter().find(|word| matches!(word.folded.as_str(), "and" | "at" | "i"));
-    let subject = &rest[..end.map_or(rest.len(), |word| word.span.start)];
+    let words = split(rest);
+    // The list in "data and support roles" goes on, and the one in "work and now I…" does not.
+    let ends = |pair: &&[Word]| match [&*pair[0].folded, &*pair[1].folded] {
+        ["and", next] => term(next).is_none() || is_past(next),
+        [word, _] => matches!(word, "at" | "i"),
+    };
+    let subject = &rest[..words.windows(2).find(ends).map_or(rest.len(), |pair| pair[0].span.start)];
     let (tools, terms) = (skills::find(subject), terms_of(subject));
     let is_overall = terms.is_empty() && (sentence.jobs.is_empty() || subject.contains("experience"));
     let shows_it = |at: &usize| {

@@ -7,6 +7,7 @@ use super::{Rejection, Verdict};
 use crate::fit::skills::{self, Skill};
 use crate::text;
 use crate::writing::prose::Word;
+use crate::writing::verbs::form;
 
 pub fn check_skills(clause: &Clause, sentence: &Sentence, evidence: &Evidence) -> Verdict {
     let is_known = |word: &Word| evidence.words.contains(&word.folded);
@@ -42,7 +43,12 @@ pub fn check_names(clause: &Clause, sentence: &Sentence, evidence: &Evidence) ->
     for (at, word) in clause.words.iter().enumerate() {
         let written = sentence.written(word);
         let opens = sentence.text[..word.span.start].trim_end().chars().last().is_none_or(|c| ":-•“\"".contains(c));
-        let is_name = written.chars().skip(usize::from(opens)).any(char::is_uppercase)
+        // A sentence's first capital means nothing, unless it opens a run: "Senior Analyst".
+        let opens_a_run = form(&word.folded).is_none()
+            && clause.words.get(at + 1).is_some_and(|next| {
+                next.folded != "i" && sentence.written(next).starts_with(char::is_uppercase)
+            });
+        let is_name = written.chars().skip(usize::from(opens && !opens_a_run)).any(char::is_uppercase)
             || written.contains(char::is_numeric);
         let before = at.checked_sub(1).map_or("", |before| clause.words[before].folded.as_str());
         let is_a_workplace = matches!(before, "at" | "joined")

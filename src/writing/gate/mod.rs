@@ -101,7 +101,8 @@ fn check_facts(text: &str, seeker: &Seeker, job: &Job) -> Verdict {
             let mut sentence = Sentence::of_letter(written, &evidence.posting.employer);
             if standing::states_work_rights(written, &evidence, &eligibility)? {
                 states_the_need |= text::fold(written).contains("sponsor") || written.contains("visa");
-                sentence.clauses.retain(|it| it.is_deed || !is_about_work_rights(it.text));
+                let tells_of_work = |it: &Clause| it.has("made") || it.has("led");
+                sentence.clauses.retain(|it| tells_of_work(it) || !is_about_work_rights(it.text));
             }
             let named = evidence.jobs_named(written);
             if !named.is_empty() || !sentence.refers_back() {
@@ -132,7 +133,7 @@ fn check_sentence(sentence: &Sentence, evidence: &Evidence) -> Verdict {
 fn check_placeholders(text: &str) -> Verdict {
     static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
-            r"(?x) \[[^\]]*\] | \{[^}]*\} | <\p{L}[^>]*> | _{3,} | \b(?:X{2,}|TBD|TODO|[XYN]\ ?%|[XN]\ years)(?:\b|\B\ )
+            r"(?x) \[[^\]]*\] | \{[^}]*\} | <\p{L}[^>]*> | _{3,} | \b(?:X{2,}|TBD|TODO|[XN]\ years)\b | \b[XYN]\ ?%
             | \$X | \b[A-Z]+_(?:NAME|TITLE)\b | ASK\ THE\ USER | \b(?:Your|Company|Candidate)\ Name\b
             | (?i:lorem\ ipsum | \binsert\ [\w\ ]{1,30}\ here | as\ an\ ai\ (?:language\ )?model)",
         )

@@ -8,6 +8,7 @@ use regex::{Captures, Regex};
 
 use super::terms::term;
 use crate::writing::prose::{Word, pattern, split};
+use crate::writing::verbs::form;
 
 const SMALL: &str = "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|\
                      fourteen|fifteen|sixteen|seventeen|eighteen|nineteen";
@@ -27,8 +28,9 @@ static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum Precision {
+    #[default]
     Exact,
     /// "Over 3,000".
     Floor,
@@ -38,7 +40,7 @@ pub enum Precision {
     Magnitude,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Quantity {
     pub span: Range<usize>,
     pub value: f64,
@@ -47,6 +49,10 @@ pub struct Quantity {
     pub precision: Precision,
     /// The week of "5 hours a week".
     pub period: Option<&'static str>,
+    /// The word before it: "to 15%" is not "by 15%".
+    pub preposition: String,
+    /// The last term before it, unless that is a verb: what is measured.
+    pub measured: Option<String>,
     /// The terms that follow at once: what is counted.
     pub counted: Vec<String>,
     /// The terms around it, the nearest weighing 1.
@@ -122,8 +128,7 @@ fn number(found: &Captures) -> Option<Quantity> {
     if whole.as_str().contains('+') {
         precision = Precision::Floor;
     }
-    let (counted, context) = Default::default();
-    Some(Quantity { span: whole.range(), value, unit, precision, period: None, counted, context })
+    Some(Quantity { span: whole.range(), value, unit, precision, ..Quantity::default() })
 }
 
 /// A mark before exactly three digits groups thousands, in any language: 3,200 and 3.200.
@@ -198,6 +203,9 @@ fn in_context(mut quantity: Quantity, text: &str, words: &[Word]) -> Quantity {
         "from" | "to" => drop(quantity.context.insert(previous.to_owned(), 1.0)),
         _ => {}
     }
+    quantity.preposition = previous.to_owned();
+    let nearest = before.iter().rev().take(3).find(|word| term(&word.folded).is_some());
+    quantity.measured = nearest.filter(|it| form(&it.folded).is_none()).and_then(|it| term(&it.folded));
     let is_unbroken = |word: &&Word| !text[quantity.span.end..word.span.start].contains([',', ';', ')']);
     let phrase: Vec<&Word> = after.iter().take(5).take_while(is_unbroken).collect();
     quantity.counted = phrase.iter().take(3).map_while(|word| term(&word.folded)).collect();

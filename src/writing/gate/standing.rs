@@ -6,6 +6,7 @@ use super::clause::Sentence;
 use super::evidence::Evidence;
 use super::terms::{MARKS, Terms, marks, term, terms_of};
 use super::{Rejection, Verdict};
+use crate::fit::skills;
 use crate::text;
 use crate::writing::eligibility::{Eligibility, is_about_work_rights};
 use crate::writing::letter::is_under_way;
@@ -32,6 +33,7 @@ fn title_at(sentence: &Sentence, at: usize) -> Option<Range<usize>> {
     let introduces = match word(at) {
         "as" => !matches!(before, "such" | "well"),
         "am" | "m" | "became" | "been" => true,
+        "my" => words.get(at + 1).is_some_and(|it| sentence.written(it).starts_with(char::is_uppercase)),
         "was" => before == "i",
         "to" => before == "promoted",
         _ => false,
@@ -73,7 +75,7 @@ fn was_held(title: &[Word], sentence: &Sentence, evidence: &Evidence) -> bool {
     let matches = |held: &str, must_keep_rank: bool| {
         let words = split(held);
         let mut has: Terms = words.iter().map(key).collect();
-        has.extend(crate::fit::skills::find(held).iter().flat_map(|skill| terms_of(skill.name())));
+        has.extend(skills::find(held).iter().flat_map(|skill| terms_of(skill.name())));
         let drops_a_rank = words.iter().any(|word| is_rank(word, "junior") && !said.contains(&key(word)));
         said.is_subset(&has) && !(must_keep_rank && drops_a_rank)
     };

@@ -1,7 +1,11 @@
 //! The sentences of a letter that come from the resume's fields: job, skills and studies.
 
-use super::super::names::{is_current, latest_role, with_article};
-use super::super::prose::word_count;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::writing::names::{is_current, latest_role, with_article};
+use crate::writing::prose::{pattern, word_count};
 use crate::fit::Role;
 use crate::fit::skills::{self, Skill};
 use crate::profile::Seeker;
@@ -13,13 +17,16 @@ pub fn shared_skills(seeker: &Seeker, role: &Role) -> Vec<Skill> {
     let facts = &seeker.facts;
     let jobs = facts.experience.iter().flat_map(|job| &job.bullets);
     let projects = facts.projects.iter().flat_map(|project| &project.bullets);
-    let lines = facts.skills.iter().chain(&facts.certifications).chain(jobs).chain(projects);
-    let named: Vec<Skill> = lines.flat_map(|line| skills::find(line)).collect();
+    // "A sales dashboard" is no experience of sales, so a bullet must be more exact than that.
+    let is_exact = |skill: &Skill| skill.is_concrete() || skill.name().contains(' ');
+    let used = jobs.chain(projects).flat_map(|line| skills::find(line)).filter(is_exact);
+    let listed = facts.skills.iter().chain(&facts.certifications).flat_map(|it| skills::find(it));
+    let named: Vec<Skill> = listed.chain(used).collect();
     role.skills().iter().copied().filter(|skill| named.contains(skill)).collect()
 }
 
 /// A skill's name inside a sentence: "Python", but "data analysis".
-pub fn in_a_sentence(skill: Skill) -> String {
+fn in_a_sentence(skill: Skill) -> String {
     let name = skill.name();
     let is_common_noun = !skill.is_concrete() && !name.chars().skip(1).any(char::is_uppercase);
     let is_proper = ["Agile", "Scrum", "Kanban", "Lean", "Bayesian"].iter().any(|it| name.starts_with(it));
@@ -69,14 +76,21 @@ fn institution(name: &str) -> String {
     format!("{article}{name}")
 }
 
-/// Says "studied for", since a resume's dates do not show that a degree was awarded.
+/// Like the resume, it lists a degree without saying that it was awarded.
 pub fn studies(seeker: &Seeker) -> Option<String> {
+    static DEGREE: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(r"^(?:Bachelor|Master|Associate|Doctor|Diploma|Ph\.?D|[BM]\.?(?:[A-Z]{1,3}|Sc|Eng|Tech)\b)")
+    });
     let latest = seeker.facts.education.iter().rev().max_by_key(|studies| &studies.end)?;
     let school = institution(Some(&latest.school).filter(|school| !school.is_empty())?);
-    let degree = latest.degree.as_deref().filter(|degree| word_count(degree) <= 12);
+    let degree = latest.degree.as_deref().filter(|it| word_count(it) <= 12 && DEGREE.is_match(it));
+    let degree = degree.map(|degree| match degree.contains(" in ") {
+        true => with_article(degree),
+        false => with_article(&degree.replacen(", ", " in ", 1)),
+    });
     Some(match (degree, is_under_way(latest, seeker)) {
-        (Some(degree), true) => format!("I am studying at {school} ({degree})"),
-        (Some(degree), false) => format!("I studied at {school} ({degree})"),
+        (Some(degree), true) => format!("I am studying for {degree} at {school}"),
+        (Some(degree), false) => format!("My education includes {degree} from {school}"),
         (None, true) => format!("I am studying at {school}"),
         (None, false) => format!("I studied at {school}"),
     })
@@ -89,7 +103,7 @@ pub fn is_under_way(studies: &Education, seeker: &Seeker) -> bool {
 /// The certificates that name a skill of the role.
 pub fn certificates(facts: &ResumeFacts, role: &Role) -> Option<String> {
     let is_asked = |name: &&String| {
-        word_count(name) <= 8 && skills::find(name).iter().any(|skill| role.skills().contains(skill))
+        word_count(name) <= 8 && !name.contains(['|', ',']) && skills::find(name).iter().any(|skill| role.skills().contains(skill))
     };
     let asked: Vec<&String> = facts.certifications.iter().filter(is_asked).take(2).collect();
     (!asked.is_empty()).then(|| format!("My qualifications include {}", join_and(&asked)))

@@ -3,6 +3,7 @@
 //! The frame claims no feeling and no motive. When the lines run out, the letter ends.
 
 mod background;
+mod grammar;
 mod lines;
 
 use self::background::{as_title, at_employer, listed};
@@ -19,7 +20,11 @@ use crate::protocol::{Job, Letter};
 pub const FEWEST_WORDS: usize = 150;
 pub const MOST_WORDS: usize = 220;
 /// Past the fewest words, only a line this relevant earns a place.
-const WORTH_ADDING: f64 = 0.25;
+const WORTH_ADDING: f64 = 0.12;
+/// With fewer lines that make sentences, the others are listed as they stand.
+const FEWEST_SENTENCES: usize = 3;
+/// A letter that visits more jobs reads like the resume, so only a short one does.
+const USUAL_JOBS: usize = 2;
 const MOST_LINES_OF_A_JOB: usize = 5;
 const MOST_HIGHLIGHTS: usize = 4;
 const MOST_SKILLS: usize = 4;
@@ -29,23 +34,7 @@ pub fn letter(seeker: &Seeker, job: &Job) -> Letter {
     let role = Role::new(&job.title, &job.description_text, job);
     let lines = lines::ranked(&seeker.facts, &role);
     let frame = Frame::new(seeker, job, &role);
-
-    // Lines that make sentences go first; the others can only be listed.
-    let (told, listed): (Vec<&Line>, Vec<&Line>) = lines.iter().partition(|it| it.told().is_some());
-    let mut chosen: Vec<&Line> = Vec::new();
-    let mut cover_letter = frame.around(&chosen);
-    for line in told.into_iter().chain(listed) {
-        let is_wanted = word_count(&cover_letter) < FEWEST_WORDS
-            || line.relevance >= WORTH_ADDING && line.told().is_some();
-        let siblings = chosen.iter().filter(|other| other.origin == line.origin).count();
-        if is_wanted && siblings < MOST_LINES_OF_A_JOB {
-            let longer = frame.around(&[&chosen[..], &[line]].concat());
-            if word_count(&longer) <= MOST_WORDS {
-                chosen.push(line);
-                cover_letter = longer;
-            }
-        }
-    }
+    let cover_letter = frame.around(&choose(&lines, &frame));
     let best = &lines[..lines.len().min(MOST_HIGHLIGHTS)];
     Letter {
         cover_letter,
@@ -54,11 +43,40 @@ pub fn letter(seeker: &Seeker, job: &Job) -> Letter {
     }
 }
 
+/// Takes the best lines of the best jobs, and others only until the letter is long enough.
+fn choose<'a>(lines: &'a [Line<'a>], frame: &Frame) -> Vec<&'a Line<'a>> {
+    let (mut usable, untold): (Vec<&Line>, Vec<&Line>) = lines.iter().partition(|it| it.told.is_some());
+    if usable.len() < FEWEST_SENTENCES {
+        usable.extend(untold);
+    }
+    let mut places: Vec<usize> = Vec::new();
+    for line in &usable {
+        if places.len() < USUAL_JOBS && !places.contains(&line.place) {
+            places.push(line.place);
+        }
+    }
+    usable.sort_by_key(|line| !places.contains(&line.place));
+    let mut chosen: Vec<&Line> = Vec::new();
+    let mut length = word_count(&frame.around(&chosen));
+    for line in usable {
+        let is_wanted = length < FEWEST_WORDS || line.relevance >= WORTH_ADDING && places.contains(&line.place);
+        let siblings = chosen.iter().filter(|other| other.place == line.place).count();
+        if is_wanted && (siblings < MOST_LINES_OF_A_JOB || length < FEWEST_WORDS) {
+            let longer = word_count(&frame.around(&[&chosen[..], &[line]].concat()));
+            if longer <= MOST_WORDS {
+                chosen.push(line);
+                length = longer;
+            }
+        }
+    }
+    chosen
+}
+
 /// How the resume meets the role, if it does. The user's own reasons are not ours to give.
 pub fn why(seeker: &Seeker, job: &Job, role: &Role) -> Option<String> {
     let shared = shared_skills(seeker, role);
     let lines = lines::ranked(&seeker.facts, role);
-    let best = lines.iter().find(|line| line.relevance >= WORTH_ADDING && line.told().is_some());
+    let best = lines.iter().find(|line| line.relevance >= WORTH_ADDING && line.told.is_some());
     let link = match &shared[..shared.len().min(MOST_SKILLS)] {
         [] => best.map(|_| "is close to work that I have done".to_owned())?,
         shared => format!("draws on my experience with {}", listed(shared)),
@@ -93,7 +111,7 @@ impl<'a> Frame<'a> {
         ]);
         let thanks = "I would welcome the chance to discuss the role with you. \
                       Thank you for considering my application.";
-        let signature = facts.name.as_ref().map(|name| format!("\n{name}")).unwrap_or_default();
+        let signature = facts.name.as_deref().map(signature).unwrap_or_default();
         Self {
             opening: format!("Dear {} hiring team,\n\n{opening}", names::employer(job)),
             closing: format!("{background}\n\n{thanks}\n\nSincerely,{signature}").trim().to_owned(),
@@ -101,20 +119,26 @@ impl<'a> Frame<'a> {
         }
     }
 
-    /// A paragraph for each job, the one with the best line first.
+    /// A paragraph for each job: the one that the opening names, then in the resume's order.
     fn around(&self, lines: &[&Line]) -> String {
-        let mut jobs: Vec<Vec<&Line>> = Vec::new();
-        for &line in lines {
-            match jobs.iter_mut().find(|job| job[0].origin == line.origin) {
-                Some(job) => job.push(line),
-                None => jobs.push(vec![line]),
-            }
-        }
+        let is_introduced = |line: &Line| self.introduced == Some(line.origin);
+        let mut lines = lines.to_vec();
+        lines.sort_by_key(|line| (!is_introduced(line), line.place));
+        let jobs = lines.chunk_by(|a, b| a.place == b.place);
         let mut paragraphs = vec![self.opening.clone()];
-        paragraphs.extend(jobs.iter().map(|job| account(job, self.introduced == Some(job[0].origin))));
+        paragraphs.extend(jobs.map(|job| account(job, is_introduced(job[0]))));
         paragraphs.push(self.closing.clone());
         paragraphs.join("\n\n")
     }
+}
+
+/// A letterhead may be in capitals, which a signature is not.
+fn signature(name: &str) -> String {
+    if name.contains(char::is_lowercase) {
+        return format!("\n{name}");
+    }
+    let parts = name.split_inclusive([' ', '-', '\'', '.']);
+    format!("\n{}", parts.map(|part| capitalized(&part.to_lowercase())).collect::<String>())
 }
 
 fn the_role(job: &Job) -> String {
@@ -136,7 +160,7 @@ fn skills_sentence(shared: &[Skill]) -> Option<String> {
 /// What the user did in one place. `lines` is not empty.
 fn account(lines: &[&Line], is_introduced: bool) -> String {
     let place = place(lines[0].origin, is_introduced);
-    let told = lines.iter().filter_map(|line| line.told()).enumerate().map(|(at, told)| {
+    let told = lines.iter().filter_map(|line| line.told.clone()).enumerate().map(|(at, told)| {
         let deed = told.strip_prefix("I ").filter(|deed| !deed.starts_with("also "));
         Some(match (at, deed) {
             (0, _) => format!("{place}, {told}"),
@@ -144,13 +168,14 @@ fn account(lines: &[&Line], is_introduced: bool) -> String {
                 Some((verb @ ("am" | "was" | "have"), rest)) => format!("I {verb} also {rest}"),
                 _ => format!("I also {deed}"),
             },
+            (1, None) => told.replace("my job was to", "it was also my job to").replace("my work inc", "my work also inc"),
             (2, _) => format!("In the same {}, {told}", noun(lines[0].origin)),
             (4, _) => format!("In addition, {told}"),
             _ => told,
         })
     });
     let told = paragraph(told);
-    let untold = lines.iter().filter(|line| line.told().is_none());
+    let untold = lines.iter().filter(|line| line.told.is_none());
     let list: String = untold.flat_map(|line| ["\n- ", &line.text]).collect();
     match (told.is_empty(), list.is_empty()) {
         (_, true) => told,
@@ -171,6 +196,7 @@ fn place(origin: Origin, is_introduced: bool) -> String {
     let employer = job.employer.as_deref().map(at_employer);
     match (job.title.as_deref().map(as_title), employer) {
         (_, Some(employer)) if is_introduced && employer.starts_with("at ") => employer,
+        _ if is_introduced => "in that role".to_owned(),
         (Some(title), Some(employer)) => format!("{title} {employer}"),
         (Some(part), None) | (None, Some(part)) => part,
         (None, None) if is_current(job) => "in my current job".to_owned(),

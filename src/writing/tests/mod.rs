@@ -19,7 +19,7 @@ fn a_letter_leads_with_the_most_relevant_lines_and_names_their_sources() {
     assert!(text.contains("I am applying for the Senior Data Engineer role at Harborlight."));
     assert!(text.contains("My background includes Python and SQL, both of which"), "{text}");
     assert!(text.contains("on OPT, and I will need visa sponsorship."), "{text}");
-    assert!(text.find("warehouse costs 18%") < text.find("Support Analyst"), "{text}");
+    assert!(text.find("warehouse costs 18%") < text.find("mentored"), "{text}");
     assert_eq!(letter.highlights.len(), 4);
     for (highlight, source) in letter.highlights.iter().zip(&letter.highlight_sources) {
         assert!(highlight.ends_with(source) && seeker.resume_text.contains(source));
@@ -33,6 +33,9 @@ fn each_kind_of_bullet_is_told_grammatically() {
         ("2024", "Led two audits of the ledger.", "At Orrery, I led two audits of the ledger."),
         ("2024", "Manage a team of six", "At Orrery, my job was to manage a team of six."),
         ("present", "Manage a team of six", "At Orrery, I manage a team of six."),
+        ("2024", "Built expense tool for auditors", "I built an expense tool for auditors."),
+        ("2024", "Scaled finance team from 3 to 9", "I scaled the finance team from 3 to 9."),
+        ("2024", "Pied Piper is a maker of flutes", ":\n- Pied Piper is a maker of flutes"),
         ("2024", "Running the monthly close", "my work included running the monthly close."),
         ("2024", "Promoted twice in three years", "I was promoted twice in three years."),
         ("present", "Responsible for the payroll run", "I am responsible for the payroll run."),

@@ -1,0 +1,93 @@
+//! Puts a resume's shorthand into the first person, where its grammar is beyond doubt.
+
+use crate::writing::names::with_article;
+use crate::writing::prose::{Word, split};
+use crate::writing::verbs::{Form, WORDS, form};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Setting {
+    CurrentJob,
+    PastJob,
+    /// Its lines may describe the thing, and not its maker.
+    Project,
+}
+
+/// "Built billing pipeline" becomes "I built a billing pipeline".
+pub fn first_person(line: &str, setting: Setting) -> Option<String> {
+    if line.starts_with("I ") {
+        return Some(line.to_owned());
+    }
+    let words = split(line);
+    let is_prefix = |word: &str| word.ends_with("ly") || matches!(word, "co" | "re" | "single");
+    let at = words.iter().position(|word| !is_prefix(&word.folded))?;
+    let (verb, next) = (&words[at], words.get(at + 1)?);
+    let gap = &line[verb.span.end..next.span.start];
+    let is_shouted = line[verb.span.clone()].chars().skip(1).any(char::is_uppercase);
+    let has_own_subject = words.iter().take(4).any(|it| matches!(&*it.folded, "is" | "are" | "was"));
+    if is_shouted || has_own_subject || words[0].span.start > 0 || !matches!(gap, " " | ", " | " & " | " $" | " ~") {
+        return None;
+    }
+    let subject = subject(&verb.folded, &next.folded, setting)?;
+    let line = with_a_conjunction(&with_missing_article(line, &words[at..]), &verb.folded);
+    let mut letters = line.chars();
+    Some(format!("{subject} {}{}", letters.next()?.to_lowercase(), letters.as_str()))
+}
+
+fn subject(verb: &str, next: &str, setting: Setting) -> Option<&'static str> {
+    let by_tense = |now, then| Some(if setting == Setting::CurrentJob { now } else { then });
+    let is_project = setting == Setting::Project;
+    let is_passive = WORDS.is(next, "after_a_passive");
+    match (verb, form(verb)) {
+        ("responsible" | "accountable", _) if next == "for" => by_tense("I am", "I was"),
+        (_, Some(Form::Past)) if is_project && WORDS.is(verb, "also_an_adjective") => None,
+        (_, Some(Form::Past)) if is_passive && WORDS.is(verb, "often_passive") => {
+            (!is_project).then_some("I was")
+        }
+        (_, Some(Form::Passive)) => (!is_project).then_some("I was"),
+        (_, Some(Form::Past)) => (next != "by").then_some("I"),
+        _ if next == "of" || is_project => None,
+        (_, Some(Form::Base)) if is_a_verb_here(verb, next) => by_tense("I", "my job was to"),
+        (_, Some(Form::Gerund)) => by_tense("my work includes", "my work included"),
+        _ => None,
+    }
+}
+
+/// "Test automation" opens with a noun, and "test the app" with a verb.
+fn is_a_verb_here(verb: &str, next: &str) -> bool {
+    !WORDS.is(verb, "also_a_noun")
+        || matches!(next, "a" | "an" | "the" | "and" | "with" | "on" | "all" | "closely")
+        || next.starts_with(char::is_numeric)
+}
+
+/// `words` starts at the verb. Only a noun that is sure to need an article gets one.
+fn with_missing_article(line: &str, words: &[Word]) -> String {
+    let is_verb = |word: &Word| word.folded == "and" || form(&word.folded) == form(&words[0].folded);
+    let (verbs, rest) = words.split_at(words.iter().take_while(|word| is_verb(word)).count());
+    let (Some(verb), Some(first)) = (verbs.last(), rest.first()) else { return line.to_owned() };
+    let is_in_phrase = |word: &&Word| {
+        !WORDS.is(&word.folded, "ends_a_phrase")
+            && !line[first.span.start..word.span.start].contains([',', ';', ':', '(', '\'', '’'])
+    };
+    let noun = rest.iter().take_while(is_in_phrase).last();
+    let needs_one = noun.is_some_and(|noun| WORDS.is(&noun.folded, "countable"))
+        && &line[verb.span.end..first.span.start] == " "
+        && !first.folded.starts_with(char::is_numeric)
+        // In "built automated test suite" the second past tense is an adjective.
+        && (verbs.len() == 1 || verbs.len() > 2 && verbs[verbs.len() - 2].folded == "and");
+    let (before, object) = line.split_at(first.span.start);
+    match needs_one {
+        true if WORDS.is(&verb.folded, "makes") => format!("{before}{}", with_article(object)),
+        true => format!("{before}the {object}"),
+        false => line.to_owned(),
+    }
+}
+
+/// "Clean the data in SQL, present the findings" lacks its "and".
+fn with_a_conjunction(line: &str, verb: &str) -> String {
+    let joined = line.split_once(", ").filter(|(first, second)| {
+        let opens_with_a_verb = matches!(&split(second)[..], [verb, next, _, ..]
+            if form(&verb.folded) == Some(Form::Base) && is_a_verb_here(&verb.folded, &next.folded));
+        form(verb) == Some(Form::Base) && first.split(' ').count() > 4 && opens_with_a_verb
+    });
+    joined.map_or(line.to_owned(), |(first, second)| format!("{first}, and {second}"))
+}
