@@ -61,6 +61,15 @@ impl Settings {
             .context("there is no home folder; set JOBWIRE_DATA_DIR")
     }
 
+    /// Where users reach the server, without a closing slash.
+    pub fn base_url(&self) -> String {
+        match (&self.public_url, self.listen) {
+            (Some(url), _) => url.origin().ascii_serialization(),
+            (None, any) if any.ip().is_unspecified() => format!("http://localhost:{}", any.port()),
+            (None, address) => format!("http://{address}"),
+        }
+    }
+
     /// Refuses settings that cannot work together.
     pub fn check(&self) -> anyhow::Result<()> {
         if let Some(url) = &self.database_url {

@@ -31,7 +31,6 @@ CREATE TABLE job (
     posted_at BIGINT,
     reading TEXT NOT NULL,
     sponsor_status TEXT NOT NULL,
-    pay_currency TEXT,
     top_yearly_pay DOUBLE PRECISION,
     -- The rules that made the reading and the index entry.
     rules_version BIGINT NOT NULL,
@@ -42,11 +41,13 @@ CREATE TABLE job (
     role_key TEXT NOT NULL,
     body_key TEXT,
     duplicate_of TEXT,
-    repost_count BIGINT NOT NULL,
+    reopenings BIGINT NOT NULL DEFAULT 0,
     first_seen_at BIGINT NOT NULL,
     last_seen_at BIGINT NOT NULL,
     closed_at BIGINT
 );
+-- Covers the two filters that the search index cannot answer alone.
+CREATE INDEX job_filters ON job (sort_key, top_yearly_pay, sponsor_status, company_slug);
 CREATE INDEX job_by_origin ON job (origin, account_id);
 CREATE INDEX job_by_account ON job (account_id) WHERE account_id IS NOT NULL;
 CREATE INDEX job_by_role ON job (role_key);

@@ -48,7 +48,7 @@ CREATE TABLE download (
 CREATE TABLE board_entry (
     account_id TEXT NOT NULL REFERENCES account ON DELETE CASCADE,
     job_id TEXT NOT NULL REFERENCES job ON DELETE CASCADE,
-    status TEXT NOT NULL,
+    stage TEXT NOT NULL,
     note TEXT,
     added_at BIGINT NOT NULL,
     -- Breaks ties in added_at.
@@ -63,14 +63,14 @@ CREATE TABLE board_event (
     id TEXT PRIMARY KEY,
     account_id TEXT NOT NULL REFERENCES account ON DELETE CASCADE,
     job_id TEXT NOT NULL,
-    status TEXT NOT NULL,
+    stage TEXT NOT NULL,
     at BIGINT NOT NULL,
     by_agent BOOLEAN NOT NULL,
     note TEXT,
     confirmation TEXT,
     questions TEXT NOT NULL
 );
-CREATE INDEX board_event_by_status ON board_event (account_id, status, at);
+CREATE INDEX board_event_by_stage ON board_event (account_id, stage, at);
 CREATE INDEX board_event_by_job ON board_event (account_id, job_id);
 
 -- Fit results and letters. One holds while its stamp equals that of its inputs.

@@ -168,3 +168,9 @@ async fn note_use(db: &Db, key: &Key, now: Millis, in_url: bool) -> Result<()> {
     }
     Ok(())
 }
+
+/// The command that connects Claude Code with a header key.
+pub fn claude_code_command(endpoint: &str, secret: &str) -> String {
+    let header = format!("Authorization: Bearer {secret}");
+    format!("claude mcp add --transport http jobwire {endpoint} --header \"{header}\"")
+}

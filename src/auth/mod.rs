@@ -2,3 +2,18 @@
 
 pub mod accounts;
 pub mod keys;
+
+use crate::context::{App, Caller};
+use crate::error::Result;
+
+/// Where a request carried its secret.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Carrier {
+    Header,
+    Url,
+}
+
+/// The agent behind a bearer secret, unless it is unknown, expired or revoked.
+pub async fn authenticate(app: &App, secret: &str, carrier: Carrier) -> Result<Option<Caller>> {
+    keys::authenticate(app, secret, carrier == Carrier::Url).await
+}

@@ -10,36 +10,39 @@ use crate::protocol::{self, ErrorCode, Operation};
 
 const LONGEST_ID: usize = 120;
 
-/// Runs a tool, a prompt or a resource.
-pub async fn run(
-    app: &App,
-    caller: &Caller,
-    operation: &'static Operation,
-    arguments: Value,
-) -> Result<Value> {
-    let (app, caller) = (app.clone(), caller.clone());
-    // A task of its own, so that a client who hangs up cannot stop a call halfway.
-    let path = tokio::spawn(async move {
-        let action = operation.uri.as_ref().unwrap_or(&operation.name);
-        admit(&app, &caller, action, target(&arguments), |call| async move {
-            check_scope(&call.caller, operation)?;
-            protocol::dispatch(&call, operation.id, operation.accept(arguments)?).await
-        })
-        .await
-    });
-    path.await?
+/// One request that is within its caller's rate limit.
+pub struct Admitted {
+    app: App,
+    caller: Caller,
 }
 
-/// The first and last steps alone, for a request that is no operation, such as `tools/list`.
-pub async fn admit<T, F: Future<Output = Result<T>>>(
-    app: &App,
-    caller: &Caller,
-    action: &str,
-    target: Option<String>,
-    run: impl FnOnce(Call) -> F,
-) -> Result<T> {
+/// A step apart, because doors answer its refusal with HTTP 429 and not as a tool's error.
+pub async fn admit(app: &App, caller: &Caller) -> Result<Admitted> {
     check_rate(app, caller)?;
-    Call::record(app, caller, action, target, run).await
+    Ok(Admitted { app: app.clone(), caller: caller.clone() })
+}
+
+impl Admitted {
+    /// Runs a tool, a prompt or a resource.
+    pub async fn run(self, operation: &'static Operation, arguments: Value) -> Result<Value> {
+        let action = operation.uri.as_ref().unwrap_or(&operation.name);
+        let path = self.record(action, target(&arguments), move |call| async move {
+            check_scope(&call.caller, operation)?;
+            protocol::dispatch(&call, operation.id, operation.accept(arguments)?).await
+        });
+        // A task of its own, so that a client who hangs up cannot stop a call halfway.
+        tokio::spawn(path).await?
+    }
+
+    /// For a request that is no operation, such as `tools/list`.
+    pub async fn record<T, F: Future<Output = Result<T>>>(
+        self,
+        action: &'static str,
+        target: Option<String>,
+        run: impl FnOnce(Call) -> F,
+    ) -> Result<T> {
+        Call::record(&self.app, &self.caller, action, target, run).await
+    }
 }
 
 fn check_rate(app: &App, caller: &Caller) -> Result<()> {

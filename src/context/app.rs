@@ -107,11 +107,7 @@ impl App {
 }
 
 async fn base_url(db: &Db, settings: &Settings, is_server: bool) -> Result<String> {
-    let configured = match (&settings.public_url, settings.listen) {
-        (Some(url), _) => url.origin().ascii_serialization(),
-        (None, any) if any.ip().is_unspecified() => format!("http://localhost:{}", any.port()),
-        (None, address) => format!("http://{address}"),
-    };
+    let configured = settings.base_url();
     if is_server {
         sql!(
             "INSERT INTO installation VALUES ('base_url', $1)

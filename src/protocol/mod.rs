@@ -6,7 +6,7 @@ mod support;
 
 pub use arguments::forgive;
 pub use handlers::*;
-pub use operation::{Operation, OperationKind};
+pub use operation::{Operation, OperationKind, toolsets_at};
 pub use support::{Keyword, Patch};
 pub use types::*;
 

@@ -1,10 +1,11 @@
 //! The tools, prompts and resources, as the generator published them.
 
+use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
 
 use jsonschema::Validator;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 use serde_json::value::RawValue;
 
 use super::{OperationId, Scope, arguments};
@@ -42,26 +43,47 @@ pub struct Operation {
     validator: OnceLock<Validator>,
 }
 
+#[derive(Deserialize)]
+struct Contract {
+    endpoints: BTreeMap<String, Vec<String>>,
+    operations: Vec<Operation>,
+}
+
+static CONTRACT: LazyLock<Contract> = LazyLock::new(|| {
+    serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/contract.json")))
+        .expect("the generator wrote the contract")
+});
+
+/// The toolsets that an MCP endpoint serves.
+pub fn toolsets_at(path: &str) -> Vec<&'static str> {
+    CONTRACT.endpoints.get(path).into_iter().flatten().map(String::as_str).collect()
+}
+
 impl Operation {
     /// In the order in which they are listed.
     pub fn all() -> &'static [Self] {
-        #[derive(Deserialize)]
-        struct Contract {
-            operations: Vec<Operation>,
-        }
-        static CONTRACT: LazyLock<Contract> = LazyLock::new(|| {
-            serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/contract.json")))
-                .expect("the generator wrote the contract")
-        });
         &CONTRACT.operations
-    }
-
-    pub fn of(id: OperationId) -> &'static Self {
-        &Self::all()[id as usize]
     }
 
     pub fn is_called(&self, name: &str) -> bool {
         self.name == name || self.aliases.iter().any(|alias| alias == name)
+    }
+
+    /// For a resource whose URI or template `uri` matches, the value of each variable.
+    pub fn match_uri(&self, uri: &str) -> Option<Map<String, Value>> {
+        let (template, given) = (self.uri.as_ref()?.split('/'), uri.split('/'));
+        if template.clone().count() != given.clone().count() {
+            return None;
+        }
+        let mut variables = Map::new();
+        for (expected, given) in template.zip(given) {
+            match expected.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {
+                Some(name) => _ = variables.insert(name.to_owned(), given.into()),
+                None if expected == given => {}
+                None => return None,
+            }
+        }
+        Some(variables)
     }
 
     /// Forgives what clients are known to send, then holds the rest to the published schema.

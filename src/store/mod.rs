@@ -5,6 +5,8 @@ mod open;
 mod query;
 mod values;
 
+use std::time::Duration;
+
 use sqlx::{PgPool, Postgres, Sqlite, SqlitePool, Transaction};
 
 pub(crate) use query::sql;
@@ -61,6 +63,11 @@ impl Db {
             Self::Sqlite { .. } => Dialect::Sqlite,
             Self::Postgres(_) => Dialect::Postgres,
         }
+    }
+
+    pub async fn answers(&self) -> bool {
+        let probe = sql!("SELECT name FROM installation LIMIT 1").column::<String>(self);
+        matches!(tokio::time::timeout(Duration::from_secs(2), probe).await, Ok(Ok(_)))
     }
 
     pub async fn close(&self) {

@@ -1,0 +1,75 @@
+//! All that an agent needs to start a session.
+
+use super::guidance;
+use crate::board::view::Slice;
+use crate::board::{allowance, entries, view};
+use crate::context::Call;
+use crate::error::Result;
+use crate::profile::{Seeker, StoredProfile};
+use crate::protocol::{
+    AgentBriefingOutput, Allowance, BriefingQueue, BriefingUser, JobFlag, Limits, Links, QueueItem,
+    QueueStatus,
+};
+use crate::text::counted;
+
+const JOBS_SHOWN: i64 = 10;
+
+pub async fn briefing(call: &Call, profile: StoredProfile) -> Result<AgentBriefingOutput> {
+    let (app, account_id) = (&call.app, call.account_id());
+    let limit = profile.seeker.preferences.daily_limit;
+    let allowance = allowance::of(&app.db, account_id, limit, app.now()).await?;
+    let counts = entries::counts(&app.db, account_id).await?;
+    let first = Slice { status: Some(QueueStatus::Queued), limit: JOBS_SHOWN, offset: 0 };
+    let next = view::list(app, account_id, &profile, first).await?;
+    let (completeness, warnings) = (profile.completeness(), warnings(&profile, &allowance, &next));
+    let Seeker { facts, rights, preferences, .. } = profile.seeker;
+    Ok(AgentBriefingOutput {
+        user: BriefingUser {
+            name: facts.name,
+            needs_sponsorship: rights.need_in_general(),
+            work_rights: rights.stated,
+        },
+        profile: completeness,
+        limits: Limits {
+            daily_limit: allowance.limit,
+            used_today: allowance.used,
+            remaining: allowance.remaining,
+            exhausted: allowance.exhausted,
+            min_fit_score: preferences.min_fit_score,
+        },
+        preferences,
+        queue: BriefingQueue { counts, next },
+        access: guidance::access(&call.caller),
+        instructions: guidance::steps(&call.caller),
+        warnings,
+        links: Links { profile: app.url("/profile"), queue: app.url("/cart"), agent: app.url("/agent") },
+    })
+}
+
+fn warnings(profile: &StoredProfile, allowance: &Allowance, next: &[QueueItem]) -> Vec<String> {
+    let mut warnings = profile.seeker.rights.warnings();
+    if profile.resume.is_none() {
+        warnings.push("There is no resume, so no fit score or pack. Ask the user for one.".into());
+    }
+    if allowance.exhausted {
+        warnings.push("The daily limit is used up. Apply to nothing more for now.".into());
+    }
+    for flag in JobFlag::ALL {
+        let count = next.iter().filter(|job| job.flags.contains(&flag)).count();
+        if count > 0 {
+            let jobs = counted(count, "job");
+            warnings.push(format!("{flag} is on {jobs} in queue.next: {}", advice(flag)));
+        }
+    }
+    warnings
+}
+
+fn advice(flag: JobFlag) -> &'static str {
+    match flag {
+        JobFlag::PostingWontSponsor => "the user needs sponsorship, and the posting rules it out. Skip it.",
+        JobFlag::BelowMinFit => "the score is under the user's floor. Skip it, unless they asked for it.",
+        JobFlag::PostingClosed => "the posting has closed. Skip it.",
+        JobFlag::PostingStale => "no source has listed it for 14 days. Check that it is still open.",
+        JobFlag::AlreadyApplied => "the user has applied to this role before. Skip it.",
+    }
+}

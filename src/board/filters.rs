@@ -1,0 +1,129 @@
+//! Turns a search's arguments, and the preferences that fill its gaps, into the catalog's filters.
+
+use crate::catalog::search::{Filter, REMOTE};
+use crate::clock::{DAY, Millis};
+use crate::error::{Error, Result};
+use crate::geo;
+use crate::profile::Seeker;
+use crate::protocol::{
+    AppliedFilters, ErrorCode, JobType, Preferences, SearchJobsInput, SponsorFilter, TypeFilter,
+    Window,
+};
+
+const EUROPE: &str = "EU";
+
+pub struct Filters {
+    /// Each with the words that name it to the user.
+    pub named: Vec<(String, Filter)>,
+    pub applied: AppliedFilters,
+    pub notes: Vec<String>,
+}
+
+pub fn resolve(input: &SearchJobsInput, seeker: &Seeker, now: Millis) -> Result<Filters> {
+    let applied = applied(input, &seeker.preferences)?;
+    let mut named = Vec::new();
+    let mut notes = Vec::new();
+    let mut add = |name: &str, is_given: bool, filter: Option<Filter>| {
+        let source = if is_given { "" } else { " (from the preferences)" };
+        named.extend(filter.map(|filter| (format!("`{name}`{source}"), filter)));
+    };
+    let places = applied.countries.iter().flat_map(|code| expand(code)).collect();
+    let since = |window| Filter::PostedSince(now - days(window) * DAY);
+    let pay = input.min_pay.zip(applied.currency.clone());
+    add("q", true, applied.q.clone().map(Filter::Words));
+    add("country", input.country.is_some(), filled(places).map(Filter::Places));
+    add("type", input.type_.is_some(), filled(applied.job_types.clone()).map(Filter::Types));
+    add("tracks", input.tracks.is_some(), filled(applied.tracks.clone()).map(Filter::Tracks));
+    add("sponsor", input.sponsor.is_some(), Some(Filter::Sponsor(sponsor(input, &seeker.preferences))));
+    add("maxYoe", true, input.max_yoe.map(Filter::MostYears));
+    add("window", true, input.window.map(since));
+    add("remote", true, input.remote.map(Filter::Remote));
+    add("minPay", true, pay.map(|(yearly, currency)| Filter::LeastPay { yearly, currency }));
+    if input.only_where_authorized {
+        let mut open = seeker.rights.open_countries();
+        if open.is_empty() {
+            notes.push("The user has stated no right to work without a sponsor anywhere.".to_owned());
+        } else if geo::all_countries().filter(|c| geo::is_eu(c)).all(|c| open.iter().any(|o| o == c)) {
+            open.push(EUROPE.to_owned());
+        }
+        notes.push("Postings that name no country are left out.".to_owned());
+        add("onlyWhereAuthorized", true, Some(Filter::Places(open)));
+    }
+    if input.sponsor == Some(SponsorFilter::Likely) {
+        notes.push("An H-1B history shows that an employer files, not that a role is sponsored.".into());
+    }
+    Ok(Filters { named, applied, notes })
+}
+
+fn applied(input: &SearchJobsInput, preferences: &Preferences) -> Result<AppliedFilters> {
+    let min_pay = input.min_pay.filter(|&pay| pay > 0.0);
+    Ok(AppliedFilters {
+        q: input.q.as_deref().map(str::trim).filter(|q| !q.is_empty()).map(str::to_owned),
+        countries: countries(input.country.as_deref(), preferences)?,
+        job_types: match input.type_ {
+            None => preferences.job_types.clone(),
+            Some(TypeFilter::All) => Vec::new(),
+            Some(TypeFilter::Internship) => vec![JobType::Internship],
+            Some(TypeFilter::NewGrad) => vec![JobType::NewGrad],
+            Some(TypeFilter::Experienced) => vec![JobType::Experienced],
+        },
+        tracks: input.tracks.as_ref().unwrap_or(&preferences.tracks).clone(),
+        max_yoe: input.max_yoe,
+        window: input.window.map(|window| window.to_string()),
+        sponsor: sponsor(input, preferences).to_string(),
+        remote: input.remote,
+        min_pay,
+        currency: min_pay.map(|_| input.currency.to_uppercase()),
+        only_where_authorized: input.only_where_authorized,
+        exclude_queued: input.exclude_queued,
+    })
+}
+
+fn sponsor(input: &SearchJobsInput, preferences: &Preferences) -> SponsorFilter {
+    let preferred = preferences.hide_no_sponsor.then_some(SponsorFilter::HideNoSponsor);
+    input.sponsor.or(preferred).unwrap_or(SponsorFilter::All)
+}
+
+/// Empty means anywhere.
+fn countries(given: Option<&str>, preferences: &Preferences) -> Result<Vec<String>> {
+    let Some(given) = given.map(str::trim) else {
+        let mut countries = preferences.countries.clone();
+        if preferences.remote_ok && !countries.is_empty() && !countries.iter().any(|c| c == REMOTE) {
+            countries.push(REMOTE.to_owned());
+        }
+        return Ok(countries);
+    };
+    match (given.to_uppercase().as_str(), geo::region(given), geo::country_code(given)) {
+        ("ALL", ..) => Ok(Vec::new()),
+        (code @ REMOTE, ..) | (code, Some(_), _) | (_, _, Some(code)) => Ok(vec![code.to_owned()]),
+        _ => {
+            let message = format!(
+                "\"{given}\" is not a country. Use an ISO code such as US, or EU, AMER, EUR, ASIA, \
+                 OCE, MEA, REMOTE or ALL."
+            );
+            Err(Error::new(ErrorCode::InvalidCountry, message).with_field("country"))
+        }
+    }
+}
+
+/// A region's countries. A European one takes in the postings that say only "Europe".
+fn expand(code: &str) -> Vec<String> {
+    let mut places = geo::region(code).unwrap_or_else(|| vec![code]);
+    if matches!(code, EUROPE | "EUR") {
+        places.push(EUROPE);
+    }
+    places.into_iter().map(str::to_owned).collect()
+}
+
+fn days(window: Window) -> i64 {
+    match window {
+        Window::_1d => 1,
+        Window::_3d => 3,
+        Window::_7d => 7,
+        Window::_30d => 30,
+    }
+}
+
+fn filled<T>(list: Vec<T>) -> Option<Vec<T>> {
+    (!list.is_empty()).then_some(list)
+}

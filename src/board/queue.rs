@@ -1,0 +1,103 @@
+//! The queue's three changes. None deletes or demotes a job that has moved past applied.
+
+use super::entries::{self, Details};
+use super::{allowance, view};
+use crate::activity::Change;
+use crate::catalog::{self, JobRow};
+use crate::context::Call;
+use crate::error::{Error, Result};
+use crate::profile::{self, preferences};
+use crate::protocol::{
+    ActivityKind, AddStatus, AddToQueueInput, AddToQueueOutput, Allowance, JobRef, QueueCounts,
+    QueueStatus, RemoveFromQueueOutput, ReportApplicationInput, ReportApplicationOutput,
+    ReportedStatus, Stage,
+};
+use crate::store::sql;
+
+pub async fn add(call: &Call, input: AddToQueueInput) -> Result<AddToQueueOutput> {
+    let (app, account_id) = (&call.app, call.account_id());
+    let job = catalog::find(&app.db, account_id, &input).await?;
+    let profile = profile::load(app, account_id).await?;
+    let mut tx = call.begin().await?;
+    let before = entries::stage_of(&mut tx, account_id, &job.id).await?;
+    let is_new = before.and_then(Stage::in_queue).is_none();
+    if is_new {
+        let details = Details { note: input.note, ..Details::default() };
+        entries::move_to(&mut tx, call, &job.id, Stage::Queued, details).await?;
+    }
+    let item = view::item(&mut tx, app, account_id, &profile, &job.id).await?;
+    let queue_counts = entries::counts(&mut tx, account_id).await?;
+    if is_new {
+        call.commit(tx, change(ActivityKind::Queue, "Queued", &job)).await?;
+    }
+    let status = if is_new { AddStatus::Queued } else { AddStatus::Exists };
+    Ok(AddToQueueOutput { status, job: item, queue_counts })
+}
+
+pub async fn remove(call: &Call, which: &JobRef) -> Result<RemoveFromQueueOutput> {
+    let account_id = call.account_id();
+    let job = catalog::find(&call.app.db, account_id, which).await?;
+    let mut tx = call.begin().await?;
+    let stage = entries::stage_of(&mut tx, account_id, &job.id).await?;
+    if let Some(stage) = stage.filter(|stage| stage.is_past_applied()) {
+        let message = format!("This job has reached `{stage}`, so it stays on the user's board.");
+        return Err(Error::forbidden(message));
+    }
+    let removed = stage.and_then(Stage::in_queue).is_some();
+    if removed {
+        let text = "DELETE FROM board_entry WHERE account_id = $1 AND job_id = $2";
+        sql!(text, account_id, &job.id).execute(&mut tx).await?;
+    }
+    let queue_counts = entries::counts(&mut tx, account_id).await?;
+    if removed {
+        call.commit(tx, change(ActivityKind::Queue, "Removed", &job)).await?;
+    }
+    Ok(RemoveFromQueueOutput { removed, queue_counts })
+}
+
+/// The limit's check, the move and the record are one step.
+pub async fn report(call: &Call, input: ReportApplicationInput) -> Result<ReportApplicationOutput> {
+    let account_id = call.account_id();
+    let job = catalog::find(&call.app.db, account_id, &input).await?;
+    let (stage, kind, verb) = match input.status {
+        ReportedStatus::Applied => (Stage::Applied, ActivityKind::Applied, "Applied to"),
+        ReportedStatus::Skipped => (Stage::Skipped, ActivityKind::Skipped, "Skipped"),
+        ReportedStatus::Failed => (Stage::Failed, ActivityKind::Failed, "Could not apply to"),
+    };
+    let mut tx = call.begin().await?;
+    let before = entries::stage_of(&mut tx, account_id, &job.id).await?;
+    let already_reported = before.is_some_and(|before| {
+        before.is_past_applied() || (before == Stage::Applied && stage == Stage::Applied)
+    });
+    if !already_reported {
+        let questions = input.questions_asked.unwrap_or_default();
+        let details = Details { note: input.notes, confirmation: input.confirmation, questions };
+        entries::move_to(&mut tx, call, &job.id, stage, details).await?;
+    }
+    let limit = preferences::load(&mut tx, account_id).await?.daily_limit;
+    let allowance = allowance::of(&mut tx, account_id, limit, call.app.now()).await?;
+    let queue_counts = entries::counts(&mut tx, account_id).await?;
+    if !already_reported {
+        call.commit(tx, change(kind, verb, &job)).await?;
+    }
+    Ok(ReportApplicationOutput {
+        ok: true,
+        status: stage.in_queue().filter(|_| !already_reported).unwrap_or(QueueStatus::Applied),
+        already_reported,
+        next: next_step(&allowance, &queue_counts).to_owned(),
+        allowance,
+        queue_counts,
+    })
+}
+
+fn next_step(allowance: &Allowance, counts: &QueueCounts) -> &'static str {
+    match (allowance.exhausted, counts.queued) {
+        (true, _) => "The daily limit is reached. Stop, and tell the user what you did.",
+        (_, 0) => "The queue is empty. Stop, and tell the user what you did.",
+        _ => "Go on with the next queued job.",
+    }
+}
+
+pub fn change(kind: ActivityKind, verb: &str, job: &JobRow) -> Change {
+    Change::new(kind, format!("{verb} {} at {}", job.title, job.company_name)).on(&job.id)
+}

@@ -1,0 +1,101 @@
+//! Everything that the catalog derives from one posting. Pure.
+
+use uuid::Uuid;
+
+use super::posting::Posting;
+use super::{index, reading};
+use crate::crypto::fingerprint;
+use crate::geo;
+use crate::protocol::{PayInterval, Reading};
+use crate::text::{clip, split_words, words};
+
+/// Stored postings are derived again when this changes. Raise its last part with the keys below.
+pub const RULES_VERSION: i64 = (reading::VERSION * 1000 + index::VERSION) * 1000 + 1;
+
+const LONGEST_SLUG_PART: usize = 48;
+/// Shorter texts are alike by chance.
+const FEWEST_WORDS_OF_A_BODY: usize = 40;
+const WORKING_HOURS_A_YEAR: f64 = 2080.0;
+const LEGAL_FORMS: [&str; 10] =
+    ["inc", "llc", "ltd", "limited", "corp", "corporation", "gmbh", "ag", "bv", "plc"];
+
+pub struct Entry {
+    pub id: String,
+    pub posting: Posting,
+    pub reading: Reading,
+    pub company_slug: String,
+    /// Equal for the same employer, title and place.
+    pub role_key: String,
+    /// Equal for the same text and place, whatever its spacing and punctuation.
+    pub body_key: Option<String>,
+    pub document: index::Document,
+}
+
+impl Entry {
+    pub fn new(id: String, posting: Posting) -> Self {
+        let reading = reading::read(&posting);
+        let place = place_key(&posting, &reading);
+        let mut employer = words(&posting.company);
+        employer.pop_if(|last| LEGAL_FORMS.contains(&last.as_str()));
+        let body = words(&posting.description);
+        Self {
+            role_key: fingerprint(&(employer.concat(), words(&posting.title), &place)),
+            body_key: (body.len() >= FEWEST_WORDS_OF_A_BODY).then(|| fingerprint(&(&body, &place))),
+            company_slug: company_slug(&posting.company),
+            document: index::Document::new(&posting, &reading),
+            id,
+            posting,
+            reading,
+        }
+    }
+
+    /// Used only when the job is first stored, so that its links last.
+    pub fn slug(&self) -> String {
+        let parts = [&self.company_slug, &slugify(&self.posting.title), &self.id[..8]];
+        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-")
+    }
+
+    /// Changes when a fit score or a letter for this job could.
+    pub fn stamp(&self) -> String {
+        let Posting { company, title, location, description, .. } = &self.posting;
+        fingerprint(&(company, title, location, description, &self.reading))
+    }
+
+    pub fn top_yearly_pay(&self) -> Option<f64> {
+        let salary = self.reading.salary.as_ref()?;
+        let periods = if salary.interval == PayInterval::Hour { WORKING_HOURS_A_YEAR } else { 1.0 };
+        Some(salary.max.or(salary.min)? * periods)
+    }
+}
+
+/// The same posting always gets the same id, so importing twice adds nothing.
+pub fn job_id(owner: Option<&str>, origin: &str, external_id: &str) -> String {
+    let name = [owner.unwrap_or_default(), origin, external_id].join("\n");
+    Uuid::new_v5(&Uuid::NAMESPACE_URL, name.as_bytes()).to_string()
+}
+
+pub fn company_slug(name: &str) -> String {
+    match slugify(name) {
+        slug if (1..LONGEST_SLUG_PART - 1).contains(&slug.len()) => slug,
+        // Cut short or empty, it could stand for two employers.
+        slug => format!("{slug}{}", &fingerprint(&name)[..6]),
+    }
+}
+
+fn slugify(text: &str) -> String {
+    let plain = deunicode::deunicode(text).to_lowercase().replace(['\'', '+', '#', '.'], "");
+    let slug = split_words(&plain).collect::<Vec<_>>().join("-");
+    clip(&slug, LONGEST_SLUG_PART).trim_end_matches('-').to_owned()
+}
+
+/// The same for two spellings of one place.
+fn place_key(posting: &Posting, reading: &Reading) -> Vec<String> {
+    let mut parts = geo::locate(&posting.location).cities;
+    if parts.is_empty() && !reading.is_remote {
+        parts = words(&posting.location);
+    }
+    parts.extend(reading.countries.iter().chain([&reading.country]).cloned());
+    parts.sort();
+    parts.dedup();
+    parts
+}

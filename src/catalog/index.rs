@@ -1,0 +1,154 @@
+//! The search index. Each database's own full-text index holds the words that we split, and every
+//! filter as one more word, so one index answers a whole search. Its row id is the job's sort key.
+
+use std::collections::BTreeMap;
+use std::fmt::{self, Write};
+
+use super::posting::Posting;
+use crate::crypto::fingerprint;
+use crate::error::Result;
+use crate::protocol::{JobType, Reading, SponsorStatus, Track};
+use crate::store::{Bind, Dialect, Json, Query, Tx, sql};
+use crate::text::{clip, fold, split_words};
+
+/// Raise this when the words or tags of a posting change.
+pub const VERSION: i64 = 1;
+
+pub const LONGEST_WORD: usize = 64;
+pub const MOST_YEARS: i64 = 60;
+/// PostgreSQL keeps no position beyond 16,383.
+const MOST_WORDS: usize = 16_000;
+/// Between two fields, so that no phrase runs from one into the next.
+const GAP: &str = "_";
+
+/// A fact of a job as a word. Each starts with `_`, which no word of a text can.
+#[derive(Clone, Copy)]
+pub enum Tag<'a> {
+    Every,
+    Private,
+    OwnedBy(&'a str),
+    In(&'a str),
+    Remote,
+    Type(JobType),
+    Track(Track),
+    Sponsor(SponsorStatus),
+    /// Says nothing at all of sponsorship.
+    Silent,
+    MoreYearsThan(i64),
+    PaidIn(&'a str),
+    Undated,
+}
+
+impl fmt::Display for Tag<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (kind, value) = match *self {
+            Self::Every => ("every", String::new()),
+            Self::Private => ("private", String::new()),
+            Self::OwnedBy(account_id) => ("owner", fingerprint(&account_id)),
+            Self::In(country) => ("in", country.to_owned()),
+            Self::Remote => ("remote", String::new()),
+            Self::Type(job_type) => ("type", job_type.to_string()),
+            Self::Track(track) => ("track", track.to_string()),
+            Self::Sponsor(status) => ("sponsor", status.to_string()),
+            Self::Silent => ("silent", String::new()),
+            Self::MoreYearsThan(years) => ("over", years.to_string()),
+            Self::PaidIn(currency) => ("pay", currency.to_owned()),
+            Self::Undated => ("undated", String::new()),
+        };
+        let value = value.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
+        write!(f, "_{kind}_{value}")
+    }
+}
+
+/// A posting's words and tags, separated by spaces.
+pub struct Document(String);
+
+impl Document {
+    pub fn new(posting: &Posting, reading: &Reading) -> Self {
+        let mut terms = String::with_capacity(posting.description.len() + 256);
+        for tag in tags(posting, reading) {
+            _ = write!(terms, "{tag} ");
+        }
+        for field in [&posting.title, &posting.company, &posting.description] {
+            for word in split_words(&fold(field)).take(MOST_WORDS) {
+                terms.push_str(clip(word, LONGEST_WORD));
+                terms.push(' ');
+            }
+            terms.push_str(GAP);
+            terms.push(' ');
+        }
+        Self(terms)
+    }
+
+    fn written(&self, owner: Option<&str>, dialect: Dialect) -> String {
+        let owner = owner.map(|id| format!("{} {} ", Tag::Private, Tag::OwnedBy(id)));
+        let terms = owner.unwrap_or_default() + &self.0;
+        match dialect {
+            Dialect::Sqlite => terms,
+            Dialect::Postgres => tsvector(&terms),
+        }
+    }
+}
+
+fn tags<'a>(posting: &Posting, reading: &'a Reading) -> Vec<Tag<'a>> {
+    let Reading { job_type, track, sponsor_status, .. } = *reading;
+    let mut tags =
+        vec![Tag::Every, Tag::Type(job_type), Tag::Track(track), Tag::Sponsor(sponsor_status)];
+    let places = reading.countries.iter().chain(reading.remote_countries.iter().flatten());
+    tags.extend(places.chain([&reading.country]).map(|place| Tag::In(place)));
+    tags.extend((0..reading.yoe_min.unwrap_or(0).min(MOST_YEARS)).map(Tag::MoreYearsThan));
+    tags.extend(reading.salary.iter().filter_map(|pay| pay.currency.as_deref()).map(Tag::PaidIn));
+    let is_silent = sponsor_status == SponsorStatus::Unconfirmed && reading.sponsor_detail.is_none();
+    tags.extend(is_silent.then_some(Tag::Silent));
+    tags.extend(reading.is_remote.then_some(Tag::Remote));
+    tags.extend(posting.posted_at.is_none().then_some(Tag::Undated));
+    tags
+}
+
+/// A literal, which bypasses PostgreSQL's own parser. No word holds a quote or a backslash.
+fn tsvector(terms: &str) -> String {
+    let mut positions: BTreeMap<&str, String> = BTreeMap::new();
+    for (term, position) in terms.split_ascii_whitespace().zip(1..) {
+        let list = positions.entry(term).or_default();
+        _ = write!(list, "{}{position}", if list.is_empty() { ':' } else { ',' });
+    }
+    positions.iter().fold(String::new(), |mut literal, (term, list)| {
+        _ = write!(literal, "'{term}'{list} ");
+        literal
+    })
+}
+
+pub struct Addition<'a> {
+    pub sort_key: i64,
+    pub owner: Option<&'a str>,
+    pub document: &'a Document,
+}
+
+pub async fn add(tx: &mut Tx, mut additions: Vec<Addition<'_>>) -> Result<()> {
+    const ROWS_AT_ONCE: usize = 200;
+    let dialect = tx.dialect();
+    // FTS5 writes a new segment whenever a row id is lower than the last.
+    additions.sort_by_key(|addition| addition.sort_key);
+    for some in additions.chunks(ROWS_AT_ONCE) {
+        let mut insert = Query::default();
+        let rows = insert.rows(some.iter().map(|one| {
+            [one.sort_key.into_param(), one.document.written(one.owner, dialect).into_param()]
+        }));
+        let terms = if dialect == Dialect::Postgres { "column2::tsvector" } else { "column2" };
+        let text = format!(
+            "INSERT INTO job_search (rowid, terms) SELECT column1, {terms} FROM (VALUES {rows}) AS new"
+        );
+        insert.with_text(text).execute(&mut *tx).await?;
+    }
+    Ok(())
+}
+
+/// Takes jobs out under their present sort keys.
+pub async fn remove(tx: &mut Tx, job_ids: &[String]) -> Result<()> {
+    if !job_ids.is_empty() {
+        let text = "DELETE FROM job_search WHERE rowid IN
+            (SELECT sort_key FROM job WHERE id IN (SELECT value FROM json_each($1)))";
+        sql!(text, Json(job_ids)).execute(tx).await?;
+    }
+    Ok(())
+}

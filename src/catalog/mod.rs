@@ -1,0 +1,21 @@
+//! The postings: how they come in, what is read from them, and how they are found.
+//!
+//! A posting is shared, or private to the account that brought it. A private posting never alters
+//! a shared one, and no other account can find it.
+
+mod duplicates;
+mod entry;
+pub mod formats;
+pub mod import;
+mod index;
+pub mod posting;
+pub mod reading;
+pub mod reread;
+mod revision;
+mod save;
+pub mod search;
+pub mod sponsors;
+mod view;
+
+pub use save::{Saved, close_missing, save};
+pub use view::{FullJob, JobRow, find, is_stale, preview};

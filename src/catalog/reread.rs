@@ -1,0 +1,42 @@
+//! Reads stored postings again, in the background, when a release changes the rules.
+
+use super::entry::{Entry, RULES_VERSION};
+use super::posting::Posting;
+use super::revision::Revision;
+use super::save::BATCH;
+use crate::context::App;
+use crate::error::Result;
+use crate::store::{Json, sql};
+use crate::worker::{self, Handler, Next};
+
+const KIND: &str = "reread_postings";
+
+pub async fn handler(app: &App) -> Result<Handler> {
+    worker::schedule(&app.db, KIND, "", app.now()).await?;
+    let app = app.clone();
+    Ok(Handler::new(KIND, move |_| reread(app.clone())))
+}
+
+async fn reread(app: App) -> Result<Next> {
+    loop {
+        let text = "SELECT id, posting FROM job JOIN job_posting ON job_id = id
+            WHERE rules_version < $1 LIMIT $2";
+        let outdated: Vec<(String, Json<Posting>)> =
+            sql!(text, RULES_VERSION, BATCH as i64).all(&app.db).await?;
+        if outdated.is_empty() {
+            return Ok(Next::Done);
+        }
+        let derive = || outdated.into_iter().map(|(id, Json(p))| Entry::new(id, p)).collect();
+        let mut entries: Vec<Entry> = tokio::task::spawn_blocking(derive).await?;
+
+        let mut revision = Revision::begin(&app).await?;
+        // A job that was saved or erased meanwhile is not ours to write.
+        let ids: Vec<&String> = entries.iter().map(|entry| &entry.id).collect();
+        let text = "SELECT id FROM job
+            WHERE id IN (SELECT value FROM json_each($1)) AND rules_version < $2";
+        let waiting: Vec<String> = sql!(text, Json(ids), RULES_VERSION).column(&mut revision.tx).await?;
+        entries.retain(|entry| waiting.contains(&entry.id));
+        revision.rederive(entries).await?;
+        revision.commit().await?;
+    }
+}

@@ -1,0 +1,218 @@
+//! One transaction on the catalog. It ends with duplicates regrouped and the search index in step,
+//! so that the index holds exactly the open jobs that repeat no other.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::{duplicates, sponsors};
+use super::entry::{Entry, RULES_VERSION};
+use super::index::{self, Addition, Document};
+use super::posting::Posting;
+use crate::clock::{MINUTE, Millis};
+use crate::context::App;
+use crate::crypto::fingerprint;
+use crate::error::Result;
+use crate::protocol::Reading;
+use crate::store::{Bind, Json, Query, Tx, sql};
+
+/// The columns that follow from the posting alone.
+const DERIVED: [&str; 16] = [
+    "sort_key",
+    "company_slug",
+    "company_name",
+    "title",
+    "location",
+    "url",
+    "apply_url",
+    "posted_at",
+    "reading",
+    "sponsor_status",
+    "top_yearly_pay",
+    "rules_version",
+    "posting_hash",
+    "stamp",
+    "role_key",
+    "body_key",
+];
+
+pub struct Revision {
+    pub(super) tx: Tx,
+    now: Millis,
+    /// Role and body keys whose groups may have changed.
+    keys: BTreeSet<String>,
+    /// The jobs that are out of the index for now, and what to put back.
+    documents: HashMap<String, Document>,
+}
+
+/// Newest first is the highest key first.
+pub fn sort_key(posted_at: Millis, number: i64) -> i64 {
+    ((posted_at.max(0) / MINUTE) << 32) | number
+}
+
+impl Revision {
+    /// Writers take turns, across replicas too.
+    pub async fn begin(app: &App) -> Result<Self> {
+        let mut tx = app.db.begin().await?;
+        sql!("UPDATE job_counter SET last = last").execute(&mut tx).await?;
+        Ok(Self { tx, now: app.now(), keys: BTreeSet::new(), documents: HashMap::new() })
+    }
+
+    pub async fn see(&mut self, ids: &[String], listed_at: Millis) -> Result<()> {
+        let text = "UPDATE job SET last_seen_at = $2
+            WHERE id IN (SELECT value FROM json_each($1)) AND last_seen_at < $2";
+        sql!(text, Json(ids), listed_at.min(self.now)).execute(&mut self.tx).await?;
+        Ok(())
+    }
+
+    /// Stores postings as their source now gives them, which reopens those that it has not closed.
+    pub async fn put(&mut self, owner: Option<&str>, entries: Vec<Entry>) -> Result<()> {
+        let reopen = ", closed_at = CASE WHEN excluded.closed_at IS NOT NULL
+                THEN coalesce(job.closed_at, excluded.closed_at) END,
+            reopenings = job.reopenings + CASE
+                WHEN job.closed_at IS NOT NULL AND excluded.closed_at IS NULL THEN 1 ELSE 0 END";
+        self.upsert(owner, entries, reopen).await
+    }
+
+    /// Replaces what was derived from jobs that are stored, and nothing else.
+    pub async fn rederive(&mut self, entries: Vec<Entry>) -> Result<()> {
+        self.upsert(None, entries, "").await
+    }
+
+    pub async fn close(&mut self, ids: &[String]) -> Result<()> {
+        self.withdraw(ids).await?;
+        let text = "UPDATE job SET closed_at = coalesce(closed_at, $2), duplicate_of = NULL
+            WHERE id IN (SELECT value FROM json_each($1))";
+        sql!(text, Json(ids), self.now).execute(&mut self.tx).await?;
+        Ok(())
+    }
+
+    pub async fn commit(mut self) -> Result<()> {
+        if !self.keys.is_empty() {
+            let mut moved = duplicates::regroup(&mut self.tx, std::mem::take(&mut self.keys)).await?;
+            moved.retain(|id| !self.documents.contains_key(id));
+            index::remove(&mut self.tx, &moved).await?;
+            self.load_documents(&moved).await?;
+            self.restore_index().await?;
+        }
+        self.tx.commit().await
+    }
+
+    async fn upsert(&mut self, owner: Option<&str>, entries: Vec<Entry>, also: &str) -> Result<()> {
+        if entries.is_empty() {
+            return Ok(());
+        }
+        let ids: Vec<String> = entries.iter().map(|entry| entry.id.clone()).collect();
+        let arrivals = self.withdraw(&ids).await?;
+        self.add_companies(&entries).await?;
+        let count = entries.len() as i64;
+        let take = sql!("UPDATE job_counter SET last = last + $1 RETURNING last", count);
+        let (last,): (i64,) = take.one(&mut self.tx).await?;
+
+        let mut insert = Query::default();
+        let rows = insert.rows(entries.iter().zip(last - count + 1..).map(|(entry, next)| {
+            let Entry { id, posting, reading, .. } = entry;
+            let (number, first_seen_at) = arrivals.get(id).copied().unwrap_or((next, self.now));
+            let posted_at = posting.posted_at.map(|moment| moment.as_millisecond());
+            [
+                id.into_param(),
+                entry.slug().into_param(),
+                owner.into_param(),
+                (&posting.origin).into_param(),
+                number.into_param(),
+                first_seen_at.into_param(),
+                self.now.into_param(),
+                posting.closed.then_some(self.now).into_param(),
+                // A date in the future must not hold the top of every search.
+                sort_key(posted_at.unwrap_or(first_seen_at).min(self.now), number).into_param(),
+                (&entry.company_slug).into_param(),
+                (&posting.company).into_param(),
+                (&posting.title).into_param(),
+                (&posting.location).into_param(),
+                (&posting.url).into_param(),
+                posting.apply_url.as_ref().unwrap_or(&posting.url).into_param(),
+                posted_at.into_param(),
+                Json(reading).into_param(),
+                reading.sponsor_status.into_param(),
+                entry.top_yearly_pay().into_param(),
+                RULES_VERSION.into_param(),
+                fingerprint(posting).into_param(),
+                entry.stamp().into_param(),
+                (&entry.role_key).into_param(),
+                entry.body_key.as_ref().into_param(),
+            ]
+        }));
+        let updates = DERIVED.map(|column| format!("{column} = excluded.{column}")).join(", ");
+        let text = format!(
+            "INSERT INTO job (id, slug, account_id, origin, number, first_seen_at, last_seen_at,
+                 closed_at, {}) VALUES {rows}
+             ON CONFLICT (id) DO UPDATE SET duplicate_of = NULL, {updates}{also}",
+            DERIVED.join(", "),
+        );
+        insert.with_text(text).execute(&mut self.tx).await?;
+
+        let mut insert = Query::default();
+        let row = |entry: &Entry| [(&entry.id).into_param(), Json(&entry.posting).into_param()];
+        let rows = insert.rows(entries.iter().map(row));
+        let text = format!(
+            "INSERT INTO job_posting VALUES {rows}
+             ON CONFLICT (job_id) DO UPDATE SET posting = excluded.posting"
+        );
+        insert.with_text(text).execute(&mut self.tx).await?;
+        for entry in entries {
+            self.keys.extend(entry.body_key.into_iter().chain([entry.role_key]));
+            self.documents.insert(entry.id, entry.document);
+        }
+        Ok(())
+    }
+
+    /// Takes stored jobs out of the index and their groups. Gives each one's number and arrival.
+    async fn withdraw(&mut self, ids: &[String]) -> Result<HashMap<String, (i64, Millis)>> {
+        let text = "SELECT id, number, first_seen_at, role_key, body_key FROM job
+            WHERE id IN (SELECT value FROM json_each($1))";
+        let stored: Vec<(String, i64, Millis, String, Option<String>)> =
+            sql!(text, Json(ids)).all(&mut self.tx).await?;
+        let mut arrivals = HashMap::new();
+        for (id, number, first_seen_at, role_key, body_key) in stored {
+            self.keys.extend(body_key.into_iter().chain([role_key]));
+            arrivals.insert(id, (number, first_seen_at));
+        }
+        index::remove(&mut self.tx, &arrivals.keys().cloned().collect::<Vec<_>>()).await?;
+        Ok(arrivals)
+    }
+
+    async fn add_companies(&mut self, entries: &[Entry]) -> Result<()> {
+        let mut insert = Query::default();
+        let row = |e: &Entry| [(&e.company_slug).into_param(), (&e.posting.company).into_param()];
+        let rows = insert.rows(entries.iter().map(row));
+        let text = format!(
+            "INSERT INTO company (slug, name) VALUES {rows} ON CONFLICT DO NOTHING RETURNING slug"
+        );
+        let added: Vec<String> = insert.with_text(text).column(&mut self.tx).await?;
+        if added.is_empty() { Ok(()) } else { sponsors::match_companies(&mut self.tx, &added).await }
+    }
+
+    async fn load_documents(&mut self, ids: &[String]) -> Result<()> {
+        let text = "SELECT id, posting, reading FROM job JOIN job_posting ON job_id = id
+            WHERE id IN (SELECT value FROM json_each($1)) AND duplicate_of IS NULL";
+        let jobs: Vec<(String, Json<Posting>, Json<Reading>)> =
+            sql!(text, Json(ids)).all(&mut self.tx).await?;
+        for (id, Json(posting), Json(reading)) in jobs {
+            self.documents.insert(id, Document::new(&posting, &reading));
+        }
+        Ok(())
+    }
+
+    async fn restore_index(&mut self) -> Result<()> {
+        let text = "SELECT id, sort_key, account_id FROM job
+            WHERE id IN (SELECT value FROM json_each($1))
+                AND closed_at IS NULL AND duplicate_of IS NULL";
+        let ids: Vec<&String> = self.documents.keys().collect();
+        let searchable: Vec<(String, i64, Option<String>)> =
+            sql!(text, Json(ids)).all(&mut self.tx).await?;
+        let additions = searchable.iter().map(|(id, sort_key, owner)| Addition {
+            sort_key: *sort_key,
+            owner: owner.as_deref(),
+            document: &self.documents[id],
+        });
+        index::add(&mut self.tx, additions.collect()).await
+    }
+}

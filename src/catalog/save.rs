@@ -1,0 +1,128 @@
+//! Stores postings, and closes those that their source no longer lists.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::AddAssign;
+
+use super::entry::{Entry, job_id};
+use super::posting::Posting;
+use super::revision::Revision;
+use crate::clock::Millis;
+use crate::context::App;
+use crate::crypto::fingerprint;
+use crate::error::Result;
+use crate::store::{Db, Json, sql};
+
+/// Postings a transaction. Short ones let seekers' writes in between.
+pub const BATCH: usize = 64;
+
+#[derive(Debug, Default)]
+pub struct Saved {
+    pub added: u64,
+    pub updated: u64,
+    pub unchanged: u64,
+}
+
+impl AddAssign for Saved {
+    fn add_assign(&mut self, other: Self) {
+        self.added += other.added;
+        self.updated += other.updated;
+        self.unchanged += other.unchanged;
+    }
+}
+
+#[derive(sqlx::FromRow)]
+struct Known {
+    id: String,
+    posting_hash: String,
+    closed_at: Option<Millis>,
+}
+
+/// Adds or updates postings of `owner`, or of the shared catalog. `listed_at` is when their source
+/// listed them: now for a live read, earlier for a saved file.
+pub async fn save(
+    app: &App,
+    owner: Option<&str>,
+    postings: Vec<Posting>,
+    listed_at: Millis,
+) -> Result<Saved> {
+    let mut saved = Saved::default();
+    let mut postings = postings.into_iter().peekable();
+    while postings.peek().is_some() {
+        saved += save_batch(app, owner, postings.by_ref().take(BATCH).collect(), listed_at).await?;
+    }
+    Ok(saved)
+}
+
+async fn save_batch(
+    app: &App,
+    owner: Option<&str>,
+    postings: Vec<Posting>,
+    listed_at: Millis,
+) -> Result<Saved> {
+    let given = postings.len() as u64;
+    let identify = |posting: Posting| (job_id(owner, &posting.origin, &posting.external_id), posting);
+    let postings: BTreeMap<String, Posting> = postings.into_iter().map(identify).collect();
+    let ids: Vec<String> = postings.keys().cloned().collect();
+    let text = "SELECT id, posting_hash, closed_at FROM job
+        WHERE id IN (SELECT value FROM json_each($1))";
+    let known: Vec<Known> = sql!(text, Json(&ids)).all(&app.db).await?;
+    let known: HashMap<&str, &Known> = known.iter().map(|job| (job.id.as_str(), job)).collect();
+
+    let mut saved = Saved::default();
+    let mut changed = Vec::new();
+    for (id, mut posting) in postings {
+        match known.get(id.as_str()) {
+            None => saved.added += 1,
+            Some(job) if differs(&app.db, job, &mut posting, listed_at).await? => saved.updated += 1,
+            Some(_) => continue,
+        }
+        changed.push((id, posting));
+    }
+    saved.unchanged = given - saved.added - saved.updated;
+    let derive = move || changed.into_iter().map(|(id, posting)| Entry::new(id, posting)).collect();
+    let entries: Vec<Entry> = tokio::task::spawn_blocking(derive).await?;
+
+    let mut revision = Revision::begin(app).await?;
+    revision.see(&ids, listed_at).await?;
+    revision.put(owner, entries).await?;
+    revision.commit().await?;
+    Ok(saved)
+}
+
+/// Whether a posting changes its stored job. A list that gives no text or form keeps the stored one.
+async fn differs(db: &Db, job: &Known, posting: &mut Posting, listed_at: Millis) -> Result<bool> {
+    if fingerprint(posting) != job.posting_hash {
+        let query = sql!("SELECT posting FROM job_posting WHERE job_id = $1", &job.id);
+        if let Some((Json(stored),)) = query.optional::<(Json<Posting>,)>(db).await? {
+            if posting.description.is_empty() && !stored.description.is_empty() {
+                *posting = Posting { closed: posting.closed, ..stored };
+            } else if posting.questions.is_empty() {
+                posting.questions = stored.questions;
+            }
+        }
+    }
+    // A file saved before the job closed does not reopen it.
+    let reopens = !posting.closed && job.closed_at.is_some_and(|closed_at| closed_at <= listed_at);
+    Ok(reopens || fingerprint(posting) != job.posting_hash)
+}
+
+/// Closes the open jobs of `origin` that a complete read of it lacks. Gives their number.
+pub async fn close_missing(
+    app: &App,
+    owner: Option<&str>,
+    origin: &str,
+    listed_external_ids: &[String],
+) -> Result<u64> {
+    let listed: HashSet<String> =
+        listed_external_ids.iter().map(|external_id| job_id(owner, origin, external_id)).collect();
+    let text = "SELECT id FROM job
+        WHERE origin = $1 AND coalesce(account_id, '') = $2 AND closed_at IS NULL";
+    let mut missing: Vec<String> = sql!(text, origin, owner.unwrap_or("")).column(&app.db).await?;
+    missing.retain(|id| !listed.contains(id));
+    for some in missing.chunks(BATCH) {
+        let mut revision = Revision::begin(app).await?;
+        revision.close(some).await?;
+        revision.commit().await?;
+    }
+    Ok(missing.len() as u64)
+}

@@ -1,0 +1,65 @@
+//! A question to the index, written for either database. Its words come from our tokenizer alone,
+//! so no text of a user's is ever read as syntax.
+
+use crate::catalog::index::{LONGEST_WORD, Tag};
+use crate::store::Dialect;
+use crate::text::{clip, words};
+
+pub enum Expression {
+    /// Words in a row.
+    Phrase(Vec<String>),
+    All(Vec<Self>),
+    Any(Vec<Self>),
+    Without(Box<Self>, Box<Self>),
+}
+
+impl From<Tag<'_>> for Expression {
+    fn from(tag: Tag) -> Self {
+        Self::Phrase(vec![tag.to_string()])
+    }
+}
+
+impl Expression {
+    pub fn any<'a>(tags: impl IntoIterator<Item = Tag<'a>>) -> Self {
+        Self::Any(tags.into_iter().map(Self::from).collect())
+    }
+
+    pub fn without(self, unwanted: Self) -> Self {
+        Self::Without(Box::new(self), Box::new(unwanted))
+    }
+
+    pub fn written(&self, dialect: Dialect) -> String {
+        let (and, or, and_not) = match dialect {
+            Dialect::Sqlite => (" AND ", " OR ", " NOT "),
+            Dialect::Postgres => (" & ", " | ", " & !"),
+        };
+        let joined = |parts: &[Self], joint| {
+            parts.iter().map(|part| part.written(dialect)).collect::<Vec<_>>().join(joint)
+        };
+        let inner = match (self, dialect) {
+            (Self::Phrase(words), Dialect::Sqlite) => format!("\"{}\"", words.join(" ")),
+            (Self::Phrase(words), Dialect::Postgres) => format!("'{}'", words.join("' <-> '")),
+            // No job has this word, and neither database takes an empty choice.
+            (Self::Any(parts), _) if parts.is_empty() => {
+                Self::Phrase(vec!["_none".to_owned()]).written(dialect)
+            }
+            (Self::All(parts), _) => joined(parts, and),
+            (Self::Any(parts), _) => joined(parts, or),
+            (Self::Without(wanted, unwanted), _) => {
+                [wanted.written(dialect), unwanted.written(dialect)].join(and_not)
+            }
+        };
+        format!("({inner})")
+    }
+}
+
+/// What a search box asks for. Quoted words are one phrase, and so is `node.js` or `full-stack`.
+pub fn phrases(text: &str) -> Vec<Expression> {
+    let stretches = text.split(['"', '“', '”', '„']).zip([false, true].into_iter().cycle());
+    let chunks = stretches.flat_map(|(stretch, is_quoted)| {
+        stretch.split(move |c: char| !is_quoted && (c.is_whitespace() || matches!(c, ',' | ';')))
+    });
+    let phrases = chunks.map(words).filter(|words| !words.is_empty());
+    let cut = |word: &String| clip(word, LONGEST_WORD).to_owned();
+    phrases.map(|words| Expression::Phrase(words.iter().map(cut).collect())).collect()
+}

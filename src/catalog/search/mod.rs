@@ -1,0 +1,166 @@
+//! Searches the open jobs, newest first, with an exact total.
+
+mod expression;
+
+use self::expression::{Expression, phrases};
+use super::index::Tag;
+use super::revision::sort_key;
+use super::view::{JobRow, SELECT_JOB};
+use crate::clock::Millis;
+use crate::error::Result;
+use crate::protocol::{JobType, SponsorFilter, SponsorStatus, Track};
+use crate::store::{Db, Dialect, Json, Query, sql};
+
+/// In a list of places, stands for every remote job.
+pub const REMOTE: &str = "REMOTE";
+
+/// A job must pass every filter of a search.
+#[derive(Clone)]
+pub enum Filter {
+    Words(String),
+    /// Any of these ISO codes, `EU` for postings that say only "Europe", or [`REMOTE`].
+    Places(Vec<String>),
+    Types(Vec<JobType>),
+    Tracks(Vec<Track>),
+    /// A posting that asks for none passes.
+    MostYears(i64),
+    PostedSince(Millis),
+    Sponsor(SponsorFilter),
+    Remote(bool),
+    LeastPay { yearly: f64, currency: String },
+    /// None of these job ids.
+    Except(Vec<String>),
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Page {
+    pub limit: i64,
+    pub offset: i64,
+    /// The `next` of the page before.
+    pub after: Option<i64>,
+}
+
+pub struct Hits {
+    pub total: i64,
+    pub jobs: Vec<JobRow>,
+    /// Unless this is the last page.
+    pub next: Option<i64>,
+}
+
+/// Searches the shared catalog and the account's own postings.
+pub async fn search(db: &Db, account_id: &str, filters: &[&Filter], page: Page) -> Result<Hits> {
+    let mut plan = Plan::default();
+    filters.iter().for_each(|filter| plan.add(filter));
+    let rows: Vec<(bool, i64)> = plan.finish(account_id, page, db.dialect()).all(db).await?;
+    let total = rows.iter().find(|(is_total, _)| *is_total).map_or(0, |(_, count)| *count);
+    let mut keys: Vec<i64> = rows.iter().filter(|(is_total, _)| !is_total).map(|row| row.1).collect();
+    keys.sort_unstable_by(|a, b| b.cmp(a));
+    let has_more = keys.len() as i64 > page.limit;
+    keys.truncate(page.limit as usize);
+    let text = format!(
+        "{SELECT_JOB} WHERE sort_key IN (SELECT CAST(value AS BIGINT) FROM json_each($1))
+         ORDER BY sort_key DESC"
+    );
+    let jobs = if keys.is_empty() { Vec::new() } else { sql!(text, Json(&keys)).all(db).await? };
+    Ok(Hits { total, jobs, next: keys.last().copied().filter(|_| has_more) })
+}
+
+/// Most filters are words of the index. The few that cannot be are conditions on what it finds.
+#[derive(Default)]
+struct Plan {
+    wanted: Vec<Expression>,
+    unwanted: Vec<Expression>,
+    conditions: Vec<String>,
+    query: Query,
+}
+
+impl Plan {
+    fn add(&mut self, filter: &Filter) {
+        match filter {
+            Filter::Words(text) => match phrases(text) {
+                none if none.is_empty() => self.want_any([]),
+                phrases => self.wanted.extend(phrases),
+            },
+            Filter::Places(places) => self.want_any(
+                places.iter().map(|place| if place == REMOTE { Tag::Remote } else { Tag::In(place) }),
+            ),
+            Filter::Types(types) => self.want_any(types.iter().copied().map(Tag::Type)),
+            Filter::Tracks(tracks) => self.want_any(tracks.iter().copied().map(Tag::Track)),
+            Filter::MostYears(years) => self.unwanted.push(Tag::MoreYearsThan(*years).into()),
+            Filter::PostedSince(moment) => {
+                self.unwanted.push(Tag::Undated.into());
+                let lowest = self.query.param(sort_key(*moment, 0));
+                self.conditions.push(format!("found.rowid >= {lowest}"));
+            }
+            Filter::Sponsor(choice) => self.add_sponsor(*choice),
+            Filter::Remote(true) => self.want_any([Tag::Remote]),
+            Filter::Remote(false) => self.unwanted.push(Tag::Remote.into()),
+            Filter::LeastPay { yearly, currency } => {
+                self.want_any([Tag::PaidIn(currency)]);
+                let least = self.query.param(*yearly);
+                self.require_of_job(&format!("top_yearly_pay >= {least}"));
+            }
+            Filter::Except(ids) if ids.is_empty() => {}
+            Filter::Except(ids) => {
+                let ids = self.query.param(Json(ids));
+                self.conditions.push(format!(
+                    "found.rowid NOT IN
+                         (SELECT sort_key FROM job WHERE id IN (SELECT value FROM json_each({ids})))"
+                ));
+            }
+        }
+    }
+
+    fn add_sponsor(&mut self, choice: SponsorFilter) {
+        let sponsors = Tag::Sponsor(SponsorStatus::Sponsors);
+        match choice {
+            SponsorFilter::All => {}
+            SponsorFilter::HideNoSponsor => {
+                self.unwanted.push(Tag::Sponsor(SponsorStatus::NoSponsor).into());
+            }
+            SponsorFilter::Sponsors => self.want_any([sponsors]),
+            SponsorFilter::Likely => {
+                let silent_us = Expression::All(vec![Tag::Silent.into(), Tag::In("US").into()]);
+                self.wanted.push(Expression::Any(vec![sponsors.into(), silent_us]));
+                self.require_of_job(
+                    "(sponsor_status = 'sponsors'
+                         OR company_slug IN (SELECT slug FROM company WHERE filer))",
+                );
+            }
+        }
+    }
+
+    fn want_any<'a>(&mut self, tags: impl IntoIterator<Item = Tag<'a>>) {
+        self.wanted.push(Expression::any(tags));
+    }
+
+    fn require_of_job(&mut self, condition: &str) {
+        let exists = format!("EXISTS (SELECT 1 FROM job WHERE sort_key = found.rowid AND {condition})");
+        self.conditions.push(exists);
+    }
+
+    /// One row `(true, total)`, and a row `(false, sort key)` for each job of the page and one more.
+    fn finish(self, account_id: &str, page: Page, dialect: Dialect) -> Query {
+        let Self { mut wanted, mut unwanted, conditions, mut query } = self;
+        if wanted.is_empty() {
+            wanted.push(Tag::Every.into());
+        }
+        unwanted.push(Expression::from(Tag::Private).without(Tag::OwnedBy(account_id).into()));
+        let expression = Expression::All(wanted).without(Expression::Any(unwanted));
+        let expression = query.param(expression.written(dialect));
+        let conditions: String = conditions.iter().map(|one| format!(" AND {one}")).collect();
+        // FTS5 gives the newest first and stops early. PostgreSQL must find all, so does it once.
+        let reuse = if dialect == Dialect::Sqlite { "NOT MATERIALIZED" } else { "MATERIALIZED" };
+        let after = query.param(page.after.unwrap_or(i64::MAX));
+        let (limit, offset) = (query.param(page.limit + 1), query.param(page.offset));
+        query.with_text(format!(
+            "WITH hit AS {reuse} (
+                 SELECT found.rowid AS key FROM job_search({expression}) AS found
+                 WHERE TRUE{conditions})
+             SELECT TRUE, count(*) FROM hit
+             UNION ALL SELECT FALSE, key FROM (
+                 SELECT key FROM hit WHERE key < {after}
+                 ORDER BY key DESC LIMIT {limit} OFFSET {offset}) AS page"
+        ))
+    }
+}

@@ -1,0 +1,163 @@
+//! `inspect jobs`, `resume` and `fit`: the server's own readers, with nothing stored.
+
+use std::fs::File;
+use std::io::read_to_string;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, ensure};
+use clap::Subcommand;
+use encoding_rs_io::DecodeReaderBytes;
+use serde::Serialize;
+
+use super::import::{file_name, files, read_resume};
+use super::output;
+use crate::catalog::posting::Posting;
+use crate::catalog::{self, formats, reading};
+use crate::clock::Clock;
+use crate::fit::{self, Candidate, Role};
+use crate::profile::StoredProfile;
+use crate::profile::resumes::{HEURISTIC, StoredResume};
+use crate::protocol::CheckFitOutput;
+use crate::settings::Settings;
+use crate::text::counted;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// One JSON line for each posting, in get_job's shape
+    Jobs {
+        #[arg(required = true)]
+        paths: Vec<PathBuf>,
+        /// The employer's name, for files that do not give it
+        #[arg(long, value_name = "NAME")]
+        company: Option<String>,
+    },
+    /// One JSON line for each resume, in get_profile's shape
+    Resume {
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+    },
+    /// One JSON line for each resume, best first, in check_fit's shape
+    Fit {
+        /// A posting in a format that `import jobs` reads, or plain text with its title first
+        #[arg(long, value_name = "FILE")]
+        job: PathBuf,
+        #[arg(required = true)]
+        resumes: Vec<PathBuf>,
+    },
+}
+
+impl Command {
+    pub async fn run(self, settings: Settings) -> anyhow::Result<()> {
+        let mut faults = Faults(0);
+        match self {
+            Self::Jobs { paths, company } => jobs(&settings, &paths, company, &mut faults).await?,
+            Self::Resume { files } => {
+                for path in files {
+                    if let Some(profile) = faults.note(&path, profile(&settings, &path).await) {
+                        output::json_line(&profile.into_profile(Vec::new()))?;
+                    }
+                }
+            }
+            Self::Fit { job, resumes } => rank(&settings, &job, resumes, &mut faults).await?,
+        }
+        ensure!(faults.0 == 0, "{} could not be read", counted(faults.0, "input"));
+        Ok(())
+    }
+}
+
+/// Names what could not be read, and lets the command go on.
+struct Faults(usize);
+
+impl Faults {
+    fn note<T>(&mut self, path: &Path, outcome: Result<T, impl Into<anyhow::Error>>) -> Option<T> {
+        let error = match outcome {
+            Ok(value) => return Some(value),
+            Err(error) => error.into(),
+        };
+        eprintln!("{}", output::plain(format!("{}: {}", path.display(), error.root_cause())));
+        self.0 += 1;
+        None
+    }
+}
+
+async fn jobs(
+    settings: &Settings,
+    paths: &[PathBuf],
+    company: Option<String>,
+    faults: &mut Faults,
+) -> anyhow::Result<()> {
+    let (base_url, now) = (settings.base_url(), Clock::default().now());
+    for path in files(paths)? {
+        let (sender, mut records) = tokio::sync::mpsc::channel(16);
+        let (file, company) = (path.clone(), company.clone());
+        let reading = tokio::task::spawn_blocking(move || {
+            formats::read_file(&file, company.as_deref(), &mut |record| {
+                sender.blocking_send(record).map_or(ControlFlow::Break(()), ControlFlow::Continue)
+            })
+        });
+        while let Some(record) = records.recv().await {
+            if let Some(posting) = faults.note(&path, record) {
+                output::json_line(&catalog::preview(posting, Default::default(), &base_url, now))?;
+            }
+        }
+        if let Some(note) = faults.note(&path, reading.await?).and_then(|report| report.note) {
+            eprintln!("{}", output::plain(format!("{}: {note}", path.display())));
+        }
+    }
+    Ok(())
+}
+
+async fn profile(settings: &Settings, path: &Path) -> anyhow::Result<StoredProfile> {
+    let clock = Clock::default();
+    let resume = StoredResume::read(settings, &file_name(path), &read_resume(path)?, clock.now()).await;
+    Ok(StoredProfile::of_resume(resume?, clock.today())?)
+}
+
+async fn rank(
+    settings: &Settings,
+    job: &Path,
+    resumes: Vec<PathBuf>,
+    faults: &mut Faults,
+) -> anyhow::Result<()> {
+    #[derive(Serialize)]
+    struct Line {
+        file: String,
+        #[serde(flatten)]
+        fit: CheckFitOutput,
+    }
+    let posting = one_posting(job).with_context(|| job.display().to_string())?;
+    let role = Role::new(&posting.title, &posting.description, &reading::read(&posting));
+    let mut lines = Vec::new();
+    for path in resumes {
+        let Some(profile) = faults.note(&path, profile(settings, &path).await) else { continue };
+        let candidate = Candidate::new(&profile.seeker.facts, &profile.seeker.resume_text);
+        let fit = CheckFitOutput {
+            base: fit::explain(&candidate, &role),
+            model: HEURISTIC.to_owned(),
+            cached: false,
+            below_min_fit_score: false,
+            min_fit_score: None,
+        };
+        lines.push((fit::merit(&candidate, &role), Line { file: path.display().to_string(), fit }));
+    }
+    lines.sort_by(|(a, _), (b, _)| b.total_cmp(a));
+    Ok(lines.iter().try_for_each(|(_, line)| output::json_line(line))?)
+}
+
+/// A file's first posting. A text file is one posting, with its title first.
+fn one_posting(path: &Path) -> anyhow::Result<Posting> {
+    const STRUCTURED: [&str; 8] = ["json", "jsonl", "ndjson", "gz", "csv", "xml", "html", "htm"];
+    if path.extension().is_some_and(|given| STRUCTURED.iter().any(|e| given.eq_ignore_ascii_case(e))) {
+        let mut first = None;
+        formats::read_file(path, None, &mut |record| {
+            first = Some(record);
+            ControlFlow::Break(())
+        })?;
+        return Ok(first.context("it holds no posting")??);
+    }
+    let text = read_to_string(DecodeReaderBytes::new(File::open(path)?))?;
+    let mut lines = text.trim().lines();
+    let title = lines.next().context("it is empty")?.trim_start_matches('#').trim().to_owned();
+    Ok(Posting { title, description: lines.collect::<Vec<_>>().join("\n"), ..Posting::default() })
+}

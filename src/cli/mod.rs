@@ -1,0 +1,132 @@
+//! The commands. Results go to standard output, and progress to standard error.
+
+mod import;
+mod inspect;
+mod key;
+mod output;
+mod profile;
+mod serve;
+mod settings;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use jiff::civil::Date;
+use tracing_subscriber::EnvFilter;
+
+use crate::auth::accounts;
+use crate::context::{App, Call, Caller, LOCAL_ACCOUNT};
+use crate::error::Result;
+use crate::profile::reader;
+use crate::protocol::Actor;
+use crate::settings::Settings;
+
+#[derive(Parser)]
+#[command(version, about)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the site, MCP, REST and background work
+    Serve,
+    /// Run the same on a scratch database of fictional data
+    Demo,
+    /// Speak MCP on standard input and output, as the local user
+    Stdio,
+    /// Show or set work rights and safety settings
+    #[command(subcommand)]
+    Profile(profile::Command),
+    /// Bring in postings, sponsor registers or a resume
+    #[command(subcommand)]
+    Import(import::Command),
+    /// Make and revoke agent keys and connector URLs
+    #[command(subcommand)]
+    Key(key::Command),
+    /// Show what is read from files, and store nothing
+    #[command(subcommand)]
+    Inspect(inspect::Command),
+    #[command(name = reader::CHILD_COMMAND, hide = true)]
+    ReadPdf { today: Date },
+}
+
+impl Command {
+    async fn run(self, settings: Settings) -> anyhow::Result<()> {
+        match self {
+            Self::Serve => serve::serve(settings).await,
+            Self::Demo => serve::demo(settings).await,
+            Self::Stdio => with_app(settings, serve::stdio).await,
+            Self::Profile(command) => with_app(settings, async |app| command.run(app).await).await,
+            Self::Import(command) => with_app(settings, async |app| command.run(app).await).await,
+            Self::Key(command) => with_app(settings, async |app| command.run(app).await).await,
+            Self::Inspect(command) => command.run(settings).await,
+            Self::ReadPdf { today } => Ok(reader::read_standard_input(today)?),
+        }
+    }
+}
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    let filter = EnvFilter::try_from_env("JOBWIRE_LOG").unwrap_or_else(|_| "error,jobwire=info".into());
+    tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).init();
+    match run() {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader of our output, such as `head`, has all that it wants.
+        Err(error) if output::is_closed(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run() -> anyhow::Result<()> {
+    let matches = Cli::command().args(settings::flags()).get_matches();
+    let (cli, settings) = (Cli::from_arg_matches(&matches)?, settings::read(&matches)?);
+    let runtime = tokio::runtime::Runtime::new()?;
+    let outcome = runtime.block_on(cli.command.run(settings));
+    // A read of standard input cannot be cancelled, and must not hold up the exit.
+    runtime.shutdown_background();
+    outcome
+}
+
+async fn with_app(
+    settings: Settings,
+    run: impl AsyncFnOnce(&App) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    let app = App::open(settings).await?;
+    let outcome = run(&app).await;
+    app.close().await?;
+    outcome
+}
+
+/// Whose account a command acts on.
+#[derive(Args)]
+struct User {
+    /// Act on this account, which is created if it is new. By default, the local user's
+    #[arg(long, value_name = "EMAIL")]
+    user: Option<String>,
+}
+
+impl User {
+    async fn account_id(&self, app: &App) -> Result<String> {
+        match &self.user {
+            Some(email) => accounts::find_or_create(app, email).await,
+            None => Ok(LOCAL_ACCOUNT.to_owned()),
+        }
+    }
+
+    /// Makes a change, which the account's activity record shows as `action`.
+    async fn change<T>(
+        &self,
+        app: &App,
+        action: &str,
+        run: impl AsyncFnOnce(&Call) -> Result<T>,
+    ) -> Result<T> {
+        let caller = Caller::owner(&self.account_id(app).await?, Actor::Command, "jobwire");
+        Call::record(app, &caller, action, None, |call| async move { run(&call).await }).await
+    }
+}

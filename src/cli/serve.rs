@@ -1,0 +1,66 @@
+//! `serve`, `demo` and `stdio`.
+
+use std::io;
+
+use super::output;
+use crate::auth::keys;
+use crate::context::{App, Caller, LOCAL_ACCOUNT};
+use crate::mcp::{self, Connection, SEEKER_PATH};
+use crate::protocol::{Actor, toolsets_at};
+use crate::server::{self, Server};
+use crate::settings::Settings;
+
+pub async fn serve(settings: Settings) -> anyhow::Result<()> {
+    let stop = stop_signal()?;
+    let server = Server::listen(settings).await?;
+    output::line(format!("Jobwire is at {}", server.app.base_url))?;
+    stop.await;
+    server.stop().await
+}
+
+pub async fn demo(settings: Settings) -> anyhow::Result<()> {
+    let stop = stop_signal()?;
+    let scratch = tempfile::Builder::new().prefix("jobwire-demo-").tempdir()?;
+    let data_dir = Some(scratch.path().to_owned());
+    let server = Server::listen(Settings { data_dir, database_url: None, ..settings }).await?;
+    let app = &server.app;
+    let secret = crate::demo::fill(app).await?;
+    output::line(format!(
+        "The Jobwire demo is at {}\n\
+         Its people, employers and postings are fictional, and are gone when it stops.\n\n\
+         Connect Claude Code:\n  {}\n\n\
+         Then ask: \"Call agent_briefing, and find me three jobs that I can take.\"",
+        app.base_url,
+        keys::claude_code_command(&app.url(SEEKER_PATH), &secret),
+    ))?;
+    stop.await;
+    server.stop().await
+}
+
+pub async fn stdio(app: &App) -> anyhow::Result<()> {
+    let caller = Caller { shares_files: true, ..Caller::owner(LOCAL_ACCOUNT, Actor::Agent, "stdio") };
+    let connection = Connection { app: app.clone(), caller, toolsets: toolsets_at(SEEKER_PATH) };
+    let working = server::start_work(app).await?;
+    let served = mcp::stdio::serve(connection).await;
+    working.abort();
+    Ok(served?)
+}
+
+/// Listens from this call on, so that no signal after start-up is missed.
+#[cfg(unix)]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
+    Ok(async move {
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = terminate.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> io::Result<impl Future<Output = ()>> {
+    Ok(async { _ = tokio::signal::ctrl_c().await })
+}

@@ -1,0 +1,71 @@
+//! Fills an empty installation with a fictional seeker and fictional postings, through the same
+//! importers that real files take.
+
+mod postings;
+
+use std::io::Cursor;
+
+use anyhow::ensure;
+
+use crate::auth::keys::{self, NewKey};
+use crate::catalog::import::{Progress, SavedFile, import};
+use crate::clock::{self, DAY};
+use crate::context::{App, Call, Caller, LOCAL_ACCOUNT};
+use crate::error::Result;
+use crate::profile::{self, preferences, resumes};
+use crate::protocol::{Actor, Patch, RightKind, Scope, Track, UpdatePreferencesInput, WorkRight};
+
+/// Gives the secret of a key for the seeker's agent.
+pub async fn fill(app: &App) -> anyhow::Result<String> {
+    let file = SavedFile {
+        content: Cursor::new(postings::json_lines(app.now())?),
+        name: "demo.jsonl".to_owned(),
+        company: None,
+        saved_at: app.now(),
+    };
+    let mut is_clean = true;
+    let importing = import(app, file, |step| is_clean &= matches!(step, Progress::Stored(_)));
+    importing.await?.report?;
+    ensure!(is_clean, "a posting of the demo could not be read");
+
+    let caller = Caller::owner(LOCAL_ACCOUNT, Actor::Command, "jobwire");
+    Call::record(app, &caller, "demo", None, upload_resume).await?;
+    Call::record(app, &caller, "demo", None, state_rights).await?;
+    Call::record(app, &caller, "demo", None, choose_preferences).await?;
+    Ok(Call::record(app, &caller, "demo", None, make_key).await?)
+}
+
+async fn upload_resume(call: Call) -> Result<()> {
+    let resume = include_bytes!("imani-castellan.md").to_vec();
+    resumes::upload(&call, "imani-castellan.md", resume).await.map(drop)
+}
+
+async fn state_rights(call: Call) -> Result<()> {
+    let until = Some(clock::date(call.app.now() + 500 * DAY).to_string());
+    let stating = profile::set_rights(&call, |rights| {
+        rights.needs_sponsorship = Some(true);
+        rights.stated = vec![
+            WorkRight { country: "US".to_owned(), kind: RightKind::StemOpt, until },
+            WorkRight { country: "PT".to_owned(), kind: RightKind::Citizen, until: None },
+        ];
+    });
+    stating.await
+}
+
+async fn choose_preferences(call: Call) -> Result<()> {
+    let answers = [("Are you willing to relocate?", "Yes"), ("When can you start?", "In four weeks")];
+    let input = UpdatePreferencesInput {
+        tracks: Some(vec![Track::Software, Track::DataAi]),
+        countries: Some(vec!["US".to_owned(), "EU".to_owned()]),
+        daily_limit: Patch::Set(5),
+        min_fit_score: Patch::Set(50),
+        standard_answers: Some(answers.map(|(q, a)| (q.to_owned(), a.to_owned())).into()),
+        ..UpdatePreferencesInput::default()
+    };
+    preferences::update(&call, input).await.map(drop)
+}
+
+async fn make_key(call: Call) -> Result<String> {
+    let name = Some("Demo agent".to_owned());
+    keys::create(&call, NewKey { name, is_url: false, scopes: vec![Scope::Write], lifetime: None }).await
+}

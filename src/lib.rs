@@ -1,0 +1,34 @@
+//! Jobwire, a self-hosted job server for the AI agent that you already use.
+//!
+//! The product's interface is its tools, routes and commands. This library exposes only what the
+//! program and its tests need. `docs/architecture.md` follows a request through the modules.
+
+mod activity;
+mod apply;
+mod auth;
+mod board;
+mod call;
+mod catalog;
+mod cli;
+mod clock;
+mod context;
+mod crypto;
+mod demo;
+mod error;
+mod fit;
+mod geo;
+mod mcp;
+mod profile;
+mod protocol;
+mod resume;
+mod server;
+mod settings;
+mod store;
+mod table;
+mod text;
+mod web;
+mod worker;
+mod writing;
+
+pub use cli::main;
+pub use server::Server;

@@ -1,0 +1,109 @@
+//! The lists of tools, prompts and resources, in the form that each version knows.
+
+use std::sync::OnceLock;
+
+use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
+use serde_json::{Value, json};
+
+use super::Connection;
+use super::rpc::Reply;
+use super::version::Version;
+use crate::protocol::{Operation, OperationKind};
+
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Entry<'a> {
+    name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<&'a str>,
+    description: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    input_schema: Option<&'a Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    output_schema: Option<&'a RawValue>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    annotations: Option<&'a Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    arguments: Option<Vec<Value>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    uri: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    uri_template: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mime_type: Option<&'a str>,
+    #[serde(rename = "_meta", skip_serializing_if = "Option::is_none")]
+    meta: Option<&'a Value>,
+}
+
+pub fn tools(connection: &Connection, version: Version) -> Reply {
+    list("tools", connection.offered(OperationKind::Tool), version)
+}
+
+pub fn prompts(connection: &Connection, version: Version) -> Reply {
+    list("prompts", connection.offered(OperationKind::Prompt), version)
+}
+
+pub fn resources(connection: &Connection, version: Version) -> Reply {
+    let fixed = connection.offered(OperationKind::Resource).filter(|one| !is_template(one));
+    list("resources", fixed, version)
+}
+
+pub fn templates(connection: &Connection, version: Version) -> Reply {
+    let templates = connection.offered(OperationKind::Resource).filter(|one| is_template(one));
+    list("resourceTemplates", templates, version)
+}
+
+fn list(
+    field: &'static str,
+    operations: impl Iterator<Item = &'static Operation>,
+    version: Version,
+) -> Reply {
+    static ENTRIES: [OnceLock<Vec<Box<RawValue>>>; Version::ALL.len()] =
+        [const { OnceLock::new() }; Version::ALL.len()];
+    let entries = ENTRIES[version as usize].get_or_init(|| {
+        let written = |operation| to_raw_value(&entry(operation, version));
+        Operation::all().iter().map(|one| written(one).expect("plain data serialises")).collect()
+    });
+    Reply::of(field, operations.map(|one| &entries[one.id as usize]).collect::<Vec<_>>())
+}
+
+fn entry(operation: &Operation, version: Version) -> Entry<'_> {
+    let is_rich = version.has_output_schemas();
+    let common = Entry {
+        name: &operation.name,
+        title: is_rich.then_some(&operation.title),
+        description: &operation.description,
+        mime_type: operation.mime_type.as_deref(),
+        meta: operation.meta.as_ref().filter(|_| is_rich),
+        ..Entry::default()
+    };
+    match operation.kind {
+        OperationKind::Tool => Entry {
+            input_schema: Some(&operation.input_schema),
+            output_schema: is_rich.then_some(&operation.output_schema),
+            annotations: version.has_annotations().then_some(&operation.annotations),
+            ..common
+        },
+        OperationKind::Prompt => Entry { arguments: Some(arguments(operation)), ..common },
+        _ if is_template(operation) => Entry { uri_template: operation.uri.as_deref(), ..common },
+        OperationKind::Resource => Entry { uri: operation.uri.as_deref(), ..common },
+    }
+}
+
+fn arguments(prompt: &Operation) -> Vec<Value> {
+    let required = prompt.input_schema["required"].as_array();
+    let properties = prompt.input_schema["properties"].as_object().into_iter().flatten();
+    let argument = |(name, schema): (&String, &Value)| {
+        json!({
+            "name": name,
+            "description": schema["description"].as_str().unwrap_or_default(),
+            "required": required.is_some_and(|names| names.iter().any(|other| other == name)),
+        })
+    };
+    properties.map(argument).collect()
+}
+
+fn is_template(resource: &Operation) -> bool {
+    resource.uri.as_ref().is_some_and(|uri| uri.contains('{'))
+}

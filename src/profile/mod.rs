@@ -1,0 +1,14 @@
+//! What a seeker has told us: a resume, corrections to it, work rights and preferences.
+
+pub mod corrections;
+pub mod downloads;
+pub mod preferences;
+pub mod questions;
+pub mod reader;
+pub mod resumes;
+pub mod rights;
+mod seeker;
+mod stored;
+
+pub use seeker::Seeker;
+pub use stored::{StoredProfile, load, set_rights};

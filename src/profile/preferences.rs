@@ -1,0 +1,147 @@
+//! Search preferences, saved answers, and the safety settings that an agent may only tighten.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::stored;
+use crate::activity::Change;
+use crate::catalog::search::REMOTE;
+use crate::context::Call;
+use crate::error::{Error, Result};
+use crate::protocol::{ActivityKind, Preferences, UpdatePreferencesInput, UpdatePreferencesOutput};
+use crate::store::{Executor, Json, sql};
+use crate::text::{clip, fold, squeeze};
+use crate::{geo, writing};
+
+const MOST_ANSWERS: usize = 500;
+const LONGEST_QUESTION: usize = 2000;
+
+pub(super) fn initial() -> Preferences {
+    Preferences { remote_ok: true, ..Preferences::default() }
+}
+
+pub async fn load<'a>(on: impl Into<Executor<'a>>, account_id: &str) -> Result<Preferences> {
+    let text = "SELECT preferences FROM profile WHERE account_id = $1 AND preferences IS NOT NULL";
+    let stored: Option<(Json<Preferences>,)> = sql!(text, account_id).optional(on).await?;
+    Ok(stored.map_or_else(initial, |(stored,)| stored.0))
+}
+
+/// Applies all of a partial update, or none of it.
+pub async fn update(call: &Call, input: UpdatePreferencesInput) -> Result<UpdatePreferencesOutput> {
+    let mut tx = stored::begin(call).await?;
+    let old = load(&mut tx, call.account_id()).await?;
+    let mut warnings = Vec::new();
+    let new = Preferences {
+        job_types: input.job_types.map_or_else(|| old.job_types.clone(), distinct),
+        tracks: input.tracks.map_or_else(|| old.tracks.clone(), distinct),
+        countries: (input.countries.and_then(|given| countries(&given, &mut warnings)))
+            .unwrap_or_else(|| old.countries.clone()),
+        remote_ok: input.remote_ok.unwrap_or(old.remote_ok),
+        hide_no_sponsor: input.hide_no_sponsor.unwrap_or(old.hide_no_sponsor),
+        daily_limit: input.daily_limit.applied_to(old.daily_limit),
+        min_fit_score: input.min_fit_score.applied_to(old.min_fit_score),
+        keywords: input.keywords.map_or_else(|| old.keywords.clone(), keywords),
+        exclude_keywords: input.exclude_keywords.map_or_else(|| old.exclude_keywords.clone(), keywords),
+        standard_answers: merged(call, &old, input.standard_answers.unwrap_or_default())?,
+    };
+    if call.caller.is_agent() {
+        check_tightened(call, &old, &new)?;
+    }
+    let text = "UPDATE profile SET preferences = $2 WHERE account_id = $1";
+    sql!(text, call.account_id(), Json(&new)).execute(&mut tx).await?;
+    let (changed, summary) = differences(&old, &new)?;
+    call.commit(tx, Change::new(ActivityKind::Settings, summary)).await?;
+    Ok(UpdatePreferencesOutput { preferences: new, changed, warnings })
+}
+
+fn check_tightened(call: &Call, old: &Preferences, new: &Preferences) -> Result<()> {
+    let refuse = |field: &str, change: &str| {
+        let page = call.app.url("/agent");
+        let message = format!("An agent cannot {change} or remove {field}. The user can, at {page}.");
+        Err(Error::forbidden(message).with_field(field))
+    };
+    if new.daily_limit.unwrap_or(i64::MAX) > old.daily_limit.unwrap_or(i64::MAX) {
+        return refuse("dailyLimit", "raise");
+    }
+    if new.min_fit_score < old.min_fit_score {
+        return refuse("minFitScore", "lower");
+    }
+    Ok(())
+}
+
+/// None when nothing given can be stored, which must not empty the list.
+fn countries(given: &[String], warnings: &mut Vec<String>) -> Option<Vec<String>> {
+    let mut codes = Vec::new();
+    for name in given.iter().map(|name| name.trim()) {
+        match (name.to_uppercase().as_str(), geo::region(name), geo::country_code(name)) {
+            (code @ ("EU" | REMOTE), ..) | (_, None, Some(code)) => codes.push(code.to_owned()),
+            (_, Some(_), _) => warnings.push(format!(
+                "\"{name}\" is a region, and was not stored. List its countries, or pass it to \
+                 search_jobs."
+            )),
+            _ => warnings.push(format!("\"{name}\" is no country's code, and was not stored.")),
+        }
+    }
+    (given.is_empty() || !codes.is_empty()).then(|| distinct(codes))
+}
+
+fn keywords(given: Vec<String>) -> Vec<String> {
+    distinct(given.iter().map(|word| squeeze(word)).filter(|word| !word.is_empty()).collect())
+}
+
+fn merged(
+    call: &Call,
+    old: &Preferences,
+    given: BTreeMap<String, String>,
+) -> Result<BTreeMap<String, String>> {
+    let mut answers = old.standard_answers.clone();
+    for (question, answer) in given {
+        let (question, answer) = (squeeze(&question), answer.trim());
+        if !(1..=LONGEST_QUESTION).contains(&question.chars().count()) {
+            let message = format!("A question has 1 to {LONGEST_QUESTION} characters.");
+            return Err(Error::invalid(message).with_field("standardAnswers"));
+        }
+        if call.caller.is_agent() && writing::is_about_work_rights(&question) {
+            let message = format!(
+                "\"{}\" asks about work rights, so an agent cannot save its answer. The user states \
+                 them at {}. Nothing was changed.",
+                clip(&question, 120),
+                call.app.url("/profile"),
+            );
+            return Err(Error::forbidden(message).with_field("standardAnswers"));
+        }
+        answers.retain(|saved, _| fold(saved) != fold(&question));
+        if !answer.is_empty() {
+            answers.insert(question, answer.to_owned());
+        }
+    }
+    if answers.len() > MOST_ANSWERS {
+        let message = format!("{MOST_ANSWERS} answers can be saved. Remove some first.");
+        return Err(Error::invalid(message).with_field("standardAnswers"));
+    }
+    Ok(answers)
+}
+
+/// The fields that changed, and a line for the record that quotes no text of the user's.
+fn differences(old: &Preferences, new: &Preferences) -> Result<(Vec<String>, String)> {
+    let (old, new) = (serde_json::to_value(old)?, serde_json::to_value(new)?);
+    let fields = new.as_object().into_iter().flatten().filter(|(name, value)| old[name] != **value);
+    let (names, lines): (Vec<String>, Vec<String>) = fields
+        .map(|(name, value)| match value {
+            Value::Array(_) | Value::Object(_) => (name.clone(), name.clone()),
+            _ => (name.clone(), format!("{name} from {} to {value}", old[name]).replace("null", "none")),
+        })
+        .unzip();
+    let listed = if lines.is_empty() { "nothing".to_owned() } else { lines.join(", ") };
+    Ok((names, format!("Changed {listed}")))
+}
+
+fn distinct<T: PartialEq>(items: Vec<T>) -> Vec<T> {
+    items.into_iter().fold(Vec::new(), |mut kept, item| {
+        if !kept.contains(&item) {
+            kept.push(item);
+        }
+        kept
+    })
+}

@@ -1,0 +1,61 @@
+//! Form questions that had no answer. They are kept, so that the user answers each once.
+
+use crate::context::Call;
+use crate::crypto::fingerprint;
+use crate::error::Result;
+use crate::protocol::{Answer, AnswerSource, FieldType, Preferences};
+use crate::store::{Db, Json, sql};
+use crate::text::words;
+use crate::writing;
+
+const MOST_KEPT: i64 = 200;
+
+/// Keeps those of a pack's questions that a saved answer could settle next time.
+pub async fn keep(call: &Call, answers: &[Answer]) -> Result<()> {
+    let text = "SELECT key FROM open_question WHERE account_id = $1";
+    let kept: Vec<String> = sql!(text, call.account_id()).column(&call.app.db).await?;
+    let unanswered = answers.iter().filter(|answer| {
+        answer.source == AnswerSource::AskUser
+            && answer.field_type != Some(FieldType::File)
+            && !writing::is_about_work_rights(&answer.question)
+    });
+    let keyed = unanswered.map(|answer| (fingerprint(&words(&answer.question)), answer));
+    let new: Vec<(String, &Answer)> = keyed.filter(|(key, _)| !kept.contains(key)).collect();
+    if new.is_empty() {
+        return Ok(());
+    }
+    let mut tx = call.begin().await?;
+    for (key, answer) in new {
+        sql!(
+            "INSERT INTO open_question VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
+            call.account_id(),
+            key,
+            &answer.question,
+            Json(answer.options.as_deref().unwrap_or_default()),
+            call.app.now(),
+        )
+        .execute(&mut tx)
+        .await?;
+    }
+    let text = "DELETE FROM open_question WHERE account_id = $1 AND key NOT IN
+        (SELECT key FROM open_question WHERE account_id = $1 ORDER BY asked_at DESC, key LIMIT $2)";
+    sql!(text, call.account_id(), MOST_KEPT).execute(&mut tx).await?;
+    tx.commit().await
+}
+
+/// The latest `limit` questions that no saved answer settles, each with its form's options.
+pub async fn open(
+    db: &Db,
+    account_id: &str,
+    preferences: &Preferences,
+    limit: usize,
+) -> Result<Vec<(String, Vec<String>)>> {
+    let text = "SELECT question, options FROM open_question WHERE account_id = $1
+        ORDER BY asked_at DESC, key";
+    let kept: Vec<(String, Json<Vec<String>>)> = sql!(text, account_id).all(db).await?;
+    let is_open = |question: &str| {
+        !preferences.standard_answers.keys().any(|saved| writing::same_question(saved, question))
+    };
+    let open = kept.into_iter().filter(|(question, _)| is_open(question));
+    Ok(open.take(limit).map(|(question, options)| (question, options.0)).collect())
+}

@@ -1,0 +1,110 @@
+//! An account's resume: the file, its text and its facts.
+
+use super::downloads::File;
+use super::{reader, stored};
+use crate::activity::Change;
+use crate::clock::{self, Millis};
+use crate::context::{App, Call};
+use crate::error::Result;
+use crate::protocol::{ActivityKind, ResumeFacts, ResumeInfo};
+use crate::settings::Settings;
+use crate::store::{Db, Json, sql};
+use crate::text::clip;
+use crate::{crypto, resume};
+
+/// What `model` and `parsedBy` say when no model was used.
+pub const HEURISTIC: &str = "heuristic";
+const LONGEST_FILE_NAME: usize = 120;
+
+#[derive(sqlx::FromRow)]
+pub struct StoredResume {
+    file_name: String,
+    mime: String,
+    size_bytes: i64,
+    hash: String,
+    uploaded_at: Millis,
+    parsed_by: String,
+    pub facts: Json<ResumeFacts>,
+    warnings: Json<Vec<String>>,
+    pub text: String,
+}
+
+impl StoredResume {
+    /// Reads a file, and stores nothing.
+    pub async fn read(settings: &Settings, name: &str, bytes: &[u8], now: Millis) -> Result<Self> {
+        let resume = reader::read(settings, bytes, name, clock::date(now)).await?;
+        Ok(Self {
+            file_name: plain_file_name(name),
+            mime: resume::mime(bytes, name).to_owned(),
+            size_bytes: bytes.len() as i64,
+            hash: crypto::sha256(bytes),
+            uploaded_at: now,
+            parsed_by: HEURISTIC.to_owned(),
+            facts: Json(resume.facts),
+            warnings: Json(resume.warnings),
+            text: resume.text,
+        })
+    }
+
+    pub fn info(&self) -> ResumeInfo {
+        ResumeInfo {
+            file_name: self.file_name.clone(),
+            mime: self.mime.clone(),
+            size_bytes: self.size_bytes,
+            hash: self.hash.clone(),
+            uploaded_at: clock::iso(self.uploaded_at),
+            parsed_by: self.parsed_by.clone(),
+            warnings: self.warnings.0.clone(),
+        }
+    }
+}
+
+/// Replaces the default resume. A file that cannot be read leaves the earlier one.
+pub async fn upload(call: &Call, file_name: &str, bytes: Vec<u8>) -> Result<ResumeInfo> {
+    let resume = StoredResume::read(&call.app.settings, file_name, &bytes, call.app.now()).await?;
+    let (id, info) = (crypto::new_id(), resume.info());
+    let mut tx = call.begin().await?;
+    let text = "DELETE FROM resume WHERE account_id = $1 AND is_default";
+    sql!(text, call.account_id()).execute(&mut tx).await?;
+    sql!(
+        "INSERT INTO resume (id, account_id, is_default, file_name, mime, size_bytes, hash,
+             uploaded_at, parsed_by, facts, warnings, text, bytes)
+         VALUES ($1, $2, TRUE, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
+        &id,
+        call.account_id(),
+        resume.file_name,
+        resume.mime,
+        resume.size_bytes,
+        resume.hash,
+        resume.uploaded_at,
+        resume.parsed_by,
+        resume.facts,
+        resume.warnings,
+        resume.text,
+        bytes,
+    )
+    .execute(&mut tx)
+    .await?;
+    call.commit(tx, Change::new(ActivityKind::Profile, "Uploaded a resume").on(&id)).await?;
+    Ok(info)
+}
+
+pub(super) async fn default_of(db: &Db, account_id: &str) -> Result<Option<StoredResume>> {
+    let text = "SELECT file_name, mime, size_bytes, hash, uploaded_at, parsed_by, facts, warnings, text
+        FROM resume WHERE account_id = $1 AND is_default";
+    sql!(text, account_id).optional(db).await
+}
+
+pub async fn file(app: &App, account_id: &str) -> Result<File> {
+    let text = "SELECT file_name, mime, bytes FROM resume WHERE account_id = $1 AND is_default";
+    sql!(text, account_id).optional(&app.db).await?.ok_or_else(|| stored::no_resume(app))
+}
+
+/// A name that is safe as the last part of a path.
+fn plain_file_name(given: &str) -> String {
+    let name = given.rsplit(['/', '\\']).next().unwrap_or(given).replace(char::is_control, "");
+    let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+    let stem = stem.trim_matches(['.', ' ']);
+    let stem = &stem[..stem.floor_char_boundary(LONGEST_FILE_NAME)];
+    format!("{}{}", if stem.is_empty() { "resume" } else { stem }, clip(extension, 10))
+}

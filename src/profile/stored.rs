@@ -1,0 +1,154 @@
+//! Loads an account's profile, and sums it up.
+
+use jiff::civil::Date;
+
+use super::corrections::{self, Corrections};
+use super::resumes::{self, StoredResume};
+use super::rights::{self, WorkRights};
+use super::{Seeker, preferences};
+use crate::activity::Change;
+use crate::context::{App, Call};
+use crate::crypto::fingerprint;
+use crate::error::{Error, Result};
+use crate::protocol::{
+    ActivityKind, Completeness, ErrorCode, Preferences, Profile, ResumeInfo, WorkRight,
+};
+use crate::store::{Json, Tx, sql};
+
+const MOST_RIGHTS: usize = 50;
+
+pub struct StoredProfile {
+    pub seeker: Seeker,
+    pub resume: Option<ResumeInfo>,
+    has_preferences: bool,
+}
+
+#[derive(Default, sqlx::FromRow)]
+struct Row {
+    preferences: Option<Json<Preferences>>,
+    work_rights: Option<Json<Vec<WorkRight>>>,
+    needs_sponsorship: Option<bool>,
+    corrections: Option<Json<Corrections>>,
+}
+
+/// An account that has told us nothing, or does not exist, has an empty profile.
+pub async fn load(app: &App, account_id: &str) -> Result<StoredProfile> {
+    let row = sql!("SELECT * FROM profile WHERE account_id = $1", account_id).optional(&app.db);
+    let row: Row = row.await?.unwrap_or_default();
+    StoredProfile::new(row, resumes::default_of(&app.db, account_id).await?, app.clock.today())
+}
+
+impl StoredProfile {
+    /// The profile of someone who has only uploaded `resume`.
+    pub fn of_resume(resume: StoredResume, today: Date) -> Result<Self> {
+        Self::new(Row::default(), Some(resume), today)
+    }
+
+    fn new(row: Row, resume: Option<StoredResume>, today: Date) -> Result<Self> {
+        let info = resume.as_ref().map(StoredResume::info);
+        let (facts, resume_text) = resume.map(|one| (one.facts.0, one.text)).unwrap_or_default();
+        Ok(Self {
+            resume: info,
+            has_preferences: row.preferences.is_some(),
+            seeker: Seeker {
+                facts: corrections::apply(facts, row.corrections.unwrap_or_default().0, today)?,
+                resume_text,
+                rights: WorkRights {
+                    stated: row.work_rights.unwrap_or_default().0,
+                    needs_sponsorship: row.needs_sponsorship,
+                    today,
+                },
+                preferences: row.preferences.map_or_else(preferences::initial, |stored| stored.0),
+            },
+        })
+    }
+
+    pub fn require_resume(&self, app: &App) -> Result<&ResumeInfo> {
+        self.resume.as_ref().ok_or_else(|| no_resume(app))
+    }
+
+    /// Changes when the resume, its facts or the work rights in force do.
+    pub fn stamp(&self) -> String {
+        let Seeker { facts, rights, .. } = &self.seeker;
+        let current: Vec<&WorkRight> = rights.current().collect();
+        let file = self.resume.as_ref().map(|resume| &resume.hash);
+        fingerprint(&(file, facts, current, rights.needs_sponsorship))
+    }
+
+    pub fn completeness(&self) -> Completeness {
+        let Seeker { facts, rights, preferences, .. } = &self.seeker;
+        let parts = [
+            ("resume", 40, self.resume.is_some()),
+            ("name and email", 10, facts.name.is_some() && facts.contact.email.is_some()),
+            ("work rights", 20, rights.current().next().is_some()),
+            ("preferences", 15, self.has_preferences),
+            ("standard answers", 15, !preferences.standard_answers.is_empty()),
+        ];
+        let (present, missing): (Vec<_>, Vec<_>) = parts.into_iter().partition(|part| part.2);
+        Completeness {
+            has_resume: self.resume.is_some(),
+            has_preferences: self.has_preferences,
+            score: present.iter().map(|(_, weight, _)| weight).sum(),
+            missing: missing.iter().map(|(name, ..)| (*name).to_owned()).collect(),
+            resume_file_name: self.resume.as_ref().map(|resume| resume.file_name.clone()),
+            parsed_by: self.resume.as_ref().map(|resume| resume.parsed_by.clone()),
+        }
+    }
+
+    pub fn into_profile(self, open_questions: Vec<String>) -> Profile {
+        Profile {
+            completeness: self.completeness(),
+            needs_sponsorship: self.seeker.rights.need_in_general(),
+            work_rights: self.seeker.rights.stated,
+            base: self.seeker.facts,
+            resume: self.resume,
+            open_questions,
+        }
+    }
+}
+
+pub(super) fn no_resume(app: &App) -> Error {
+    let page = app.url("/profile");
+    Error::new(ErrorCode::NoResume, format!("There is no resume. The user can add one at {page}."))
+}
+
+/// Begins a change to the caller's profile, whose row then exists.
+pub(super) async fn begin(call: &Call) -> Result<Tx> {
+    let mut tx = call.begin().await?;
+    let text = "INSERT INTO profile (account_id) VALUES ($1) ON CONFLICT DO NOTHING";
+    sql!(text, call.account_id()).execute(&mut tx).await?;
+    Ok(tx)
+}
+
+/// Edits the stated rights and need for sponsorship. Only the person may.
+pub async fn set_rights(call: &Call, edit: impl FnOnce(&mut WorkRights)) -> Result<()> {
+    if call.caller.is_agent() {
+        return Err(Error::forbidden("Only the user can state work rights, on the profile page."));
+    }
+    let mut tx = begin(call).await?;
+    let row = sql!("SELECT * FROM profile WHERE account_id = $1", call.account_id());
+    let mut rights =
+        StoredProfile::new(row.one(&mut tx).await?, None, call.app.clock.today())?.seeker.rights;
+    edit(&mut rights);
+    if rights.stated.len() > MOST_RIGHTS {
+        return Err(Error::invalid(format!("A profile has {MOST_RIGHTS} work rights at most.")));
+    }
+    rights.stated.iter().try_for_each(rights::check).map_err(Error::invalid)?;
+    sql!(
+        "UPDATE profile SET work_rights = $2, needs_sponsorship = $3 WHERE account_id = $1",
+        call.account_id(),
+        Json(&rights.stated),
+        rights.needs_sponsorship,
+    )
+    .execute(&mut tx)
+    .await?;
+    call.commit(tx, Change::new(ActivityKind::Profile, "Changed the work rights")).await
+}
+
+impl WorkRights {
+    /// The stated need, else that which a right such as OPT implies.
+    pub fn need_in_general(&self) -> Option<bool> {
+        let needs = |right: &WorkRight| self.in_country(&right.country).needs_sponsorship;
+        self.needs_sponsorship.or_else(|| self.current().any(|r| needs(r) == Some(true)).then_some(true))
+    }
+}

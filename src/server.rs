@@ -1,0 +1,79 @@
+//! Starts and stops the whole server: its routes and its background work.
+
+use std::net::SocketAddr;
+use std::path::Path;
+use std::time::Duration;
+
+use anyhow::Context;
+use axum::serve::ListenerExt;
+use tokio::net::TcpListener;
+use tokio::sync::oneshot;
+use tokio::task::JoinHandle;
+
+use crate::context::App;
+use crate::settings::Settings;
+use crate::{catalog, profile, web};
+
+/// How long requests in progress may take to finish at shutdown.
+const GRACE: Duration = Duration::from_secs(20);
+
+/// A running server.
+pub struct Server {
+    pub(crate) app: App,
+    stop: oneshot::Sender<()>,
+    serving: JoinHandle<std::io::Result<()>>,
+    working: JoinHandle<()>,
+}
+
+impl Server {
+    /// Serves with the settings of a TOML file alone. `program` is the `jobwire` executable, which
+    /// reads PDFs in a process of its own.
+    pub async fn start(settings_file: &Path, program: &Path) -> anyhow::Result<Self> {
+        let settings: Settings = toml::from_str(&std::fs::read_to_string(settings_file)?)?;
+        Self::listen(Settings { program: Some(program.to_owned()), ..settings }).await
+    }
+
+    pub(crate) async fn listen(mut settings: Settings) -> anyhow::Result<Self> {
+        let listener = TcpListener::bind(settings.listen).await.with_context(|| {
+            format!("cannot listen on {}; choose another address with --listen", settings.listen)
+        })?;
+        settings.listen = listener.local_addr()?;
+        let app = App::open_to_serve(settings).await?;
+        let routes = web::router(&app).into_make_service_with_connect_info::<SocketAddr>();
+        let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
+        let (stop, stopped) = oneshot::channel();
+        let serving = axum::serve(listener, routes).with_graceful_shutdown(async { _ = stopped.await });
+        let working = start_work(&app).await?;
+        Ok(Self { app, stop, serving: tokio::spawn(serving.into_future()), working })
+    }
+
+    /// The address that it listens on.
+    pub fn address(&self) -> SocketAddr {
+        self.app.settings.listen
+    }
+
+    /// Moves this server's clock forward, and runs the work that falls due.
+    pub fn advance_clock(&self, span: Duration) {
+        self.app.clock.advance(span.as_millis() as i64);
+        self.app.worker.wake();
+    }
+
+    /// Takes no more requests, lets those in progress finish, and closes the database.
+    pub async fn stop(self) -> anyhow::Result<()> {
+        _ = self.stop.send(());
+        self.working.abort();
+        if let Ok(served) = tokio::time::timeout(GRACE, self.serving).await {
+            served??;
+        }
+        Ok(self.app.close().await?)
+    }
+}
+
+/// Registers every kind of background work, and works until the task is aborted.
+pub async fn start_work(app: &App) -> anyhow::Result<JoinHandle<()>> {
+    let handlers = vec![
+        catalog::reread::handler(app).await?,
+        profile::downloads::handler(app),
+    ];
+    Ok(tokio::spawn(app.worker.clone().run(handlers)))
+}

@@ -1,0 +1,54 @@
+//! What a request says of where it came from and what it carries.
+
+use axum::extract::{Request, State};
+use axum::http::HeaderMap;
+use axum::http::header::{AUTHORIZATION, AsHeaderName, CONTENT_TYPE, HOST, ORIGIN};
+use axum::http::uri::Authority;
+use axum::middleware::Next;
+use axum::response::Response;
+use url::Host;
+
+use crate::context::App;
+use crate::error::{Error, Result};
+
+pub fn header(headers: &HeaderMap, name: impl AsHeaderName) -> Option<&str> {
+    headers.get(name)?.to_str().ok()
+}
+
+pub fn bearer(headers: &HeaderMap) -> Option<&str> {
+    let (scheme, secret) = header(headers, AUTHORIZATION)?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| secret.trim())
+}
+
+pub fn is_json(headers: &HeaderMap) -> bool {
+    let media_type = header(headers, CONTENT_TYPE).and_then(|value| value.split(';').next());
+    media_type.is_some_and(|name| name.trim().eq_ignore_ascii_case("application/json"))
+}
+
+/// Stops DNS rebinding, which needs a name: only ours, `localhost` and addresses are served.
+pub async fn check_host(State(app): State<App>, request: Request, next: Next) -> Result<Response> {
+    let authority = header(request.headers(), HOST).and_then(|host| host.parse::<Authority>().ok());
+    let public = app.settings.public_url.as_ref().and_then(|url| url.host_str());
+    match authority.and_then(|authority| Host::parse(authority.host()).ok()) {
+        Some(Host::Ipv4(_) | Host::Ipv6(_)) => {}
+        Some(Host::Domain(name)) if name == "localhost" || Some(name.as_str()) == public => {}
+        _ => {
+            return Err(Error::forbidden(
+                "This server does not answer to that host name. Its operator can set \
+                 JOBWIRE_PUBLIC_URL to the address that you use.",
+            ));
+        }
+    }
+    Ok(next.run(request).await)
+}
+
+/// Refuses a request that a browser sent from another site. Other clients send no `Origin`.
+pub fn check_origin(app: &App, headers: &HeaderMap) -> Result<()> {
+    let Some(origin) = headers.get(ORIGIN) else { return Ok(()) };
+    let origin = origin.to_str().unwrap_or_default();
+    let authority = origin.strip_prefix("http://").or(origin.strip_prefix("https://"));
+    if origin == app.base_url || (authority.is_some() && authority == header(headers, HOST)) {
+        return Ok(());
+    }
+    Err(Error::forbidden("Requests from another site's pages are refused."))
+}

@@ -1,0 +1,49 @@
+//! An installation, its commands and its agents, in a line or two each.
+
+mod agent;
+mod database;
+mod site;
+
+use serde_json::{Value, json};
+
+pub use agent::Agent;
+pub use site::{Outcome, Site};
+
+pub const RESUME: &str = include_str!("../../../src/demo/imani-castellan.md");
+
+/// A record for `import jobs`, with `changes` laid over it. Each id has a title of its own, so that
+/// none repeats another.
+pub fn posting(id: &str, changes: Value) -> Value {
+    let mut record = json!({
+        "id": id,
+        "company": "Larkspur Pay",
+        "title": format!("Backend Engineer {id}"),
+        "location": "Chicago, IL",
+        "url": format!("https://larkspur.example.com/jobs/{id}"),
+        "description": "Requirements\n- Python and PostgreSQL in production\n- REST APIs on AWS",
+    });
+    record.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
+    record
+}
+
+/// Asserts that `actual` has all that `expected` has. A list must start with the expected items.
+#[track_caller]
+pub fn assert_includes(actual: &Value, expected: &Value) {
+    fn includes(actual: &Value, expected: &Value) -> bool {
+        match expected {
+            Value::Object(fields) => fields.iter().all(|(name, value)| includes(&actual[name], value)),
+            Value::Array(items) if !items.is_empty() => {
+                items.iter().enumerate().all(|(index, item)| includes(&actual[index], item))
+            }
+            _ => actual == expected,
+        }
+    }
+    assert!(includes(actual, expected), "expected {expected:#}\nwithin {actual:#}");
+}
+
+/// Follows no redirect, and uses no proxy.
+pub fn http() -> reqwest::Client {
+    _ = rustls::crypto::ring::default_provider().install_default();
+    let builder = reqwest::Client::builder().no_proxy().tls_certs_only([]);
+    builder.redirect(reqwest::redirect::Policy::none()).build().unwrap()
+}

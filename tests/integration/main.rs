@@ -1,0 +1,7 @@
+//! Drives the real server and the real commands. One binary, so that it links once.
+//!
+//! Each test gets a database of its own: SQLite, or one on the PostgreSQL server that
+//! `JOBWIRE_TEST_POSTGRES` names.
+
+mod harness;
+mod smoke;
