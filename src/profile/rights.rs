@@ -277,7 +277,10 @@ mod tests {
     #[test]
     fn citizenship_crosses_open_borders_and_residence_does_not() {
         let irish = holding(&[right("IE", RightKind::Citizen, None)], Some(true));
-        assert_eq!(["DE", "NO", "GB", "US"].map(|c| irish.in_country(c)), [FREE, FREE, FREE, NEEDS]);
+        assert_eq!(
+            ["DE", "NO", "GB", "US"].map(|c| irish.in_country(c)),
+            [FREE, FREE, FREE, NEEDS]
+        );
         let resident = holding(&[right("DE", RightKind::PermanentResident, None)], None);
         assert_eq!(["DE", "FR"].map(|c| resident.in_country(c)), [FREE, UNKNOWN]);
     }

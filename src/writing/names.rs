@@ -46,16 +46,22 @@ fn spelling(brand: &str, description: &str) -> Option<String> {
 /// The posting's title without what advertises it: "(m/w/d)", "- Remote", pay, a reference number.
 pub fn role(job: &Job) -> Option<String> {
     static PART: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"\s*[(\[][^)\]]*[)\]]|\s+[-–—|]\s+[^(\[|–—]*?(?:$|\s-\s)|\s+[mfwh]/[mfwh](?:/\w)?\b")
+        pattern(
+            r"\s*[(\[][^)\]]*[)\]]|\s+[-–—|]\s+[^(\[|–—]*?(?:$|\s-\s)|\s+[mfwh]/[mfwh](?:/\w)?\b",
+        )
     });
     static ADVERT: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"(?i)\b[mfwhd]\s?/\s?[mfwhdx]\b|gender|remote|hybrid|on-?site|(full|part)[ -]time|urgent|hiring|bonus|relocat|[$€£%\[]|\d{5}",
         )
     });
+    let place = text::words(&job.location);
+    let is_the_place = |part: &str| text::words(part).iter().all(|word| place.contains(word));
     let title = text::squeeze(&job.title);
     let title = PART.replace_all(&title, |part: &regex::Captures| match &part[0] {
-        part if !ADVERT.is_match(part) && !is_about_work_rights(part) => part.to_owned(),
+        part if !ADVERT.is_match(part) && !is_about_work_rights(part) && !is_the_place(part) => {
+            part.to_owned()
+        }
         part if part.ends_with(" - ") => " - ".to_owned(),
         _ => String::new(),
     });
@@ -97,7 +103,11 @@ mod tests {
     #[test]
     fn a_slug_is_spelled_as_the_posting_spells_it() {
         for (slug, description, expected) in [
-            ("harborlight", "ABOUT HARBOR LIGHT\nHarbor Light ships. harborlight.example", "Harbor Light"),
+            (
+                "harborlight",
+                "ABOUT HARBOR LIGHT\nHarbor Light ships. harborlight.example",
+                "Harbor Light",
+            ),
             ("withquill", "At Quill we write.", "Quill"),
             ("north-pier", "We ship.", "North Pier"),
         ] {

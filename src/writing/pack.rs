@@ -55,9 +55,9 @@ fn on_work_rights(seeker: &Seeker, job: &Job) -> Vec<String> {
             "The user needs sponsorship here, and the posting rules it out. \
              Apply only if the user asks for it.",
         ),
-        (None, SponsorStatus::NoSponsor, _) => {
-            Some("The posting rules out sponsorship. Ask whether the user can work there without it.")
-        }
+        (None, SponsorStatus::NoSponsor, _) => Some(
+            "The posting rules out sponsorship. Ask whether the user can work there without it.",
+        ),
         (None, ..) => None,
         (_, _, Some(SponsorDetail::TransferOnly)) => {
             Some("The posting offers only to transfer a visa that the user already holds.")
@@ -66,9 +66,9 @@ fn on_work_rights(seeker: &Seeker, job: &Job) -> Vec<String> {
             Some("The posting offers sponsorship only under conditions: read sponsorEvidence.")
         }
         (_, SponsorStatus::Sponsors, _) => None,
-        (_, SponsorStatus::Unconfirmed, _) => {
-            Some("The user needs sponsorship here, and the posting does not say that it is offered.")
-        }
+        (_, SponsorStatus::Unconfirmed, _) => Some(
+            "The user needs sponsorship here, and the posting does not say that it is offered.",
+        ),
     };
     let bar = match job.sponsor_detail {
         Some(SponsorDetail::CitizensOnly) => {
@@ -92,10 +92,13 @@ fn on_the_role(seeker: &Seeker, job: &Job, role: &Role) -> Vec<String> {
         && years < asked as f64
     {
         let (asked, years) = (counted(asked, "year"), years.floor());
-        cautions.push(format!("The role asks for {asked} and the resume shows {years}. Do not overstate."));
+        cautions.push(format!(
+            "The role asks for {asked} and the resume shows {years}. Do not overstate."
+        ));
     }
     let lines = seeker.facts.skills.iter().chain([&seeker.resume_text]);
-    let held: Vec<Skill> = lines.flat_map(|it| skills::find(it)).flat_map(Skill::with_broader).collect();
+    let held: Vec<Skill> =
+        lines.flat_map(|it| skills::find(it)).flat_map(Skill::with_broader).collect();
     let missing = role.skills().iter().filter(|skill| skill.is_concrete() && !held.contains(skill));
     let missing: Vec<&str> = missing.take(MOST_MISSING_SKILLS).map(|skill| skill.name()).collect();
     if !missing.is_empty() {

@@ -27,7 +27,8 @@ pub fn pattern(source: &str) -> Regex {
 
 pub fn split(text: &str) -> Vec<Word> {
     static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*"));
-    let word = |found: regex::Match| Word { folded: text::fold(found.as_str()), span: found.range() };
+    let word =
+        |found: regex::Match| Word { folded: text::fold(found.as_str()), span: found.range() };
     WORD.find_iter(text).map(word).collect()
 }
 
@@ -89,7 +90,9 @@ pub fn yes_or_no(answer: bool) -> String {
 /// The yes or no that an answer opens with, and the rest of it. "No visa needed" opens with neither.
 pub fn leading_yes_or_no(answer: &str) -> (Option<bool>, &str) {
     static LEAD: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"(?i)^\s*(?:(yes|ja|oui|s[ií]|sì|sim|true)|no|nein|non|n[aã]o|nee|false)(\s*(?:$|[,.:;!(–—-])|\s+I\b)")
+        pattern(
+            r"(?i)^\s*(?:(yes|ja|oui|s[ií]|sì|sim|true)|no|nein|non|n[aã]o|nee|false)(\s*(?:$|[,.:;!(–—-])|\s+I\b)",
+        )
     });
     let Some(lead) = LEAD.captures(answer) else { return (None, answer) };
     (Some(lead.get(1).is_some()), lead.get(2).map_or("", |rest| &answer[rest.start()..]))
@@ -102,7 +105,8 @@ mod tests {
     #[test]
     fn abbreviations_end_no_sentence() {
         let text = "I was Sr. Analyst at Orrery Inc. in the U.S. I cut costs 2.5%. Really?\nYes";
-        let expected = ["I was Sr. Analyst at Orrery Inc. in the U.S.", "I cut costs 2.5%.", "Really?", "Yes"];
+        let expected =
+            ["I was Sr. Analyst at Orrery Inc. in the U.S.", "I cut costs 2.5%.", "Really?", "Yes"];
         assert_eq!(sentences(text).collect::<Vec<_>>(), expected);
     }
 }

@@ -5,8 +5,8 @@ mod meaning;
 
 use std::sync::LazyLock;
 
-pub use self::meaning::same_question;
 use self::meaning::Meaning;
+pub use self::meaning::same_question;
 use super::eligibility::{Eligibility, is_about_work_rights, place_name};
 use super::lexicon::Lexicon;
 use super::prose::{leading_yes_or_no, yes_or_no};

@@ -60,7 +60,10 @@ fn the_resume_fills_its_own_fields_and_no_others() {
 fn a_saved_answer_must_fit_the_field() {
     let relocate = question("Open to relocation?", SingleSelect, &["YES", "NO"]);
     assert_eq!(answer(&[("Are you willing to relocate?", "Yes")], &relocate), "YES");
-    assert_eq!(answer(&[("Are you willing to relocate?", "Yes, if paid")], &relocate), ASK_THE_USER);
+    assert_eq!(
+        answer(&[("Are you willing to relocate?", "Yes, if paid")], &relocate),
+        ASK_THE_USER
+    );
     let salary = question("Desired salary", Number, &[]);
     assert_eq!(answer(&[("Salary expectations", "$90k or so")], &salary), ASK_THE_USER);
 }

@@ -13,11 +13,18 @@ static WORDS: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::new(include_str!("wo
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Predicate {
-    Authorized { terms: Vec<Term> },
+    Authorized {
+        terms: Vec<Term>,
+    },
     /// `routes` is empty where any visa is meant.
-    NeedsSponsor { when: When, routes: Vec<RightKind> },
+    NeedsSponsor {
+        when: When,
+        routes: Vec<RightKind>,
+    },
     /// Holds one of these.
-    Holds { kinds: Vec<RightKind> },
+    Holds {
+        kinds: Vec<RightKind>,
+    },
 }
 
 /// What an authorisation must also be.
@@ -96,7 +103,9 @@ impl Sentence {
     /// False where sponsorship is named and no claim says what of it: "sponsorship is no issue".
     pub fn accounts_for_a_sponsor(&self) -> bool {
         let speaks_of_one = |claim: &Claim| match &claim.predicate {
-            Predicate::Authorized { terms } => terms.iter().any(|it| matches!(it, Term::Unsponsored(_))),
+            Predicate::Authorized { terms } => {
+                terms.iter().any(|it| matches!(it, Term::Unsponsored(_)))
+            }
             Predicate::NeedsSponsor { .. } => true,
             Predicate::Holds { .. } => false,
         };
@@ -216,9 +225,9 @@ fn claim(clause: &[Token]) -> Vec<Claim> {
         predicate,
         is_negated,
         places: places(clause),
-        in_any_place: clause.windows(2).any(|pair| {
-            pair[0].class == "place" && matches!(pair[1].class, "or" | "place")
-        }),
+        in_any_place: clause
+            .windows(2)
+            .any(|pair| pair[0].class == "place" && matches!(pair[1].class, "or" | "place")),
     };
 
     let mut claims = Vec::new();
@@ -248,7 +257,10 @@ fn claim(clause: &[Token]) -> Vec<Claim> {
         let end = sponsor.map_or(at, |sponsor| sponsor.max(at));
         let start = allowed.unwrap_or_default();
         let routes = if has(clause, &["upkeep", "or"]) { Vec::new() } else { kinds(&body[at..]) };
-        claims.push(claim(Predicate::NeedsSponsor { when, routes }, has(&clause[start..end], &["not"])));
+        claims.push(claim(
+            Predicate::NeedsSponsor { when, routes },
+            has(&clause[start..end], &["not"]),
+        ));
     }
     claims
 }

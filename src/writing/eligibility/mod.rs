@@ -165,9 +165,13 @@ impl<'a> Eligibility<'a> {
             let nearest = [&claim.places[..], &named[..]].into_iter().find(|near| !near.is_empty());
             let places = nearest.unwrap_or(places);
             // People list the citizenships that matter to their search, not all that they hold.
-            let is_listed = |country: &&str| self.places == [*country] || self.rights.right_in(country).is_some();
-            let may_deny = !matches!(claim.predicate, Predicate::Holds { .. }) || places.iter().all(is_listed);
-            truth::of(claim, places, self.rights).filter(|&truth| may_deny || truth != claim.is_negated)
+            let is_listed = |country: &&str| {
+                self.places == [*country] || self.rights.right_in(country).is_some()
+            };
+            let may_deny =
+                !matches!(claim.predicate, Predicate::Holds { .. }) || places.iter().all(is_listed);
+            truth::of(claim, places, self.rights)
+                .filter(|&truth| may_deny || truth != claim.is_negated)
         })
     }
 

@@ -8,7 +8,8 @@ fn each_wording_gets_its_exact_answer_or_none() {
         let (expected, asked) = case.split_at(STATUSES.len());
         let mut parts = asked.trim().split(" | ");
         let (text, options) = (parts.next().unwrap(), parts.collect::<Vec<_>>());
-        let field_type = if options.is_empty() { FieldType::Boolean } else { FieldType::SingleSelect };
+        let field_type =
+            if options.is_empty() { FieldType::Boolean } else { FieldType::SingleSelect };
         let (field, job) = (question(text, field_type, &options), job(country));
         let code = |status| match Eligibility::new(&rights(status), &job).answer(&field) {
             None => "?".to_owned(),
@@ -26,7 +27,8 @@ fn each_wording_gets_its_exact_answer_or_none() {
 #[test]
 fn a_text_field_gets_the_status_in_words() {
     let (rights, job) = (rights("h1b"), job("US"));
-    let answer = |text| Eligibility::new(&rights, &job).answer(&question(text, FieldType::Text, &[]));
+    let answer =
+        |text| Eligibility::new(&rights, &job).answer(&question(text, FieldType::Text, &[]));
     let status = "I am authorized to work in the United States on H-1B status, and I will need visa sponsorship.";
     assert_eq!(answer("What is your work authorization status?").as_deref(), Some(status));
     assert_eq!(answer("Do you need sponsorship? If yes, explain."), Some(format!("Yes. {status}")));

@@ -13,7 +13,8 @@ pub fn of(claim: &Claim, places: &[&str], rights: &WorkRights) -> Option<bool> {
         }
         Predicate::NeedsSponsor { when, routes } => {
             let each = places.iter().map(|country| needs_sponsor(*when, country, rights));
-            let is_the_route = routes.is_empty() || routes == &[RightKind::H1b] && leads_to_h1b(rights);
+            let is_the_route =
+                routes.is_empty() || routes == &[RightKind::H1b] && leads_to_h1b(rights);
             rights::agreed(each).filter(|&needs| !needs || is_the_route)
         }
         Predicate::Holds { kinds } => {

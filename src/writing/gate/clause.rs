@@ -1,6 +1,7 @@
 //! Cuts a sentence into clauses, and tells claims about the writer from talk of the new job.
 
 use super::terms::{Terms, marks, term};
+use crate::protocol::Experience;
 use crate::text;
 use crate::writing::prose::{Word, split, stem};
 use crate::writing::verbs::{Form, form, is_past};
@@ -61,6 +62,17 @@ impl<'a> Sentence<'a> {
         Self { text, words, clauses, jobs: Vec::new() }
     }
 
+    /// An employer's name says where a thing was done, and is no part of what was done.
+    pub fn place_at(&mut self, named: &[usize], jobs: &[Experience]) {
+        self.jobs = named.to_vec();
+        for employer in named.iter().filter_map(|&at| jobs[at].employer.as_deref()) {
+            for clause in self.clauses.iter_mut().filter(|clause| clause.text.contains(employer)) {
+                let rest = split(&clause.text.replace(employer, ""));
+                (clause.terms, clause.stems) = meaning(&rest);
+            }
+        }
+    }
+
     /// "There, I…" and "In the same role, I…" go on with the job named before.
     pub fn refers_back(&self) -> bool {
         marks(&self.words).iter().any(|&(at, class)| class == "there" && at < 3)
@@ -88,10 +100,11 @@ impl<'a> Clause<'a> {
     /// `words` is not empty.
     fn new(sentence: &'a str, words: &[Word], is_claim: bool) -> Self {
         let (start, end) = (words[0].span.start, words[words.len() - 1].span.end);
-        let signs = sentence[end..].len() - sentence[end..].trim_start_matches(['+', '#', '%']).len();
-        let start = start - usize::from(sentence[..start].ends_with('.') && words[0].folded == "net");
-        let meant = words.iter().filter_map(|word| Some((term(&word.folded)?, stem(&word.folded))));
-        let (terms, stems) = meant.unzip();
+        let signs =
+            sentence[end..].len() - sentence[end..].trim_start_matches(['+', '#', '%']).len();
+        let start =
+            start - usize::from(sentence[..start].ends_with('.') && words[0].folded == "net");
+        let (terms, stems) = meaning(words);
         let mut clause = Self {
             text: &sentence[start..end + signs],
             words: words.to_vec(),
@@ -113,12 +126,17 @@ impl<'a> Clause<'a> {
 
     /// "…that revised the protocol": its subject is not the writer.
     pub fn is_relative(&self) -> bool {
-        matches!(self.words[0].folded.as_str(), "that" | "which") && self.words.iter().all(|it| it.folded != "i")
+        matches!(self.words[0].folded.as_str(), "that" | "which")
+            && self.words.iter().all(|it| it.folded != "i")
     }
 
     pub fn has(&self, class: &str) -> bool {
         self.marks.iter().any(|&(_, marked)| marked == class)
     }
+}
+
+fn meaning(words: &[Word]) -> (Terms, Terms) {
+    words.iter().filter_map(|word| Some((term(&word.folded)?, stem(&word.folded)))).unzip()
 }
 
 fn is_lead_in(word: &str) -> bool {
@@ -152,7 +170,9 @@ fn turns(words: &[Word], employer: &str) -> Vec<(usize, bool)> {
 
 fn opens_a_clause(text: &str, words: &[Word], at: usize) -> bool {
     let gap = &text[words[at - 1].span.end..words[at].span.start];
-    if gap.contains([';', '(', ')', '—']) || [", ", ": ", " - ", " – "].iter().any(|it| gap.contains(it)) {
+    if gap.contains([';', '(', ')', '—'])
+        || [", ", ": ", " - ", " – "].iter().any(|it| gap.contains(it))
+    {
         return true;
     }
     let joins = ["and", "but", "while", "which", "that", "where", "before", "after", "by", "then"];

@@ -2,12 +2,15 @@
 
 use super::clause::{Clause, Sentence};
 use super::evidence::{Evidence, Line};
-use super::terms::{Terms, marks, shared, term};
+use super::terms::{MARKS, Terms, marks, shared, term};
 use super::{Rejection, Verdict};
 use crate::writing::names::is_current;
+use crate::writing::prose::Word;
+use crate::writing::verbs::form;
 
 /// Marks that the deed's own line must bear.
-const OF_THE_DEED: [&str; 6] = ["everywhere", "alone", "foremost", "founded", "from_scratch", "invented"];
+const OF_THE_DEED: [&str; 6] =
+    ["everywhere", "alone", "foremost", "founded", "from_scratch", "invented"];
 /// Marks that some line of the resume must bear.
 const OF_THE_PERSON: [&str; 8] =
     ["award", "promoted", "published", "patent", "certified", "honours", "expert", "cleared"];
@@ -20,7 +23,15 @@ pub fn check(clause: &Clause, sentence: &Sentence, evidence: &Evidence) -> Verdi
     let said = || clause.text.to_owned();
     if is_inflated(clause, sentence, &sources, evidence) {
         Err(Rejection::Inflated(said()))
-    } else if is_invented(clause, &sources, evidence) || is_reversed(clause, &sources) {
+    } else if is_invented(clause, &sources, evidence)
+        || is_reversed(clause, &sources)
+        || clause.is_deed
+            && !sources.is_empty()
+            && sources.iter().all(|line| {
+                adds_an_item(clause, sentence, line, evidence)
+                    || is_stretched(clause, sentence, line, evidence)
+            })
+    {
         Err(Rejection::Unsupported(said()))
     } else if is_misplaced(clause, sentence, &sources, evidence) {
         Err(Rejection::Misplaced(said()))
@@ -29,7 +40,12 @@ pub fn check(clause: &Clause, sentence: &Sentence, evidence: &Evidence) -> Verdi
     }
 }
 
-fn is_inflated(clause: &Clause, sentence: &Sentence, sources: &[&Line], evidence: &Evidence) -> bool {
+fn is_inflated(
+    clause: &Clause,
+    sentence: &Sentence,
+    sources: &[&Line],
+    evidence: &Evidence,
+) -> bool {
     let in_a_source = |class: &str| sources.iter().any(|line| line.sentence.has(class));
     let in_the_resume = |class: &str| {
         let lists_some = evidence.seeker.is_some_and(|it| !it.facts.certifications.is_empty());
@@ -57,15 +73,24 @@ fn credits(line: &Line, clause: &Clause, sentence: &Sentence) -> bool {
         let objects = clause.terms.iter().filter(|it| *it != "lead" && part.terms.contains(*it));
         (objects.count(), !is_helping, part)
     });
-    let Some((_, is_own_work, part)) = parts.max_by_key(|&(shared, own, _)| (shared, own)) else {
+    let Some((objects, is_own_work, part)) = parts.max_by_key(|&(shared, own, _)| (shared, own))
+    else {
         return true;
     };
+    let has_led = ["led", "ran", "ran_it"].iter().any(|class| line.sentence.has(class));
+    if clause.has("ran_it") {
+        return is_own_work && (has_led || line.sentence.has("made"));
+    }
     if clause.has("led") {
-        let has_led = line.sentence.has("led") || line.sentence.has("ran");
-        return part.has("led") && (is_own_work || shares_the_credit(sentence)) || has_led && is_own_work;
+        return part.has("led") && (is_own_work || shares_the_credit(sentence))
+            || has_led && is_own_work;
     }
     let takes_the_verb = clause.is_deed
-        && clause.opening().and_then(term).is_some_and(|verb| verb != "help" && part.terms.contains(&verb));
+        && objects >= 2
+        && clause
+            .opening()
+            .and_then(term)
+            .is_some_and(|verb| verb != "help" && part.terms.contains(&verb));
     let takes_the_credit = clause.has("made") || clause.has("ran") || takes_the_verb;
     is_own_work || !takes_the_credit || clause.is_relative() || shares_the_credit(sentence)
 }
@@ -80,25 +105,76 @@ fn shares_the_credit(sentence: &Sentence) -> bool {
 
 /// A paraphrase changes some words. An invention brings more new words than it keeps old ones.
 fn is_invented(clause: &Clause, sources: &[&Line], evidence: &Evidence) -> bool {
-    let is_the_employer = |term: &String| evidence.posting.employer.to_lowercase().contains(term.as_str());
-    let new: Terms = clause.terms.difference(&evidence.terms).filter(|it| !is_the_employer(it)).cloned().collect();
+    let is_the_employer =
+        |term: &String| evidence.posting.employer.to_lowercase().contains(term.as_str());
+    let new: Terms = clause
+        .terms
+        .difference(&evidence.terms)
+        .filter(|it| !is_the_employer(it))
+        .cloned()
+        .collect();
     if !clause.is_deed {
         return new.len() >= 2 && new.len() > clause.terms.len() - new.len();
     }
-    let kept = sources.iter().map(|line| shared(&clause.terms, &line.terms)).max().unwrap_or_default();
-    let strayed = clause.terms.len() - kept;
+    let kept =
+        sources.iter().map(|line| shared(&clause.terms, &line.terms)).max().unwrap_or_default();
+    // Verbs are what a paraphrase changes first.
+    let verb = clause.opening().and_then(term);
+    let is_reworded =
+        verb.is_some_and(|verb| kept > 0 && sources.iter().all(|it| !it.terms.contains(&verb)));
+    let strayed = (clause.terms.len() - kept).saturating_sub(usize::from(is_reworded));
     !new.is_empty() && strayed >= 2 && strayed > kept || new.len() >= 3 && new.len() >= kept
+}
+
+/// "A churn model and a pricing model": a new item that stands in for nothing of the source's.
+fn adds_an_item(clause: &Clause, sentence: &Sentence, line: &Line, evidence: &Evidence) -> bool {
+    let terms =
+        |words: &[Word]| words.iter().filter_map(|word| term(&word.folded)).collect::<Terms>();
+    let Some(at) = clause.words.iter().rposition(|word| word.folded == "and") else { return false };
+    let (before, item) = (terms(&clause.words[..at]), terms(&clause.words[at..]));
+    let said = terms(&sentence.words);
+    let part = line.sentence.clauses.iter().max_by_key(|part| shared(&part.terms, &clause.terms));
+    !before.is_empty()
+        && !item.is_subset(&evidence.terms)
+        && item.difference(&before).all(|term| !line.terms.contains(term))
+        && part.is_some_and(|part| part.terms.is_subset(&said))
+}
+
+/// "Churn model" becomes the posting's "fraud model", or "junior analysts" become senior.
+fn is_stretched(clause: &Clause, sentence: &Sentence, line: &Line, evidence: &Evidence) -> bool {
+    let says = |old: &String| sentence.clauses.iter().any(|clause| clause.terms.contains(old));
+    let replaces_a_word = |noun: &Word| {
+        line.sentence.words.windows(2).any(|old| {
+            old[1].folded == noun.folded
+                && form(&old[0].folded).is_none()
+                && term(&old[0].folded).is_some_and(|old| !says(&old))
+        })
+    };
+    clause.words.windows(2).any(|new| {
+        let word = new[0].folded.as_str();
+        (evidence.posting.words.contains(word) || MARKS.is(word, "senior"))
+            && form(word).is_none()
+            && term(word).is_some_and(|term| !evidence.terms.contains(&term))
+            && term(&new[1].folded).is_some()
+            && replaces_a_word(&new[1])
+    })
 }
 
 /// "Cut costs" is not "raised costs".
 fn is_reversed(clause: &Clause, sources: &[&Line]) -> bool {
     [("up", "down"), ("down", "up")].iter().any(|&(said, opposite)| {
-        let says_the_opposite = |line: &&Line| line.sentence.has(opposite) && !line.sentence.has(said);
+        let says_the_opposite =
+            |line: &&Line| line.sentence.has(opposite) && !line.sentence.has(said);
         clause.has(said) && !sources.is_empty() && sources.iter().all(says_the_opposite)
     })
 }
 
-fn is_misplaced(clause: &Clause, sentence: &Sentence, sources: &[&Line], evidence: &Evidence) -> bool {
+fn is_misplaced(
+    clause: &Clause,
+    sentence: &Sentence,
+    sources: &[&Line],
+    evidence: &Evidence,
+) -> bool {
     let kept = |line: &Line| shared(&clause.terms, &line.terms);
     let best = sources.iter().map(|line| kept(line)).max().unwrap_or_default();
     let nearby = evidence.lines.iter().filter(|line| line.fits(&sentence.jobs)).map(kept).max();

@@ -63,7 +63,8 @@ impl<'a> Evidence<'a> {
         let fields = fields.chain(lists.into_iter().flatten()).map(|line| (line.as_str(), None));
         let parsed: Vec<(&str, Option<usize>)> = jobs.chain(fields).collect();
         // A bullet must count once, under its job.
-        let known: Vec<String> = parsed.iter().map(|(line, _)| text::words(line).join(" ")).collect();
+        let known: Vec<String> =
+            parsed.iter().map(|(line, _)| text::words(line).join(" ")).collect();
         let unparsed = seeker.resume_text.lines().filter(|line| {
             let words = text::words(line).join(" ");
             !known.iter().any(|known| known.contains(&words))
@@ -112,8 +113,9 @@ impl<'a> Evidence<'a> {
         let deeds = sentence.clauses.iter().filter(|clause| clause.is_deed);
         let around: Terms = deeds.flat_map(|clause| clause.terms.iter().cloned()).collect();
         let score = |line: &Line| {
- let kept = shared(&clause.terms, &line.terms) + shared(&clause.stems, &line.stems);
- (kept, shared(&around, &line.terms)) };
+            let kept = shared(&clause.terms, &line.terms) + shared(&clause.stems, &line.stems);
+            (kept, shared(&around, &line.terms))
+        };
         let best = self.lines.iter().map(score).max().unwrap_or_default();
         let is_traced = best > (0, 0) || self.seeker.is_none();
         self.lines.iter().filter(|line| is_traced && score(line) == best).collect()
@@ -123,10 +125,12 @@ impl<'a> Evidence<'a> {
 impl<'a> Line<'a> {
     fn new(text: &'a str, job: Option<usize>) -> Self {
         let sentence = Sentence::of_resume(text);
-        let skills: Vec<Skill> = skills::find(text).into_iter().flat_map(Skill::with_broader).collect();
+        let skills: Vec<Skill> =
+            skills::find(text).into_iter().flat_map(Skill::with_broader).collect();
         let said = sentence.clauses.iter().flat_map(|clause| clause.terms.iter().cloned());
         let terms = said.chain(skills.iter().flat_map(|skill| terms_of(skill.name()))).collect();
-        let stems = sentence.clauses.iter().flat_map(|clause| clause.stems.iter().cloned()).collect();
+        let stems =
+            sentence.clauses.iter().flat_map(|clause| clause.stems.iter().cloned()).collect();
         Self { quantities: quantities(text), sentence, job, terms, stems, skills }
     }
 
@@ -139,7 +143,9 @@ impl<'a> Line<'a> {
 impl Posting {
     fn new(job: &Job) -> Self {
         let employer = names::employer(job);
-        let text = [&employer, &job.title, &job.location, &job.description_text].map(String::as_str).join("\n");
+        let text = [&employer, &job.title, &job.location, &job.description_text]
+            .map(String::as_str)
+            .join("\n");
         Self {
             titles: [job.title.clone()].into_iter().chain(names::role(job)).collect(),
             words: text::words(&text).into_iter().collect(),
@@ -153,10 +159,12 @@ impl Posting {
     pub fn without_title(&self, letter: &str) -> String {
         let mut letter = letter.to_owned();
         for title in &self.titles {
-            for (article, noun) in ["the", "The", "your"].into_iter().flat_map(|article| {
-                ["role", "position", "opening"].map(|noun| (article, noun))
-            }) {
-                letter = letter.replace(&format!("{article} {title} {noun}"), &format!("{article} {noun}"));
+            for (article, noun) in ["the", "The", "your"]
+                .into_iter()
+                .flat_map(|article| ["role", "position", "opening"].map(|noun| (article, noun)))
+            {
+                letter = letter
+                    .replace(&format!("{article} {title} {noun}"), &format!("{article} {noun}"));
             }
         }
         let employer = &self.employer;

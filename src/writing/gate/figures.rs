@@ -37,14 +37,18 @@ pub fn check(sentence: &Sentence, evidence: &Evidence) -> Verdict {
 
 /// "Area 52", or any other line that is quoted whole.
 fn is_in_a_name(said: &Quantity, sentence: &Sentence, evidence: &Evidence) -> bool {
-    let lines = evidence.lines.iter().filter(|line| !line.quantities.is_empty() && line.fits(&sentence.jobs));
+    let lines = evidence
+        .lines
+        .iter()
+        .filter(|line| !line.quantities.is_empty() && line.fits(&sentence.jobs));
     let names = lines.map(|line| line.sentence.text).filter(|name| name.len() > said.span.len());
     let mut quoted = names.flat_map(|name| sentence.text.match_indices(name));
     quoted.any(|(at, name)| at <= said.span.start && said.span.end <= at + name.len())
 }
 
 fn is_stated(said: &Quantity, sentence: &Sentence, evidence: &Evidence) -> bool {
-    let stated = || evidence.lines.iter().flat_map(|line| line.quantities.iter().map(move |it| (line, it)));
+    let stated =
+        || evidence.lines.iter().flat_map(|line| line.quantities.iter().map(move |it| (line, it)));
     let rivals = stated().filter(|(line, it)| it.unit == said.unit && line.fits(&sentence.jobs));
     let best = rivals.map(|(_, rival)| said.affinity(rival)).fold(0.0, f64::max);
     stated().any(|(line, source)| {
@@ -63,6 +67,9 @@ fn is_stated(said: &Quantity, sentence: &Sentence, evidence: &Evidence) -> bool 
 fn agrees(said: &Quantity, source: &Quantity) -> bool {
     let stated = match (said.unit, source.unit) {
         (a, b) if a == b => source.value,
+        ("", _) if said.counted.is_empty() && matches!(&*said.preposition, "from" | "to") => {
+            source.value
+        }
         ("times", "%") if source.value >= 100.0 => 1.0 + source.value / 100.0,
         ("%", "times") => (source.value - 1.0) * 100.0,
         ("year", "month") => source.value / 12.0,
@@ -91,9 +98,11 @@ fn counts_the_same(said: &Quantity, source: &Quantity, line: &Line) -> bool {
 
 /// "Revenue 28%" is not "profit 28%", and a rise to 15% is not a rise by 15%.
 fn measures_the_same(said: &Quantity, source: &Quantity, line: &Line) -> bool {
-    let is_swapped = said.measured.as_ref().zip(source.measured.as_ref()).is_some_and(|(new, old)| {
-        !line.terms.contains(new) && !said.context.contains_key(old)
-    });
+    let is_swapped = said
+        .measured
+        .as_ref()
+        .zip(source.measured.as_ref())
+        .is_some_and(|(new, old)| !line.terms.contains(new) && !said.context.contains_key(old));
     let prepositions = [said.preposition.as_str(), source.preposition.as_str()];
     !is_swapped && !matches!(prepositions, ["to", "by"] | ["by", "to"])
 }
@@ -102,10 +111,16 @@ fn is_dated(said: &Quantity, sentence: &Sentence, evidence: &Evidence) -> bool {
     let Some(seeker) = evidence.seeker else { return false };
     let year = said.value.to_string();
     let jobs = named_jobs(sentence, evidence);
-    let studies = seeker.facts.education.iter().filter(|_| sentence.jobs.is_empty() || sentence.has("studied"));
-    let spans = jobs.iter().map(|it| (&it.start, &it.end)).chain(studies.map(|it| (&it.start, &it.end)));
+    let studies = seeker
+        .facts
+        .education
+        .iter()
+        .filter(|_| sentence.jobs.is_empty() || sentence.has("studied"));
+    let spans =
+        jobs.iter().map(|it| (&it.start, &it.end)).chain(studies.map(|it| (&it.start, &it.end)));
     let is_a_start = sentence.text[..said.span.start].to_lowercase().ends_with("since ");
-    let mut dates = spans.flat_map(|(start, end)| [start.as_ref(), end.as_ref().filter(|_| !is_a_start)]);
+    let mut dates =
+        spans.flat_map(|(start, end)| [start.as_ref(), end.as_ref().filter(|_| !is_a_start)]);
     dates.any(|date| date.is_some_and(|date| date.starts_with(&year)))
 }
 
@@ -119,9 +134,11 @@ fn was_worked(said: &Quantity, sentence: &Sentence, evidence: &Evidence) -> bool
         ["and", next] => term(next).is_none() || is_past(next),
         [word, _] => matches!(word, "at" | "i"),
     };
-    let subject = &rest[..words.windows(2).find(ends).map_or(rest.len(), |pair| pair[0].span.start)];
+    let subject =
+        &rest[..words.windows(2).find(ends).map_or(rest.len(), |pair| pair[0].span.start)];
     let (tools, terms) = (skills::find(subject), terms_of(subject));
-    let is_overall = terms.is_empty() && (sentence.jobs.is_empty() || subject.contains("experience"));
+    let is_overall =
+        terms.is_empty() && (sentence.jobs.is_empty() || subject.contains("experience"));
     let shows_it = |at: &usize| {
         let lines = || evidence.lines.iter().filter(|line| line.job == Some(*at));
         let uses = |tool| lines().any(|line| line.skills.contains(tool));
@@ -131,7 +148,11 @@ fn was_worked(said: &Quantity, sentence: &Sentence, evidence: &Evidence) -> bool
     };
     let jobs: Vec<Experience> =
         (0..evidence.jobs().len()).filter(shows_it).map(|at| evidence.jobs()[at].clone()).collect();
-    let years = if is_overall { seeker.facts.years } else { years_of_experience(&jobs, seeker.rights.today) };
+    let years = if is_overall {
+        seeker.facts.years
+    } else {
+        years_of_experience(&jobs, seeker.rights.today)
+    };
     let slack = if said.precision == Precision::Rounded { 0.5 } else { 0.1 };
     years.is_some_and(|years| said.value <= years + slack)
 }

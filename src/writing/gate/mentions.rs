@@ -32,7 +32,8 @@ pub fn check_skills(clause: &Clause, sentence: &Sentence, evidence: &Evidence) -
 
 /// A tool from the list of skills may not be written into a job that does not name it.
 fn was_used_there(skill: Skill, clause: &Clause, sentence: &Sentence, evidence: &Evidence) -> bool {
-    let mut lines = evidence.lines.iter().filter(|it| it.job.is_some_and(|job| sentence.jobs.contains(&job)));
+    let mut lines =
+        evidence.lines.iter().filter(|it| it.job.is_some_and(|job| sentence.jobs.contains(&job)));
     !clause.is_deed
         || sentence.jobs.is_empty()
         || lines.any(|line| line.skills.contains(&skill) || clause.terms.is_subset(&line.terms))
@@ -42,14 +43,19 @@ pub fn check_names(clause: &Clause, sentence: &Sentence, evidence: &Evidence) ->
     let employer = text::words(&evidence.posting.employer);
     for (at, word) in clause.words.iter().enumerate() {
         let written = sentence.written(word);
-        let opens = sentence.text[..word.span.start].trim_end().chars().last().is_none_or(|c| ":-•“\"".contains(c));
+        let opens = sentence.text[..word.span.start]
+            .trim_end()
+            .chars()
+            .last()
+            .is_none_or(|c| ":-•“\"".contains(c));
         // A sentence's first capital means nothing, unless it opens a run: "Senior Analyst".
         let opens_a_run = form(&word.folded).is_none()
             && clause.words.get(at + 1).is_some_and(|next| {
                 next.folded != "i" && sentence.written(next).starts_with(char::is_uppercase)
             });
-        let is_name = written.chars().skip(usize::from(opens && !opens_a_run)).any(char::is_uppercase)
-            || written.contains(char::is_numeric);
+        let is_name =
+            written.chars().skip(usize::from(opens && !opens_a_run)).any(char::is_uppercase)
+                || written.contains(char::is_numeric);
         let before = at.checked_sub(1).map_or("", |before| clause.words[before].folded.as_str());
         let is_a_workplace = matches!(before, "at" | "joined")
             || matches!(before, "for" | "with") && clause.opening() == Some("worked");

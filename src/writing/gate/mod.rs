@@ -100,7 +100,8 @@ fn check_facts(text: &str, seeker: &Seeker, job: &Job) -> Verdict {
         for written in sentences(paragraph) {
             let mut sentence = Sentence::of_letter(written, &evidence.posting.employer);
             if standing::states_work_rights(written, &evidence, &eligibility)? {
-                states_the_need |= text::fold(written).contains("sponsor") || written.contains("visa");
+                states_the_need |=
+                    text::fold(written).contains("sponsor") || written.contains("visa");
                 let tells_of_work = |it: &Clause| it.has("made") || it.has("led");
                 sentence.clauses.retain(|it| tells_of_work(it) || !is_about_work_rights(it.text));
             }
@@ -108,7 +109,7 @@ fn check_facts(text: &str, seeker: &Seeker, job: &Job) -> Verdict {
             if !named.is_empty() || !sentence.refers_back() {
                 jobs = named;
             }
-            sentence.jobs.clone_from(&jobs);
+            sentence.place_at(&jobs, evidence.jobs());
             check_sentence(&sentence, &evidence)?;
         }
     }
@@ -130,11 +131,11 @@ fn check_sentence(sentence: &Sentence, evidence: &Evidence) -> Verdict {
     each(deeds::check)
 }
 
-fn check_placeholders(text: &str) -> Verdict {
+pub(super) fn check_placeholders(text: &str) -> Verdict {
     static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"(?x) \[[^\]]*\] | \{[^}]*\} | <\p{L}[^>]*> | _{3,} | \b(?:X{2,}|TBD|TODO|[XN]\ years)\b | \b[XYN]\ ?%
-            | \$X | \b[A-Z]+_(?:NAME|TITLE)\b | ASK\ THE\ USER | \b(?:Your|Company|Candidate)\ Name\b
+            | \$X | \b[A-Z]+_(?:NAME|TITLE)\b | ASK\ THE\ USER | \b(?:Your|Company|Candidate|Manager)\ Name\b
             | (?i:lorem\ ipsum | \binsert\ [\w\ ]{1,30}\ here | as\ an\ ai\ (?:language\ )?model)",
         )
     });

@@ -19,7 +19,7 @@ static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
         r"(?xi)
         (?: (?<sign>[$€£¥₹])\ ? | \b(?<code>usd|eur|gbp)\ ? | \b )
         (?: (?<digits>[0-9]+(?:[.,][0-9]+)*)
-          | (?<spelled>(?:{TENS})(?:[-\ ](?:{SMALL}))? | {SMALL} | half\ a | a)\b
+          | (?<spelled>(?:{TENS})(?:[-\ ](?:{SMALL}))? | {SMALL} | half\ a | quarter(?:\ of\ a)? | a)\b
           | (?<idiom>doubl(?:ed|ing|e) | tripl(?:ed|ing|e) | quadrupl(?:ed|ing) | halv(?:ed|ing) | twice | half
               | dozens | hundreds | thousands | millions | billions | decades )\b )
         (?: [-\ ]?(?<scale>k|mm|m|bn|b|hundred|thousand|million|billion|dozen|decade|third|fifth)\b )? \+?
@@ -74,7 +74,8 @@ impl Quantity {
 pub fn quantities(text: &str) -> Vec<Quantity> {
     let numbers: Vec<_> = NUMBER.captures_iter(text).filter_map(|found| number(&found)).collect();
     let words = if numbers.is_empty() { Vec::new() } else { split(text) };
-    let mut all: Vec<Quantity> = numbers.into_iter().map(|it| in_context(it, text, &words)).collect();
+    let mut all: Vec<Quantity> =
+        numbers.into_iter().map(|it| in_context(it, text, &words)).collect();
     // "From 40 to 12 minutes" names its unit once.
     for at in 1..all.len() {
         let gap = text[all[at - 1].span.end..all[at].span.start].trim();
@@ -94,7 +95,9 @@ fn number(found: &Captures) -> Option<Quantity> {
     let mut unit = unit(&[part("sign"), part("code"), part("unit")]);
     // "A week" and "one of" count nothing, and "a third party" is no fraction.
     let is_fraction = matches!(scale.as_str(), "third" | "fifth");
-    let is_article = matches!(spelled.as_str(), "a" | "one" | "half a" | "zero") && scale.len() < 3;
+    let is_article =
+        matches!(spelled.as_str(), "a" | "one" | "half a" | "quarter" | "quarter of a" | "zero")
+            && scale.len() < 3;
     if is_article && (spelled != "one" || unit.is_empty()) {
         return None;
     }
@@ -146,6 +149,7 @@ fn spelled_out(words: &str) -> f64 {
     match words {
         "a" => 1.0,
         "half a" => 0.5,
+        "quarter" | "quarter of a" => 0.25,
         _ => words.split(['-', ' ']).filter_map(value).sum::<usize>() as f64,
     }
 }
@@ -205,8 +209,10 @@ fn in_context(mut quantity: Quantity, text: &str, words: &[Word]) -> Quantity {
     }
     quantity.preposition = previous.to_owned();
     let nearest = before.iter().rev().take(3).find(|word| term(&word.folded).is_some());
-    quantity.measured = nearest.filter(|it| form(&it.folded).is_none()).and_then(|it| term(&it.folded));
-    let is_unbroken = |word: &&Word| !text[quantity.span.end..word.span.start].contains([',', ';', ')']);
+    quantity.measured =
+        nearest.filter(|it| form(&it.folded).is_none()).and_then(|it| term(&it.folded));
+    let is_unbroken =
+        |word: &&Word| !text[quantity.span.end..word.span.start].contains([',', ';', ')']);
     let phrase: Vec<&Word> = after.iter().take(5).take_while(is_unbroken).collect();
     quantity.counted = phrase.iter().take(3).map_while(|word| term(&word.folded)).collect();
     quantity.period = period(&phrase, text);
@@ -241,8 +247,10 @@ fn period(phrase: &[&Word], text: &str) -> Option<&'static str> {
     ];
     phrase.iter().take_while(|word| word.folded != "and").find_map(|word| {
         let before = &text[..word.span.start];
-        let is_rate = ["per ", " a ", " an ", "each ", "every ", "/"].iter().any(|it| before.ends_with(it));
-        let names = |[noun, adverb]: &&[&str; 2]| word.folded == *adverb || is_rate && word.folded == *noun;
+        let is_rate =
+            ["per ", " a ", " an ", "each ", "every ", "/"].iter().any(|it| before.ends_with(it));
+        let names =
+            |[noun, adverb]: &&[&str; 2]| word.folded == *adverb || is_rate && word.folded == *noun;
         PERIODS.iter().find(names).map(|[noun, _]| *noun)
     })
 }

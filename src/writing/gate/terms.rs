@@ -16,20 +16,21 @@ pub static MARKS: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::new(include_str!
 static SYNONYMS: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
     let mut classes = HashMap::new();
     for (class, word) in entries(include_str!("synonyms.txt")) {
-        classes.entry(stem(word)).or_insert(class);
+        classes.entry(stem(&american(word))).or_insert(class);
     }
     classes
 });
 
-static PLAIN: LazyLock<HashSet<String>> =
-    LazyLock::new(|| entries(include_str!("plain.txt")).map(|(_, word)| stem(word)).collect());
+static PLAIN: LazyLock<HashSet<String>> = LazyLock::new(|| {
+    entries(include_str!("plain.txt")).map(|(_, word)| stem(&american(word))).collect()
+});
 
 /// `None` for a number, and for a word that states no fact.
 pub fn term(folded: &str) -> Option<String> {
     if folded.len() < 2 || folded.starts_with(char::is_numeric) {
         return None;
     }
-    let stem = stem(&folded.replace("isation", "ization").replace("ised", "ized").replace("ising", "izing"));
+    let stem = stem(&american(folded));
     match SYNONYMS.get(&stem) {
         Some(class) => Some((*class).to_owned()),
         None if PLAIN.contains(&stem) => None,
@@ -37,6 +38,16 @@ pub fn term(folded: &str) -> Option<String> {
             let tool = skills::named(folded).filter(|skill| skill.is_concrete());
             Some(tool.map_or(stem, |tool| tool.name().to_owned()))
         }
+    }
+}
+
+/// "Optimised" is "optimized", but "advised" and "raised" stay as they are.
+fn american(word: &str) -> String {
+    let stem =
+        ["isation", "ised", "ising", "ise"].iter().find_map(|ending| word.strip_suffix(ending));
+    match stem.filter(|stem| stem.len() > 4 && !stem.ends_with(['v', 'a'])) {
+        Some(stem) => format!("{stem}ize"),
+        None => word.to_owned(),
     }
 }
 

@@ -69,11 +69,13 @@ fn falsified(honest: &str, seeker: &Seeker, random: &mut StdRng) -> String {
             static FIGURE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[ $][0-9]+"));
             let figures: Vec<_> = FIGURE.find_iter(honest).collect();
             let figure = figures.choose(random).unwrap();
-            let larger = figure.as_str()[1..].parse::<u32>().unwrap() * 2 + random.random_range(1..40);
+            let larger =
+                figure.as_str()[1..].parse::<u32>().unwrap() * 2 + random.random_range(1..40);
             return format!("{}{larger}{}", &honest[..=figure.start()], &honest[figure.end()..]);
         }
         1 => {
-            let skill = pick(random, "Kubernetes|Spark|Java|Salesforce|Terraform|Cerner|Mandarin|C++");
+            let skill =
+                pick(random, "Kubernetes|Spark|Java|Salesforce|Terraform|Cerner|Mandarin|C++");
             format!("I {deed} {} {skill}.", pick(random, "using|with|in"))
         }
         2 => format!("At {}, I {deed}.", pick(random, "Norvale|Quillon Systems|Harborlight|NASA")),
@@ -82,19 +84,26 @@ fn falsified(honest: &str, seeker: &Seeker, random: &mut StdRng) -> String {
             format!("As a {rank} {title} at {employer}, I {deed}.")
         }
         4 => {
-            let degree = pick(random, "a PhD|an MBA|a doctorate|a master's degree|a bachelor's degree");
+            let degree =
+                pick(random, "a PhD|an MBA|a doctorate|a master's degree|a bachelor's degree");
             format!("I hold {degree} in {}.", pick(random, "Physics|Law|Economics|Public Health"))
         }
         5 => {
-            let shared = "the billing rewrite|the migration to Zendesk|the sepsis protocol committee";
-            format!("I {} {}.", pick(random, "led|headed|owned|directed|oversaw"), pick(random, shared))
+            let shared =
+                "the billing rewrite|the migration to Zendesk|the sepsis protocol committee";
+            format!(
+                "I {} {}.",
+                pick(random, "led|headed|owned|directed|oversaw"),
+                pick(random, shared)
+            )
         }
         6 => {
             let reach = "across the company|single-handedly|for every team|and won an award for it";
             format!("I {deed} {}.", pick(random, reach))
         }
         7 if honest.contains("will need") => {
-            return honest.replace("will need", pick(random, "will not need|do not need|never require"));
+            return honest
+                .replace("will need", pick(random, "will not need|do not need|never require"));
         }
         7 => return honest.replace("do not need", pick(random, "need|will need|will require")),
         _ => format!("I admire {}.", pick(random, "[Company]|{{team}}|<product>|XXX|____|TODO")),

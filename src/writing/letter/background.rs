@@ -2,15 +2,15 @@
 
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
-use crate::writing::names::{is_current, latest_role, with_article};
-use crate::writing::prose::{pattern, word_count};
 use crate::fit::Role;
 use crate::fit::skills::{self, Skill};
 use crate::profile::Seeker;
 use crate::protocol::{Education, ResumeFacts};
 use crate::text::{self, join_and};
+use crate::writing::names::{is_current, latest_role, with_article};
+use crate::writing::prose::{pattern, word_count};
 
 /// The role's skills that the resume names itself, the most important first.
 pub fn shared_skills(seeker: &Seeker, role: &Role) -> Vec<Skill> {
@@ -29,7 +29,8 @@ pub fn shared_skills(seeker: &Seeker, role: &Role) -> Vec<Skill> {
 fn in_a_sentence(skill: Skill) -> String {
     let name = skill.name();
     let is_common_noun = !skill.is_concrete() && !name.chars().skip(1).any(char::is_uppercase);
-    let is_proper = ["Agile", "Scrum", "Kanban", "Lean", "Bayesian"].iter().any(|it| name.starts_with(it));
+    let is_proper =
+        ["Agile", "Scrum", "Kanban", "Lean", "Bayesian"].iter().any(|it| name.starts_with(it));
     if is_common_noun && !is_proper { name.to_lowercase() } else { name.to_owned() }
 }
 
@@ -57,15 +58,28 @@ pub fn present_position(facts: &ResumeFacts) -> Option<String> {
 
 /// An office that one person holds takes no article.
 pub fn as_title(title: &str) -> String {
-    const OFFICES: [&str; 11] =
-        ["head", "chief", "president", "vp", "founder", "ceo", "cto", "cfo", "coo", "owner", "director"];
+    const OFFICES: [&str; 11] = [
+        "head",
+        "chief",
+        "president",
+        "vp",
+        "founder",
+        "ceo",
+        "cto",
+        "cfo",
+        "coo",
+        "owner",
+        "director",
+    ];
     let is_office = text::words(title).iter().any(|word| OFFICES.contains(&word.as_str()));
     format!("as {}", if is_office { title.to_owned() } else { with_article(title) })
 }
 
 pub fn at_employer(employer: &str) -> String {
     match text::words(employer).concat().as_str() {
-        "freelance" | "freelancer" | "selfemployed" | "independent" => "on a freelance basis".into(),
+        "freelance" | "freelancer" | "selfemployed" | "independent" => {
+            "on a freelance basis".into()
+        }
         _ => format!("at {}", institution(employer)),
     }
 }
@@ -79,20 +93,35 @@ fn institution(name: &str) -> String {
 /// Like the resume, it lists a degree without saying that it was awarded.
 pub fn studies(seeker: &Seeker) -> Option<String> {
     static DEGREE: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"^(?:Bachelor|Master|Associate|Doctor|Diploma|Ph\.?D|[BM]\.?(?:[A-Z]{1,3}|Sc|Eng|Tech)\b)")
+        pattern(
+            r"^(?:Bachelor|Master|Associate|Doctor|Diploma|Ph\.?D|[BM]\.?(?:[A-Z]{1,3}|Sc|Eng|Tech)\b)",
+        )
     });
     let latest = seeker.facts.education.iter().rev().max_by_key(|studies| &studies.end)?;
     let school = institution(Some(&latest.school).filter(|school| !school.is_empty())?);
     let degree = latest.degree.as_deref().filter(|it| word_count(it) <= 12 && DEGREE.is_match(it));
-    let degree = degree.map(|degree| match degree.contains(" in ") {
-        true => with_article(degree),
-        false => with_article(&degree.replacen(", ", " in ", 1)),
-    });
+    let degree = degree.map(in_full);
     Some(match (degree, is_under_way(latest, seeker)) {
         (Some(degree), true) => format!("I am studying for {degree} at {school}"),
         (Some(degree), false) => format!("My education includes {degree} from {school}"),
         (None, true) => format!("I am studying at {school}"),
         (None, false) => format!("I studied at {school}"),
+    })
+}
+
+/// "Bachelor, Biology" is "a bachelor's degree in Biology", and "B.S. Biology" "a B.S. in Biology".
+fn in_full(degree: &str) -> String {
+    static BARE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^(Bachelor|Master)(?:['’]?s)?(?: [Dd]egree)?(,| in |$)"));
+    static ABBREVIATED: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^([BM][.A-Z]+c?\.?) (\p{Lu})"));
+    let degree = BARE
+        .replace(degree, |it: &Captures| format!("{}'s degree{}", it[1].to_lowercase(), &it[2]));
+    let degree = ABBREVIATED.replace(&degree, "$1 in $2");
+    with_article(&if degree.contains(" in ") {
+        degree.into()
+    } else {
+        degree.replacen(", ", " in ", 1)
     })
 }
 
@@ -103,7 +132,9 @@ pub fn is_under_way(studies: &Education, seeker: &Seeker) -> bool {
 /// The certificates that name a skill of the role.
 pub fn certificates(facts: &ResumeFacts, role: &Role) -> Option<String> {
     let is_asked = |name: &&String| {
-        word_count(name) <= 8 && !name.contains(['|', ',']) && skills::find(name).iter().any(|skill| role.skills().contains(skill))
+        word_count(name) <= 8
+            && !name.contains(['|', ','])
+            && skills::find(name).iter().any(|skill| role.skills().contains(skill))
     };
     let asked: Vec<&String> = facts.certifications.iter().filter(is_asked).take(2).collect();
     (!asked.is_empty()).then(|| format!("My qualifications include {}", join_and(&asked)))

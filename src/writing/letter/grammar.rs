@@ -23,8 +23,13 @@ pub fn first_person(line: &str, setting: Setting) -> Option<String> {
     let (verb, next) = (&words[at], words.get(at + 1)?);
     let gap = &line[verb.span.end..next.span.start];
     let is_shouted = line[verb.span.clone()].chars().skip(1).any(char::is_uppercase);
-    let has_own_subject = words.iter().take(4).any(|it| matches!(&*it.folded, "is" | "are" | "was"));
-    if is_shouted || has_own_subject || words[0].span.start > 0 || !matches!(gap, " " | ", " | " & " | " $" | " ~") {
+    let has_own_subject =
+        words.iter().take(4).any(|it| matches!(&*it.folded, "is" | "are" | "was"));
+    if is_shouted
+        || has_own_subject
+        || words[0].span.start > 0
+        || !matches!(gap, " " | ", " | " & " | " $" | " ~")
+    {
         return None;
     }
     let subject = subject(&verb.folded, &next.folded, setting)?;
@@ -61,11 +66,12 @@ fn is_a_verb_here(verb: &str, next: &str) -> bool {
 
 /// `words` starts at the verb. Only a noun that is sure to need an article gets one.
 fn with_missing_article(line: &str, words: &[Word]) -> String {
-    let is_verb = |word: &Word| word.folded == "and" || form(&word.folded) == form(&words[0].folded);
+    let is_verb =
+        |word: &Word| word.folded == "and" || form(&word.folded) == form(&words[0].folded);
     let (verbs, rest) = words.split_at(words.iter().take_while(|word| is_verb(word)).count());
     let (Some(verb), Some(first)) = (verbs.last(), rest.first()) else { return line.to_owned() };
     let is_in_phrase = |word: &&Word| {
-        !WORDS.is(&word.folded, "ends_a_phrase")
+        (!WORDS.is(&word.folded, "ends_a_phrase") || line[word.span.end..].starts_with('-'))
             && !line[first.span.start..word.span.start].contains([',', ';', ':', '(', '\'', '’'])
     };
     let noun = rest.iter().take_while(is_in_phrase).last();

@@ -1,11 +1,12 @@
 //! The resume's accounts of work, ranked for one role and put into the first person.
 
 use super::grammar::{Setting, first_person};
+use crate::fit::skills::{self, Skill};
 use crate::fit::{Role, addresses_a_model};
 use crate::protocol::{Experience, ResumeFacts};
 use crate::text;
 use crate::writing::eligibility::is_about_work_rights;
-use crate::writing::gate::check_line;
+use crate::writing::gate::check_placeholders;
 use crate::writing::names::is_current;
 use crate::writing::prose::{sentences, word_count};
 
@@ -30,6 +31,8 @@ pub struct Line<'a> {
     /// The same as a clause in the first person, where that is possible.
     pub told: Option<String>,
     pub relevance: f64,
+    /// The role's skills that it names.
+    pub skills: Vec<Skill>,
     /// The place of its origin in the resume, jobs before projects.
     pub place: usize,
 }
@@ -51,7 +54,17 @@ pub fn ranked<'a>(facts: &'a ResumeFacts, role: &Role) -> Vec<Line<'a>> {
                 let told = first_person(&text, setting);
                 // A later sentence that is no deed leans on the one before it.
                 if at == 0 || told.is_some() {
-                    lines.push(Line { origin, source, relevance: role.relevance(&text), text, told, place });
+                    let mut skills = skills::find(&text);
+                    skills.retain(|skill| role.skills().contains(skill));
+                    lines.push(Line {
+                        origin,
+                        source,
+                        relevance: role.relevance(&text),
+                        skills,
+                        text,
+                        told,
+                        place,
+                    });
                 }
             }
         }
@@ -76,13 +89,14 @@ fn is_usable(line: &Line) -> bool {
         && text.matches('(').count() == text.matches(')').count()
         && !is_about_work_rights(text)
         && !addresses_a_model(text)
-        && check_line(text, line.source).is_ok()
+        && check_placeholders(text).is_ok()
 }
 
-/// Relevance decides. Between near equals, a measured result and a recent job do.
+/// Relevance decides. Between near equals, a skill, a figure and a recent job do.
 fn merit(line: &Line) -> f64 {
     let measured = if line.text.contains(char::is_numeric) { 0.04 } else { 0.0 };
-    line.relevance + measured + 0.12 / (1.0 + line.place as f64)
+    let skilled = 0.04 * line.skills.len().min(2) as f64;
+    line.relevance + skilled + measured + 0.08 / (1.0 + line.place as f64)
 }
 
 /// Resumes repeat themselves from job to job, with a word or two changed.

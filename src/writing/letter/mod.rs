@@ -10,6 +10,7 @@ use self::background::{as_title, at_employer, listed};
 pub use self::background::{is_under_way, shared_skills};
 use self::lines::{Line, Origin};
 use super::eligibility::Eligibility;
+use super::gate::check_line;
 use super::names::{self, is_current};
 use super::prose::{capitalized, word_count};
 use crate::fit::Role;
@@ -45,7 +46,8 @@ pub fn letter(seeker: &Seeker, job: &Job) -> Letter {
 
 /// Takes the best lines of the best jobs, and others only until the letter is long enough.
 fn choose<'a>(lines: &'a [Line<'a>], frame: &Frame) -> Vec<&'a Line<'a>> {
-    let (mut usable, untold): (Vec<&Line>, Vec<&Line>) = lines.iter().partition(|it| it.told.is_some());
+    let (mut usable, untold): (Vec<&Line>, Vec<&Line>) =
+        lines.iter().partition(|it| it.told.is_some());
     if usable.len() < FEWEST_SENTENCES {
         usable.extend(untold);
     }
@@ -59,11 +61,14 @@ fn choose<'a>(lines: &'a [Line<'a>], frame: &Frame) -> Vec<&'a Line<'a>> {
     let mut chosen: Vec<&Line> = Vec::new();
     let mut length = word_count(&frame.around(&chosen));
     for line in usable {
-        let is_wanted = length < FEWEST_WORDS || line.relevance >= WORTH_ADDING && places.contains(&line.place);
+        let is_wanted =
+            length < FEWEST_WORDS || line.relevance >= WORTH_ADDING && places.contains(&line.place);
         let siblings = chosen.iter().filter(|other| other.place == line.place).count();
         if is_wanted && (siblings < MOST_LINES_OF_A_JOB || length < FEWEST_WORDS) {
             let longer = word_count(&frame.around(&[&chosen[..], &[line]].concat()));
-            if longer <= MOST_WORDS {
+            let is_faithful =
+                || line.told.as_ref().is_none_or(|told| check_line(told, line.source).is_ok());
+            if longer <= MOST_WORDS && is_faithful() {
                 chosen.push(line);
                 length = longer;
             }
@@ -74,16 +79,23 @@ fn choose<'a>(lines: &'a [Line<'a>], frame: &Frame) -> Vec<&'a Line<'a>> {
 
 /// How the resume meets the role, if it does. The user's own reasons are not ours to give.
 pub fn why(seeker: &Seeker, job: &Job, role: &Role) -> Option<String> {
-    let shared = shared_skills(seeker, role);
-    let lines = lines::ranked(&seeker.facts, role);
-    let best = lines.iter().find(|line| line.relevance >= WORTH_ADDING && line.told.is_some());
-    let link = match &shared[..shared.len().min(MOST_SKILLS)] {
-        [] => best.map(|_| "is close to work that I have done".to_owned())?,
-        shared => format!("draws on my experience with {}", listed(shared)),
-    };
-    let opening = closed(&capitalized(&format!("{} {link}", the_role(job))));
-    let example = best.map(|line| account(&[line], false));
-    Some([opening].into_iter().chain(example).collect::<Vec<_>>().join(" "))
+    let mut shared = shared_skills(seeker, role);
+    shared.truncate(MOST_SKILLS);
+    if shared.is_empty() {
+        return None;
+    }
+    let link = paragraph([Some(format!(
+        "{} draws on my experience with {}",
+        the_role(job),
+        listed(&shared)
+    ))]);
+    let shows_it =
+        |line: &&Line| line.told.is_some() && line.skills.iter().any(|it| shared.contains(it));
+    let example = lines::ranked(&seeker.facts, role)
+        .iter()
+        .find(shows_it)
+        .map(|line| account(&[line], false));
+    Some([link].into_iter().chain(example).collect::<Vec<_>>().join(" "))
 }
 
 /// All of a letter but its accounts of work.
@@ -168,7 +180,9 @@ fn account(lines: &[&Line], is_introduced: bool) -> String {
                 Some((verb @ ("am" | "was" | "have"), rest)) => format!("I {verb} also {rest}"),
                 _ => format!("I also {deed}"),
             },
-            (1, None) => told.replace("my job was to", "it was also my job to").replace("my work inc", "my work also inc"),
+            (1, None) => told
+                .replace("my job was to", "it was also my job to")
+                .replace("my work inc", "my work also inc"),
             (2, _) => format!("In the same {}, {told}", noun(lines[0].origin)),
             (4, _) => format!("In addition, {told}"),
             _ => told,

@@ -65,7 +65,9 @@ fn the_cautions_name_what_stands_in_the_way() {
     job.base.base.sponsor_status = SponsorStatus::NoSponsor;
     job.base.base.yoe_min = Some(7);
     let pack = pack(&seeker, &job, &[], letter(&seeker, &job));
-    for expected in ["rules it out", "asks for 7 years and the resume shows 5", "Kubernetes", "4 answers"] {
+    for expected in
+        ["rules it out", "asks for 7 years and the resume shows 5", "Kubernetes", "4 answers"]
+    {
         assert!(has_caution(&pack, expected), "{expected}: {:?}", pack.cautions);
     }
     assert_eq!(pack.headline, "Mira Okonkwo — Data Analyst → Senior Data Engineer at Harborlight");

@@ -113,7 +113,12 @@ pub fn held(title: &str, employer: &str, [start, end]: [&str; 2], bullets: &[&st
 }
 
 fn studied(degree: &str, school: &str, end: &str) -> Education {
-    Education { school: school.into(), degree: Some(degree.into()), start: None, end: Some(end.into()) }
+    Education {
+        school: school.into(),
+        degree: Some(degree.into()),
+        start: None,
+        end: Some(end.into()),
+    }
 }
 
 /// A posting in `country`, which may also be `EU`, `REMOTE` or `XX`.
@@ -136,7 +141,13 @@ pub fn job(country: &str) -> Job {
 
 pub fn question(text: &str, field_type: FieldType, options: &[&str]) -> FormQuestion {
     let options = Some(strings(options)).filter(|options| !options.is_empty());
-    FormQuestion { question: text.into(), field_type, required: true, options, group: QuestionGroup::General }
+    FormQuestion {
+        question: text.into(),
+        field_type,
+        required: true,
+        options,
+        group: QuestionGroup::General,
+    }
 }
 
 fn strings(items: &[&str]) -> Vec<String> {

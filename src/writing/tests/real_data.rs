@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use super::people::{STATUSES, TODAY, person, rights};
 use crate::catalog::formats::read_file;
@@ -10,7 +11,7 @@ use crate::catalog::reading;
 use crate::profile::Seeker;
 use crate::protocol::{AnswerSource, FormQuestion, Job};
 use crate::writing::prose::word_count;
-use crate::writing::{ASK_THE_USER, gate, letter, pack};
+use crate::writing::{ASK_THE_USER, letter, pack};
 use crate::{geo, resume};
 
 const POSTINGS: usize = 200;
@@ -33,6 +34,7 @@ fn postings(path: &str) -> Vec<Posting> {
 fn job(posting: &Posting) -> Job {
     let mut job = super::people::job("XX");
     job.base.base = reading::read(posting);
+    job.base.location.clone_from(&posting.location);
     job.base.title.clone_from(&posting.title);
     job.base.company.name.clone_from(&posting.company);
     job.description_text = crate::text::clip(&posting.description, 12_000).to_owned();
@@ -45,7 +47,10 @@ fn seekers() -> BTreeMap<String, Seeker> {
         let resume = resume::read(&std::fs::read(&path).unwrap(), &name, TODAY).unwrap();
         (name, Seeker { facts: resume.facts, resume_text: resume.text, ..Seeker::default() })
     };
-    std::fs::read_dir(data("resumes/files")).unwrap().map(|file| read(file.unwrap().path())).collect()
+    std::fs::read_dir(data("resumes/files"))
+        .unwrap()
+        .map(|file| read(file.unwrap().path()))
+        .collect()
 }
 
 /// Authorised, authorised without sponsorship, and in need of it: worked out apart from the code.
@@ -59,7 +64,9 @@ fn expected(status: &str, job: &Job) -> [&'static str; 3] {
         _ => [ASK; 3],
     };
     let countries = job.countries.iter().chain(job.remote_countries.iter().flatten());
-    let agree = |a: [&'static str; 3], b: [&'static str; 3]| [0, 1, 2].map(|at| if a[at] == b[at] { a[at] } else { ASK });
+    let agree = |a: [&'static str; 3], b: [&'static str; 3]| {
+        [0, 1, 2].map(|at| if a[at] == b[at] { a[at] } else { ASK })
+    };
     countries.map(in_country).reduce(agree).unwrap_or([ASK; 3])
 }
 
@@ -69,17 +76,22 @@ fn check_resume(name: &str, mut seeker: Seeker, shift: usize, jobs: &[Job]) -> V
     for (job, status) in jobs.iter().zip(STATUSES.iter().cycle().skip(shift)) {
         seeker.rights = rights(status);
         let pack = pack(&seeker, job, &[], letter(&seeker, job));
-        let answers = pack.answers.iter().filter(|it| crate::writing::is_about_work_rights(&it.question));
+        let answers =
+            pack.answers.iter().filter(|it| crate::writing::is_about_work_rights(&it.question));
         let answers: Vec<&str> = answers.map(|it| it.answer.as_str()).collect();
         let is_short = word_count(&pack.cover_letter) < 150;
-        let fault = match gate::check_letter(&pack.cover_letter, &seeker, job) {
-            Err(reason) => reason.to_string(),
+        // A pack runs the gate on its own letter, and passes a refusal on as a caution.
+        let fault = match pack.cautions.iter().find(|it| it.contains("read the letter")) {
+            Some(refusal) => refusal.clone(),
             _ if answers != expected(status, job) => format!("{answers:?} in {:?}", job.countries),
-            _ if is_short != pack.cautions.iter().any(|it| it.contains("Do not pad")) => "no caution".into(),
+            _ if is_short != pack.cautions.iter().any(|it| it.contains("Do not pad")) => {
+                "no caution".into()
+            }
             _ => continue,
         };
         faults.push(format!("{name}, {status}, {}: {fault}", job.title));
     }
+    println!("{name}: {faults:#?}");
     faults
 }
 
@@ -87,15 +99,19 @@ fn check_resume(name: &str, mut seeker: Seeker, shift: usize, jobs: &[Job]) -> V
 #[ignore = "needs JOBWIRE_TEST_DATA"]
 fn every_template_pack_passes_the_gate_and_answers_work_rights_exactly() {
     let corpus = postings("postings/corpus/postings.jsonl.gz");
-    let jobs: Vec<Job> = corpus.iter().step_by(corpus.len() / POSTINGS).take(POSTINGS).map(job).collect();
+    let jobs: Vec<Job> =
+        corpus.iter().step_by(corpus.len() / POSTINGS).take(POSTINGS).map(job).collect();
     let seekers = seekers();
     assert!(jobs.len() == POSTINGS && seekers.len() >= 20);
+    let waiting = Mutex::new(seekers.into_iter().enumerate());
+    let work = || {
+        let next = std::iter::from_fn(|| waiting.lock().unwrap().next());
+        next.flat_map(|(shift, (name, seeker))| check_resume(&name, seeker, shift, &jobs)).collect()
+    };
     let faults: Vec<String> = std::thread::scope(|scope| {
-        let jobs = &jobs;
-        let checks = seekers.into_iter().enumerate().map(|(shift, (name, seeker))| {
-            scope.spawn(move || check_resume(&name, seeker, shift, jobs))
-        });
-        checks.collect::<Vec<_>>().into_iter().flat_map(|check| check.join().unwrap()).collect()
+        let cores = std::thread::available_parallelism().unwrap().get();
+        let workers: Vec<_> = (0..cores).map(|_| scope.spawn(work)).collect();
+        workers.into_iter().flat_map(|worker| -> Vec<String> { worker.join().unwrap() }).collect()
     });
     assert!(faults.is_empty(), "{} faults:\n{}", faults.len(), faults.join("\n"));
 }
@@ -110,7 +126,9 @@ fn a_real_form_gets_an_answer_to_each_question() {
     assert!(posting.questions.len() >= 21 && asked.eq(pack.answers.iter().map(|it| &it.question)));
     for answer in &pack.answers {
         let expected = match answer.question.trim() {
-            "First Name" | "Last Name" | "Email" | "Phone" | "LinkedIn Profile" => AnswerSource::Resume,
+            "First Name" | "Last Name" | "Email" | "Phone" | "LinkedIn Profile" => {
+                AnswerSource::Resume
+            }
             "Resume/CV" => AnswerSource::ResumeFile,
             "Why Anthropic?" if pack.why_this_company != ASK_THE_USER => AnswerSource::Pack,
             question if question.contains("visa sponsorship") => {
