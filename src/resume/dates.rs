@@ -55,7 +55,9 @@ pub fn is_date(text: &str) -> bool {
     let mut says_when = false;
     for token in tokens(text) {
         if token.text.starts_with(char::is_alphabetic) {
-            if token.month().is_some() || ["present", "seasons", "durations"].iter().any(|name| token.is(name)) {
+            if token.month().is_some()
+                || ["present", "seasons", "durations"].iter().any(|name| token.is(name))
+            {
                 says_when = true;
             } else if !["until", "since", "date fillers"].iter().any(|name| token.is(name)) {
                 return false;
@@ -160,7 +162,14 @@ impl Cursor<'_> {
         let start = self.point()?;
         let end = self.attempt(|cursor| {
             let dashed = cursor.dash().is_some();
-            let end = cursor.attempt(Self::point).filter(|end| dashed && end.year >= start.year);
+            if dashed && cursor.word("forecasts").is_some() {
+                cursor.sign(".:");
+            }
+            // A dash in a symbol font may be lost, which leaves two months side by side.
+            let follows = |end: &Point| {
+                (dashed || start.month.and(end.month).is_some()) && end.year >= start.year
+            };
+            let end = cursor.attempt(Self::point).filter(follows);
             let is_open = |cursor: &mut Self| {
                 cursor.present().is_some() || dashed && cursor.next == cursor.tokens.len()
             };
@@ -185,9 +194,13 @@ impl Cursor<'_> {
             // `2008-10 – 2011-06` starts with a month.
             let goes_on = cursor.attempt(|cursor| {
                 cursor.dash()?;
-                cursor.take(|token| (token.text.starts_with(char::is_numeric) || token.is("present")).then_some(()))
+                cursor.take(|token| {
+                    (token.text.starts_with(char::is_numeric) || token.is("present")).then_some(())
+                })
             });
-            goes_on.is_none().then_some((Point { year, month: None }, Point { year: end, month: None }))
+            goes_on
+                .is_none()
+                .then_some((Point { year, month: None }, Point { year: end, month: None }))
         };
         self.attempt(shared_year).or_else(|| self.attempt(short_end))
     }
@@ -254,7 +267,8 @@ impl Cursor<'_> {
             cursor.tight_sign("./-")?;
             let month = cursor.number(1..=12)?;
             // In `2019-03/2020` the month belongs to the second date.
-            let starts_next = cursor.attempt(|next| next.tight_sign("./").and_then(|_| next.year()));
+            let starts_next =
+                cursor.attempt(|next| next.tight_sign("./").and_then(|_| next.year()));
             cursor.attempt(|day| day.tight_sign("./-").and_then(|_| day.number(1..=31)));
             starts_next.is_none().then_some(month)
         });
@@ -287,12 +301,15 @@ impl Cursor<'_> {
     }
 
     fn short_year(&mut self) -> Option<i32> {
-        let year: i32 = self.take(|token| token.text.parse().ok().filter(|_| token.text.len() == 2))?;
+        let year: i32 =
+            self.take(|token| token.text.parse().ok().filter(|_| token.text.len() == 2))?;
         Some(year + if YEARS.contains(&(2000 + year)) { 2000 } else { 1900 })
     }
 
     fn number(&mut self, range: RangeInclusive<i32>) -> Option<i32> {
-        self.take(|token| token.text.parse().ok().filter(|n| range.contains(n) && token.text.len() <= 4))
+        self.take(|token| {
+            token.text.parse().ok().filter(|n| range.contains(n) && token.text.len() <= 4)
+        })
     }
 
     fn word(&mut self, name: &str) -> Option<()> {

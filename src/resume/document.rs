@@ -11,6 +11,8 @@ use crate::text::{squeeze, words};
 pub const BODY_SIZE: f32 = 10.0;
 /// Type smaller than this cannot be read on paper.
 pub const SMALLEST_LEGIBLE_SIZE: f32 = 3.0;
+/// From this size on, a change of weight is decoration, as between a first name and a surname.
+const SMALLEST_DISPLAY_SIZE: f32 = 14.0;
 
 #[derive(Debug, Default)]
 pub struct Document {
@@ -89,15 +91,25 @@ pub struct Writer {
     document: Document,
     line: Line,
     hidden: String,
+    last_style: Style,
 }
 
 impl Writer {
     pub fn write(&mut self, text: &str, style: Style) {
+        let may_part = self.last_style.bold && !self.line.bullet;
+        let goes_on = |cell: &Cell, part: &str| {
+            let has_gap = cell.text.ends_with(' ') || part.starts_with(' ');
+            !(cell.text.trim().is_empty()
+                || may_part && has_gap && parts_names(&cell.text, cell.style, part, style))
+        };
         for (index, part) in text.split('\t').enumerate() {
             match self.line.cells.last_mut() {
-                Some(cell) if index == 0 && !cell.text.trim().is_empty() => cell.text += part,
+                Some(cell) if index == 0 && goes_on(cell, part) => cell.text += part,
                 _ => self.line.cells.push(Cell { text: part.to_owned(), style }),
             }
+        }
+        if !text.trim().is_empty() {
+            self.last_style = style;
         }
     }
 
@@ -187,6 +199,17 @@ impl Writer {
     }
 }
 
+/// Whether only the end of bold type parts two names, as in `**Tour Guide** Lisboa Walkers`.
+pub fn parts_names(before: &str, style: Style, after: &str, next: Style) -> bool {
+    let is_name =
+        before.split_whitespace().count() > 1 && before.trim_end().ends_with(char::is_alphanumeric);
+    style.bold
+        && !next.bold
+        && style.size < SMALLEST_DISPLAY_SIZE
+        && is_name
+        && after.trim_start().starts_with(char::is_uppercase)
+}
+
 /// The text after a list marker, if it starts with one.
 pub fn after_bullet(text: &str) -> Option<&str> {
     let mut letters = text.trim_start().chars();
@@ -194,7 +217,9 @@ pub fn after_bullet(text: &str) -> Option<&str> {
     let rest = letters.as_str();
     let stands_alone = rest.chars().next().is_none_or(char::is_whitespace);
     let is_marker = match marker {
-        '•' | '·' | '∙' | '‣' | '⁃' | '→' | '⇒' | '⋄' | '★' | '\u{25a0}'..='\u{25ff}' => true,
+        '•' | '·' | '∙' | '‣' | '⁃' | '→' | '⇒' | '⋄' | '★' | '\u{25a0}'..='\u{25ff}' => {
+            true
+        }
         '✓' | '✔' | '✦' | '❖' | '\u{2794}'..='\u{27be}' => true,
         // Word's Symbol and Wingdings bullets.
         '\u{f0b7}' | '\u{f0a7}' | '\u{f0d8}' | '\u{f076}' | '\u{f0fc}' => true,
@@ -215,7 +240,9 @@ pub fn clean(text: &str) -> String {
             '\u{2010}' | '\u{2011}' => cleaned.push('-'),
             '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}' => {}
             '\u{e000}'..='\u{f8ff}' | '\u{fffd}' | '\u{fe0f}' => cleaned.push(' '),
-            '\u{2600}'..='\u{27bf}' | '\u{1f300}'..='\u{1faff}' | '\u{e0000}'.. => cleaned.push(' '),
+            '\u{2600}'..='\u{27bf}' | '\u{1f300}'..='\u{1faff}' | '\u{e0000}'.. => {
+                cleaned.push(' ')
+            }
             control if control.is_control() => cleaned.push(' '),
             other => cleaned.push(other),
         }

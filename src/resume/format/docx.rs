@@ -51,8 +51,12 @@ pub fn read(bytes: &[u8]) -> Result<Document, ReadError> {
 /// A page colour or a shape behind the text. Only Word's layout knows what lies on it.
 fn is_artwork(node: Node) -> bool {
     match node.name() {
-        "anchor" => node.value("behindDoc") == Some("1") || node.ancestors().any(|a| a.name() == "hdr"),
-        "background" => node.value("color").and_then(Colour::from_hex).is_some_and(|c| c != Colour::WHITE),
+        "anchor" => {
+            node.value("behindDoc") == Some("1") || node.ancestors().any(|a| a.name() == "hdr")
+        }
+        "background" => {
+            node.value("color").and_then(Colour::from_hex).is_some_and(|c| c != Colour::WHITE)
+        }
         _ => false,
     }
 }
@@ -84,7 +88,9 @@ impl<'a> Reader<'a> {
     fn read_paragraph(&mut self, paragraph: Node<'a, 'a>) {
         self.writer.flush();
         let numbering = self.properties(paragraph, "pPr", "pStyle").find_map(|p| p.child("numPr"));
-        if numbering.is_some_and(|list| list.child("numId").and_then(|id| id.value("val")) != Some("0")) {
+        if numbering
+            .is_some_and(|list| list.child("numId").and_then(|id| id.value("val")) != Some("0"))
+        {
             self.writer.mark_bullet();
         }
         self.read_children(paragraph);
@@ -104,18 +110,22 @@ impl<'a> Reader<'a> {
     fn write(&mut self, run: Node<'a, 'a>, text: &str) {
         let paragraph = run.ancestors().find(|node| node.name() == "p").unwrap_or(run);
         let own = run.child("rPr");
-        let inherited = self.styles_of(own, "rStyle").chain(self.styles_of(paragraph.child("pPr"), "pStyle"));
+        let inherited =
+            self.styles_of(own, "rStyle").chain(self.styles_of(paragraph.child("pPr"), "pStyle"));
         let inherited = inherited.chain(self.styles.get("Normal").copied()).chain(self.defaults);
-        let properties: Vec<Node> = own.into_iter().chain(inherited.filter_map(|s| s.child("rPr"))).collect();
+        let properties: Vec<Node> =
+            own.into_iter().chain(inherited.filter_map(|s| s.child("rPr"))).collect();
         let property = |name| properties.iter().find_map(|set| set.child(name));
         let value = |name| property(name).and_then(|node| node.value("val"));
-        let is_on = |name| property(name).is_some() && !matches!(value(name), Some("0" | "false" | "off"));
+        let is_on =
+            |name| property(name).is_some() && !matches!(value(name), Some("0" | "false" | "off"));
 
         let half_points = value("sz").and_then(|size| size.parse::<f32>().ok());
         let size = half_points.map_or(BODY_SIZE, |size| size / 2.0);
         let is_highlighted = !matches!(value("highlight"), None | Some("none" | "white"));
         let blends_in = value("color").and_then(Colour::from_hex).is_some_and(|colour| {
-            !is_highlighted && self.backdrop(run).is_some_and(|backdrop| colour.blends_into(backdrop))
+            !is_highlighted
+                && self.backdrop(run).is_some_and(|backdrop| colour.blends_into(backdrop))
         });
         if is_on("vanish") || size < SMALLEST_LEGIBLE_SIZE || blends_in {
             self.writer.hide(text);
@@ -149,14 +159,24 @@ impl<'a> Reader<'a> {
     }
 
     /// An element's own properties, then those of its styles.
-    fn properties(&self, node: Node<'a, 'a>, set: &str, style: &str) -> impl Iterator<Item = Node<'a, 'a>> {
+    fn properties(
+        &self,
+        node: Node<'a, 'a>,
+        set: &str,
+        style: &str,
+    ) -> impl Iterator<Item = Node<'a, 'a>> {
         let own = node.child(set);
         own.into_iter().chain(self.styles_of(own, style).filter_map(move |style| style.child(set)))
     }
 
     /// The style that `properties` name, then the styles that it is based on.
-    fn styles_of(&self, properties: Option<Node<'a, 'a>>, reference: &str) -> impl Iterator<Item = Node<'a, 'a>> {
-        let named = |node: Node<'a, 'a>, by: &str| self.styles.get(node.child(by)?.value("val")?).copied();
+    fn styles_of(
+        &self,
+        properties: Option<Node<'a, 'a>>,
+        reference: &str,
+    ) -> impl Iterator<Item = Node<'a, 'a>> {
+        let named =
+            |node: Node<'a, 'a>, by: &str| self.styles.get(node.child(by)?.value("val")?).copied();
         let first = properties.and_then(|properties| named(properties, reference));
         successors(first, move |style| named(*style, "basedOn")).take(MAX_STYLE_CHAIN)
     }

@@ -22,8 +22,21 @@ const SECTIONS: [(&str, &str); 10] = [
 ];
 /// The fields of an entry that make up its first line, and those that each take a line.
 const HEADER_FIELDS: [&str; 15] = [
-    "position", "title", "name", "company", "organization", "studyType", "area", "institution",
-    "language", "fluency", "issuer", "awarder", "publisher", "location", "date",
+    "position",
+    "title",
+    "name",
+    "company",
+    "organization",
+    "studyType",
+    "area",
+    "institution",
+    "language",
+    "fluency",
+    "issuer",
+    "awarder",
+    "publisher",
+    "location",
+    "date",
 ];
 const BODY_FIELDS: [&str; 3] = ["summary", "description", "highlights"];
 
@@ -109,7 +122,8 @@ fn period(entry: &Value) -> (Option<String>, Option<String>) {
 
 fn document(resume: &Value, facts: &ResumeFacts) -> Document {
     let contact = [&facts.contact.email, &facts.contact.phone, &facts.location].map(Clone::clone);
-    let opening = [facts.name.clone(), facts.headline.clone(), joined(contact, " | "), facts.summary.clone()];
+    let opening =
+        [facts.name.clone(), facts.headline.clone(), joined(contact, " | "), facts.summary.clone()];
     let mut lines: Vec<String> = opening.into_iter().flatten().chain(facts.links.clone()).collect();
     for (section, heading) in SECTIONS {
         lines.extend(items(&resume[section]).next().map(|_| heading.to_owned()));
@@ -132,7 +146,10 @@ fn document(resume: &Value, facts: &ResumeFacts) -> Document {
 fn bullets(entry: &Value, fields: &[&str]) -> Vec<String> {
     let values = fields.iter().flat_map(|field| items(&entry[field]).chain([&entry[field]]));
     let lines = values.filter_map(Value::as_str).flat_map(str::lines);
-    lines.map(|line| clean(after_bullet(line).unwrap_or(line))).filter(|line| !line.is_empty()).collect()
+    lines
+        .map(|line| clean(after_bullet(line).unwrap_or(line)))
+        .filter(|line| !line.is_empty())
+        .collect()
 }
 
 fn items(list: &Value) -> impl Iterator<Item = &Value> {

@@ -7,8 +7,9 @@ use regex::Regex;
 
 use crate::resume::document::{BODY_SIZE, Document, Style, Writer};
 
-static HTML_TAG: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"(?s)<!--.*?-->|<style.*?</style>|<[^>]*>").expect("a valid pattern"));
+static HTML_TAG: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?s)<!--.*?-->|<style.*?</style>|<[^>]*>").expect("a valid pattern")
+});
 
 pub fn read(text: &str) -> Document {
     let mut writer = Writer::default();
@@ -21,8 +22,10 @@ pub fn read(text: &str) -> Document {
         match event {
             Event::Text(text) | Event::Code(text) => {
                 for (index, part) in text.split('\n').enumerate() {
-                    let is_word = part.split(' ').next().is_some_and(|word| !word.contains(['@', '/']));
-                    let wraps = !style.bold && (list_depth > 0 || part.starts_with(char::is_lowercase) && is_word);
+                    let is_word =
+                        part.split(' ').next().is_some_and(|word| !word.contains(['@', '/']));
+                    let wraps = !style.bold
+                        && (list_depth > 0 || part.starts_with(char::is_lowercase) && is_word);
                     if after_break && wraps {
                         writer.write(" ", style);
                     } else if after_break || index > 0 {
@@ -58,7 +61,11 @@ pub fn read(text: &str) -> Document {
             }
             Event::End(TagEnd::TableCell) => writer.write("\t", style),
             Event::End(
-                TagEnd::Heading(_) | TagEnd::Paragraph | TagEnd::Item | TagEnd::TableHead | TagEnd::TableRow,
+                TagEnd::Heading(_)
+                | TagEnd::Paragraph
+                | TagEnd::Item
+                | TagEnd::TableHead
+                | TagEnd::TableRow,
             ) => {
                 writer.flush();
                 style = Style::default();

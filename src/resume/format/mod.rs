@@ -132,7 +132,8 @@ impl Colour {
     const WHITE: Self = Self([1.0; 3]);
 
     fn from_hex(hex: &str) -> Option<Self> {
-        let [_, rgb @ ..] = u32::from_str_radix(hex.trim_start_matches('#'), 16).ok()?.to_be_bytes();
+        let [_, rgb @ ..] =
+            u32::from_str_radix(hex.trim_start_matches('#'), 16).ok()?.to_be_bytes();
         Some(Self(rgb.map(|channel| f32::from(channel) / 255.0)))
     }
 

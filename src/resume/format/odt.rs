@@ -27,7 +27,8 @@ pub fn read(bytes: &[u8]) -> Result<Document, ReadError> {
         styles: styles.filter_map(|style| Some((style.value("name")?, style))).collect(),
         has_artwork: shared().chain(content.descendants()).any(|node| {
             node.value("run-through") == Some("background")
-                || node.name() == "page-layout-properties" && fill(node).is_some_and(|c| c != Colour::WHITE)
+                || node.name() == "page-layout-properties"
+                    && fill(node).is_some_and(|c| c != Colour::WHITE)
         }),
         writer: Writer::default(),
     };
@@ -92,7 +93,10 @@ impl<'a> Reader<'a> {
         let styles = element.ancestors().flat_map(|node| self.styles_of(node));
         let properties: Vec<Node> = styles.flat_map(|style| style.children()).collect();
         let value = |name| {
-            properties.iter().filter(|set| set.name() == "text-properties").find_map(|set| set.value(name))
+            properties
+                .iter()
+                .filter(|set| set.name() == "text-properties")
+                .find_map(|set| set.value(name))
         };
         let size = value("font-size").and_then(|size| size.strip_suffix("pt")?.parse().ok());
         let size = size.unwrap_or(BODY_SIZE);
@@ -101,7 +105,8 @@ impl<'a> Reader<'a> {
         let paper = (!may_be_on_artwork).then_some(Colour::WHITE);
         let backdrop = properties.iter().find_map(|set| fill(*set)).or(paper);
         let colour = value("color").and_then(Colour::from_hex);
-        let blends_in = colour.zip(backdrop).is_some_and(|(colour, backdrop)| colour.blends_into(backdrop));
+        let blends_in =
+            colour.zip(backdrop).is_some_and(|(colour, backdrop)| colour.blends_into(backdrop));
         if value("display") == Some("none") || size < SMALLEST_LEGIBLE_SIZE || blends_in {
             self.writer.hide(text);
         } else {

@@ -52,7 +52,9 @@ impl<'a> Package<'a> {
             Err(_) => return Err(ReadError::Corrupt),
         };
         let mut bytes = Vec::new();
-        file.take(self.allowance as u64 + 1).read_to_end(&mut bytes).map_err(|_| ReadError::Corrupt)?;
+        file.take(self.allowance as u64 + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|_| ReadError::Corrupt)?;
         self.allowance = self.allowance.checked_sub(bytes.len()).ok_or(ReadError::ZipBomb)?;
         Ok(Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
     }

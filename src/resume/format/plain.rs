@@ -5,6 +5,8 @@ use crate::resume::document::{BODY_SIZE, Document, Style};
 
 const LETTER_WIDTH: f32 = BODY_SIZE / 2.0;
 const LINE_HEIGHT: f32 = BODY_SIZE * 1.2;
+/// A text with a longer line than this keeps each paragraph on one.
+const WIDEST_WRAP: usize = 120;
 
 pub fn read(text: &str) -> Document {
     let mut spans = Vec::new();
@@ -26,5 +28,8 @@ pub fn read(text: &str) -> Document {
             left += width + LETTER_WIDTH * 0.7;
         }
     }
-    Document { lines: rows::lines(rows::rows(spans)), ..Document::default() }
+    let rows = rows::rows(spans);
+    let is_wrapped = text.lines().all(|line| line.chars().count() <= WIDEST_WRAP);
+    let lines = if is_wrapped { rows::lines(rows) } else { rows::lines_within(rows, f32::MAX) };
+    Document { lines, ..Document::default() }
 }

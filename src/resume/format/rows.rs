@@ -1,13 +1,13 @@
 //! Turns text placed on a page into lines: words into rows, then wrapped rows into paragraphs.
 
-use crate::resume::dates;
-use crate::resume::document::{Cell, Line, Style, after_bullet, clean};
+use crate::resume::dates::{self, Period};
+use crate::resume::document::{Cell, Line, Style, after_bullet, clean, parts_names};
 use crate::resume::parse::is_heading;
 use crate::resume::vocabulary::list;
 
 /// Gaps, in multiples of the type size, that part words and that part cells.
 const WORD_GAP: f32 = 0.12;
-const CELL_GAP: f32 = 0.95;
+const CELL_GAP: f32 = 0.75;
 
 /// Text in one place. The baseline grows down the page.
 #[derive(Clone, Debug)]
@@ -71,10 +71,15 @@ pub fn rows(spans: Vec<Span>) -> Vec<Row> {
 
 fn row(spans: Vec<Span>) -> Option<Row> {
     let mut cells: Vec<Span> = Vec::new();
-    let mut bullet = None;
+    let (mut bullet, mut after_bold) = (None, false);
     for mut span in spans {
         let gap = cells.last().map(|cell| (span.left - cell.right) / span.style.size.max(6.0));
-        let joins = gap.is_some_and(|gap| gap < CELL_GAP);
+        let is_new_name = std::mem::replace(&mut after_bold, span.style.bold)
+            && bullet.is_none()
+            && cells
+                .last()
+                .is_some_and(|cell| parts_names(&cell.text, cell.style, &span.text, span.style));
+        let joins = gap.is_some_and(|gap| gap < CELL_GAP && !is_new_name);
         if let Some(rest) = after_bullet(&span.text).filter(|_| !joins) {
             // Beside a date, a dash belongs to the date.
             if cells.is_empty() || rest.len() > 12 || !span.text.starts_with(['-', '–', '—']) {
@@ -109,9 +114,14 @@ fn row(spans: Vec<Span>) -> Option<Row> {
 }
 
 /// The lines of one column.
-pub fn lines(mut rows: Vec<Row>) -> Vec<Line> {
-    lift_margin_notes(&mut rows);
+pub fn lines(rows: Vec<Row>) -> Vec<Line> {
     let margin = rows.iter().map(|row| row.last().right).fold(0.0, f32::max);
+    lines_within(rows, margin)
+}
+
+/// The lines of a column whose text wraps at `margin`.
+pub fn lines_within(mut rows: Vec<Row>, margin: f32) -> Vec<Line> {
+    lift_margin_notes(&mut rows);
     let pitch = usual_pitch(&rows);
     let mut lines: Vec<Line> = Vec::new();
     let mut opening: Option<&Row> = None;
@@ -119,9 +129,9 @@ pub fn lines(mut rows: Vec<Row>) -> Vec<Line> {
         let above = index.checked_sub(1).map(|index| &rows[index]);
         let step = above.map_or(0.0, |above| row.first().baseline - above.first().baseline);
         let spaced = step > 1.3 * pitch * row.first().style.size;
-        let wraps = opening.zip(above).is_some_and(|(opening, above)| {
-            !spaced && continues(opening, above, row, margin)
-        });
+        let wraps = opening
+            .zip(above)
+            .is_some_and(|(opening, above)| !spaced && continues(opening, above, row, margin));
         match lines.last_mut().and_then(|line| line.cells.last_mut()) {
             Some(cell) if wraps => join_wrapped(&mut cell.text, &row.first().text),
             _ => {
@@ -161,14 +171,16 @@ fn lift_margin_notes(rows: &mut Vec<Row>) {
         let mut lifted = false;
         for position in (0..row.cells.len()).rev() {
             let cell = &row.cells[position];
-            let overlaps = |note: &&mut Span| note.left < cell.right && cell.left < note.right;
-            let has_margin = opening.cells.len() > 1;
-            let Some(note) = opening.cells.iter_mut().rev().find(overlaps) else { continue };
+            let overlaps = |note: &Span| note.left < cell.right && cell.left < note.right;
+            let has_margin = opening.cells.len() > 1 && opening.cells.iter().any(overlaps);
             if index - head > 3 || !dates::is_date(&cell.text) {
                 continue;
             }
-            let is_broken = note.text.ends_with(['-', '–', '—']) || cell.text.starts_with(['-', '–', '—']);
-            if is_broken && dates::is_date(&note.text) {
+            let is_alone = row.cells.len() == 1;
+            let mut notes = opening.cells.iter_mut().rev();
+            if let Some(note) = notes.find(|note| {
+                (is_alone || overlaps(note)) && is_broken_period(&note.text, &cell.text)
+            }) {
                 note.text = format!("{} {}", note.text, row.cells.remove(position).text);
                 lifted = true;
             } else if has_margin && position > 0 && (in_body || dates::find(&cell.text).is_none()) {
@@ -181,6 +193,16 @@ fn lift_margin_notes(rows: &mut Vec<Row>) {
         }
     }
     rows.retain(|row| !row.cells.is_empty());
+}
+
+/// Whether a span of dates starts in `text` and ends in `rest`.
+fn is_broken_period(text: &str, rest: &str) -> bool {
+    let joined = format!("{text} {rest}");
+    dates::find(&joined).is_some_and(|Period { at, .. }| {
+        text.get(at.start..).is_some_and(|start| start.contains(char::is_numeric))
+            && at.end > text.len()
+            && joined[at].contains(['-', '–', '—'])
+    })
 }
 
 /// Whether `row` carries on the paragraph that began with `opening` and has reached `above`.
@@ -216,9 +238,13 @@ fn continues(opening: &Row, above: &Row, row: &Row, margin: f32) -> bool {
     if row.has_period() || is_heading(&next.text) || is_address(last_word) {
         return false;
     }
-    let is_prose = end.text.split(' ').filter(|word| word.starts_with(char::is_lowercase)).count() > 2
+    let is_prose = end.text.split(' ').filter(|word| word.starts_with(char::is_lowercase)).count()
+        > 2
         || end.text.matches(", ").count() > 2;
-    hangs && words > 3
+    let is_long_name =
+        is_full && start.style.bold && next.style.bold && words > 2 && opening.cells.len() == 1;
+    is_long_name
+        || hangs && words > 3
         || is_full
             && is_prose
             && words > 5
@@ -238,8 +264,10 @@ fn join_wrapped(text: &mut String, next: &str) {
         None => text.push(' '),
         Some(stem) => {
             let head = stem.rsplit(' ').next().unwrap_or_default();
-            let tail = next.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
-            let is_compound = !head.chars().skip(1).all(char::is_lowercase)
+            let tail =
+                next.split(|letter: char| !letter.is_alphabetic()).next().unwrap_or_default();
+            let is_compound = head.len() == 1
+                || !head.chars().skip(1).all(char::is_lowercase)
                 || !tail.starts_with(char::is_lowercase)
                 || list("compound heads").is(head)
                 || list("compound tails").is(tail);

@@ -8,6 +8,7 @@ use super::headings::is_heading;
 use super::wording::{self, plain_words, word_count};
 use crate::resume::document::Line;
 use crate::resume::vocabulary::list;
+use crate::text::words;
 
 const MOST_LINES_BESIDE_DATES: usize = 3;
 
@@ -29,15 +30,26 @@ impl<'a> Row<'a> {
         let text = line.text();
         let mut header = Header::of_text(&text);
         let is_span = header.when.as_ref().is_some_and(|when| when.is_span);
-        let is_titled = header.pieces.iter().take(3).any(|piece| !wording::is_prose(&piece.text) && list("titles").occurs_in(&piece.text));
+        let is_titled = header.pieces.iter().take(3).any(|piece| {
+            !wording::is_description(&piece.text) && list("titles").occurs_in(&piece.text)
+        });
         let is_dated_in_margin = header.when.is_some() && line.cells.len() > 1 && !line.bullet;
-        let is_header = if header.is_prose {
+        let is_header = if list("entry details").leading(&words(&text)) > 0
+            && !is_span
+            && !list("titles").occurs_in(&line.cells[0].text)
+        {
+            false
+        } else if header.is_prose {
             is_dated_in_margin || is_span && (is_titled || header.starts_with_date)
         } else if line.bullet {
-            is_span && (is_titled || header.starts_with_date) || line.style().bold && (is_span || is_titled && word_count(&text) < 8)
+            is_span && (is_titled || header.starts_with_date)
+                || line.style().bold && (is_span || is_titled && word_count(&text) < 8)
         } else {
-            let is_lone_year_in_phrase = !is_span && line.cells.len() == 1 && !is_titled && plain_words(&text) > 2;
-            let is_detail = wording::labelled(&text).is_some_and(|(label, value)| value.is_empty() || is_heading(label));
+            let is_lone_year_in_phrase =
+                !is_span && line.cells.len() == 1 && !is_titled && plain_words(&text) > 2;
+            let is_detail = wording::labelled(&text)
+                .is_some_and(|(label, value)| value.is_empty() || is_heading(label))
+                || list("qualifiers").covers(&text) && !wording::is_in_capitals(&text);
             header.when.is_some() && !is_lone_year_in_phrase || header.when.is_none() && !is_detail
         };
         if !is_header {
@@ -57,10 +69,15 @@ impl<'a> Row<'a> {
     /// Whether its words suit a title or an employer, which a short duty's do not.
     fn is_named(&self) -> bool {
         let Some(first) = self.header.names().next() else { return false };
-        let is_known = ["titles", "organisations", "legal forms", "schools"].iter().any(|name| self.header.mentions(name));
+        let is_known = ["titles", "organisations", "legal forms", "schools"]
+            .iter()
+            .any(|name| self.header.mentions(name));
         let has_place = self.header.pieces.iter().any(|piece| piece.role == Role::Place);
         let is_list = self.header.names().count() > 3;
-        first.role != Role::Name || self.line.style().bold || has_place || !is_list && (is_known || plain_words(&first.text) < 2)
+        first.role != Role::Name
+            || self.line.style().bold
+            || has_place
+            || !is_list && (is_known || plain_words(&first.text) < 2)
     }
 }
 
@@ -68,10 +85,20 @@ pub fn entries(lines: &[Line]) -> Vec<Entry> {
     let rows: Vec<Row> = lines.iter().map(Row::of).collect();
     let anchors = anchors(&rows);
     let Some(&first) = anchors.first() else { return Vec::new() };
-    let lead = rows[..first].iter().rev().filter(|row| !row.header.pieces.is_empty()).take_while(|row| row.is_header);
+    let lead = rows[..first]
+        .iter()
+        .rev()
+        .filter(|row| !row.header.pieces.is_empty())
+        .take_while(|row| row.is_header);
     let pattern: Vec<&Row> = lead.take(MOST_LINES_BESIDE_DATES).collect();
     let floors = [0].into_iter().chain(anchors.iter().map(|anchor| anchor + 1));
-    let starts: Vec<usize> = anchors.iter().zip(floors).map(|(&anchor, floor)| start(&rows, floor, anchor, &pattern)).collect();
+    let starts: Vec<usize> = anchors
+        .iter()
+        .zip(floors)
+        .map(|(&anchor, floor)| {
+            start(&rows, floor, anchor, &pattern, rows[first].header.names().next().is_some())
+        })
+        .collect();
     let ends = starts.iter().skip(1).copied().chain([rows.len()]);
     let spans = starts.iter().zip(&anchors).zip(ends);
     spans.map(|((&start, &anchor), end)| entry(&rows[start..end], anchor - start)).collect()
@@ -86,12 +113,18 @@ fn anchors(rows: &[Row]) -> Vec<usize> {
         let dated = (start..).zip(run).filter(|(_, row)| row.is_dated()).map(|(index, _)| index);
         let before = anchors.len();
         anchors.extend(dated);
-        let has_body = rows.get(start + run.len()).is_some_and(|next| next.line.bullet || !has_dates);
+        let has_body =
+            rows.get(start + run.len()).is_some_and(|next| next.line.bullet || !has_dates);
         let is_titled = run.iter().any(|row| row.header.mentions("titles"));
         let names: usize = run.iter().map(|row| row.header.names().count()).sum();
         if let Some(top) = run.first().filter(|_| anchors.len() == before) {
-            let is_like_first = top.line.style() == rows[0].line.style() && (start == 0 || top.line.spaced || top.line.style().bold);
-            let is_entry = if has_dates { is_titled && is_like_first && has_body && (names > 1 || start > 0) } else { is_titled || names > 1 && has_body };
+            let is_like_first = top.line.style() == rows[0].line.style()
+                && (start == 0 || top.line.spaced || top.line.style().bold);
+            let is_entry = if has_dates {
+                is_titled && is_like_first && has_body && (names > 1 || start > 0)
+            } else {
+                is_titled || names > 1 && has_body
+            };
             anchors.extend(is_entry.then_some(start));
         }
         start += run.len() + 1;
@@ -100,18 +133,43 @@ fn anchors(rows: &[Row]) -> Vec<usize> {
 }
 
 /// Where the entry that is anchored at `anchor` starts, at `floor` or after it.
-fn start(rows: &[Row], floor: usize, anchor: usize, pattern: &[&Row]) -> usize {
+fn start(
+    rows: &[Row],
+    floor: usize,
+    anchor: usize,
+    pattern: &[&Row],
+    first_anchor_is_named: bool,
+) -> usize {
+    if pattern.is_empty() && !first_anchor_is_named {
+        return anchor;
+    }
     let (mut start, mut taken) = (anchor, 0);
+    // Whatever the first entry shows, space above a few header lines sets them off as one.
+    let block = (floor..=anchor)
+        .rev()
+        .take(MOST_LINES_BESIDE_DATES + 1)
+        .take_while(|&index| rows[index].is_header);
+    let block = block
+        .into_iter()
+        .find(|&index| rows[index].line.spaced)
+        .filter(|&top| top > floor && rows[top].is_named());
+    let has_moved_dates = rows[anchor].header.names().next().is_none() && first_anchor_is_named;
     for index in (floor..anchor).rev() {
         let (row, below) = (&rows[index], &rows[start]);
         if row.is_header && row.header.pieces.is_empty() {
             continue;
         }
         let follows_header = floor > 0 && rows[floor..index].iter().all(|row| row.is_header);
-        let is_expected = taken < pattern.len() && pattern.iter().any(|model| model.line.style() == row.line.style());
-        let is_prominent = row.line.style().bold || row.line.spaced && !below.line.spaced || row.line.style().size > below.line.style().size + 0.5;
-        let belongs_above = floor > 0 && !row.line.spaced && below.line.spaced && (follows_header || !is_prominent)
-            || follows_header && row.is_place();
+        let is_expected = taken < pattern.len()
+            && pattern.iter().any(|model| model.line.style() == row.line.style())
+            || has_moved_dates && taken == 0
+            || block.is_some_and(|top| top <= index);
+        let is_prominent = row.line.style().bold
+            || row.line.spaced && !below.line.spaced
+            || row.line.style().size > below.line.style().size + 0.5;
+        let belongs_above =
+            floor > 0 && !row.line.spaced && below.line.spaced && (follows_header || !is_prominent)
+                || follows_header && row.is_place();
         let fits = is_expected && (floor == 0 || row.is_named() || row.is_place() || is_prominent)
             || is_prominent && row.is_named() && (!follows_header || index > floor);
         if !row.is_header || belongs_above || !fits || taken == MOST_LINES_BESIDE_DATES {
@@ -127,20 +185,30 @@ fn entry(rows: &[Row], anchor: usize) -> Entry {
     let names_above: usize = headers[..anchor].iter().map(|header| header.names().count()).sum();
     if names_above > 1 && headers[anchor].starts_with_date {
         // With title and employer named, what follows the dates is a place or keywords.
-        headers[anchor].pieces.retain(|piece| !piece.is_name() || list("legal forms").occurs_in(&piece.text));
+        headers[anchor]
+            .pieces
+            .retain(|piece| !piece.is_name() || list("legal forms").occurs_in(&piece.text));
     }
     let mut body = &rows[anchor + 1..];
     while let Some((row, rest)) = body.split_first() {
         let names = || headers.iter().flat_map(Header::names);
-        let cells: usize = headers.iter().map(|header| header.names().filter(|piece| piece.joint.is_empty()).count()).sum();
+        let cells: usize = headers
+            .iter()
+            .map(|header| header.names().filter(|piece| piece.joint.is_empty()).count())
+            .sum();
         let lacks_title = !headers.iter().any(|header| header.mentions("titles"));
-        let is_certain = row.header.pieces.iter().any(|piece| piece.role != Role::Name && piece.role != Role::Aside)
+        let is_certain = row
+            .header
+            .pieces
+            .iter()
+            .any(|piece| piece.role != Role::Name && piece.role != Role::Aside)
             || row.header.mentions("legal forms")
             || row.line.cells.len() > 1
             || rest.first().is_some_and(|next| next.line.bullet) && cells < 2
             || lacks_title && row.header.mentions("titles");
         let is_needed = names().count() < 2 || is_certain && (cells < 2 || lacks_title);
-        let is_taken = row.is_header && (row.is_place() || is_needed && row.is_named());
+        let is_taken = row.is_header
+            && (row.is_place() || is_needed && (row.is_named() || is_certain && cells < 2));
         if !is_taken || headers.len() > anchor + MOST_LINES_BESIDE_DATES {
             break;
         }
@@ -148,6 +216,15 @@ fn entry(rows: &[Row], anchor: usize) -> Entry {
         body = rest;
     }
     let texts = body.iter().map(|row| row.line.text());
-    let says_something = |text: &String| !super::contact::is_address(text) && !(text.ends_with(':') && word_count(text) < 5) && !is_heading(text);
-    Entry { when: headers[anchor].when.clone().unwrap_or_default(), headers, body: texts.filter(says_something).collect() }
+    let says_something = |text: &String| {
+        !super::contact::is_address(text)
+            && !(text.ends_with(':') && word_count(text) < 5)
+            && !is_heading(text)
+            && !list("qualifiers").covers(text)
+    };
+    Entry {
+        when: headers[anchor].when.clone().unwrap_or_default(),
+        headers,
+        body: texts.filter(says_something).collect(),
+    }
 }

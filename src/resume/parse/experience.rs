@@ -6,7 +6,7 @@ use super::entries::{Entry, entries};
 use super::header::{Piece, Role, rejoin};
 use super::headings::Kind;
 use super::sections::Sections;
-use super::wording::{is_prose, word_count};
+use super::wording::{is_description, word_count};
 use crate::protocol::Experience;
 use crate::resume::document::Line;
 use crate::resume::vocabulary::list;
@@ -19,10 +19,16 @@ pub fn jobs(sections: &Sections) -> Vec<Experience> {
     if !listed.is_empty() {
         return listed;
     }
-    // With no heading to say so, only a known title with dates is taken for a job.
-    let unheaded = [Kind::Opening, Kind::Summary, Kind::Contact, Kind::Unknown].into_iter().flat_map(|kind| sections.each(kind));
+    // With no heading to say so, a job needs a span of dates, and a known title or a list of duties.
+    let unheaded = [Kind::Opening, Kind::Summary, Kind::Contact, Kind::Unknown]
+        .into_iter()
+        .flat_map(|kind| sections.each(kind));
     let is_job = |job: &Experience| {
-        job.start.is_some() && job.start != job.end && job.title.as_ref().is_some_and(|title| list("titles").occurs_in(title))
+        let has_duties = job.employer.is_some() && job.bullets.len() > 2;
+        let is_role = |title: &String| {
+            list("titles").occurs_in(title) || has_duties && !list("degrees").occurs_in(title)
+        };
+        job.start.is_some() && job.start != job.end && job.title.as_ref().is_some_and(is_role)
     };
     unheaded.flat_map(jobs_in).filter(is_job).collect()
 }
@@ -30,17 +36,34 @@ pub fn jobs(sections: &Sections) -> Vec<Experience> {
 fn jobs_in(lines: &[Line]) -> Vec<Experience> {
     let entries = entries(lines);
     let names: Vec<Names> = entries.iter().map(Names::of).collect();
+    // Lone years with no title among them list works or events.
+    if entries.iter().all(|entry| {
+        !entry.when.is_span && entry.when.start.as_ref().is_some_and(|date| date.len() == 4)
+    }) && names.iter().all(|names| names.known_title().is_none())
+    {
+        return Vec::new();
+    }
     let votes: Vec<bool> = names.iter().filter_map(Names::is_title_first).collect();
-    let title_first = (!votes.is_empty()).then(|| 2 * votes.iter().filter(|vote| **vote).count() >= votes.len());
+    let title_first =
+        (!votes.is_empty()).then(|| 2 * votes.iter().filter(|vote| **vote).count() >= votes.len());
     let mut jobs: Vec<Experience> = Vec::new();
     // Whether the last employer was named above its roles, so that more may follow.
     let mut heads_roles = false;
     for (entry, names) in entries.into_iter().zip(names) {
-        let (title, employer) = names.assign(title_first);
+        let is_role = !entry.body.is_empty()
+            && (jobs.last().is_some_and(|above| above.title.is_none()) && heads_roles
+                || title_first == Some(true));
+        let (title, employer) = names.assign(title_first, is_role);
         let mut job = names.job(title, employer, entry);
-        let is_own_business = job.title.as_ref().is_some_and(|title| list("self-employed").occurs_in(title));
-        let is_team = |employer: usize| title.is_some_and(|title| title < employer && names.cell(title) == names.cell(employer)) && names.score(employer) >= 0 && job.location.is_none();
-        let inherits = heads_roles && title.is_some() && !is_own_business && employer.is_none_or(is_team);
+        let is_own_business =
+            job.title.as_ref().is_some_and(|title| list("self-employed").occurs_in(title));
+        let is_team = |employer: usize| {
+            title.is_some_and(|title| title < employer && names.cell(title) == names.cell(employer))
+                && names.score(employer) >= 0
+                && job.location.is_none()
+        };
+        let inherits =
+            heads_roles && title.is_some() && !is_own_business && employer.is_none_or(is_team);
         match jobs.last().filter(|_| inherits) {
             Some(above) => {
                 job.title = title.map(|title| names.title(title, None));
@@ -49,10 +72,13 @@ fn jobs_in(lines: &[Line]) -> Vec<Experience> {
                 jobs.pop_if(|above| above.title.is_none());
             }
             None => {
-                heads_roles = employer.is_some_and(|employer| title.is_none_or(|title| names.lines[employer] < names.lines[title]));
+                heads_roles = employer.is_some_and(|employer| {
+                    title.is_none_or(|title| names.lines[employer] < names.lines[title])
+                });
             }
         }
-        if job.title.is_some() || job.employer.is_some() {
+        let is_break = job.title.iter().chain(&job.employer).any(|name| list("breaks").is(name));
+        if !is_break && (job.title.is_some() || job.employer.is_some()) {
             jobs.push(job);
         }
     }
@@ -68,26 +94,34 @@ struct Names {
 impl Names {
     fn of(entry: &Entry) -> Self {
         let lines = entry.headers.iter().enumerate();
-        let pieces = lines.flat_map(|(line, header)| header.pieces.iter().map(move |piece| (piece.clone(), line)));
+        let pieces = lines.flat_map(|(line, header)| {
+            header.pieces.iter().map(move |piece| (piece.clone(), line))
+        });
         let (pieces, lines) = pieces.unzip();
         Self { pieces, lines }
     }
 
     fn candidates(&self) -> impl Iterator<Item = usize> {
-        (0..self.pieces.len()).filter(|&index| self.pieces[index].is_name() && !is_prose(&self.pieces[index].text))
+        (0..self.pieces.len()).filter(|&index| {
+            self.pieces[index].is_name() && !is_description(&self.pieces[index].text)
+        })
     }
 
     /// Above zero for a title and below it for an employer.
     fn score(&self, index: usize) -> i32 {
         let Piece { text, role, .. } = &self.pieces[index];
         let has = |name| i32::from(list(name).occurs_in(text));
-        let ends_in = |name| i32::from(text.rsplit_once(' ').is_some_and(|(_, last)| list(name).is(last)));
+        let ends_in =
+            |name| i32::from(text.rsplit_once(' ').is_some_and(|(_, last)| list(name).is(last)));
         match role {
             Role::Title => 9,
             Role::Employer => -9,
             _ if list("self-employed").is(text) && has("titles") == 0 => -1,
             _ => {
-                3 * has("titles") + ends_in("titles") - has("organisations").max(has("schools")) - ends_in("organisations") - 4 * ends_in("legal forms")
+                3 * has("titles") + ends_in("titles")
+                    - has("organisations").max(has("schools"))
+                    - ends_in("organisations")
+                    - 4 * ends_in("legal forms")
             }
         }
     }
@@ -95,12 +129,18 @@ impl Names {
     /// The pieces that share a cell with the one at `index`.
     fn cell(&self, index: usize) -> Range<usize> {
         let opens_cell = |other: &usize| self.pieces[*other].joint.is_empty();
-        (0..=index).rev().find(opens_cell).unwrap_or(0)..(index + 1..self.pieces.len()).find(opens_cell).unwrap_or(self.pieces.len())
+        (0..=index).rev().find(opens_cell).unwrap_or(0)
+            ..(index + 1..self.pieces.len()).find(opens_cell).unwrap_or(self.pieces.len())
     }
 
     fn known_title(&self) -> Option<usize> {
-        let best = self.candidates().filter(|&index| self.score(index) > 0).min_by_key(|&index| -self.score(index).min(3))?;
-        Some(self.candidates().find(|&index| self.pieces[index].role == Role::Title).unwrap_or(best))
+        let best = self
+            .candidates()
+            .filter(|&index| self.score(index) > 0)
+            .min_by_key(|&index| -self.score(index).min(3))?;
+        Some(
+            self.candidates().find(|&index| self.pieces[index].role == Role::Title).unwrap_or(best),
+        )
     }
 
     fn is_title_first(&self) -> Option<bool> {
@@ -110,9 +150,26 @@ impl Names {
 
     /// The likeliest employer: a labelled one, else one outside the title's cell.
     fn employer_beside(&self, title: Option<usize>) -> Option<usize> {
-        let in_title_cell = |index: usize| title.is_some_and(|title| self.cell(title).contains(&index));
-        let others = self.candidates().filter(|&index| Some(index) != title && !(in_title_cell(index) && self.score(index) > 2));
-        let rank = |&index: &usize| (self.score(index) > -4, in_title_cell(index), !self.pieces[index].joint.is_empty() && !in_title_cell(index), self.score(index).signum());
+        let in_title_cell =
+            |index: usize| title.is_some_and(|title| self.cell(title).contains(&index));
+        let others = self.candidates().filter(|&index| {
+            Some(index) != title && !(in_title_cell(index) && self.score(index) > 2)
+        });
+        // In `Acme – Architect | Elmfield`, the last cell is more likely a town.
+        let is_paired = |index: usize| {
+            in_title_cell(index)
+                && (Some(index) < title || self.score(index) < 0)
+                && self.candidates().all(|other| self.lines[other] == self.lines[index])
+        };
+        let rank = |&index: &usize| {
+            (
+                self.score(index) > -4,
+                !is_paired(index),
+                in_title_cell(index),
+                !self.pieces[index].joint.is_empty() && !in_title_cell(index),
+                self.score(index).signum(),
+            )
+        };
         others.min_by_key(rank).or_else(|| self.employer_named_like_a_place())
     }
 
@@ -121,23 +178,32 @@ impl Names {
         let is_place = |index: &usize| matches!(self.pieces[*index].role, Role::Place | Role::Town);
         let places: Vec<usize> = (0..self.pieces.len()).filter(is_place).collect();
         let (&first, &last) = places.first().zip(places.last())?;
-        let is_spare = places.len() > 2 || self.cell(first) != self.cell(last) || self.pieces[first].role == Role::Town && self.pieces[last].text.len() > 2;
+        let is_spare = places.len() > 2
+            || self.cell(first) != self.cell(last)
+            || self.pieces[first].role == Role::Town && self.pieces[last].text.len() > 2;
         is_spare.then_some(first)
     }
 
     /// The title and the employer. Where their words do not tell, the other entries' order does.
-    fn assign(&self, title_first: Option<bool>) -> (Option<usize>, Option<usize>) {
+    /// A lone name is an employer unless the entry `is_role`.
+    fn assign(&self, title_first: Option<bool>, is_role: bool) -> (Option<usize>, Option<usize>) {
         if let Some(title) = self.known_title() {
             return (Some(title), self.employer_beside(Some(title)));
         }
         let Some(first) = self.candidates().next() else { return (None, None) };
         let Some(second) = self.employer_beside(Some(first)) else {
-            let is_title = title_first == Some(true) && self.score(first) == 0;
+            let is_title = is_role && self.score(first) == 0 && self.location(None).is_none();
             return if is_title { (Some(first), None) } else { (None, Some(first)) };
         };
-        let has_place = |index: usize| self.pieces.get(index + 1).is_some_and(|next| !next.is_name() && self.lines[index + 1] == self.lines[index]);
+        let has_place = |index: usize| {
+            self.pieces
+                .get(index + 1)
+                .is_some_and(|next| !next.is_name() && self.lines[index + 1] == self.lines[index])
+        };
         let is_title_first = match self.score(first).cmp(&self.score(second)) {
-            std::cmp::Ordering::Equal => title_first.unwrap_or(!has_place(first) || has_place(second)),
+            std::cmp::Ordering::Equal => {
+                title_first.unwrap_or(!has_place(first) || has_place(second))
+            }
             order => order.is_gt(),
         };
         if is_title_first { (Some(first), Some(second)) } else { (Some(second), Some(first)) }
@@ -145,15 +211,24 @@ impl Names {
 
     fn title(&self, title: usize, employer: Option<usize>) -> String {
         let goes_on = |index: &usize| {
-            Some(*index) != employer && matches!(self.pieces[*index].role, Role::Name | Role::Aside) && employer.is_none_or(|employer| employer > *index || !self.cell(title).contains(&employer) || self.pieces[*index].role == Role::Aside)
+            Some(*index) != employer
+                && matches!(self.pieces[*index].role, Role::Name | Role::Aside)
+                && employer.is_none_or(|employer| {
+                    employer > *index
+                        || !self.cell(title).contains(&employer)
+                        || self.pieces[*index].role == Role::Aside
+                })
         };
         let end = (title + 1..self.cell(title).end).take_while(goes_on).last().unwrap_or(title);
-        let added: usize = self.pieces[title + 1..=end].iter().map(|piece| word_count(&piece.text)).sum();
+        let added: usize =
+            self.pieces[title + 1..=end].iter().map(|piece| word_count(&piece.text)).sum();
         rejoin(&self.pieces[title..=if added <= LONGEST_QUALIFIER { end } else { title }])
     }
 
     fn location(&self, employer: Option<usize>) -> Option<String> {
-        let is_place = |index: &usize| Some(*index) != employer && matches!(self.pieces[*index].role, Role::Place | Role::Town);
+        let is_place = |index: &usize| {
+            Some(*index) != employer && matches!(self.pieces[*index].role, Role::Place | Role::Town)
+        };
         let first = (0..self.pieces.len()).find(is_place)?;
         let places = (first..self.cell(first).end).take_while(is_place);
         Some(places.map(|index| self.pieces[index].text.as_str()).collect::<Vec<_>>().join(", "))

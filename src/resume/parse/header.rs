@@ -5,19 +5,22 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::wording::{self, is_prose, word_count};
+use super::wording::{self, is_description, word_count};
 use super::{contact, places};
 use crate::resume::dates;
 use crate::resume::vocabulary::list;
+use crate::text::words;
 
 static JOINT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\s[-–—/@]+\s|—|\s@|[,;:，]\s*|[()\[\]]|\s(?:at|bei|chez|als|as)\s").expect("a valid pattern")
+    Regex::new(r"\s[-–—/@]+\s|—|\s@|[,;:，]\s*|[()\[\]]|\s(?:at|bei|chez|als|as)\s")
+        .expect("a valid pattern")
 });
 /// Dates that a template's user has not filled in still mark an entry.
 static UNFILLED_DATES: LazyLock<Regex> = LazyLock::new(|| {
     let date = r"(?:\b\p{L}{2,9}\.?[ /])??\b(?:(?:19|20)xx|xxxx|yyyy|aaaa|jjjj)\b";
     let years = r"\b(?:year|año|ano|jahr|année|年)";
-    Regex::new(&format!(r"(?i){date}(?: ?[-–—] ?(?:{date}|\p{{L}}+))?|{years} ?[-–—] ?{years}\b")).expect("a valid pattern")
+    Regex::new(&format!(r"(?i){date}(?: ?[-–—] ?(?:{date}|\p{{L}}+))?|{years} ?[-–—] ?{years}\b"))
+        .expect("a valid pattern")
 });
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -61,10 +64,13 @@ impl Header {
     pub fn of_text(text: &str) -> Self {
         let mut header = Self::default();
         let mut role = Role::Name;
-        for part in wording::parts(text) {
+        for part in &with_dates_joined(wording::parts(text)) {
+            let part = part.as_str();
             let (label, part) = match wording::labelled(part) {
                 Some((label, value)) if role_of_label(label).is_some() => (label, value),
-                _ if role_of_label(part).is_some() && text.starts_with(part) && part != text => (part, ""),
+                _ if role_of_label(part).is_some() && text.starts_with(part) && part != text => {
+                    (part, "")
+                }
                 _ => ("", part),
             };
             role = role_of_label(label).unwrap_or(role);
@@ -79,8 +85,12 @@ impl Header {
         let mut texts = [part, ""];
         if let Some((when, at)) = find_dates(part) {
             let (before, after) = (&part[..at.start], &part[at.end..]);
-            let is_set_off = !before.trim_end().ends_with(char::is_alphanumeric) || !after.contains(char::is_alphabetic);
-            if (when.is_span || is_set_off || dates::is_date(part)) && !is_prose(before) {
+            let is_set_off = !before.trim_end().ends_with(char::is_alphanumeric)
+                || !after.contains(char::is_alphabetic);
+            if (when.is_span || is_set_off || dates::is_date(part))
+                && (!is_description(before)
+                    || when.is_span && list("narration").leading(&words(before)) > 0)
+            {
                 self.starts_with_date |= self.pieces.is_empty() && word_count(before) == 0;
                 if self.when.as_ref().is_none_or(|first| when.is_span && !first.is_span) {
                     self.when = Some(when);
@@ -89,7 +99,7 @@ impl Header {
             }
         }
         for text in texts {
-            self.is_prose |= is_prose(text);
+            self.is_prose |= is_description(text);
             self.pieces.extend(pieces(text, role));
         }
     }
@@ -115,7 +125,11 @@ pub fn rejoin(pieces: &[Piece]) -> String {
     let mut text = String::new();
     for piece in pieces {
         if !text.is_empty() {
-            text.push_str(if piece.role == Role::Aside { " (" } else { &piece.joint });
+            text.push_str(match piece.joint.as_str() {
+                _ if piece.role == Role::Aside => " (",
+                ")" | "]" => " ",
+                joint => joint,
+            });
         }
         text.push_str(&piece.text);
         if piece.role == Role::Aside && text != piece.text {
@@ -123,6 +137,30 @@ pub fn rejoin(pieces: &[Piece]) -> String {
         }
     }
     text
+}
+
+/// Tabs and table columns may part a start from its end, or `since` from its date.
+fn with_dates_joined(parts: Vec<&str>) -> Vec<String> {
+    let mut joined: Vec<String> = Vec::new();
+    for part in parts {
+        let is_start = |last: &str| {
+            dates::is_date(last)
+                && dates::find(last.trim_end_matches(['-', '–', '—', ' ']))
+                    .is_some_and(|date| date.end.is_none())
+        };
+        match joined.last_mut() {
+            Some(last) if list("since").is(last) => *last = format!("{last} {part}"),
+            Some(last)
+                if dates::is_date(part)
+                    && is_start(last)
+                    && (list("present").occurs_in(part) || is_start(part)) =>
+            {
+                *last = format!("{last} – {part}")
+            }
+            _ => joined.push(part.to_owned()),
+        }
+    }
+    joined
 }
 
 fn role_of_label(label: &str) -> Option<Role> {
@@ -151,7 +189,10 @@ fn without_trailing_fillers(mut text: &str) -> &str {
     loop {
         text = text.trim_end_matches([' ', ':']);
         let (rest, last) = text.rsplit_once(' ').unwrap_or(("", text));
-        if last.ends_with(['.', ',']) || last.len() < 3 && !last.starts_with(char::is_lowercase) && !rest.is_empty() || !list("date fillers").is(last) {
+        if last.ends_with(['.', ','])
+            || last.len() < 3 && !last.starts_with(char::is_lowercase) && !rest.is_empty()
+            || !list("date fillers").is(last)
+        {
             return text;
         }
         text = rest;
@@ -161,29 +202,67 @@ fn without_trailing_fillers(mut text: &str) -> &str {
 fn pieces(text: &str, mut role: Role) -> Vec<Piece> {
     let mut pieces: Vec<Piece> = Vec::new();
     let (mut start, mut joint, mut in_brackets) = (0, "", false);
-    let ends = JOINT.find_iter(text).map(|found| found.range()).chain(std::iter::once(text.len()..text.len()));
+    let ends = JOINT
+        .find_iter(text)
+        .map(|found| found.range())
+        .chain(std::iter::once(text.len()..text.len()));
     for end in ends {
         let own = wording::trim(&text[start..end.start]);
-        let is_noise = !own.contains(char::is_alphabetic) || dates::is_date(own) || list("contracts").is(own) || contact::is_address(own);
+        let is_after_word = joint.contains(char::is_alphabetic);
+        let own = own
+            .split_once(' ')
+            .filter(|(first, _)| {
+                is_after_word && first.starts_with(char::is_lowercase) && list("articles").is(first)
+            })
+            .map_or(own, |(_, rest)| rest);
+        let is_noise = !own.contains(char::is_alphabetic)
+            || dates::is_date(own)
+            || list("contracts").is(own)
+            || own.len() > 2 && list("narration").covers(own)
+            || contact::is_address(own);
         match pieces.last_mut() {
             _ if is_noise => {}
-            Some(last) if joint.starts_with(',') && list("legal forms").covers(own) && !places::is_region(own) => {
+            Some(last)
+                if joint.starts_with(',')
+                    && list("legal forms").covers(own)
+                    && !places::is_region_code(own) =>
+            {
                 last.text = format!("{}{joint}{own}", last.text);
             }
             last => {
                 let follows_comma = last.is_some() && matches!(joint.trim(), "," | "-" | "–" | "/");
                 let is_region = follows_comma && places::is_region(own);
-                if let Some(town) = last.filter(|last| is_region && joint.starts_with(',') && may_be_town(last)) {
+                if let Some(town) =
+                    last.filter(|last| is_region && joint.starts_with(',') && may_be_town(last))
+                {
                     town.role = Role::Town;
                 }
                 let role = match std::mem::replace(&mut role, Role::Name) {
-                    Role::Name if matches!(joint.trim(), "at" | "@" | "bei" | "chez") => Role::Employer,
-                    Role::Name if is_region || places::is_place(own) && own.len() > 2 => Role::Place,
+                    Role::Name if matches!(joint.trim(), "at" | "@" | "bei" | "chez") => {
+                        Role::Employer
+                    }
+                    Role::Name if is_region || places::is_place(own) && own.len() > 2 => {
+                        Role::Place
+                    }
                     Role::Name if in_brackets => Role::Aside,
                     role => role,
                 };
+                let is_narrated = matches!(joint.trim(), "as" | "als");
                 let joint = if pieces.is_empty() { "" } else { joint };
-                pieces.push(Piece { text: own.to_owned(), joint: joint.to_owned(), role });
+                let mut push = |text: &str, joint: &str, role| {
+                    pieces.push(Piece { text: text.to_owned(), joint: joint.to_owned(), role })
+                };
+                match own
+                    .split_once(" in ")
+                    .or_else(|| own.split_once(" with "))
+                    .filter(|_| is_narrated)
+                {
+                    Some((title, employer)) => {
+                        push(title, joint, Role::Title);
+                        push(employer, "", Role::Name);
+                    }
+                    None => push(own, joint, role),
+                }
             }
         }
         (start, joint) = (end.end, &text[end]);
@@ -196,5 +275,7 @@ fn may_be_town(piece: &Piece) -> bool {
     let is_named = |name| list(name).occurs_in(&piece.text);
     matches!(piece.role, Role::Name | Role::Aside)
         && word_count(&piece.text) <= 3
-        && !["titles", "organisations", "legal forms", "schools", "degrees"].into_iter().any(is_named)
+        && !["titles", "organisations", "legal forms", "schools", "degrees"]
+            .into_iter()
+            .any(is_named)
 }

@@ -56,13 +56,16 @@ pub fn kind(text: &str) -> Option<Kind> {
 
 /// `None` if `text` has not the shape of a heading.
 pub fn meaning(text: &str) -> Option<Meaning> {
-    let text = text.trim_start_matches(|letter: char| !letter.is_alphabetic() && !letter.is_ascii_digit());
+    let text =
+        text.trim_start_matches(|letter: char| !letter.is_alphabetic() && !letter.is_ascii_digit());
     let unnumbered = text.split_once(['.', ' ']).filter(|(number, _)| number.parse::<u8>().is_ok());
     let text = unnumbered.map_or(text, |(_, rest)| rest).trim_end_matches([':', ' ']);
-    if word_count(text) > LONGEST_HEADING || text.contains(|letter: char| letter.is_ascii_digit() || ":@|".contains(letter)) {
+    if word_count(text) > LONGEST_HEADING
+        || text.contains(|letter: char| letter.is_ascii_digit() || ":@|".contains(letter))
+    {
         return None;
     }
-    let words = words(text);
+    let words = with_gaps_restored(words(text));
     let (mut rest, mut kinds, mut is_certain) = (&words[..], Vec::new(), !text.ends_with('.'));
     while !rest.is_empty() {
         let matches = LISTS.iter().map(|(kind, name)| (list(name).leading(rest), *kind));
@@ -76,15 +79,41 @@ pub fn meaning(text: &str) -> Option<Meaning> {
         rest = &rest[length.max(1)..];
     }
     let is_pair = text.contains(['&', '/', ',']) || list("conjunctions").occurs_in(text);
+    // `Técnico en Informática` is a degree.
+    is_certain &=
+        is_pair || list("degrees").leading(&words) == 0 || !list("joiners").occurs_in(text);
     let kind = match kinds[..] {
+        [] if list("lines of work").is(text) => {
+            return Some(Meaning { kind: Kind::Experience, is_certain: false });
+        }
         [] => return Some(Meaning { kind: Kind::Unknown, is_certain: false }),
         [Kind::Experience, Kind::Other] if !is_pair => Kind::Other,
         [Kind::Other, Kind::Experience] if is_pair => Kind::Experience,
-        [Kind::Languages | Kind::Other | Kind::Certifications | Kind::Summary, .., Kind::Skills] => Kind::Skills,
+        [
+            Kind::Languages | Kind::Other | Kind::Certifications | Kind::Summary,
+            ..,
+            Kind::Skills,
+        ] => Kind::Skills,
         [Kind::Languages, Kind::Skills, ..] => Kind::Skills,
-        [Kind::Skills | Kind::Summary, Kind::Experience] if !is_pair => Kind::Experience,
+        [Kind::Skills | Kind::Summary | Kind::Contact, Kind::Experience] if !is_pair => {
+            Kind::Experience
+        }
         [Kind::Certifications, Kind::Education] => Kind::Education,
         [first, ..] => first,
     };
     Some(Meaning { kind, is_certain })
+}
+
+/// Widely spaced capitals can lose the gap between their words: `WORKEXPERIENCE`.
+fn with_gaps_restored(words: Vec<String>) -> Vec<String> {
+    let [word] = &words[..] else { return words };
+    let is_noun = |half: &str| LISTS.iter().any(|(_, name)| list(name).is(half));
+    let mut halves = (4..word.len().min(16)).filter_map(|at| word.split_at_checked(at));
+    let found = halves.find(|(first, second)| {
+        second.len() > 4 && (list("qualifiers").is(first) || is_noun(first)) && is_noun(second)
+    });
+    match found.filter(|_| !is_noun(word)) {
+        Some((first, second)) => vec![first.to_owned(), second.to_owned()],
+        None => words,
+    }
 }

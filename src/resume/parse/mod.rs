@@ -14,8 +14,8 @@ mod wording;
 
 use std::collections::HashSet;
 
-pub use self::headings::is_heading;
 use self::headings::Kind;
+pub use self::headings::is_heading;
 use self::sections::Sections;
 use super::document::{Document, Line};
 use super::vocabulary::list;
@@ -58,11 +58,15 @@ pub fn work_authorization<'a>(lines: impl IntoIterator<Item = &'a Line>) -> Opti
         let is_statement = |part: &&str| {
             list("work rights").occurs_in(part) && wording::word_count(part) <= LONGEST_STATEMENT
         };
-        let part = wording::parts(&text).into_iter().find(|part| list("work rights").occurs_in(part))?;
+        let part =
+            wording::parts(&text).into_iter().find(|part| list("work rights").occurs_in(part))?;
         // A label in a cell of its own says nothing without the rest of its row.
         let is_label = line.cells.len() == 2 && line.cells[0].text == part;
         let whole = if is_label { text.as_str() } else { part };
-        Some(whole).filter(is_statement).or_else(|| whole.split_inclusive(". ").find(is_statement)).map(|found| found.trim().to_owned())
+        Some(whole)
+            .filter(is_statement)
+            .or_else(|| whole.split_inclusive(". ").find(is_statement))
+            .map(|found| found.trim().to_owned())
     })
 }
 
@@ -76,8 +80,10 @@ pub fn distinct(items: impl IntoIterator<Item = String>) -> Vec<String> {
 fn summary(sections: &Sections) -> Option<String> {
     let paragraphs = |kind, fewest_words| {
         let texts = sections.each(kind).next()?.iter().map(Line::text);
-        let prose = texts.filter(|text| wording::word_count(text) >= fewest_words && wording::is_prose(text));
-        Some(prose.filter(|text| !contact::has_details(text)).collect::<Vec<_>>().join(" ")).filter(|text| !text.is_empty())
+        let prose = texts
+            .filter(|text| wording::word_count(text) >= fewest_words && wording::is_prose(text));
+        Some(prose.filter(|text| !contact::has_details(text)).collect::<Vec<_>>().join(" "))
+            .filter(|text| !text.is_empty())
     };
     paragraphs(Kind::Summary, 3).or_else(|| paragraphs(Kind::Opening, 12))
 }
@@ -89,7 +95,8 @@ fn certifications(sections: &Sections) -> Vec<String> {
         for line in lines {
             let text = line.text();
             // Lighter type under a name gives the issuer or the date.
-            let is_detail = opening.bold && !line.style().bold && !line.bullet || super::dates::is_date(&text);
+            let is_detail =
+                opening.bold && !line.style().bold && !line.bullet || super::dates::is_date(&text);
             match found.last_mut() {
                 _ if contact::has_details(&text) && wording::word_count(&text) == 1 => {}
                 Some(last) if is_detail => *last = format!("{last} | {text}"),
@@ -106,17 +113,27 @@ fn projects(lines: &[Line]) -> Vec<Project> {
     let mut after_name = false;
     for line in lines {
         let text = line.text();
-        let (label, described) = wording::labelled(&text).map_or((text.as_str(), None), |(label, rest)| (label, Some(rest)));
+        let (label, described) = wording::labelled(&text)
+            .map_or((text.as_str(), None), |(label, rest)| (label, Some(rest)));
         let is_like_first = line.bullet == opening.bullet && line.style() == opening.style();
-        let is_named = is_like_first && (!after_name || line.spaced || line.style().bold || line.bullet);
+        let is_named =
+            is_like_first && (!after_name || line.spaced || line.style().bold || line.bullet);
         let name = header::Header::of_text(label).pieces.into_iter().next().map(|piece| piece.text);
-        let name = name.filter(|name| is_named && !wording::is_prose(name) && (described.is_none() || !is_heading(label)));
+        let name = name.filter(|name| {
+            is_named && !wording::is_prose(name) && (described.is_none() || !is_heading(label))
+        });
         after_name = name.is_some();
         let is_description = line.bullet || wording::is_prose(&text);
         match (name, projects.last_mut()) {
             (Some(name), _) => {
-                let rest = described.or_else(|| text.split_once(" – ").or(text.split_once(" - ")).map(|(_, rest)| rest));
-                let bullets = rest.filter(|rest| wording::is_prose(rest)).map(str::to_owned).into_iter().collect();
+                let rest = described.or_else(|| {
+                    text.split_once(" – ").or(text.split_once(" - ")).map(|(_, rest)| rest)
+                });
+                let bullets = rest
+                    .filter(|rest| wording::is_prose(rest))
+                    .map(str::to_owned)
+                    .into_iter()
+                    .collect();
                 projects.push(Project { name, url: None, bullets });
             }
             (None, Some(project)) if is_description => project.bullets.push(text.clone()),

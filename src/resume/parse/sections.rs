@@ -11,6 +11,7 @@ use crate::resume::vocabulary::list;
 
 /// Sizes closer than this, in points, look the same.
 const SIZE_TOLERANCE: f32 = 0.5;
+const MOST_HEADINGS: usize = 100;
 
 pub struct Sections(Vec<(Kind, Vec<Line>)>);
 
@@ -99,12 +100,33 @@ impl<'a> Outline<'a> {
     fn of(lines: &'a [Line]) -> Self {
         let meanings: Vec<_> = lines.iter().map(|line| meaning(&line.cells[0].text)).collect();
         let looks = lines.iter().map(|line| Look::of(&line.cells[0]));
-        let known = looks.clone().zip(&meanings).filter_map(|(look, meaning)| Some((look, (*meaning)?)));
+        let known =
+            looks.clone().zip(&meanings).filter_map(|(look, meaning)| Some((look, (*meaning)?)));
         let known: Vec<_> = known.filter(|(_, meaning)| meaning.kind != Kind::Unknown).collect();
-        let first_of = |kind| known.iter().find(|(_, meaning)| meaning.is_certain && meaning.kind == kind);
-        let main = [Kind::Skills, Kind::Education, Kind::Experience].into_iter().filter_map(first_of);
-        let kinds_in = |look: Look| known.iter().filter(move |(own, _)| own.matches(look)).map(|(_, meaning)| meaning.kind);
-        let look = main.map(|(look, _)| *look).reduce(|best, next| if next.is_weaker_than(best) { best } else { next });
+        let certain = known.iter().filter(|(_, meaning)| meaning.is_certain).take(MOST_HEADINGS);
+        let main = [Kind::Experience, Kind::Education, Kind::Skills];
+        let main_kinds_in = |look: Look| {
+            main.iter()
+                .filter(|kind| {
+                    certain
+                        .clone()
+                        .any(|(own, meaning)| meaning.kind == **kind && own.matches(look))
+                })
+                .count()
+        };
+        let kinds_in = |look: Look| {
+            known.iter().filter(move |(own, _)| own.matches(look)).map(|(_, meaning)| meaning.kind)
+        };
+        let candidates = certain
+            .clone()
+            .map(|(look, _)| (*look, main_kinds_in(*look)))
+            .filter(|(_, kinds)| *kinds > 0);
+        let is_better = |next: (Look, usize), best: (Look, usize)| {
+            next.1 > best.1 || next.1 == best.1 && best.0.is_weaker_than(next.0)
+        };
+        let look = candidates
+            .reduce(|best, next| if is_better(next, best) { next } else { best })
+            .map(|(look, _)| look);
         let headed: Vec<Kind> = look.into_iter().flat_map(kinds_in).collect();
         let alike = looks.clone().filter(|own| look.is_some_and(|look| own.matches(look))).count();
         let mut sizes: Vec<f32> = looks.map(|look| look.size).collect();
@@ -115,7 +137,9 @@ impl<'a> Outline<'a> {
             meanings,
             look,
             is_reserved: 5 * headed.len() >= 2 * alike,
-            is_larger_than_body: look.zip(body).is_some_and(|(look, body)| look.size > body + 2.0 * SIZE_TOLERANCE),
+            is_larger_than_body: look
+                .zip(body)
+                .is_some_and(|(look, body)| look.size > body + 2.0 * SIZE_TOLERANCE),
             headed,
         }
     }
@@ -130,17 +154,34 @@ impl<'a> Outline<'a> {
         let is_main = matches!(kind, Kind::Experience | Kind::Education);
         if line.bullet && !stands_out {
             None
+        } else if stands_out && self.ends_wrapped_heading(index) {
+            Some(current)
         } else if !is_certain {
-            self.heading_by_look(index, kind, current).filter(|_| stands_out || has_look && self.stands_alone(index))
+            self.heading_by_look(index, kind, current)
+                .filter(|_| stands_out || has_look && self.stands_alone(index))
         } else if line.cells.len() > 1 {
-            (stands_out && (current != Kind::Skills || self.is_reserved || is_main) || has_look && is_main).then_some(kind)
-        } else if self.look.is_some_and(|look| own.is_weaker_than(look)) || !stands_out && !line.spaced {
+            (stands_out && (current != Kind::Skills || self.is_reserved || is_main)
+                || has_look && is_main)
+                .then_some(kind)
+        } else if self.look.is_some_and(|look| own.is_weaker_than(look))
+            || !stands_out && !line.spaced
+        {
             let is_new = !self.headed.contains(&kind) || has_look;
             let interrupts = match current {
                 Kind::Experience | Kind::Projects | Kind::Education => {
-                    !is_new || !is_main && (own.colon && !has_look || kind == Kind::Other && self.entries_go_on(index))
+                    let is_subheading = own.colon || list("qualifiers").covers(&line.cells[0].text);
+                    !is_new
+                        || !is_main
+                            && (is_subheading && !has_look
+                                || kind == Kind::Other && self.entries_go_on(index))
                 }
-                Kind::Skills => !is_new || kind == Kind::Skills || kind == Kind::Languages && !has_look,
+                Kind::Skills => {
+                    let heads_list =
+                        self.lines.get(index + 1).is_some_and(|next| next.cells.len() > 2);
+                    !is_new
+                        || kind == Kind::Skills
+                        || !has_look && (kind == Kind::Languages || heads_list && !is_main)
+                }
                 _ => !is_new,
             };
             (!interrupts).then_some(kind)
@@ -151,13 +192,17 @@ impl<'a> Outline<'a> {
 
     fn heading_by_look(&self, index: usize, kind: Kind, current: Kind) -> Option<Kind> {
         let text = &self.lines[index].cells[0].text;
-        if self.follows_heading(index) && kind != current || word_count(text) > 5 || text.ends_with('.') {
+        if self.follows_heading(index) && kind != current
+            || word_count(text) > 5
+            || text.ends_with('.')
+        {
             return None;
         }
         let is_alone = self.lines[index].cells.len() == 1;
         if !is_alone {
             // The first word of a heading that wraps in the margin.
-            let next = self.meanings.get(index + 1).copied().flatten().filter(|next| next.is_certain)?;
+            let next =
+                self.meanings.get(index + 1).copied().flatten().filter(|next| next.is_certain)?;
             return list("qualifiers").covers(text).then_some(next.kind);
         }
         // An employer's name may be set like a heading, but dates soon follow it.
@@ -165,12 +210,17 @@ impl<'a> Outline<'a> {
         let is_heading = if self.is_larger_than_body {
             self.is_reserved
         } else {
-            let is_entry = opens_entry && !matches!(kind, Kind::Experience | Kind::Projects | Kind::Other);
-            self.lines[index].spaced && text.len() > 4 && !is_entry && (self.is_reserved || kind != Kind::Unknown)
+            let is_entry =
+                opens_entry && !matches!(kind, Kind::Experience | Kind::Projects | Kind::Other);
+            self.lines[index].spaced
+                && text.len() > 4
+                && !is_entry
+                && (self.is_reserved || kind != Kind::Unknown)
                 && !(current == Kind::Education && list("schools").occurs_in(text))
         };
         // The name and headline at the top are no headings.
-        (is_heading && (kind != Kind::Unknown || current != Kind::Opening || index > 3)).then_some(kind)
+        (is_heading && (kind != Kind::Unknown || current != Kind::Opening || index > 3))
+            .then_some(kind)
     }
 
     /// Whether the line has space above and below it, as headings in plain text may.
@@ -179,17 +229,29 @@ impl<'a> Outline<'a> {
             && self.lines[index..].iter().take(2).all(|line| line.spaced)
     }
 
+    /// The `LABORAL` under `EXPERIENCIA`.
+    fn ends_wrapped_heading(&self, index: usize) -> bool {
+        let above = index.checked_sub(1).and_then(|above| self.meanings[above]);
+        above.is_some_and(|above| above.is_certain)
+            && !self.lines[index].spaced
+            && list("qualifiers").covers(&self.lines[index].cells[0].text)
+    }
+
     fn follows_heading(&self, index: usize) -> bool {
         index.checked_sub(1).is_some_and(|above| {
-            self.meanings[above].is_some_and(|meaning| meaning.is_certain) && self.lines[above].cells.len() == 1
+            self.meanings[above].is_some_and(|meaning| meaning.is_certain)
+                && self.lines[above].cells.len() == 1
         })
     }
 
     /// Whether dated entries come before the next section of another kind.
     fn entries_go_on(&self, index: usize) -> bool {
         let rest = self.lines.iter().zip(&self.meanings).skip(index + 1).take(40);
-        let mut section = rest.take_while(|(_, meaning)| !meaning.is_some_and(|next| next.is_certain && next.kind != Kind::Other));
-        self.lines.get(index + 1).is_some_and(|next| next.bullet) && section.any(|(line, _)| has_period(line))
+        let mut section = rest.take_while(|(_, meaning)| {
+            !meaning.is_some_and(|next| next.is_certain && next.kind != Kind::Other)
+        });
+        self.lines.get(index + 1).is_some_and(|next| next.bullet)
+            && section.any(|(line, _)| has_period(line))
     }
 }
 

@@ -14,13 +14,15 @@ use crate::resume::dates;
 use crate::resume::document::Line;
 use crate::resume::format::rows::{self, Row, Span};
 use crate::resume::parse::is_heading;
+use crate::resume::vocabulary::list;
 
 /// The narrowest gutter, in points.
 const GUTTER: f32 = 7.0;
 const FEWEST_ROWS: usize = 3;
 
 static PAGE_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)(page|seite|p[aá]gina) \d|^\d\d?$|(^|[–|-] )\d ?(/|of) ?\d$").expect("a valid pattern")
+    Regex::new(r"(?i)(page|seite|p[aá]gina) \d|^\d\d?$|(^|[–|-] )\d ?(/|of) ?\d$")
+        .expect("a valid pattern")
 });
 
 pub fn reading_order(pages: Vec<Vec<Span>>) -> Vec<Line> {
@@ -34,7 +36,8 @@ pub fn reading_order(pages: Vec<Vec<Span>>) -> Vec<Line> {
             continue;
         };
         let (left, right) = sides(&levels[band.clone()], gutter);
-        let (wide, narrow) = if width(&left) > width(&right) { (left, right) } else { (right, left) };
+        let (wide, narrow) =
+            if width(&left) > width(&right) { (left, right) } else { (right, left) };
         let mut narrow = lines(narrow);
         main.extend(lines(levels[..band.start].concat()));
         if sidebar.is_empty() {
@@ -61,9 +64,13 @@ fn drop_furniture(levels: &mut Vec<Vec<Span>>, seen: &mut HashSet<(i32, String)>
     levels.retain(|level| {
         let at_edge = index == 0 || index == last;
         index += 1;
-        let Some(row) = at_edge.then(|| rows::rows(level.clone()).pop()).flatten() else { return true };
+        let Some(row) = at_edge.then(|| rows::rows(level.clone()).pop()).flatten() else {
+            return true;
+        };
         let text = row.text();
-        let is_number = row.cells.iter().any(|cell| PAGE_NUMBER.is_match(&cell.text));
+        let is_footer = |cell: &Span| index > 1 && list("document titles").is(&cell.text);
+        let is_number =
+            row.cells.iter().any(|cell| PAGE_NUMBER.is_match(&cell.text) || is_footer(cell));
         let is_new = seen.insert((row.first().baseline as i32, text.replace(char::is_numeric, "")));
         (is_new || dates::is_date(&text)) && (!is_number || text.contains('@'))
     });
@@ -73,16 +80,25 @@ fn drop_furniture(levels: &mut Vec<Vec<Span>>, seen: &mut HashSet<(i32, String)>
 fn find_gutter(levels: &[Vec<Span>]) -> Option<(f32, Range<usize>)> {
     let mut starts: Vec<i32> = Vec::new();
     for row in levels.iter().flat_map(|level| rows::rows(level.clone())) {
-        starts.extend(row.cells.iter().flat_map(|cell| [cell.left - 1.0, cell.right + GUTTER + 1.0]).map(|x| x as i32));
+        starts.extend(
+            row.cells
+                .iter()
+                .flat_map(|cell| [cell.left - 1.0, cell.right + GUTTER + 1.0])
+                .map(|x| x as i32),
+        );
     }
     starts.sort_unstable();
     starts.dedup();
     let mut candidates = Vec::new();
     for gutter in starts.into_iter().map(|x| x as f32) {
-        let is_clear = |level: &Vec<Span>| level.iter().all(|s| s.right <= gutter - GUTTER || s.left >= gutter);
+        let is_clear = |level: &Vec<Span>| {
+            level.iter().all(|s| s.right <= gutter - GUTTER || s.left >= gutter)
+        };
         let mut start = 0;
         for band in levels.split(|level| !is_clear(level)) {
-            let count = |left: bool| band.iter().filter(|l| l.iter().any(|s| (s.left < gutter) == left)).count();
+            let count = |left: bool| {
+                band.iter().filter(|l| l.iter().any(|s| (s.left < gutter) == left)).count()
+            };
             let (left, right) = (count(true), count(false));
             if left.min(right) >= FEWEST_ROWS {
                 candidates.push((left.min(right) + band.len(), gutter, start..start + band.len()));
@@ -101,13 +117,16 @@ fn find_gutter(levels: &[Vec<Span>]) -> Option<(f32, Range<usize>)> {
 
 fn are_columns(left: &[Row], right: &[Row]) -> bool {
     let (short, long) = if left.len() < right.len() { (left, right) } else { (right, left) };
-    let count = |rows: &[Row], test: fn(&str) -> bool| rows.iter().filter(|row| test(&row.text())).count();
+    let count =
+        |rows: &[Row], test: fn(&str) -> bool| rows.iter().filter(|row| test(&row.text())).count();
     let (headings, long_headings) = (count(short, is_heading), count(long, is_heading));
     let dated = count(short, dates::is_date);
     let is_level_with = |a: &Row, b: &Row| (a.first().baseline - b.first().baseline).abs() < 1.5;
-    let level = short.iter().filter(|row| long.iter().any(|other| is_level_with(row, other))).count();
+    let level =
+        short.iter().filter(|row| long.iter().any(|other| is_level_with(row, other))).count();
     let headings_abreast = short.iter().any(|row| {
-        is_heading(&row.text()) && long.iter().any(|other| is_level_with(row, other) && is_heading(&other.text()))
+        is_heading(&row.text())
+            && long.iter().any(|other| is_level_with(row, other) && is_heading(&other.text()))
     });
     let is_margin = 5 * (headings + dated) >= 3 * short.len() || 3 * dated >= short.len();
     let is_independent = 3 * level < 2 * short.len();

@@ -60,6 +60,10 @@ impl Area {
         Self { low: (self.low.0 - by, self.low.1 - by), high: (self.high.0 + by, self.high.1 + by) }
     }
 
+    pub fn height(self) -> f32 {
+        self.high.1 - self.low.1
+    }
+
     pub fn contains(self, (x, y): Point) -> bool {
         (self.low.0..=self.high.0).contains(&x) && (self.low.1..=self.high.1).contains(&y)
     }

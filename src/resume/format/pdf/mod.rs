@@ -15,7 +15,7 @@ use pdf_inspector::{PdfError, TextItem};
 
 use self::visibility::Survey;
 use super::rows::{self, Span};
-use crate::resume::document::{Document, Style};
+use crate::resume::document::{Document, Style, after_bullet};
 use crate::resume::{MAX_CHARACTERS, MAX_PAGES, MAX_UNPACKED_BYTES, ReadError};
 use crate::text::fold;
 
@@ -58,9 +58,11 @@ fn read_pages(bytes: &[u8]) -> Result<Document, ReadError> {
 }
 
 fn load(bytes: &[u8]) -> Result<lopdf::Document, ReadError> {
-    let options = LoadOptions { max_decompressed_size: Some(MAX_UNPACKED_BYTES), ..LoadOptions::default() };
+    let options =
+        LoadOptions { max_decompressed_size: Some(MAX_UNPACKED_BYTES), ..LoadOptions::default() };
     let file = lopdf::Document::load_mem_with_options(bytes, options).map_err(refusal)?;
-    if file.is_encrypted() {
+    // Loading removes this entry from a file that opens without a password.
+    if file.trailer.has(b"Encrypt") {
         return Err(ReadError::Encrypted);
     }
     match file.get_pages().len() {
@@ -71,7 +73,8 @@ fn load(bytes: &[u8]) -> Result<lopdf::Document, ReadError> {
     // The extractor unpacks everything except pictures, so measure that first.
     let mut allowance = MAX_UNPACKED_BYTES;
     for stream in file.objects.values().filter_map(|object| object.as_stream().ok()) {
-        if !stream.dict.get(b"Subtype").and_then(Object::as_name).is_ok_and(|kind| kind == b"Image") {
+        if !stream.dict.get(b"Subtype").and_then(Object::as_name).is_ok_and(|kind| kind == b"Image")
+        {
             match stream.get_plain_content_with_limit(allowance).map_err(refusal) {
                 Ok(content) => allowance = allowance.saturating_sub(content.len()),
                 Err(ReadError::ZipBomb) => return Err(ReadError::ZipBomb),
@@ -112,7 +115,7 @@ fn span(item: TextItem) -> Option<Span> {
     let is_upright = !(10.0..350.0).contains(&item.rotation);
     let font = fold(&item.font);
     let is_in = |fonts: &[&str]| fonts.iter().any(|name| font.contains(name));
-    let mut text = item.text.clone();
+    let mut text = without_overprint(without_tracking(&item.text));
     // A merged item has the font of its first letter, so only that letter can be the picture.
     let (first, rest) = item.text.trim_start().split_once(' ').unwrap_or((item.text.trim(), ""));
     if first.chars().count() == 1 {
@@ -129,4 +132,23 @@ fn span(item: TextItem) -> Option<Span> {
         baseline: -item.line_y(),
         style: Style { size: item.font_size.abs(), bold: item.is_bold },
     })
+}
+
+/// Closes up `S K I L L S`. A double space stays as the gap between words.
+fn without_tracking(text: &str) -> String {
+    let letters = text.split_whitespace();
+    if letters.clone().count() < 2
+        || letters.clone().any(|letter| letter.chars().count() > 1)
+        || after_bullet(text).is_some()
+    {
+        return text.to_owned();
+    }
+    text.split("  ").map(|word| word.replace(' ', "")).collect::<Vec<_>>().join(" ")
+}
+
+/// TeX makes bold type of a font that has none by printing each letter three times.
+fn without_overprint(text: String) -> String {
+    let letters: Vec<char> = text.chars().collect();
+    let is_tripled = |run: &[char]| matches!(run, [a, b, c] if a == b && b == c && a.is_alphabetic() && !a.is_ascii());
+    if letters.chunks(3).all(is_tripled) { letters.iter().step_by(3).collect() } else { text }
 }

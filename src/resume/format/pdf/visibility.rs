@@ -11,7 +11,7 @@ use std::iter::successors;
 use lopdf::content::{Content, Operation};
 use lopdf::{Dictionary, Document, Object, ObjectId};
 
-use super::geometry::{Area, Matrix};
+use super::geometry::{Area, Matrix, Point};
 use crate::resume::document::SMALLEST_LEGIBLE_SIZE;
 use crate::resume::format::Colour;
 use crate::resume::{MAX_UNPACKED_BYTES, ReadError};
@@ -35,16 +35,20 @@ impl Survey {
         for page in file.page_iter() {
             let inherited = |key: &[u8]| {
                 let nodes = successors(file.get_dictionary(page).ok(), |node| {
-                    file.get_dictionary(node.get(b"Parent").and_then(Object::as_reference).ok()?).ok()
+                    file.get_dictionary(node.get(b"Parent").and_then(Object::as_reference).ok()?)
+                        .ok()
                 });
                 nodes.take(MAX_NESTING).find_map(|node| node.get_deref(key, file).ok())
             };
             let bounds = inherited(b"CropBox").or_else(|| inherited(b"MediaBox"));
-            let paper = match numbers(bounds.and_then(|b| b.as_array().ok()).map_or(&[], |b| b))[..] {
+            let paper = match numbers(bounds.and_then(|b| b.as_array().ok()).map_or(&[], |b| b))[..]
+            {
                 [x0, y0, x1, y1] => Area::around([(x0, y0), (x1, y1)]),
                 _ => Area::EVERYWHERE,
             };
-            let content = file.get_page_content_with_limit(page, MAX_UNPACKED_BYTES).map_err(super::refusal)?;
+            let content = file
+                .get_page_content_with_limit(page, MAX_UNPACKED_BYTES)
+                .map_err(super::refusal)?;
             let resources = inherited(b"Resources").and_then(|found| found.as_dict().ok());
             let mut painter = Painter { file, survey: &mut survey, paper, shapes: Vec::new() };
             painter.draw(page, &content, resources, State::default(), 0)?;
@@ -84,7 +88,9 @@ impl Survey {
                     _ => Some(operation.clone()),
                 }
             });
-            let content = Content { operations: kept.collect::<Vec<_>>() }.encode().map_err(super::refusal)?;
+            let content = Content { operations: kept.collect::<Vec<_>>() }
+                .encode()
+                .map_err(super::refusal)?;
             if let Ok(Object::Stream(form)) = copy.get_object_mut(*id) {
                 form.set_plain_content(content);
                 continue;
@@ -146,6 +152,8 @@ struct Shape {
     colour: Option<Colour>,
     /// Whether it certainly covers all of its area.
     is_solid: bool,
+    /// Whether it has more corners than a box, as a letter has.
+    is_intricate: bool,
 }
 
 struct Painter<'a> {
@@ -164,7 +172,8 @@ impl<'a> Painter<'a> {
         mut state: State,
         depth: usize,
     ) -> Result<(), ReadError> {
-        let operations = Content::decode(content).map(|content| content.operations).unwrap_or_default();
+        let operations =
+            Content::decode(content).map(|content| content.operations).unwrap_or_default();
         self.survey.operations += operations.len() + 1;
         if depth > MAX_NESTING || self.survey.operations > MAX_OPERATIONS {
             return Err(ReadError::Corrupt);
@@ -189,10 +198,16 @@ impl<'a> Painter<'a> {
                 }
                 ("T*" | "'" | "\"", _) => line = line.moved(0.0, -state.leading),
                 ("re", &[x, y, width, height]) => {
-                    path.extend([(x, y), (x + width, y + height)].map(|point| state.matrix.apply(point)));
+                    path.extend(
+                        [(x, y), (x + width, y + height)].map(|point| state.matrix.apply(point)),
+                    );
                 }
                 ("m" | "l" | "c" | "v" | "y", points) => {
-                    path.extend(points.chunks_exact(2).map(|point| state.matrix.apply((point[0], point[1]))));
+                    path.extend(
+                        points
+                            .chunks_exact(2)
+                            .map(|point| state.matrix.apply((point[0], point[1]))),
+                    );
                 }
                 ("W" | "W*", _) => {
                     state.clip = state.clip.within(Area::around(path.iter().copied()));
@@ -200,17 +215,19 @@ impl<'a> Painter<'a> {
                 }
                 ("f" | "F" | "f*" | "B" | "B*" | "b" | "b*", _) => {
                     let is_solid = path.len() == 2 && state.opacity > 0.99 && !state.is_masked;
-                    self.paint(&state, Area::around(path.drain(..)), state.fill, is_solid);
+                    let is_intricate = path.len() > 5;
+                    let area = Area::around(path.drain(..)).within(state.clip);
+                    self.shapes.push(Shape { area, colour: state.fill, is_solid, is_intricate });
                 }
                 ("S" | "s", _) => {
                     let width = state.line_width * state.matrix.scale();
                     let area = Area::around(path.drain(..)).grown(width / 2.0);
                     if width > SMALLEST_LEGIBLE_SIZE {
-                        self.paint(&state, area, None, false);
+                        self.paint_unknown(&state, area);
                     }
                 }
                 ("n", _) => path.clear(),
-                ("sh", _) => self.paint(&state, Area::EVERYWHERE, None, false),
+                ("sh", _) => self.paint_unknown(&state, Area::EVERYWHERE),
                 ("BI", _) => self.paint_picture(&state),
                 ("Do", _) => self.draw_object(operation, resources, state, depth)?,
                 (_, numbers) => self.set(&mut state, operation, numbers, resources),
@@ -225,15 +242,24 @@ impl<'a> Painter<'a> {
     }
 
     /// Applies an operation that changes the graphics state.
-    fn set(&self, state: &mut State, operation: &Operation, numbers: &[f32], resources: Option<&'a Dictionary>) {
+    fn set(
+        &self,
+        state: &mut State,
+        operation: &Operation,
+        numbers: &[f32],
+        resources: Option<&'a Dictionary>,
+    ) {
         let resource = |kind: &[u8]| {
-            let (_, object) = self.file.dereference(self.resource(resources, kind, operation)?).ok()?;
+            let (_, object) =
+                self.file.dereference(self.resource(resources, kind, operation)?).ok()?;
             Some(object)
         };
         let entry = |kind: &[u8], key: &[u8]| resource(kind)?.as_dict().ok()?.get(key).ok();
         let name = |object: &'a Object| object.as_name().ok();
         match (operation.operator.as_str(), numbers) {
-            ("cm", &[a, b, c, d, e, f]) => state.matrix = Matrix([a, b, c, d, e, f]).then(state.matrix),
+            ("cm", &[a, b, c, d, e, f]) => {
+                state.matrix = Matrix([a, b, c, d, e, f]).then(state.matrix)
+            }
             ("w", &[width]) => state.line_width = width,
             ("TL", &[leading]) => state.leading = leading,
             ("Tr", &[mode]) => state.render_mode = mode as u8,
@@ -241,18 +267,25 @@ impl<'a> Painter<'a> {
                 let is_type3 = entry(b"Font", b"Subtype").and_then(name) == Some(b"Type3");
                 state.font_size = (!is_type3).then_some(size.abs());
             }
-            ("g" | "rg" | "k", _) => (state.fill, state.has_plain_colours) = (colour(numbers), true),
+            ("g" | "rg" | "k", _) => {
+                (state.fill, state.has_plain_colours) = (colour(numbers), true)
+            }
             ("sc" | "scn", _) => state.fill = colour(numbers).filter(|_| state.has_plain_colours),
             ("cs", _) => {
-                let family = resource(b"ColorSpace").and_then(|space| space.as_array().ok()?.first());
-                state.has_plain_colours = matches!(family.and_then(name), None | Some(b"ICCBased" | b"CalRGB" | b"CalGray"));
+                let family =
+                    resource(b"ColorSpace").and_then(|space| space.as_array().ok()?.first());
+                state.has_plain_colours = matches!(
+                    family.and_then(name),
+                    None | Some(b"ICCBased" | b"CalRGB" | b"CalGray")
+                );
                 state.fill = None;
             }
             ("gs", _) => {
                 let opacity = entry(b"ExtGState", b"ca").and_then(|alpha| alpha.as_float().ok());
                 state.opacity = opacity.unwrap_or(state.opacity);
                 state.is_masked |= [&b"SMask"[..], b"BM"].iter().any(|key| {
-                    entry(b"ExtGState", key).is_some_and(|mode| !matches!(name(mode), Some(b"None" | b"Normal")))
+                    entry(b"ExtGState", key)
+                        .is_some_and(|mode| !matches!(name(mode), Some(b"None" | b"Normal")))
                 });
             }
             _ => {}
@@ -267,10 +300,13 @@ impl<'a> Painter<'a> {
         depth: usize,
     ) -> Result<(), ReadError> {
         let object = self.resource(resources, b"XObject", operation);
-        let Some(Ok((Some(id), Object::Stream(stream)))) = object.map(|found| self.file.dereference(found)) else {
+        let Some(Ok((Some(id), Object::Stream(stream)))) =
+            object.map(|found| self.file.dereference(found))
+        else {
             return Ok(());
         };
-        if !stream.dict.get(b"Subtype").and_then(Object::as_name).is_ok_and(|kind| kind == b"Form") {
+        if !stream.dict.get(b"Subtype").and_then(Object::as_name).is_ok_and(|kind| kind == b"Form")
+        {
             self.paint_picture(&state);
             return Ok(());
         }
@@ -286,7 +322,12 @@ impl<'a> Painter<'a> {
     }
 
     /// The resource that an operation names.
-    fn resource(&self, resources: Option<&'a Dictionary>, kind: &[u8], operation: &Operation) -> Option<&'a Object> {
+    fn resource(
+        &self,
+        resources: Option<&'a Dictionary>,
+        kind: &[u8],
+        operation: &Operation,
+    ) -> Option<&'a Object> {
         let name = operation.operands.first()?.as_name().ok()?;
         self.file.get_dict_in_dict(resources?, kind).ok()?.get(name).ok()
     }
@@ -294,11 +335,16 @@ impl<'a> Painter<'a> {
     fn paint_picture(&mut self, state: &State) {
         self.survey.found_artwork = true;
         let corners = [(0.0, 0.0), (0.0, 1.0), (1.0, 0.0), (1.0, 1.0)];
-        self.paint(state, Area::around(corners.map(|corner| state.matrix.apply(corner))), None, false);
+        self.paint_unknown(state, Area::around(corners.map(|corner| state.matrix.apply(corner))));
     }
 
-    fn paint(&mut self, state: &State, area: Area, colour: Option<Colour>, is_solid: bool) {
-        self.shapes.push(Shape { area: area.within(state.clip), colour, is_solid });
+    fn paint_unknown(&mut self, state: &State, area: Area) {
+        self.shapes.push(Shape {
+            area: area.within(state.clip),
+            colour: None,
+            is_solid: false,
+            is_intricate: false,
+        });
     }
 
     /// Judges text by the spot where the first letter of its line stands.
@@ -306,10 +352,25 @@ impl<'a> Painter<'a> {
         let matrix = line.then(state.matrix);
         let inset = 0.3 * state.font_size.unwrap_or(0.0);
         let spot = matrix.apply((inset, inset));
-        let is_tiny = state.font_size.is_some_and(|size| size * matrix.scale() < SMALLEST_LEGIBLE_SIZE);
+        let is_tiny =
+            state.font_size.is_some_and(|size| size * matrix.scale() < SMALLEST_LEGIBLE_SIZE);
         let is_outlined = matches!(state.render_mode, 1 | 2 | 5 | 6);
-        let is_faint = state.opacity < 0.05 || state.fill.is_some_and(|fill| self.blends_in(fill, spot));
-        state.render_mode == 3 || is_tiny || is_faint && !is_outlined || !self.paper.grown(20.0).contains(spot)
+        let is_clear = state.render_mode == 3 || state.opacity < 0.05 && !is_outlined;
+        let is_unseen = if is_clear {
+            !self.has_drawn_letters(spot, state.font_size.unwrap_or(0.0) * matrix.scale())
+        } else {
+            !is_outlined && state.fill.is_some_and(|fill| self.blends_in(fill, spot))
+        };
+        is_unseen || is_tiny || !self.paper.grown(20.0).contains(spot)
+    }
+
+    /// Browsers draw some type as shapes, then lay clear text over it so that it can be selected.
+    fn has_drawn_letters(&self, spot: Point, size: f32) -> bool {
+        self.shapes.iter().rev().take(MANY_SHAPES).any(|shape| {
+            shape.is_intricate
+                && shape.area.height() < 1.5 * size
+                && shape.area.grown(size).contains(spot)
+        })
     }
 
     fn blends_in(&self, ink: Colour, spot: (f32, f32)) -> bool {
@@ -331,7 +392,9 @@ fn colour(components: &[f32]) -> Option<Colour> {
     match *components {
         [grey] => Some(Colour([grey; 3])),
         [red, green, blue] => Some(Colour([red, green, blue])),
-        [cyan, magenta, yellow, black] => Some(Colour([cyan, magenta, yellow].map(|ink| 1.0 - (ink + black).min(1.0)))),
+        [cyan, magenta, yellow, black] => {
+            Some(Colour([cyan, magenta, yellow].map(|ink| 1.0 - (ink + black).min(1.0))))
+        }
         _ => None,
     }
 }
