@@ -1,0 +1,29 @@
+//! Every benchmark, on generated data and through the real program.
+//!
+//! `cargo bench` runs them all, and `cargo bench -- NAME...` some. `JOBWIRE_BENCH_SCALE` multiplies
+//! the size of the data, and `JOBWIRE_TEST_POSTGRES` moves it to that PostgreSQL server.
+
+mod apply_loop;
+mod catalog;
+#[path = "../../tests/integration/harness/database.rs"]
+mod database;
+mod generate;
+mod installation;
+mod measure;
+
+use futures_util::FutureExt;
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() {
+    let benchmarks = [
+        ("apply", apply_loop::run().boxed_local()),
+        ("catalog", catalog::run().boxed_local()),
+    ];
+    let chosen: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (name, benchmark) in benchmarks {
+        if chosen.is_empty() || chosen.iter().any(|word| word == name) {
+            println!("\n# {name}");
+            benchmark.await;
+        }
+    }
+}
