@@ -242,9 +242,24 @@ impl Cursor<'_> {
         let month = if second > 12 {
             Some(first)
         } else {
-            (sign == '.' || first > 12 || first == 1 || first == second).then_some(second)
+            (sign == '.' || first == 1 || first == second || self.has_day_first()).then_some(second)
         };
         Some(Point { year: self.year()?, month: month.filter(|month| *month <= 12) })
+    }
+
+    /// Whether a date in the same text can only be read with its day first.
+    fn has_day_first(&self) -> bool {
+        (0..self.tokens.len()).any(|next| {
+            let mut other = Cursor { tokens: self.tokens, next };
+            let mut day_first = || {
+                other.number(13..=31)?;
+                other.tight_sign("/-")?;
+                other.number(1..=12)?;
+                other.tight_sign("/-")?;
+                other.year()
+            };
+            day_first().is_some()
+        })
     }
 
     /// `03/2020`, and `03/20` when a dash stands beside it.

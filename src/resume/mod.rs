@@ -72,10 +72,15 @@ pub enum ReadError {
     )]
     ZipBomb,
     #[error(
-        "The JSON is not a JSON Resume. Check its syntax, and that it has a \"basics\" or \
-         \"work\" section as described at jsonresume.org."
+        "The JSON is not a JSON Resume. It needs a \"basics\" or \"work\" section, as \
+         described at jsonresume.org."
     )]
     NotJsonResume,
+    #[error(
+        "The JSON has a syntax error on line {line}, such as a comment or a stray comma. \
+         Correct it and upload the file again."
+    )]
+    InvalidJson { line: usize },
     #[error("The text is not UTF-8. Save it again with the encoding UTF-8 and upload that.")]
     NotUnicode,
     #[error(

@@ -41,7 +41,8 @@ const HEADER_FIELDS: [&str; 15] = [
 const BODY_FIELDS: [&str; 3] = ["summary", "description", "highlights"];
 
 pub fn read(json: &str) -> Result<(Document, ResumeFacts), ReadError> {
-    let resume: Value = serde_json::from_str(json).map_err(|_| ReadError::NotJsonResume)?;
+    let resume: Value = serde_json::from_str(json)
+        .map_err(|error| ReadError::InvalidJson { line: error.line() })?;
     if !resume["basics"].is_object() && !resume["work"].is_array() {
         return Err(ReadError::NotJsonResume);
     }

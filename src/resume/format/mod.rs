@@ -48,6 +48,11 @@ impl Format {
             Err(ReadError::Scanned)
         } else if matches!(extension, "pdf" | "docx" | "odt") {
             Err(ReadError::Corrupt)
+        } else if bytes.contains(&0)
+            && matches!(extension, "txt" | "md" | "json")
+            && decode(bytes).is_err()
+        {
+            Err(ReadError::NotUnicode)
         } else {
             Self::of_text(decode(bytes)?.trim_start(), extension)
         }
@@ -103,7 +108,10 @@ impl Format {
 
 /// Reads text as Markdown if it uses Markdown's headings or bold type, whatever its file is called.
 pub fn read_text(text: &str) -> Document {
-    let text = text.replace("\r\n", "\n").replace(['\r', '\u{c}', '\u{2028}'], "\n");
+    let text = text
+        .replace("\r\n", "\n")
+        .replace(['\r', '\u{c}', '\u{2028}'], "\n")
+        .replace('\u{a0}', " ");
     let is_marked_up = |line: &str| {
         let is_heading = line.starts_with('#') && line.trim_start_matches('#').starts_with(' ');
         is_heading || line.contains("](") || line.matches("**").count() == 2

@@ -54,12 +54,19 @@ pub fn addresses(text: &str) -> impl Iterator<Item = String> {
 
 pub fn email(sections: &Sections, links: &[String]) -> Option<String> {
     let find = |text: &str| EMAIL.find(text).map(|found| found.as_str().to_owned());
-    let linked = || links.iter().find_map(|link| find(link.strip_prefix("mailto:")?));
-    let has_referees = sections.each(Kind::References).next().is_some();
-    own_lines(sections)
-        .find_map(|line| find(&line.text()))
-        .or_else(|| linked().filter(|_| !has_referees))
-        .or_else(|| other_lines(sections).find_map(|line| find(&line.text())))
+    let mut linked = links.iter().filter_map(|link| find(link.strip_prefix("mailto:")?));
+    let mut lines = own_lines(sections).chain(other_lines(sections));
+    match lines.find_map(|line| find(&line.text())) {
+        // The link mends an address that a narrow column cut short or that an icon runs into.
+        Some(written) => linked
+            .find(|link| link.starts_with(&written) || written.ends_with(link))
+            .or(Some(written)),
+        None => {
+            let referees =
+                sections.each(Kind::References).flatten().map(Line::text).collect::<String>();
+            linked.find(|link| !referees.contains(link))
+        }
+    }
 }
 
 pub fn phone(sections: &Sections) -> Option<String> {
@@ -84,31 +91,30 @@ fn phone_in(text: &str) -> Option<String> {
         let in_address = !found.as_str().starts_with([' ', '+', '('])
             && before.ends_with(|letter: char| letter.is_alphanumeric() || "/-=_".contains(letter))
             && label.len() > 5;
-        let number = without_postcode(found.as_str().trim());
-        let number = number
-            .split([' '])
-            .scan(0, |digits, group| {
-                // A second number may follow the first with only a dash or a dot between them.
-                let is_over =
-                    *digits >= 10 && !group.contains(|letter: char| letter.is_ascii_digit());
-                *digits += group.matches(|letter: char| letter.is_ascii_digit()).count();
-                (!is_over).then_some(group)
-            })
-            .collect::<Vec<_>>()
-            .join(" ");
-        let digits = number.matches(|letter: char| letter.is_ascii_digit()).count();
-        let is_date =
-            dates::find(&number).is_some_and(|period| period.at.len() + 2 >= number.len());
-        let is_postcode = digits == 8 && number.find('-') == Some(5)
-            || digits == 9 && number.len() == 10 && number.find('-') == Some(5);
+        let number = first_number(without_postcode(found.as_str().trim()));
+        let digits = digit_count(number);
+        let is_date = dates::find(number).is_some_and(|period| period.at.len() + 2 >= number.len());
+        let is_postcode = digits < 10 && number.len() == digits + 1 && number.find('-') == Some(5);
         let is_phone = (7..=15).contains(&digits)
             && !is_date
             && !is_postcode
             && !in_address
             && !text[found.end()..].starts_with('@');
-        let number = if number.contains(')') { &number } else { number.trim_start_matches('(') };
+        let number = if number.contains(')') { number } else { number.trim_start_matches('(') };
         (is_phone && !list("other numbers").is(label)).then(|| number.to_owned())
     })
+}
+
+fn digit_count(text: &str) -> usize {
+    text.bytes().filter(u8::is_ascii_digit).count()
+}
+
+/// A second number may follow the first with only a dash, a slash or a dot between them.
+fn first_number(numbers: &str) -> &str {
+    let joints =
+        [" - ", " – ", " · ", "/"].into_iter().flat_map(|joint| numbers.match_indices(joint));
+    let end = joints.map(|(at, _)| at).filter(|&at| digit_count(&numbers[..at]) >= 9).min();
+    numbers[..end.unwrap_or(numbers.len())].trim_end()
 }
 
 /// Drops the `94588` of `CA 94588 (555) 123-4567`.
@@ -139,7 +145,7 @@ pub fn location(sections: &Sections, name: Option<&str>) -> Option<String> {
 
 fn place_in(part: &str) -> Option<String> {
     let part = wording::labelled(part).map_or(part, |(_, value)| value);
-    let has_digit = |word: &str| word.contains(|letter: char| letter.is_ascii_digit());
+    let has_digit = |word: &str| digit_count(word) > 0;
     let clauses: Vec<&str> =
         part.split([',', '/']).flat_map(|clause| clause.split(" - ")).map(str::trim).collect();
     let names: Vec<String> = clauses
@@ -221,7 +227,10 @@ fn own_lines(sections: &Sections) -> impl Iterator<Item = &Line> {
     let opening = sections
         .all()
         .take_while(|(kind, _)| matches!(kind, Kind::Opening | Kind::Summary | Kind::Unknown));
-    let own = opening.map(|(_, lines)| lines).chain(sections.each(Kind::Contact));
+    let own = opening
+        .map(|(_, lines)| lines)
+        .chain(sections.each(Kind::Contact))
+        .chain(sections.each(Kind::Summary));
     own.flat_map(|lines| lines.iter().take(MOST_CONTACT_LINES))
 }
 

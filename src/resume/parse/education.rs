@@ -1,10 +1,19 @@
 //! Reads schools and degrees. An entry has one of each and one period, so a second starts the next.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::header::{Header, Piece, Role, When, rejoin};
+use super::places::is_region;
 use super::wording::{self, is_prose, plain_words, word_count};
 use crate::protocol::Education;
 use crate::resume::document::Line;
 use crate::resume::vocabulary::list;
+use crate::text::words;
+
+static FROM_SCHOOL: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r" from (?:the )?(\p{Lu})").expect("a valid pattern"));
 
 /// What one line, or the lines of one entry, say.
 #[derive(Default)]
@@ -73,7 +82,8 @@ impl Study {
         {
             return Self::default();
         }
-        let Header { when, pieces, is_prose: is_sentence, .. } = Header::of_text(&text);
+        let Header { when, pieces, is_prose: is_sentence, .. } =
+            Header::of_text(&FROM_SCHOOL.replace(&text, " at $1"));
         let pieces: Vec<Piece> = pieces.into_iter().flat_map(split_at_school).collect();
         let is = |piece: &Piece, name| {
             list(name).occurs_in(&piece.text) && !list("study details").occurs_in(&piece.text)
@@ -145,7 +155,7 @@ impl Study {
         let adds_degree = self.degree.is_none() && next.degree.is_some() && next.school.is_none();
         // A faculty on the line under its university is the same school.
         let names_faculty =
-            list("faculties").leading(&crate::text::words(&line.text())) > 0 && !line.style().bold;
+            list("faculties").leading(&words(&line.text())) > 0 && !line.style().bold;
         let is_faculty = (self.degree.is_none() || names_faculty)
             && !line.spaced
             && !line.bullet
@@ -171,7 +181,7 @@ impl Study {
 
 /// `High School Diploma` and `Ausbildung` name what was earned, not where.
 fn is_school(piece: &Piece) -> bool {
-    let words = crate::text::words(&piece.text);
+    let words = words(&piece.text);
     let is_acronym_in_prose =
         |word: &String| word.len() < 4 && !piece.text.contains(&word.to_uppercase());
     let names_school = (0..words.len()).any(|start| {
@@ -188,17 +198,14 @@ fn is_school(piece: &Piece) -> bool {
 /// The first of `Oxford, Oxford, UK`, which has a place too many.
 fn named_like_a_place(pieces: &[Piece]) -> Option<usize> {
     let is_place = |piece: &Piece| matches!(piece.role, Role::Place | Role::Town);
-    pieces
-        .iter()
-        .position(is_place)
-        .filter(|_| pieces.iter().filter(|piece| is_place(piece)).count() > 2)
+    pieces.windows(3).position(|run| run.iter().all(is_place) && !is_region(&run[1].text))
 }
 
-/// Parts `BSc in Physics from Leeds University` where no punctuation does.
+/// Parts `Studium der Physik an der Universität Bonn` where no punctuation does.
 fn split_at_school(piece: Piece) -> Vec<Piece> {
     let joints = [
-        " from ", " an der ", " am ", " à l'", " à l’", " por la ", " en la ", " en el ", " pela ",
-        " pelo ", " na ",
+        " an der ", " am ", " à l'", " à l’", " por la ", " en la ", " en el ", " pela ", " pelo ",
+        " na ",
     ];
     let halves = joints.iter().find_map(|joint| {
         piece.text.split_once(joint).filter(|(degree, school)| {
@@ -208,11 +215,7 @@ fn split_at_school(piece: Piece) -> Vec<Piece> {
     match halves {
         Some((degree, school)) => vec![
             Piece { text: degree.to_owned(), ..piece.clone() },
-            Piece {
-                text: school.trim_end_matches(" in").to_owned(),
-                joint: String::new(),
-                role: Role::Name,
-            },
+            Piece { text: school.to_owned(), joint: String::new(), role: Role::Name },
         ],
         None => vec![piece],
     }

@@ -62,6 +62,14 @@ impl<'a> Row<'a> {
         self.header.when.is_some()
     }
 
+    fn stands_out_from(&self, other: &Self) -> bool {
+        let (own, other) = (self.line, other.line);
+        own.style().bold
+            || own.spaced && !other.spaced
+            || own.style().size > other.style().size + 0.5
+    }
+
+    /// Whether it says only where or when.
     fn is_place(&self) -> bool {
         self.is_header && self.header.names().next().is_none()
     }
@@ -85,20 +93,11 @@ pub fn entries(lines: &[Line]) -> Vec<Entry> {
     let rows: Vec<Row> = lines.iter().map(Row::of).collect();
     let anchors = anchors(&rows);
     let Some(&first) = anchors.first() else { return Vec::new() };
-    let lead = rows[..first]
-        .iter()
-        .rev()
-        .filter(|row| !row.header.pieces.is_empty())
-        .take_while(|row| row.is_header);
-    let pattern: Vec<&Row> = lead.take(MOST_LINES_BESIDE_DATES).collect();
+    let pattern = Pattern::of(&rows, first);
     let floors = [0].into_iter().chain(anchors.iter().map(|anchor| anchor + 1));
-    let starts: Vec<usize> = anchors
-        .iter()
-        .zip(floors)
-        .map(|(&anchor, floor)| {
-            start(&rows, floor, anchor, &pattern, rows[first].header.names().next().is_some())
-        })
-        .collect();
+    let starts =
+        anchors.iter().zip(floors).map(|(&anchor, floor)| pattern.start(&rows, floor, anchor));
+    let starts: Vec<usize> = starts.collect();
     let ends = starts.iter().skip(1).copied().chain([rows.len()]);
     let spans = starts.iter().zip(&anchors).zip(ends);
     spans.map(|((&start, &anchor), end)| entry(&rows[start..end], anchor - start)).collect()
@@ -132,52 +131,63 @@ fn anchors(rows: &[Row]) -> Vec<usize> {
     anchors
 }
 
-/// Where the entry that is anchored at `anchor` starts, at `floor` or after it.
-fn start(
-    rows: &[Row],
-    floor: usize,
-    anchor: usize,
-    pattern: &[&Row],
-    first_anchor_is_named: bool,
-) -> usize {
-    if pattern.is_empty() && !first_anchor_is_named {
-        return anchor;
-    }
-    let (mut start, mut taken) = (anchor, 0);
-    // Whatever the first entry shows, space above a few header lines sets them off as one.
-    let block = (floor..=anchor)
-        .rev()
-        .take(MOST_LINES_BESIDE_DATES + 1)
-        .take_while(|&index| rows[index].is_header);
-    let block = block
-        .into_iter()
-        .find(|&index| rows[index].line.spaced)
-        .filter(|&top| top > floor && rows[top].is_named());
-    let has_moved_dates = rows[anchor].header.names().next().is_none() && first_anchor_is_named;
-    for index in (floor..anchor).rev() {
-        let (row, below) = (&rows[index], &rows[start]);
-        if row.is_header && row.header.pieces.is_empty() {
-            continue;
+/// How the first entry is laid out.
+struct Pattern<'a> {
+    /// The rows above its dates.
+    above: Vec<&'a Row<'a>>,
+    has_names_beside_dates: bool,
+}
+
+impl<'a> Pattern<'a> {
+    fn of(rows: &'a [Row<'a>], anchor: usize) -> Self {
+        let worded = rows[..anchor].iter().rev().filter(|row| !row.header.pieces.is_empty());
+        Self {
+            above: worded.take_while(|row| row.is_header).take(MOST_LINES_BESIDE_DATES).collect(),
+            has_names_beside_dates: !rows[anchor].is_place(),
         }
-        let follows_header = floor > 0 && rows[floor..index].iter().all(|row| row.is_header);
-        let is_expected = taken < pattern.len()
-            && pattern.iter().any(|model| model.line.style() == row.line.style())
-            || has_moved_dates && taken == 0
-            || block.is_some_and(|top| top <= index);
-        let is_prominent = row.line.style().bold
-            || row.line.spaced && !below.line.spaced
-            || row.line.style().size > below.line.style().size + 0.5;
-        let belongs_above =
-            floor > 0 && !row.line.spaced && below.line.spaced && (follows_header || !is_prominent)
-                || follows_header && row.is_place();
-        let fits = is_expected && (floor == 0 || row.is_named() || row.is_place() || is_prominent)
-            || is_prominent && row.is_named() && (!follows_header || index > floor);
-        if !row.is_header || belongs_above || !fits || taken == MOST_LINES_BESIDE_DATES {
-            break;
-        }
-        (start, taken) = (index, taken + 1);
     }
-    start
+
+    /// Where the entry that is anchored at `anchor` starts, at `floor` or after it.
+    fn start(&self, rows: &[Row], floor: usize, anchor: usize) -> usize {
+        if self.above.is_empty() && !self.has_names_beside_dates {
+            return anchor;
+        }
+        let has_moved_dates = self.has_names_beside_dates && rows[anchor].is_place();
+        let block = block_start(rows, floor, anchor);
+        let (mut start, mut taken) = (anchor, 0);
+        for index in (floor..anchor).rev() {
+            let (row, below) = (&rows[index], &rows[start]);
+            if row.is_header && row.header.pieces.is_empty() {
+                continue;
+            }
+            let is_in_pattern = taken < self.above.len()
+                && self.above.iter().any(|model| model.line.style() == row.line.style());
+            let is_expected = is_in_pattern
+                || has_moved_dates && taken == 0
+                || block.is_some_and(|top| top <= index);
+            let is_prominent = row.stands_out_from(below);
+            let follows_header = floor > 0 && rows[floor..index].iter().all(|row| row.is_header);
+            let is_parted = floor > 0 && !row.line.spaced && below.line.spaced;
+            let belongs_above =
+                is_parted && (follows_header || !is_prominent) || follows_header && row.is_place();
+            let fits = is_expected
+                && (floor == 0 || row.is_named() || row.is_place() || is_prominent)
+                || is_prominent && row.is_named() && (!follows_header || index > floor);
+            if !row.is_header || belongs_above || !fits || taken == MOST_LINES_BESIDE_DATES {
+                break;
+            }
+            (start, taken) = (index, taken + 1);
+        }
+        start
+    }
+}
+
+/// Whatever the first entry shows, space above a few header lines sets them off as one.
+fn block_start(rows: &[Row], floor: usize, anchor: usize) -> Option<usize> {
+    let near = (floor..=anchor).rev().take(MOST_LINES_BESIDE_DATES + 1);
+    let top =
+        near.take_while(|&index| rows[index].is_header).find(|&index| rows[index].line.spaced)?;
+    (top > floor && rows[top].is_named()).then_some(top)
 }
 
 fn entry(rows: &[Row], anchor: usize) -> Entry {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::entries::{Entry, entries};
 use super::header::{Piece, Role, rejoin};
 use super::headings::Kind;
+use super::places::is_region;
 use super::sections::Sections;
 use super::wording::{is_description, word_count};
 use crate::protocol::Experience;
@@ -170,15 +171,20 @@ impl Names {
                 self.score(index).signum(),
             )
         };
-        others.min_by_key(rank).or_else(|| self.employer_named_like_a_place())
+        let best = others.min_by_key(rank);
+        let spare = self.employer_named_like_a_place();
+        let may_be_team = best
+            .is_some_and(|best| in_title_cell(best) && Some(best) > title && self.score(best) >= 0);
+        spare.filter(|&spare| may_be_team && self.cell(spare).len() == 1).or(best).or(spare)
     }
 
     /// `Nokia, Espoo, Finland`, or `Acme, Germany`, where Acme was taken for a town.
     fn employer_named_like_a_place(&self) -> Option<usize> {
         let is_place = |index: &usize| matches!(self.pieces[*index].role, Role::Place | Role::Town);
-        let places: Vec<usize> = (0..self.pieces.len()).filter(is_place).collect();
+        let is_named = |index: &usize| !list("workplaces").is(&self.pieces[*index].text);
+        let places: Vec<usize> = (0..self.pieces.len()).filter(is_place).filter(is_named).collect();
         let (&first, &last) = places.first().zip(places.last())?;
-        let is_spare = places.len() > 2
+        let is_spare = places.len() > 2 && !is_region(&self.pieces[places[1]].text)
             || self.cell(first) != self.cell(last)
             || self.pieces[first].role == Role::Town && self.pieces[last].text.len() > 2;
         is_spare.then_some(first)

@@ -9,7 +9,10 @@ use super::wording::{self, is_description, word_count};
 use super::{contact, places};
 use crate::resume::dates;
 use crate::resume::vocabulary::list;
-use crate::text::words;
+use crate::text::{clip, words};
+
+/// In characters. Whatever follows in a longer line is description.
+const LONGEST_HEADER: usize = 300;
 
 static JOINT: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\s[-–—/@]+\s|—|\s@|[,;:，]\s*|[()\[\]]|\s(?:at|bei|chez|als|as)\s")
@@ -64,7 +67,13 @@ impl Header {
     pub fn of_text(text: &str) -> Self {
         let mut header = Self::default();
         let mut role = Role::Name;
-        for part in &with_dates_joined(wording::parts(text)) {
+        let parts = wording::parts(clip(text, LONGEST_HEADER));
+        let is_column_name =
+            |part: &&&str| role_of_label(part).is_some() || list("column names").covers(part);
+        if parts.iter().filter(is_column_name).count() > 2 {
+            return header;
+        }
+        for part in &with_dates_joined(parts) {
             let part = part.as_str();
             let (label, part) = match wording::labelled(part) {
                 Some((label, value)) if role_of_label(label).is_some() => (label, value),
@@ -218,7 +227,7 @@ fn pieces(text: &str, mut role: Role) -> Vec<Piece> {
         let is_noise = !own.contains(char::is_alphabetic)
             || dates::is_date(own)
             || list("contracts").is(own)
-            || own.len() > 2 && list("narration").covers(own)
+            || own.len() > 3 && (list("narration").covers(own) || list("date fillers").is(own))
             || contact::is_address(own);
         match pieces.last_mut() {
             _ if is_noise => {}

@@ -50,14 +50,14 @@ pub fn find(lines: &[Line], email: Option<&str>) -> Option<String> {
 pub fn headline(lines: &[Line], name: &str) -> Option<String> {
     let surname = name.rsplit(' ').next()?;
     let at = lines.iter().position(|line| line.text().contains(surname))?;
-    let near = lines[at..].iter().take(4).map(Line::text).take_while(|text| !is_heading(text));
+    let mut near = lines[at..].iter().take(4).map(Line::text).take_while(|text| !is_heading(text));
     let is_headline = |text: &String| {
         !text.contains(surname)
             && !contact::has_details(text)
             && word_count(text) <= 14
             && list("titles").occurs_in(text)
     };
-    near.into_iter().find(is_headline)
+    near.find(is_headline)
 }
 
 fn labelled_name(line: &Line) -> Option<String> {

@@ -79,6 +79,12 @@ fn other_files_are_told_what_they_are_not() {
     assert_refused(b"", "resume.txt", ReadError::Empty, "no visible text");
     assert_refused(b" \n\n", "resume.txt", ReadError::Empty, "no visible text");
     assert_refused(b"{\"jobs\": []}", "resume.json", ReadError::NotJsonResume, "jsonresume.org");
+    assert_refused(
+        b"{\n\"work\": [],}",
+        "resume.json",
+        ReadError::InvalidJson { line: 2 },
+        "line 2",
+    );
     assert_refused(b"Zo\xeb Adler", "resume.txt", ReadError::NotUnicode, "UTF-8");
     assert_refused(b"{\\rtf1 Zoe}", "resume.rtf", ReadError::UnknownFormat, "Upload a PDF");
 }

@@ -62,6 +62,22 @@ fn text_saved_on_windows_reads_like_the_clean_file() {
 }
 
 #[test]
+fn no_break_spaces_read_like_spaces() {
+    let pasted = str::from_utf8(files::MARKDOWN).unwrap().replace(' ', "\u{a0}");
+    assert_eq!(read(pasted.as_bytes(), "a.md"), read(files::MARKDOWN, "a.md"));
+}
+
+#[test]
+fn spaced_letters_are_closed_up() {
+    let page =
+        shown("W O R K E X P E R I E N C E", 12, 700) + &shown("Tutor, Elmway, 2020", 10, 680);
+    assert_eq!(
+        jobs(&read(&pdf(&page, 1), "a.pdf").unwrap().facts),
+        ["Tutor @ Elmway, 2020 to 2020"]
+    );
+}
+
+#[test]
 fn odt_is_read_with_its_tables_and_lists() {
     let body = "<h>Noor Haddad</h><h>Experience</h><table><table-row>\
         <table-cell><p>2019 – 2022</p></table-cell>\

@@ -10,6 +10,8 @@ fn dates_are_read_in_five_languages() {
         ("Mar '20 to Jan '21", "2020-03", "2021-01"),
         ("2011–13", "2011", "2013"),
         ("2008-10 — 2011-06", "2008-10", "2011-06"),
+        ("04/05/2019 – 15/08/2021", "2019-05", "2021-08"),
+        ("04/05/2019 – 06/08/2021", "2019", "2021"),
         ("seit März 2021", "2021-03", "present"),
         ("01.04.2015 bis 31.12.2017", "2015-04", "2017-12"),
         ("févr. 2020 à aujourd’hui", "2020-02", "present"),
@@ -252,4 +254,35 @@ fn work_rights_are_quoted_and_not_taken_from_duties() {
     ));
     assert_eq!(stated.work_authorization.unwrap(), "Not yet authorized to work in the US");
     assert_eq!(facts(&format!("Ravi Menon\n{duties}")).work_authorization, None);
+}
+
+#[test]
+fn a_place_is_an_employer_only_beside_another_place() {
+    let facts = facts(
+        "EXPERIENCE
+        Lead, Search Quality\t2021 - 2023
+        Orange\tParis, France
+        - Tuned the ranking.
+
+        Freelance Designer, Austin, TX, USA\t2019 - 2021
+        - Drew logos.",
+    );
+    assert_eq!(
+        jobs(&facts),
+        ["Lead, Search Quality @ Orange, 2021 to 2023", "Freelance Designer @ ?, 2019 to 2021"]
+    );
+}
+
+#[test]
+fn jobs_may_be_told_in_sentences_and_breaks_are_not_jobs() {
+    let facts = facts(
+        "Work Experience:
+Currently working as a Test Engineer in Quillon Ltd from June 2021 to till date.
+Parental leave, 2020 - 2021
+Worked as Tester at Elmway from Aug 2016 to May 2019.",
+    );
+    assert_eq!(
+        jobs(&facts),
+        ["Test Engineer @ Quillon Ltd, 2021-06 to present", "Tester @ Elmway, 2016-08 to 2019-05"]
+    );
 }

@@ -146,9 +146,16 @@ fn without_tracking(text: &str) -> String {
     text.split("  ").map(|word| word.replace(' ', "")).collect::<Vec<_>>().join(" ")
 }
 
-/// TeX makes bold type of a font that has none by printing each letter three times.
+/// TeX makes a Chinese font bold by printing each letter three times.
 fn without_overprint(text: String) -> String {
-    let letters: Vec<char> = text.chars().collect();
-    let is_tripled = |run: &[char]| matches!(run, [a, b, c] if a == b && b == c && a.is_alphabetic() && !a.is_ascii());
-    if letters.chunks(3).all(is_tripled) { letters.iter().step_by(3).collect() } else { text }
+    let (bold, rest) =
+        text.split_at(text.find(|letter: char| letter.is_ascii()).unwrap_or(text.len()));
+    let letters: Vec<char> = bold.chars().collect();
+    let is_tripled =
+        |run: &[char]| matches!(run, [a, b, c] if a == b && b == c && a.is_alphabetic());
+    if letters.chunks(3).all(is_tripled) {
+        letters.into_iter().step_by(3).chain(rest.chars()).collect()
+    } else {
+        text
+    }
 }
