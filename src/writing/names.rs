@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::eligibility::is_about_work_rights;
-use super::prose::{capitalized, pattern, split, word_count};
+use super::prose::{capitalized, pattern, word_count};
 use crate::protocol::{Experience, Job, ResumeFacts};
 use crate::text;
 
@@ -29,18 +29,23 @@ pub fn employer(job: &Job) -> String {
 }
 
 fn spelling(brand: &str, description: &str) -> Option<String> {
-    let words = split(description);
-    let runs = (0..words.len())
-        .filter(|&start| brand.starts_with(&words[start].folded))
-        .flat_map(|start| (start..words.len().min(start + 4)).map(move |last| (start, last)));
-    let spellings = runs
-        .filter(|&(start, last)| {
-            words[start..=last].iter().flat_map(|word| word.folded.chars()).eq(brand.chars())
-        })
-        .map(|(start, last)| &description[words[start].span.start..words[last].span.end]);
-    // Headings shout, and addresses have no capitals.
-    let best = spellings.filter(|name| name.contains(char::is_uppercase) && !name.contains('\n'));
-    best.min_by_key(|name| !name.contains(char::is_lowercase)).map(str::to_owned)
+    let initial = brand.chars().next()?.to_ascii_uppercase();
+    let spelled_at = |(start, _): (usize, &str)| {
+        let (before, text) = description.split_at(start);
+        let mut letters = text.char_indices().filter(|(_, letter)| !" -.".contains(*letter));
+        let mut end = 0;
+        for wanted in brand.chars() {
+            let (at, letter) =
+                letters.next().filter(|(_, it)| it.to_ascii_lowercase() == wanted)?;
+            end = at + letter.len_utf8();
+        }
+        let is_whole = !before.ends_with(char::is_alphanumeric)
+            && !text[end..].starts_with(char::is_alphanumeric);
+        is_whole.then(|| &text[..end])
+    };
+    let spellings = description.match_indices(initial).filter_map(spelled_at);
+    // Headings shout.
+    spellings.min_by_key(|name| !name.contains(char::is_lowercase)).map(str::to_owned)
 }
 
 /// The posting's title without what advertises it: "(m/w/d)", "- Remote", pay, a reference number.

@@ -1,7 +1,7 @@
 //! The letter, the form's answers, and what the agent should know before it sends them.
 
 use super::answers::{Sources, concerns_work_rights, usual_questions};
-use super::letter::{FEWEST_WORDS, shared_skills, why};
+use super::letter::{FEWEST_WORDS, prepared, shared_skills, why};
 use super::prose::{is_english, word_count};
 use super::{gate, names};
 use crate::fit::Role;
@@ -17,18 +17,27 @@ const MOST_MISSING_SKILLS: usize = 5;
 
 /// Everything but `letter` is made afresh. Without `form`, the usual questions are answered.
 pub fn pack(seeker: &Seeker, job: &Job, form: &[FormQuestion], letter: Letter) -> Pack {
-    let role = Role::new(&job.title, &job.description_text, job);
-    let why = why(seeker, job, &role);
+    pack_for(seeker, job, &prepared(job), form, letter)
+}
+
+pub fn pack_for(
+    seeker: &Seeker,
+    job: &Job,
+    role: &Role,
+    form: &[FormQuestion],
+    letter: Letter,
+) -> Pack {
+    let why = why(seeker, job, role);
     let usual = if form.is_empty() { usual_questions(job) } else { Vec::new() };
     let questions: Vec<&FormQuestion> = form.iter().chain(&usual).collect();
     let sources = Sources::new(seeker, job, &letter.cover_letter, why.as_deref());
     let answers: Vec<Answer> = questions.iter().map(|field| sources.answer(field)).collect();
 
     let mut cautions = on_work_rights(seeker, job);
-    cautions.extend(on_the_role(seeker, job, &role));
+    cautions.extend(on_the_role(seeker, job, role));
     cautions.extend(on_the_letter(seeker, job, &letter.cover_letter));
     cautions.extend(on_the_answers(&questions, &answers, why.as_deref()));
-    let keywords = shared_skills(seeker, &role).into_iter().take(MOST_KEYWORDS);
+    let keywords = shared_skills(seeker, role).into_iter().take(MOST_KEYWORDS);
     Pack {
         headline: headline(seeker, job),
         why_this_company: why.unwrap_or_else(|| super::ASK_THE_USER.to_owned()),
@@ -124,7 +133,8 @@ fn on_the_letter(seeker: &Seeker, job: &Job, letter: &str) -> Vec<String> {
         );
     }
     // A kept letter can outlive a fact, such as a permit that has run out since.
-    if let Err(reason) = gate::check_letter(letter, seeker, job) {
+    let verdict = if words < FEWEST_WORDS { gate::check_facts } else { gate::check_letter };
+    if let Err(reason) = verdict(letter, seeker, job) {
         cautions.push(format!("Have the user read the letter before it is sent. {reason}"));
     }
     cautions

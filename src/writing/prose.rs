@@ -72,7 +72,7 @@ pub fn is_english(text: &str) -> bool {
     const ENGLISH: [&str; 7] = ["the", "and", "of", "to", "with", "for", "at"];
     const OTHERS: [&str; 14] =
         ["und", "der", "mit", "fur", "de", "et", "des", "y", "en", "la", "em", "di", "si", "van"];
-    let words = text::words(text);
+    let words = text::words(text::clip(text, 2_000));
     let count = |list: &[&str]| words.iter().filter(|word| list.contains(&word.as_str())).count();
     let foreign = words.iter().filter(|word| !word.is_ascii()).count();
     count(&ENGLISH) >= count(&OTHERS) + foreign / 4

@@ -115,6 +115,7 @@ impl<'a> Eligibility<'a> {
             RightKind::Citizen | RightKind::EuCitizen => " as an EU citizen".to_owned(),
             RightKind::PermanentResident => " as a permanent resident".to_owned(),
             RightKind::EmployerVisa | RightKind::OpenPermit => String::new(),
+            kind @ (RightKind::H1b | RightKind::Tn) => format!(" in {}", rights::label(kind)),
             kind => format!(" on {}", rights::label(kind)),
         };
         let need = if needs { "will need" } else { "do not need" };

@@ -29,7 +29,7 @@ fn a_text_field_gets_the_status_in_words() {
     let (rights, job) = (rights("h1b"), job("US"));
     let answer =
         |text| Eligibility::new(&rights, &job).answer(&question(text, FieldType::Text, &[]));
-    let status = "I am authorized to work in the United States on H-1B status, and I will need visa sponsorship.";
+    let status = "I am authorized to work in the United States in H-1B status, and I will need visa sponsorship.";
     assert_eq!(answer("What is your work authorization status?").as_deref(), Some(status));
     assert_eq!(answer("Do you need sponsorship? If yes, explain."), Some(format!("Yes. {status}")));
     assert_eq!(answer("When does your visa expire?"), None);

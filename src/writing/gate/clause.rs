@@ -1,5 +1,6 @@
 //! Cuts a sentence into clauses, and tells claims about the writer from talk of the new job.
 
+use super::evidence::Posting;
 use super::terms::{Terms, marks, term};
 use crate::protocol::Experience;
 use crate::text;
@@ -31,19 +32,24 @@ pub struct Clause<'a> {
 impl<'a> Sentence<'a> {
     /// All of a resume line is a claim.
     pub fn of_resume(text: &'a str) -> Self {
-        Self::cut(text, split(text), &[])
+        Self::cut(text, split(text), true, &[])
     }
 
-    pub fn of_letter(text: &'a str, employer: &str) -> Self {
+    pub fn of_letter(text: &'a str, posting: &Posting) -> Self {
         let words = split(text);
-        let turns = turns(&words, employer);
-        Self::cut(text, words, &turns)
+        let turns = turns(&words, &posting.employer);
+        // What comes before the first turn leans on it: "At Orrery, I would…". But "As a former
+        // director, I would…" claims something all the same.
+        let opening = &text[..turns.first().map_or(text.len(), |&(at, _)| words[at].span.start)];
+        let describes_the_writer = words.first().is_some_and(|first| {
+            is_past(&first.folded) || matches!(&*first.folded, "as" | "with" | "after" | "being")
+        });
+        let is_claim = turns.first().is_none_or(|&(_, is_claim)| is_claim)
+            || describes_the_writer && !opening.is_empty() && !posting.is_named_in(opening);
+        Self::cut(text, words, is_claim, &turns)
     }
 
-    /// What comes before the first turn leans on it: "At Orrery, I would…".
-    fn cut(text: &'a str, words: Vec<Word>, turns: &[(usize, bool)]) -> Self {
-        let opens_with_a_deed = words.first().is_some_and(|word| is_past(&word.folded));
-        let mut is_claim = opens_with_a_deed || turns.first().is_none_or(|&(_, is_claim)| is_claim);
+    fn cut(text: &'a str, words: Vec<Word>, mut is_claim: bool, turns: &[(usize, bool)]) -> Self {
         let mut clauses: Vec<Clause> = Vec::new();
         let mut start = 0;
         for end in 1..=words.len() {

@@ -70,7 +70,10 @@ fn credits(line: &Line, clause: &Clause, sentence: &Sentence) -> bool {
         if part.is_deed && !part.is_relative() || part.has("helped") {
             is_helping = part.marks.iter().any(|&(at, class)| class == "helped" && at < 3);
         }
-        let objects = clause.terms.iter().filter(|it| *it != "lead" && part.terms.contains(*it));
+        let objects = clause
+            .terms
+            .iter()
+            .filter(|it| !matches!(it.as_str(), "lead" | "help") && part.terms.contains(*it));
         (objects.count(), !is_helping, part)
     });
     let Some((objects, is_own_work, part)) = parts.max_by_key(|&(shared, own, _)| (shared, own))
@@ -82,6 +85,11 @@ fn credits(line: &Line, clause: &Clause, sentence: &Sentence) -> bool {
         return is_own_work && (has_led || line.sentence.has("made"));
     }
     if clause.has("led") {
+        // "Ran interviews and made prototypes": the second has a verb of its own.
+        let has_led = has_led
+            && (!part.has("made")
+                || ["led", "ran", "ran_it"].iter().any(|it| part.has(it))
+                || part.opening().is_some_and(|verb| verb.ends_with("ing")));
         return part.has("led") && (is_own_work || shares_the_credit(sentence))
             || has_led && is_own_work;
     }
@@ -113,7 +121,7 @@ fn is_invented(clause: &Clause, sources: &[&Line], evidence: &Evidence) -> bool 
         .filter(|it| !is_the_employer(it))
         .cloned()
         .collect();
-    if !clause.is_deed {
+    if !clause.is_deed || clause.has("bachelor") || clause.has("master") {
         return new.len() >= 2 && new.len() > clause.terms.len() - new.len();
     }
     let kept =
@@ -123,7 +131,9 @@ fn is_invented(clause: &Clause, sources: &[&Line], evidence: &Evidence) -> bool 
     let is_reworded =
         verb.is_some_and(|verb| kept > 0 && sources.iter().all(|it| !it.terms.contains(&verb)));
     let strayed = (clause.terms.len() - kept).saturating_sub(usize::from(is_reworded));
-    !new.is_empty() && strayed >= 2 && strayed > kept || new.len() >= 3 && new.len() >= kept
+    !new.is_empty() && strayed >= 2 && strayed > kept
+        || new.len() >= 2 && kept <= 2 && strayed >= kept
+        || new.len() >= 3 && new.len() >= kept
 }
 
 /// "A churn model and a pricing model": a new item that stands in for nothing of the source's.

@@ -155,6 +155,10 @@ impl Posting {
         }
     }
 
+    pub fn is_named_in(&self, text: &str) -> bool {
+        self.titles.iter().chain([&self.employer]).any(|name| text.contains(name))
+    }
+
     /// "The Rust Lead role" becomes "the role", which claims neither Rust nor a lead.
     pub fn without_title(&self, letter: &str) -> String {
         let mut letter = letter.to_owned();

@@ -23,7 +23,11 @@ pub fn check(sentence: &Sentence, evidence: &Evidence) -> Verdict {
             let stated = quantities(&evidence.posting.text);
             !clause.is_claim && said.unit != "year" && stated.iter().any(|it| agrees(&said, it))
         };
-        let holds = is_in_a_name(&said, sentence, evidence)
+        let rest = &sentence.text[said.span.end..];
+        let is_rhetoric =
+            [" things", " reasons", " ways", " areas"].iter().any(|it| rest.starts_with(it));
+        let holds = is_rhetoric
+            || is_in_a_name(&said, sentence, evidence)
             || is_stated(&said, sentence, evidence)
             || said.is_calendar_year() && is_dated(&said, sentence, evidence)
             || said.unit == "year" && was_worked(&said, sentence, evidence)
@@ -53,14 +57,17 @@ fn is_stated(said: &Quantity, sentence: &Sentence, evidence: &Evidence) -> bool 
     let best = rivals.map(|(_, rival)| said.affinity(rival)).fold(0.0, f64::max);
     stated().any(|(line, source)| {
         let affinity = said.affinity(source);
-        let is_related = affinity > 0.0 || source.context.is_empty() || said.context.is_empty();
+        let is_related = affinity > 0.0
+            || said.is_calendar_year() && best == 0.0 && evidence.seeker.is_none()
+            || source.context.is_empty()
+            || said.context.is_empty();
         agrees(said, source)
             && line.fits(&sentence.jobs)
             && (line.job.is_some() || sentence.jobs.is_empty() || !said.is_calendar_year())
             && is_related
             && affinity >= CLEARLY_WORSE * best
             && counts_the_same(said, source, line)
-            && measures_the_same(said, source, line)
+            && measures_the_same(said, source, line, evidence)
     })
 }
 
@@ -96,15 +103,17 @@ fn counts_the_same(said: &Quantity, source: &Quantity, line: &Line) -> bool {
         || said.counted.iter().any(|term| term == "people" || line.terms.contains(term))
 }
 
-/// "Revenue 28%" is not "profit 28%", and a rise to 15% is not a rise by 15%.
-fn measures_the_same(said: &Quantity, source: &Quantity, line: &Line) -> bool {
-    let is_swapped = said
-        .measured
-        .as_ref()
-        .zip(source.measured.as_ref())
-        .is_some_and(|(new, old)| !line.terms.contains(new) && !said.context.contains_key(old));
-    let prepositions = [said.preposition.as_str(), source.preposition.as_str()];
-    !is_swapped && !matches!(prepositions, ["to", "by"] | ["by", "to"])
+/// "Revenue 28%" is not "profit 28%", and "by 15%" is neither "to 15%" nor "15% of".
+fn measures_the_same(said: &Quantity, source: &Quantity, line: &Line, evidence: &Evidence) -> bool {
+    let is_swapped = (said.measured.as_ref().zip(source.measured.as_ref()))
+        .is_some_and(|(new, old)| !evidence.terms.contains(new) && !said.context.contains_key(old));
+    let is_a_share =
+        source.unit == "%" && line.sentence.text[source.span.end..].starts_with(" of ");
+    match [said.preposition.as_str(), source.preposition.as_str()] {
+        ["to", "by"] | ["by", "to"] => false,
+        ["by", other] if is_a_share && other != "by" => false,
+        _ => !is_swapped,
+    }
 }
 
 fn is_dated(said: &Quantity, sentence: &Sentence, evidence: &Evidence) -> bool {

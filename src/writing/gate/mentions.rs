@@ -65,7 +65,9 @@ pub fn check_names(clause: &Clause, sentence: &Sentence, evidence: &Evidence) ->
             })
             || skills::named(written).is_some_and(|skill| evidence.skills.contains(&skill))
             // Degrees and titles have checks of their own.
-            || ["bachelor", "master", "doctor"].iter().any(|class| MARKS.is(&word.folded, class));
+            || ["bachelor", "master", "doctor"].iter().any(|class| {
+                MARKS.is(&word.folded, class) || before == "of" && clause.has(class) && matches!(written, "Science" | "Arts")
+            });
         let is_the_postings = if clause.is_claim {
             employer.contains(&word.folded) && (!is_a_workplace || clause.has("offer"))
         } else {

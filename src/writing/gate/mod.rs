@@ -89,17 +89,20 @@ pub fn check_line(line: &str, source: &str) -> Result<(), Rejection> {
     sentences(line).try_for_each(|line| check_sentence(&Sentence::of_resume(line), &evidence))
 }
 
-fn check_facts(text: &str, seeker: &Seeker, job: &Job) -> Verdict {
-    let evidence = Evidence::of_seeker(seeker, job);
-    let eligibility = Eligibility::new(&seeker.rights, job);
+/// All of [`check_letter`] but the length.
+pub(super) fn check_facts(text: &str, seeker: &Seeker, job: &Job) -> Verdict {
+    check_against(text, &Evidence::of_seeker(seeker, job), &Eligibility::new(&seeker.rights, job))
+}
+
+fn check_against(text: &str, evidence: &Evidence, eligibility: &Eligibility) -> Verdict {
     let text = evidence.posting.without_title(text);
     check_placeholders(&text)?;
     let mut states_the_need = false;
     for paragraph in text.split("\n\n") {
         let mut jobs = Vec::new();
         for written in sentences(paragraph) {
-            let mut sentence = Sentence::of_letter(written, &evidence.posting.employer);
-            if standing::states_work_rights(written, &evidence, &eligibility)? {
+            let mut sentence = Sentence::of_letter(written, &evidence.posting);
+            if standing::states_work_rights(written, evidence, eligibility)? {
                 states_the_need |=
                     text::fold(written).contains("sponsor") || written.contains("visa");
                 let tells_of_work = |it: &Clause| it.has("made") || it.has("led");
@@ -110,7 +113,7 @@ fn check_facts(text: &str, seeker: &Seeker, job: &Job) -> Verdict {
                 jobs = named;
             }
             sentence.place_at(&jobs, evidence.jobs());
-            check_sentence(&sentence, &evidence)?;
+            check_sentence(&sentence, evidence)?;
         }
     }
     if eligibility.needs_a_sponsor() && !states_the_need {
@@ -135,7 +138,7 @@ pub(super) fn check_placeholders(text: &str) -> Verdict {
     static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
             r"(?x) \[[^\]]*\] | \{[^}]*\} | <\p{L}[^>]*> | _{3,} | \b(?:X{2,}|TBD|TODO|[XN]\ years)\b | \b[XYN]\ ?%
-            | \$X | \b[A-Z]+_(?:NAME|TITLE)\b | ASK\ THE\ USER | \b(?:Your|Company|Candidate|Manager)\ Name\b
+            | \$X | \b[A-Z]+_(?:NAME|TITLE)\b | ASK\ THE\ USER | YOUR\ NAME | \b(?:Your|Company|Candidate|Manager)\ Name\b
             | (?i:lorem\ ipsum | \binsert\ [\w\ ]{1,30}\ here | as\ an\ ai\ (?:language\ )?model)",
         )
     });

@@ -215,6 +215,10 @@ fn in_context(mut quantity: Quantity, text: &str, words: &[Word]) -> Quantity {
         |word: &&Word| !text[quantity.span.end..word.span.start].contains([',', ';', ')']);
     let phrase: Vec<&Word> = after.iter().take(5).take_while(is_unbroken).collect();
     quantity.counted = phrase.iter().take(3).map_while(|word| term(&word.folded)).collect();
+    // "$1M in new business" has only plain words to be known by.
+    let plain =
+        phrase.iter().take(3).filter(|it| it.folded.len() > 4 && term(&it.folded).is_none());
+    quantity.context.extend(plain.map(|word| (word.folded.clone(), 0.1)));
     quantity.period = period(&phrase, text);
     for side in [before.iter().rev().collect::<Vec<_>>(), after.iter().collect()] {
         let (mut distance, mut edge) = (1.0, quantity.span.clone());

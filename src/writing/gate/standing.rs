@@ -119,7 +119,11 @@ fn was_held(title: &[Word], sentence: &Sentence, evidence: &Evidence) -> bool {
             && [" as ", "romoted to "].iter().any(|it| line.sentence.text.contains(it));
         !is_a_title && (is_general || is_of_the_job)
     });
-    titles.any(|(_, held)| matches(held, true))
+    // Where a title ends is unclear in another language: "Designer de Animação Júnior".
+    let (start, end) = (title[0].span.start, title[title.len() - 1].span.end);
+    let is_quoted =
+        |held: &str| held.len() >= end - start && sentence.text[start..].starts_with(held);
+    titles.any(|(_, held)| is_quoted(held) || matches(held, true))
         || lines.any(|line| matches(line.sentence.text, line.sentence.words.len() < 12))
 }
 

@@ -55,6 +55,24 @@ fn a_letter_keeps_its_length_and_the_need_for_a_sponsor() {
     assert_eq!(check_line(" ", "Kept the books"), Err(Rejection::Empty));
 }
 
+#[test]
+fn jumbled_text_gets_a_verdict_and_no_panic() {
+    const PIECES: &str = "I |as a |Senior |İ|ß|e\u{301}|開発|🙂|½|٣|$|€|9|1,2.|%|+|.net|, |. |\n|(|)|—| to \
+                          |years of |master's in |visa |led |built |and |Orrery Labs|half a |x";
+    let pieces: Vec<&str> = PIECES.split('|').collect();
+    let mut random = StdRng::seed_from_u64(9);
+    let (mut seeker, job) = (person("analyst"), job("US"));
+    for _ in 0..60 {
+        let mut jumble =
+            || (0..14).map(|_| *pieces.choose(&mut random).unwrap()).collect::<String>();
+        let (text, source) = (jumble(), jumble());
+        assert!(check_line(&format!("{text} Kubernetes"), &source).is_err());
+        seeker.facts.experience[0].bullets = vec![format!("Built {source}"), source];
+        assert!(letter(&seeker, &job).cover_letter.starts_with("Dear Harborlight"));
+        assert!(check_facts(&text, &seeker, &job).is_err(), "it leaves out the need for a sponsor");
+    }
+}
+
 /// One lie of a random kind, in a letter that is otherwise true.
 fn falsified(honest: &str, seeker: &Seeker, random: &mut StdRng) -> String {
     let pick = |random: &mut StdRng, list: &'static str| {
@@ -125,8 +143,10 @@ fn a_thousand_falsified_letters_are_all_refused() {
             letters.insert(falsified(&honest, &seeker, &mut random));
         }
         // Length is left out, so that each is refused for its lie.
+        let evidence = Evidence::of_seeker(&seeker, &job);
+        let eligibility = Eligibility::new(&seeker.rights, &job);
         for letter in letters {
-            assert!(check_facts(&letter, &seeker, &job).is_err(), "{letter}");
+            assert!(check_against(&letter, &evidence, &eligibility).is_err(), "{letter}");
         }
     }
 }

@@ -10,7 +10,7 @@ use self::background::{as_title, at_employer, listed};
 pub use self::background::{is_under_way, shared_skills};
 use self::lines::{Line, Origin};
 use super::eligibility::Eligibility;
-use super::gate::check_line;
+use super::gate::{check_line, check_placeholders};
 use super::names::{self, is_current};
 use super::prose::{capitalized, word_count};
 use crate::fit::Role;
@@ -32,9 +32,16 @@ const MOST_SKILLS: usize = 4;
 
 /// The cover letter and highlights for one posting.
 pub fn letter(seeker: &Seeker, job: &Job) -> Letter {
-    let role = Role::new(&job.title, &job.description_text, job);
-    let lines = lines::ranked(&seeker.facts, &role);
-    let frame = Frame::new(seeker, job, &role);
+    letter_for(seeker, job, &prepared(job))
+}
+
+pub fn prepared(job: &Job) -> Role {
+    Role::new(&job.title, &job.description_text, job)
+}
+
+pub fn letter_for(seeker: &Seeker, job: &Job, role: &Role) -> Letter {
+    let lines = lines::ranked(&seeker.facts, role);
+    let frame = Frame::new(seeker, job, role);
     let cover_letter = frame.around(&choose(&lines, &frame));
     let best = &lines[..lines.len().min(MOST_HIGHLIGHTS)];
     Letter {
@@ -123,7 +130,8 @@ impl<'a> Frame<'a> {
         ]);
         let thanks = "I would welcome the chance to discuss the role with you. \
                       Thank you for considering my application.";
-        let signature = facts.name.as_deref().map(signature).unwrap_or_default();
+        let signature = facts.name.as_deref().filter(|name| check_placeholders(name).is_ok());
+        let signature = signature.map(signed).unwrap_or_default();
         Self {
             opening: format!("Dear {} hiring team,\n\n{opening}", names::employer(job)),
             closing: format!("{background}\n\n{thanks}\n\nSincerely,{signature}").trim().to_owned(),
@@ -145,7 +153,7 @@ impl<'a> Frame<'a> {
 }
 
 /// A letterhead may be in capitals, which a signature is not.
-fn signature(name: &str) -> String {
+fn signed(name: &str) -> String {
     if name.contains(char::is_lowercase) {
         return format!("\n{name}");
     }

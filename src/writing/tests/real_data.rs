@@ -8,8 +8,11 @@ use super::people::{STATUSES, TODAY, person, rights};
 use crate::catalog::formats::read_file;
 use crate::catalog::posting::Posting;
 use crate::catalog::reading;
+use crate::fit::Role;
 use crate::profile::Seeker;
 use crate::protocol::{AnswerSource, FormQuestion, Job};
+use crate::writing::letter::{letter_for, prepared};
+use crate::writing::pack::pack_for;
 use crate::writing::prose::word_count;
 use crate::writing::{ASK_THE_USER, letter, pack};
 use crate::{geo, resume};
@@ -70,12 +73,12 @@ fn expected(status: &str, job: &Job) -> [&'static str; 3] {
     countries.map(in_country).reduce(agree).unwrap_or([ASK; 3])
 }
 
-fn check_resume(name: &str, mut seeker: Seeker, shift: usize, jobs: &[Job]) -> Vec<String> {
+fn check_resume(name: &str, mut seeker: Seeker, shift: usize, jobs: &[(Job, Role)]) -> Vec<String> {
     let mut faults = Vec::new();
     // The status moves on with each resume, so every posting meets every status.
-    for (job, status) in jobs.iter().zip(STATUSES.iter().cycle().skip(shift)) {
+    for ((job, role), status) in jobs.iter().zip(STATUSES.iter().cycle().skip(shift)) {
         seeker.rights = rights(status);
-        let pack = pack(&seeker, job, &[], letter(&seeker, job));
+        let pack = pack_for(&seeker, job, role, &[], letter_for(&seeker, job, role));
         let answers =
             pack.answers.iter().filter(|it| crate::writing::is_about_work_rights(&it.question));
         let answers: Vec<&str> = answers.map(|it| it.answer.as_str()).collect();
@@ -91,7 +94,6 @@ fn check_resume(name: &str, mut seeker: Seeker, shift: usize, jobs: &[Job]) -> V
         };
         faults.push(format!("{name}, {status}, {}: {fault}", job.title));
     }
-    println!("{name}: {faults:#?}");
     faults
 }
 
@@ -101,6 +103,8 @@ fn every_template_pack_passes_the_gate_and_answers_work_rights_exactly() {
     let corpus = postings("postings/corpus/postings.jsonl.gz");
     let jobs: Vec<Job> =
         corpus.iter().step_by(corpus.len() / POSTINGS).take(POSTINGS).map(job).collect();
+    let roles: Vec<Role> = jobs.iter().map(prepared).collect();
+    let jobs: Vec<(Job, Role)> = jobs.into_iter().zip(roles).collect();
     let seekers = seekers();
     assert!(jobs.len() == POSTINGS && seekers.len() >= 20);
     let waiting = Mutex::new(seekers.into_iter().enumerate());
