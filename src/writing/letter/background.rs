@@ -137,5 +137,5 @@ pub fn certificates(facts: &ResumeFacts, role: &Role) -> Option<String> {
             && skills::find(name).iter().any(|skill| role.skills().contains(skill))
     };
     let asked: Vec<&String> = facts.certifications.iter().filter(is_asked).take(2).collect();
-    (!asked.is_empty()).then(|| format!("My qualifications include {}", join_and(&asked)))
+    (!asked.is_empty()).then(|| format!("My certifications include {}", join_and(&asked)))
 }

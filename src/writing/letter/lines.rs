@@ -85,7 +85,7 @@ fn is_usable(line: &Line) -> bool {
     WORDS.contains(&word_count(text))
         && !text.ends_with([':', '?', '…'])
         && text.chars().filter(|c| c.is_uppercase()).count() * 2 < text.len()
-        && !text.contains("://")
+        && !["://", "@", " | "].iter().any(|mark| text.contains(mark))
         && text.matches('(').count() == text.matches(')').count()
         && !is_about_work_rights(text)
         && !addresses_a_model(text)

@@ -218,7 +218,7 @@ fn place(origin: Origin, is_introduced: bool) -> String {
     let employer = job.employer.as_deref().map(at_employer);
     match (job.title.as_deref().map(as_title), employer) {
         (_, Some(employer)) if is_introduced && employer.starts_with("at ") => employer,
-        _ if is_introduced => "in that role".to_owned(),
+        _ if is_introduced => "in my latest role".to_owned(),
         (Some(title), Some(employer)) => format!("{title} {employer}"),
         (Some(part), None) | (None, Some(part)) => part,
         (None, None) if is_current(job) => "in my current job".to_owned(),
