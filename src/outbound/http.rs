@@ -167,8 +167,10 @@ impl Http {
 }
 
 fn build(route: Route) -> reqwest::Result<Client> {
-    // This fails only if a provider is installed already.
-    _ = rustls::crypto::ring::default_provider().install_default();
+    #[expect(deprecated, reason = "sqlx and lettre use ring too; a second provider would be built")]
+    let provider = rustls::crypto::ring::default_provider();
+    // This fails only if one is installed already.
+    _ = provider.install_default();
     // A proxy would resolve names itself, out of the guard's sight.
     let builder = Client::builder()
         .no_proxy()

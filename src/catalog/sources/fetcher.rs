@@ -36,6 +36,8 @@ pub enum Stop {
     Unchanged,
     #[error("{host} asks for a pause until {}", clock::iso(*until))]
     Paused { host: String, until: Millis },
+    #[error("the robots.txt of {0} forbids reading it")]
+    Disallowed(String),
     #[error("{0}")]
     Forbidden(String),
     #[error("{0}")]
@@ -88,7 +90,7 @@ impl<'a> Fetcher<'a> {
             }
             let robots = self.robots.get(&name).and_then(Option::as_ref);
             if robots.is_some_and(|robots| !robots.allowed(request.url.as_str())) {
-                return Err(Stop::Forbidden(format!("the robots.txt of {name} forbids reading it")));
+                return Err(Stop::Disallowed(name));
             }
             attempts += 1;
             let reply = self.exchange(request.clone()).await;

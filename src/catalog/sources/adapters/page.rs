@@ -64,6 +64,7 @@ async fn read_linked(run: &mut Run<'_>, links: Vec<Url>) -> Result<(), Stop> {
         let context = run.context();
         match postings_at(&mut run.fetcher, link, context).await {
             Ok(readings) => run.add(readings),
+            Err(Stop::Disallowed(_)) => {}
             Err(Stop::Failed(reason) | Stop::Forbidden(reason)) => {
                 run.missed(format!("a linked page could not be read: {reason}"));
             }

@@ -1,0 +1,125 @@
+//! When a posting closes. Hiding an open job costs a seeker more than showing a closed one for a
+//! few hours longer, so every doubt keeps it open.
+
+use super::adapters;
+use super::fetcher::{Fetcher, Stop};
+use super::follow::Source;
+use super::read::BoardRead;
+use crate::catalog::formats::Board;
+use crate::catalog::revision::Revision;
+use crate::catalog::save::BATCH;
+use crate::clock::{MINUTE, Millis};
+use crate::context::App;
+use crate::error::Result;
+use crate::protocol::SourceOutcome;
+use crate::store::{Json, sql};
+
+/// For asking the missing postings' own pages.
+const TIME_ALLOWED: Millis = 5 * MINUTE;
+
+pub struct Closing {
+    /// The board has read empty once, and its postings await a second look.
+    pub looked_empty: bool,
+    /// No open posting is missing from the board's list.
+    pub is_settled: bool,
+}
+
+/// Closes what the read that began at `started_at` lacks, if that read was complete.
+pub async fn close_missing(
+    app: &App,
+    source: &Source,
+    read: &BoardRead,
+    started_at: Millis,
+) -> Result<Closing> {
+    match read.outcome {
+        SourceOutcome::Ok | SourceOutcome::Empty => {}
+        SourceOutcome::Partial => return Ok(Closing { looked_empty: false, is_settled: false }),
+        SourceOutcome::Blocked | SourceOutcome::Failed => {
+            return Ok(Closing { looked_empty: source.looked_empty, is_settled: false });
+        }
+    }
+    let missing = missing(app, source, &read.board, started_at).await?;
+    let is_sudden = read.outcome == SourceOutcome::Empty && !missing.is_empty();
+    if is_sudden && !source.looked_empty && !read.withdrawn {
+        return Ok(Closing { looked_empty: true, is_settled: false });
+    }
+    let mut fetcher = Fetcher::new(app, TIME_ALLOWED);
+    let (mut closed, mut open, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
+    for (id, url) in missing {
+        match adapters::is_still_open(&mut fetcher, &read.board, &url).await {
+            Ok(true) => open.push(id),
+            // Where its page may never be read, the list has the last word.
+            Ok(false) | Err(Stop::Disallowed(_)) => closed.push(id),
+            Err(Stop::Internal(error)) => return Err(error),
+            Err(_) => unknown.push(id),
+        }
+    }
+    for some in closed.chunks(BATCH) {
+        let mut revision = Revision::begin(app).await?;
+        revision.close(some).await?;
+        revision.commit().await?;
+    }
+    mark_seen(app, source, &open, started_at).await?;
+    sql!(
+        "DELETE FROM source_job WHERE source_id = $1 AND seen_at < $2
+             AND job_id NOT IN (SELECT value FROM json_each($3))",
+        &source.id,
+        started_at,
+        Json(&unknown),
+    )
+    .execute(&app.db)
+    .await?;
+    Ok(Closing { looked_empty: false, is_settled: open.is_empty() && unknown.is_empty() })
+}
+
+/// The id and address of each open job of this board that the read did not see, and that no other
+/// source lists.
+async fn missing(
+    app: &App,
+    source: &Source,
+    board: &Board,
+    started_at: Millis,
+) -> Result<Vec<(String, String)>> {
+    sql!(
+        "SELECT id, url FROM job
+         WHERE id IN (
+             SELECT job_id FROM source_job WHERE source_id = $1 AND seen_at < $2
+             UNION SELECT id FROM job
+             WHERE origin = $3 AND coalesce(account_id, '') = $4 AND last_seen_at < $2
+         ) AND closed_at IS NULL
+             AND NOT EXISTS (SELECT 1 FROM source_job WHERE job_id = job.id AND source_id <> $1)",
+        &source.id,
+        started_at,
+        own_origin(board),
+        source.account_id.as_deref().unwrap_or_default(),
+    )
+    .all(&app.db)
+    .await
+}
+
+/// The origin of this board's postings, where no other board shares it. By it a live read also
+/// closes what was imported from a saved reply.
+fn own_origin(board: &Board) -> Option<String> {
+    match board {
+        Board::Workable { .. } | Board::Personio { .. } | Board::Workday { .. } => None,
+        _ => Some(format!("{}:{}", board.system(), board.slug()?).to_lowercase()),
+    }
+}
+
+pub async fn mark_seen(app: &App, source: &Source, job_ids: &[String], at: Millis) -> Result<()> {
+    if job_ids.is_empty() {
+        return Ok(());
+    }
+    let mut revision = Revision::begin(app).await?;
+    revision.see(job_ids, at).await?;
+    sql!(
+        "UPDATE source_job SET seen_at = $3
+         WHERE source_id = $1 AND job_id IN (SELECT value FROM json_each($2))",
+        &source.id,
+        Json(job_ids),
+        at,
+    )
+    .execute(&mut revision.tx)
+    .await?;
+    revision.commit().await
+}

@@ -1,0 +1,195 @@
+//! The boards that are followed.
+
+use sqlx::types::Text;
+
+use super::address::{board_in, recognise};
+use super::read::Validators;
+use super::sync::WORK;
+use crate::activity::Change;
+use crate::clock::Millis;
+use crate::context::{Call, LOCAL_ACCOUNT};
+use crate::error::{Error, Result};
+use crate::protocol::{ActivityKind, SourceOutcome};
+use crate::store::{Db, Json, sql};
+use crate::text::{counted, squeeze};
+use crate::{crypto, worker};
+
+const MOST_PRIVATE: i64 = 300;
+const LONGEST_COMPANY: usize = 200;
+const LONGEST_TOKEN: usize = 500;
+pub(super) const TOKEN_PURPOSE: &str = "source token";
+
+const SELECT: &str = "
+    SELECT source.*, (
+        SELECT count(*) FROM source_job JOIN job ON job.id = job_id
+        WHERE source_id = source.id AND closed_at IS NULL
+    ) AS open_jobs FROM source";
+
+/// Whose catalog a source fills.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Owner {
+    /// Everyone's. Only the operator may change these.
+    Shared,
+    Caller,
+}
+
+impl Owner {
+    fn account_id(self, call: &Call) -> Result<Option<&str>> {
+        match self {
+            Self::Caller => Ok(Some(call.account_id())),
+            Self::Shared if call.account_id() == LOCAL_ACCOUNT => Ok(None),
+            Self::Shared => Err(Error::forbidden("Only the operator can change shared sources.")),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct NewSource {
+    /// As it was pasted.
+    pub url: String,
+    pub company: Option<String>,
+    pub token: Option<String>,
+}
+
+#[derive(sqlx::FromRow)]
+pub struct Source {
+    pub id: String,
+    pub account_id: Option<String>,
+    pub address: String,
+    pub company: Option<String>,
+    pub due_at: Millis,
+    pub synced_at: Option<Millis>,
+    outcome: Option<Text<SourceOutcome>>,
+    pub reason: Option<String>,
+    pub open_jobs: i64,
+    pub(super) token: Option<String>,
+    pub(super) failures: i64,
+    pub(super) looked_empty: bool,
+    pub(super) validators: Json<Validators>,
+}
+
+impl Source {
+    /// `None` until its first read.
+    pub fn outcome(&self) -> Option<SourceOutcome> {
+        self.outcome.as_ref().map(|outcome| outcome.0)
+    }
+}
+
+/// Boards of well-known employers, to begin with.
+pub fn starter() -> Vec<NewSource> {
+    let rows = include_str!("starter.tsv").lines().filter_map(|line| line.split_once('\t'));
+    let source = |(company, url): (&str, &str)| NewSource {
+        url: url.to_owned(),
+        company: Some(company.to_owned()),
+        token: None,
+    };
+    rows.map(source).collect()
+}
+
+/// Follows all of `sources` or none, and gives their addresses. Each is read soon after. Adding a
+/// board again only updates the name or token given with it.
+pub async fn add(call: &Call, owner: Owner, sources: Vec<NewSource>) -> Result<Vec<String>> {
+    let (app, account_id) = (&call.app, owner.account_id(call)?);
+    let mut tx = call.begin().await?;
+    let mut addresses = Vec::new();
+    for source in sources {
+        let address = recognise(app, &source.url)?.address();
+        let (company, token) = source.name_and_token()?;
+        let (id,): (String,) = sql!(
+            "INSERT INTO source (id, account_id, address, company, token, created_at, due_at)
+             VALUES ($1, $2, $3, $4, $5, $6, $6)
+             ON CONFLICT (coalesce(account_id, ''), address) DO UPDATE SET due_at = $6,
+                 company = coalesce($4, source.company), token = coalesce($5, source.token)
+             RETURNING id",
+            crypto::new_id(),
+            account_id,
+            &address,
+            company.as_ref(),
+            token.map(|token| app.secret_key.seal(TOKEN_PURPOSE, token)),
+            app.now(),
+        )
+        .one(&mut tx)
+        .await?;
+        if company.is_some() {
+            // A name reaches a posting only when that is read in full.
+            sql!("UPDATE source_job SET read_at = 0 WHERE source_id = $1", &id)
+                .execute(&mut tx)
+                .await?;
+        }
+        worker::schedule(&mut tx, WORK, &id, app.now()).await?;
+        addresses.push(address);
+    }
+    let private = sql!("SELECT count(*) FROM source WHERE account_id = $1", account_id);
+    if private.one::<(i64,)>(&mut tx).await?.0 > MOST_PRIVATE {
+        let message = format!("An account follows {MOST_PRIVATE} boards at most. Remove one first.");
+        return Err(Error::forbidden(message));
+    }
+    let summary = match &addresses[..] {
+        [address] => format!("Followed {address}"),
+        many => format!("Followed {}", counted(many.len(), "board")),
+    };
+    call.commit(tx, Change::new(ActivityKind::Settings, summary)).await?;
+    app.worker.wake();
+    Ok(addresses)
+}
+
+impl NewSource {
+    fn name_and_token(&self) -> Result<(Option<String>, Option<&str>)> {
+        let company = self.company.as_deref().map(squeeze).filter(|name| !name.is_empty());
+        if company.as_ref().is_some_and(|name| name.chars().count() > LONGEST_COMPANY) {
+            let message = format!("An employer's name has {LONGEST_COMPANY} characters at most.");
+            return Err(Error::invalid(message));
+        }
+        let token = self.token.as_deref().map(str::trim).filter(|token| !token.is_empty());
+        let is_plain = |token: &str| token.bytes().all(|byte| byte.is_ascii_graphic());
+        if token.is_some_and(|token| token.len() > LONGEST_TOKEN || !is_plain(token)) {
+            return Err(Error::invalid("That is not a token. Paste it alone, without spaces."));
+        }
+        Ok((company, token))
+    }
+}
+
+/// The sources of one account, or with `None` the shared ones.
+pub async fn list(db: &Db, account_id: Option<&str>) -> Result<Vec<Source>> {
+    let text = format!("{SELECT} WHERE coalesce(account_id, '') = $1 ORDER BY address");
+    sql!(text, account_id.unwrap_or_default()).all(db).await
+}
+
+/// `which` is a source's id, or any address on its board.
+pub async fn find(db: &Db, account_id: Option<&str>, which: &str) -> Result<Source> {
+    let text = format!("{SELECT} WHERE coalesce(account_id, '') = $1 AND (id = $2 OR address = $3)");
+    let address = board_in(which).ok().map(|board| board.address());
+    let source = sql!(text, account_id.unwrap_or_default(), which, address).optional(db).await?;
+    source.ok_or_else(|| Error::not_found("That board is not followed. List the sources to see."))
+}
+
+pub(super) async fn by_id(db: &Db, id: &str) -> Result<Option<Source>> {
+    sql!(format!("{SELECT} WHERE id = $1"), id).optional(db).await
+}
+
+/// Gives its address. Its postings stay, since nobody knows that they have closed.
+pub async fn remove(call: &Call, owner: Owner, which: &str) -> Result<String> {
+    let Source { id, address, .. } = find(&call.app.db, owner.account_id(call)?, which).await?;
+    let mut tx = call.begin().await?;
+    sql!("DELETE FROM source WHERE id = $1", &id).execute(&mut tx).await?;
+    let change = Change::new(ActivityKind::Settings, format!("Stopped following {address}"));
+    call.commit(tx, change.on(&id)).await?;
+    Ok(address)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn the_starter_list_names_over_100_different_boards() {
+        let mut addresses = HashSet::new();
+        for source in starter() {
+            let board = board_in(&source.url).unwrap();
+            assert!(board.slug().is_some() && addresses.insert(board.address()), "{}", source.url);
+        }
+        assert!(addresses.len() > 100);
+    }
+}

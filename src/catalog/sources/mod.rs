@@ -1,0 +1,17 @@
+//! Employers' boards: which are followed, how each is read, and what a read does to the catalog.
+//!
+//! Nothing here contacts the network until someone names a board.
+
+mod adapters;
+mod address;
+mod closing;
+mod fetcher;
+mod follow;
+mod form;
+mod hosts;
+mod read;
+mod sync;
+
+pub use follow::{NewSource, Owner, Source, add, find, list, remove, starter};
+pub use form::questions;
+pub use sync::{handler, sync};

@@ -1,0 +1,151 @@
+//! Keeps the catalog in step with a followed board.
+
+use std::collections::HashSet;
+
+use super::address::board_in;
+use super::closing;
+use super::follow::{self, Source, TOKEN_PURPOSE};
+use super::read::{BoardRead, Plan, Validators, read_board};
+use crate::catalog;
+use crate::catalog::entry::job_id;
+use crate::catalog::posting::Posting;
+use crate::catalog::save::BATCH;
+use crate::clock::{DAY, HOUR, MINUTE, Millis};
+use crate::context::App;
+use crate::error::{Error, Result};
+use crate::protocol::SourceOutcome;
+use crate::store::{Bind, Json, Query, sql};
+use crate::text::clip;
+use crate::worker::{self, Handler, Next};
+
+pub(super) const WORK: &str = "sync_source";
+
+const TIME_ALLOWED: Millis = 30 * MINUTE;
+const MOST_TEXTS: usize = 1_000;
+/// After this long a text is fetched again, even from a board that reports no change.
+const TEXT_LIFETIME: Millis = 7 * DAY;
+const SECOND_LOOK: Millis = 30 * MINUTE;
+const FIRST_RETRY: Millis = 15 * MINUTE;
+const LONGEST_REASON: usize = 300;
+
+pub fn handler(app: &App) -> Handler {
+    let app = app.clone();
+    Handler::new(WORK, move |id| sync_when_due(app.clone(), id))
+}
+
+async fn sync_when_due(app: App, id: String) -> Result<Next> {
+    let Some(mut source) = follow::by_id(&app.db, &id).await? else { return Ok(Next::Done) };
+    // A command may have read it since this run was booked.
+    if source.due_at <= app.now() {
+        source = sync(&app, &source).await?;
+    }
+    Ok(Next::AgainAt(source.due_at))
+}
+
+/// Reads the board now, saves and closes what that shows, and gives the source as it then stands.
+pub async fn sync(app: &App, source: &Source) -> Result<Source> {
+    let started_at = app.now();
+    let mut read = read_changes(app, source).await?;
+    save(app, source, &mut read, started_at).await?;
+    let closing = closing::close_missing(app, source, &read, started_at).await?;
+
+    let is_complete = matches!(read.outcome, SourceOutcome::Ok | SourceOutcome::Empty);
+    let usual = Millis::from(app.settings.sync_hours.get()) * HOUR;
+    let backoff = FIRST_RETRY << source.failures.min(10);
+    let wait = match read.outcome {
+        SourceOutcome::Empty if closing.looked_empty => {
+            let doubt = "it suddenly lists nothing; its postings close if the next read agrees";
+            read.reason = Some(doubt.to_owned());
+            SECOND_LOOK
+        }
+        SourceOutcome::Ok | SourceOutcome::Empty => usual,
+        SourceOutcome::Partial => backoff.min(usual),
+        SourceOutcome::Blocked | SourceOutcome::Failed => backoff.min(DAY),
+    };
+    let due_at = (app.now() + wait).max(read.retry_at.unwrap_or(0));
+    // "Unchanged" must mean that there is nothing left to do.
+    let validators = (is_complete && closing.is_settled).then_some(read.validators);
+    sql!(
+        "UPDATE source SET board = $2, synced_at = $3, outcome = $4, reason = $5, failures = $6,
+             looked_empty = $7, validators = $8, due_at = $9 WHERE id = $1",
+        &source.id,
+        read.board.address(),
+        app.now(),
+        read.outcome,
+        read.reason.map(|reason| clip(&reason, LONGEST_REASON).replace(char::is_control, " ")),
+        if is_complete { 0 } else { source.failures + 1 },
+        closing.looked_empty,
+        Json(validators.unwrap_or_default()),
+        due_at,
+    )
+    .execute(&app.db)
+    .await?;
+    worker::schedule(&app.db, WORK, &source.id, due_at).await?;
+    let source = follow::by_id(&app.db, &source.id).await?;
+    source.ok_or_else(|| Error::not_found("The source was removed while it was being read."))
+}
+
+/// Reads the board, but not what the catalog already holds and has read lately.
+async fn read_changes(app: &App, source: &Source) -> Result<BoardRead> {
+    let held: Vec<(String, Millis, Option<Millis>)> = sql!(
+        "SELECT source_job.external_id, read_at, closed_at FROM source_job
+         JOIN job ON job.id = job_id WHERE source_id = $1",
+        &source.id,
+    )
+    .all(&app.db)
+    .await?;
+    let stale_before = app.now() - TEXT_LIFETIME;
+    let any_stale = held.iter().any(|(_, read_at, _)| *read_at < stale_before);
+    let fresh: HashSet<&String> = held
+        .iter()
+        .filter(|(_, read_at, closed_at)| *read_at >= stale_before && closed_at.is_none())
+        .map(|(id, ..)| id)
+        .collect();
+    let token = source.token.as_ref().and_then(|token| app.secret_key.open(TOKEN_PURPOSE, token));
+    let board = board_in(&source.address)?;
+    // A page can come to embed another board, to which the old one's validators mean nothing.
+    let is_direct = board.slug().is_some();
+    let plan = Plan {
+        company: source.company.as_deref(),
+        token: token.as_deref().filter(|_| is_direct),
+        validators: match is_direct && !any_stale {
+            true => source.validators.0.clone(),
+            false => Validators::default(),
+        },
+        wants_text: &|posting: &Posting| !fresh.contains(&posting.external_id),
+        most_texts: MOST_TEXTS,
+        time_allowed: TIME_ALLOWED,
+    };
+    read_board(app, &board, &plan).await
+}
+
+/// Saves the postings that were read, and notes every one that the board still lists.
+async fn save(app: &App, source: &Source, read: &mut BoardRead, at: Millis) -> Result<()> {
+    let owner = source.account_id.as_deref();
+    let id_of = |posting: &Posting| job_id(owner, &posting.origin, &posting.external_id);
+    let mut postings = std::mem::take(&mut read.postings).into_iter().peekable();
+    while postings.peek().is_some() {
+        let batch: Vec<Posting> = postings.by_ref().take(BATCH).collect();
+        let mut insert = Query::default();
+        let rows = insert.rows(batch.iter().map(|posting| {
+            let ids = [source.id.clone(), id_of(posting), posting.external_id.clone()];
+            let [source_id, job_id, external_id] = ids.map(Bind::into_param);
+            [source_id, job_id, external_id, at.into_param(), at.into_param()]
+        }));
+        catalog::save(app, owner, batch, at).await?;
+        let text = format!(
+            "INSERT INTO source_job (source_id, job_id, external_id, seen_at, read_at) VALUES {rows}
+             ON CONFLICT (source_id, job_id)
+             DO UPDATE SET seen_at = excluded.seen_at, read_at = excluded.read_at"
+        );
+        insert.with_text(text).execute(&app.db).await?;
+    }
+    let listed = match read.unchanged {
+        true => {
+            let held = sql!("SELECT job_id FROM source_job WHERE source_id = $1", &source.id);
+            held.column(&app.db).await?
+        }
+        false => read.listed.iter().map(id_of).collect(),
+    };
+    closing::mark_seen(app, source, &listed, at).await
+}
