@@ -3,5 +3,13 @@
 //! Each test gets a database of its own: SQLite, or one on the PostgreSQL server that
 //! `JOBWIRE_TEST_POSTGRES` names.
 
+mod advice;
+mod catalog;
+mod examples;
+mod generated;
 mod harness;
-mod smoke;
+mod keys;
+mod profile;
+mod protocol;
+mod queue;
+mod search;

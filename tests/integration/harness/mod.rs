@@ -7,7 +7,7 @@ mod site;
 use serde_json::{Value, json};
 
 pub use agent::Agent;
-pub use site::{Outcome, Site};
+pub use site::Site;
 
 pub const RESUME: &str = include_str!("../../../src/demo/imani-castellan.md");
 
@@ -26,24 +26,27 @@ pub fn posting(id: &str, changes: Value) -> Value {
     record
 }
 
-/// Asserts that `actual` has all that `expected` has. A list must start with the expected items.
+/// Whether `actual` has all that `expected` has. A list must start with the expected items.
+pub fn includes(actual: &Value, expected: &Value) -> bool {
+    match expected {
+        Value::Object(fields) => fields.iter().all(|(name, value)| includes(&actual[name], value)),
+        Value::Array(items) if !items.is_empty() => {
+            items.iter().enumerate().all(|(index, item)| includes(&actual[index], item))
+        }
+        _ => actual == expected,
+    }
+}
+
 #[track_caller]
 pub fn assert_includes(actual: &Value, expected: &Value) {
-    fn includes(actual: &Value, expected: &Value) -> bool {
-        match expected {
-            Value::Object(fields) => fields.iter().all(|(name, value)| includes(&actual[name], value)),
-            Value::Array(items) if !items.is_empty() => {
-                items.iter().enumerate().all(|(index, item)| includes(&actual[index], item))
-            }
-            _ => actual == expected,
-        }
-    }
     assert!(includes(actual, expected), "expected {expected:#}\nwithin {actual:#}");
 }
 
 /// Follows no redirect, and uses no proxy.
 pub fn http() -> reqwest::Client {
-    _ = rustls::crypto::ring::default_provider().install_default();
+    #[expect(deprecated, reason = "it is the provider that the server uses")]
+    let provider = rustls::crypto::ring::default_provider();
+    _ = provider.install_default();
     let builder = reqwest::Client::builder().no_proxy().tls_certs_only([]);
     builder.redirect(reqwest::redirect::Policy::none()).build().unwrap()
 }

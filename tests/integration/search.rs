@@ -1,0 +1,132 @@
+//! `search_jobs`: its words, filters, defaults and pages.
+
+use jiff::{SignedDuration, Timestamp};
+use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use serde_json::{Value, json};
+
+use crate::harness::{Agent, Site, posting};
+
+/// Each job's id is one letter. They are posted two days apart, `a` last.
+async fn catalog() -> (Site, Agent) {
+    let jobs = [
+        ("a", "C++ Developer", "Austin, TX", "We sponsor H-1B visas. Salary: $150,000 - $180,000 a year."),
+        ("b", "C# Developer", "München, Germany", "ASP.NET and machine learning. 5+ years of experience."),
+        ("c", "C Developer", "Milan, Italy", "Learning a machine. Our café has a net. 2+ years of experience."),
+        ("d", "Registered Nurse", "Remote - US", "We cannot sponsor visas. Pay: $40 - $50 per hour."),
+        ("e", "Software Engineering Intern", "São Paulo, Brazil", "Node.js all summer."),
+        ("f", "Accountant", "Europe", "Salary: €160,000 a year."),
+    ];
+    let records = jobs.into_iter().zip(0..).map(|((id, title, location, text), age)| {
+        let posted_at = Timestamp::now() - SignedDuration::from_hours(1 + age * 48);
+        posting(id, json!({ "title": title, "location": location, "description": text, "postedAt": posted_at }))
+    });
+    let site = Site::start().await;
+    site.import(&records.collect::<Vec<_>>()).await;
+    let agent = site.agent(&[]).await;
+    (site, agent)
+}
+
+fn letters(reply: &Value) -> String {
+    let results = reply["results"].as_array().unwrap().iter();
+    results.map(|job| job["url"].as_str().unwrap().rsplit('/').next().unwrap()).collect()
+}
+
+async fn expect(agent: &Agent, cases: &[(Value, &str)]) {
+    for (arguments, expected) in cases {
+        let reply = agent.call("search_jobs", arguments.clone()).await;
+        assert_eq!(letters(&reply), *expected, "{arguments}");
+        assert_eq!(reply["total"], expected.len(), "{arguments}");
+    }
+}
+
+#[tokio::test]
+async fn words_keep_their_signs_and_lose_their_accents() {
+    let (_site, agent) = catalog().await;
+    let cases = [
+        ("C++", "a"),
+        ("c#", "b"),
+        ("C", "c"),
+        (".NET", "b"),
+        ("net", "c"),
+        ("CAFE", "c"),
+        ("node.js", "e"),
+        ("machine learning", "bc"),
+        ("\"machine learning\"", "b"),
+        ("larkspur nurse", "d"),
+        ("\"nurse larkspur\"", ""),
+        ("developer OR nurse", ""),
+        ("_remote_", ""),
+        ("*", ""),
+    ];
+    expect(&agent, &cases.map(|(words, found)| (json!({ "q": words }), found))).await;
+}
+
+#[tokio::test]
+async fn every_filter_narrows() {
+    let (site, agent) = catalog().await;
+    site.run(&["profile", "set", "--right", "EU:eu_citizen"]).await;
+    let cases = [
+        (json!({ "country": "it" }), "c"),
+        (json!({ "country": "EU" }), "bcf"),
+        (json!({ "country": "AMER" }), "ade"),
+        (json!({ "country": "REMOTE" }), "d"),
+        (json!({ "country": "UK" }), ""),
+        (json!({ "type": "internship" }), "e"),
+        (json!({ "tracks": ["healthcare", "finance"] }), "df"),
+        (json!({ "maxYoe": 2 }), "acdef"),
+        (json!({ "window": "3d" }), "ab"),
+        (json!({ "sponsor": "hide_no_sponsor" }), "abcef"),
+        (json!({ "sponsor": "sponsors" }), "a"),
+        (json!({ "sponsor": "likely" }), "a"),
+        (json!({ "remote": false, "country": "US" }), "a"),
+        (json!({ "minPay": 100_000 }), "ad"),
+        (json!({ "minPay": 110_000 }), "a"),
+        (json!({ "minPay": 110_000, "currency": "eur" }), "f"),
+        (json!({ "onlyWhereAuthorized": true }), "bcf"),
+    ];
+    expect(&agent, &cases).await;
+    assert_eq!(agent.refusal("search_jobs", json!({ "country": "ZZ" })).await["code"], "invalid_country");
+}
+
+#[tokio::test]
+async fn preferences_fill_the_gaps_and_an_empty_result_names_its_cause() {
+    let (_site, agent) = catalog().await;
+    agent.call("update_preferences", json!({ "countries": ["DE", "IT"] })).await;
+    expect(&agent, &[(json!({}), "bcd"), (json!({ "country": "ALL" }), "abcdef")]).await;
+    agent.call("update_preferences", json!({ "hideNoSponsor": true })).await;
+    let first = agent.call("search_jobs", json!({})).await["results"][0]["id"].clone();
+    agent.call("add_to_queue", json!({ "jobId": first })).await;
+    expect(&agent, &[(json!({}), "c"), (json!({ "excludeQueued": false, "sponsor": "all" }), "bcd")]).await;
+    let empty = agent.call("search_jobs", json!({ "q": "C++" })).await;
+    assert!(empty["hint"].as_str().unwrap().contains("1 job without `country` (from the preferences)"));
+}
+
+#[tokio::test]
+async fn a_cursor_holds_its_place_when_postings_arrive() {
+    let (site, agent) = catalog().await;
+    let first = agent.call("search_jobs", json!({ "limit": 4 })).await;
+    site.import(&[posting("new", json!({}))]).await;
+    let rest = agent.call("search_jobs", json!({ "limit": 4, "cursor": first["nextCursor"] })).await;
+    assert_eq!((letters(&first), letters(&rest)), ("abcd".into(), "ef".into()));
+    assert_eq!(rest.get("nextCursor"), None);
+    assert_eq!(letters(&agent.call("search_jobs", json!({ "offset": 4 })).await), "def");
+    assert_eq!(agent.call("search_jobs", json!({ "offset": 99 })).await["total"], 7);
+}
+
+#[tokio::test]
+async fn any_text_is_a_safe_query() {
+    let (_site, agent) = catalog().await;
+    let pieces = "\"|'|\\|(|)|*|:|&|!|<->|^|-|+|#|.|_|%|$1|\0| | NEAR | NOT |c|é|İ|開|😀|\u{301}|\u{202e}";
+    let pieces: Vec<&str> = pieces.split('|').chain(["|"]).collect();
+    let mut random = StdRng::seed_from_u64(3);
+    for _ in 0..150 {
+        let length = random.random_range(1..12);
+        let words: String = (0..length).map(|_| *pieces.choose(&mut random).unwrap()).collect();
+        assert!(agent.call("search_jobs", json!({ "q": words })).await["total"].is_i64());
+    }
+    for long in ["x".repeat(500), "x ".repeat(250), "開".repeat(500)] {
+        assert_eq!(agent.call("search_jobs", json!({ "q": long })).await["total"], 0);
+    }
+}
