@@ -12,7 +12,7 @@ pub const BODY_SIZE: f32 = 10.0;
 /// Type smaller than this cannot be read on paper.
 pub const SMALLEST_LEGIBLE_SIZE: f32 = 3.0;
 /// From this size on, a change of weight is decoration, as between a first name and a surname.
-const SMALLEST_DISPLAY_SIZE: f32 = 14.0;
+pub const SMALLEST_DISPLAY_SIZE: f32 = 14.0;
 
 #[derive(Debug, Default)]
 pub struct Document {
@@ -29,8 +29,6 @@ pub struct Line {
     pub bullet: bool,
     /// Whether extra space lies above it.
     pub spaced: bool,
-    /// Where its words start, in points, in formats that place text.
-    pub indent: f32,
 }
 
 /// Text that a tab, a table or a wide gap sets apart, in the style of its first word.

@@ -1,13 +1,17 @@
 //! Turns text placed on a page into lines: words into rows, then wrapped rows into paragraphs.
 
 use crate::resume::dates::{self, Period};
-use crate::resume::document::{Cell, Line, Style, after_bullet, clean, parts_names};
+use crate::resume::document::{
+    Cell, Line, SMALLEST_DISPLAY_SIZE, Style, after_bullet, clean, parts_names,
+};
 use crate::resume::parse::is_heading;
 use crate::resume::vocabulary::list;
 
 /// Gaps, in multiples of the type size, that part words and that part cells.
 const WORD_GAP: f32 = 0.12;
 const CELL_GAP: f32 = 0.75;
+/// Where letters are spaced out, so are words.
+const TRACKED_WORD_GAP: f32 = 1.8;
 
 /// Text in one place. The baseline grows down the page.
 #[derive(Clone, Debug)]
@@ -79,7 +83,9 @@ fn row(spans: Vec<Span>) -> Option<Row> {
             && cells
                 .last()
                 .is_some_and(|cell| parts_names(&cell.text, cell.style, &span.text, span.style));
-        let joins = gap.is_some_and(|gap| gap < CELL_GAP && !is_new_name);
+        let joins = gap.zip(cells.last()).is_some_and(|(gap, cell)| {
+            gap < CELL_GAP && !is_new_name || gap < TRACKED_WORD_GAP && may_be_tracked(cell, &span)
+        });
         if let Some(rest) = after_bullet(&span.text).filter(|_| !joins) {
             // Beside a date, a dash belongs to the date.
             if cells.is_empty() || rest.len() > 12 || !span.text.starts_with(['-', '–', '—']) {
@@ -113,6 +119,15 @@ fn row(spans: Vec<Span>) -> Option<Row> {
     (!cells.is_empty()).then_some(Row { cells, bullet })
 }
 
+/// Whether two spans would make up a name or a heading, which designs like to space out.
+fn may_be_tracked(first: &Span, second: &Span) -> bool {
+    let joined = format!("{} {}", first.text, second.text);
+    first.style == second.style
+        && (first.style.size >= SMALLEST_DISPLAY_SIZE
+            || is_heading(&joined)
+            || list("qualifiers").covers(&joined))
+}
+
 /// The lines of one column.
 pub fn lines(rows: Vec<Row>) -> Vec<Line> {
     let margin = rows.iter().map(|row| row.last().right).fold(0.0, f32::max);
@@ -135,13 +150,11 @@ pub fn lines_within(mut rows: Vec<Row>, margin: f32) -> Vec<Line> {
         match lines.last_mut().and_then(|line| line.cells.last_mut()) {
             Some(cell) if wraps => join_wrapped(&mut cell.text, &row.first().text),
             _ => {
-                let words = row.cells.iter().find(|cell| !dates::is_date(&cell.text));
                 let cell = |span: &Span| Cell { text: span.text.clone(), style: span.style };
                 lines.push(Line {
                     cells: row.cells.iter().map(cell).collect(),
                     bullet: row.bullet.is_some(),
                     spaced,
-                    indent: words.unwrap_or(row.first()).left,
                 });
                 opening = Some(row);
             }

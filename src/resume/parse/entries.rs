@@ -3,6 +3,7 @@
 //! Dates anchor the entries. The first entry shows how many lines stand above its dates, and how
 //! they are set, since nothing can come before it; the others are read the same way.
 
+use super::contact::is_address;
 use super::header::{Header, Role, When};
 use super::headings::is_heading;
 use super::wording::{self, plain_words, word_count};
@@ -226,15 +227,15 @@ fn entry(rows: &[Row], anchor: usize) -> Entry {
         body = rest;
     }
     let texts = body.iter().map(|row| row.line.text());
-    let says_something = |text: &String| {
-        !super::contact::is_address(text)
-            && !(text.ends_with(':') && word_count(text) < 5)
-            && !is_heading(text)
-            && !list("qualifiers").covers(text)
-    };
     Entry {
         when: headers[anchor].when.clone().unwrap_or_default(),
         headers,
-        body: texts.filter(says_something).collect(),
+        body: texts.filter(|text| !is_signpost(text)).collect(),
     }
+}
+
+/// A subheading or a bare link, which says nothing of the work itself.
+fn is_signpost(text: &str) -> bool {
+    let is_label = text.ends_with(':') && word_count(text) < 5;
+    is_label || is_address(text) || is_heading(text) || list("qualifiers").covers(text)
 }

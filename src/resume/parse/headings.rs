@@ -108,9 +108,10 @@ pub fn meaning(text: &str) -> Option<Meaning> {
 fn with_gaps_restored(words: Vec<String>) -> Vec<String> {
     let [word] = &words[..] else { return words };
     let is_noun = |half: &str| LISTS.iter().any(|(_, name)| list(name).is(half));
+    let is_heading_word = |half: &str| is_noun(half) || list("qualifiers").is(half);
     let mut halves = (4..word.len().min(16)).filter_map(|at| word.split_at_checked(at));
     let found = halves.find(|(first, second)| {
-        second.len() > 4 && (list("qualifiers").is(first) || is_noun(first)) && is_noun(second)
+        second.len() > 4 && is_heading_word(first) && is_heading_word(second)
     });
     match found.filter(|_| !is_noun(word)) {
         Some((first, second)) => vec![first.to_owned(), second.to_owned()],

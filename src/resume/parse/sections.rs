@@ -210,8 +210,9 @@ impl<'a> Outline<'a> {
         let is_heading = if self.is_larger_than_body {
             self.is_reserved
         } else {
-            let is_entry =
-                opens_entry && !matches!(kind, Kind::Experience | Kind::Projects | Kind::Other);
+            let is_entry = opens_entry
+                && !matches!(current, Kind::Opening | Kind::Summary | Kind::Contact)
+                && !matches!(kind, Kind::Experience | Kind::Projects | Kind::Other);
             self.lines[index].spaced
                 && text.len() > 4
                 && !is_entry

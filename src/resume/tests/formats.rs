@@ -69,12 +69,16 @@ fn no_break_spaces_read_like_spaces() {
 
 #[test]
 fn spaced_letters_are_closed_up() {
-    let page =
-        shown("W O R K E X P E R I E N C E", 12, 700) + &shown("Tutor, Elmway, 2020", 10, 680);
-    assert_eq!(
-        jobs(&read(&pdf(&page, 1), "a.pdf").unwrap().facts),
-        ["Tutor @ Elmway, 2020 to 2020"]
-    );
+    let apart = "BT /F 12 Tf 50 700 Td (WORK) Tj 52 0 Td (EXPERIENCE) Tj ET\n".to_owned();
+    for heading in [
+        shown("W O R K E X P E R I E N C E", 12, 700),
+        shown("W O R K H I ST O RY", 12, 700),
+        apart,
+    ] {
+        let page = heading + &shown("Tutor, Elmway, 2020", 10, 680);
+        let facts = read(&pdf(&page, 1), "a.pdf").unwrap().facts;
+        assert_eq!(jobs(&facts), ["Tutor @ Elmway, 2020 to 2020"], "{page}");
+    }
 }
 
 #[test]

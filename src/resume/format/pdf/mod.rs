@@ -134,13 +134,15 @@ fn span(item: TextItem) -> Option<Span> {
     })
 }
 
-/// Closes up `S K I L L S`. A double space stays as the gap between words.
+/// Closes up `S K I L L S`, and `C O N TA C T`, where kerning has kept a pair together. A double
+/// space stays as the gap between words.
 fn without_tracking(text: &str) -> String {
-    let letters = text.split_whitespace();
-    if letters.clone().count() < 2
-        || letters.clone().any(|letter| letter.chars().count() > 1)
-        || after_bullet(text).is_some()
-    {
+    let lengths: Vec<usize> = text.split_whitespace().map(|run| run.chars().count()).collect();
+    let singles = lengths.iter().filter(|length| **length == 1).count();
+    let is_kerned = 3 * singles >= 2 * lengths.len()
+        && lengths.iter().all(|length| *length <= 3)
+        && (singles > 3 || !text.contains(char::is_lowercase));
+    if singles < 2 || singles < lengths.len() && !is_kerned || after_bullet(text).is_some() {
         return text.to_owned();
     }
     text.split("  ").map(|word| word.replace(' ', "")).collect::<Vec<_>>().join(" ")
