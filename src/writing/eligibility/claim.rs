@@ -93,8 +93,8 @@ impl Sentence {
         let only_holds = !self.claims.is_empty()
             && self.claims.iter().all(|claim| matches!(claim.predicate, Predicate::Holds { .. }));
         let looks_ahead = has(&self.tokens, &["allowed", "able", "need", "later", "sponsor"]);
-        !has(&self.tokens, &["unknown"])
-            && !(only_holds && looks_ahead)
+        let asks_something_else = has(&self.tokens, &["unknown"]) || only_holds && looks_ahead;
+        !asks_something_else
             && (count("upkeep") == 0 || count("sponsor") > 0)
             && (self.claims.is_empty() || count("not") == negated)
             && (count("without") == 0 || self.claims.iter().any(is_unsponsored))

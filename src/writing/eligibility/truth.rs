@@ -25,10 +25,12 @@ pub fn of(claim: &Claim, places: &[&str], rights: &WorkRights) -> Option<bool> {
 }
 
 pub fn all(truths: impl IntoIterator<Item = Option<bool>>) -> Option<bool> {
-    truths.into_iter().fold(Some(true), |so_far, next| match (so_far, next) {
-        (Some(false), _) | (_, Some(false)) => Some(false),
-        _ => so_far.and(next),
-    })
+    let truths: Vec<Option<bool>> = truths.into_iter().collect();
+    if truths.contains(&Some(false)) {
+        Some(false)
+    } else {
+        (!truths.contains(&None)).then_some(true)
+    }
 }
 
 pub fn any(truths: impl IntoIterator<Item = Option<bool>>) -> Option<bool> {

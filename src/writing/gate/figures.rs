@@ -2,7 +2,7 @@
 
 use super::clause::Sentence;
 use super::evidence::{Evidence, Line};
-use super::quantity::{Precision, Quantity, quantities};
+use super::quantity::{Precision, Quantity, names_period, quantities};
 use super::terms::{shared, term, terms_of};
 use super::{Rejection, Verdict};
 use crate::fit::skills;
@@ -65,6 +65,7 @@ fn is_stated(said: &Quantity, sentence: &Sentence, evidence: &Evidence) -> bool 
             && line.fits(&sentence.jobs)
             && (line.job.is_some() || sentence.jobs.is_empty() || !said.is_calendar_year())
             && is_related
+            && said.period.is_none_or(|period| names_period(&line.sentence.words, period))
             && affinity >= CLEARLY_WORSE * best
             && counts_the_same(said, source, line)
             && measures_the_same(said, source, line, evidence)

@@ -14,6 +14,17 @@ const SMALL: &str = "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleve
                      fourteen|fifteen|sixteen|seventeen|eighteen|nineteen";
 const TENS: &str = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety";
 
+const PERIODS: [[&str; 2]; 8] = [
+    ["second", ""],
+    ["hour", "hourly"],
+    ["day", "daily"],
+    ["week", "weekly"],
+    ["month", "monthly"],
+    ["quarter", "quarterly"],
+    ["year", "annually"],
+    ["year", "annual"],
+];
+
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
     pattern(&format!(
         r"(?xi)
@@ -79,7 +90,13 @@ pub fn quantities(text: &str) -> Vec<Quantity> {
     // "From 40 to 12 minutes" names its unit once.
     for at in 1..all.len() {
         let gap = text[all[at - 1].span.end..all[at].span.start].trim();
-        if matches!(gap, "to" | "from" | "-" | "–" | "down to" | "to just" | "to under") {
+        let is_bare =
+            all[at].unit.is_empty() && all[at].counted.is_empty() && all[at].value < 100.0;
+        let follows_a_time =
+            matches!(all[at - 1].unit, "ms" | "second" | "minute" | "hour" | "day" | "week");
+        if is_bare && follows_a_time && !gap.ends_with(" of")
+            || matches!(gap, "to" | "from" | "-" | "–" | "down to" | "to just" | "to under")
+        {
             let unit = all[at].unit.max(all[at - 1].unit);
             for quantity in all[at - 1..=at].iter_mut().filter(|it| it.unit.is_empty()) {
                 quantity.unit = unit;
@@ -238,21 +255,18 @@ fn in_context(mut quantity: Quantity, text: &str, words: &[Word]) -> Quantity {
     quantity
 }
 
+/// Whether a line speaks of weeks at all, where `period` is "week".
+pub fn names_period(words: &[Word], period: &str) -> bool {
+    let names = PERIODS.iter().filter(|[noun, _]| *noun == period).flatten();
+    names.copied().any(|name| words.iter().any(|word| word.folded == name))
+}
+
 fn period(phrase: &[&Word], text: &str) -> Option<&'static str> {
-    const PERIODS: [[&str; 2]; 8] = [
-        ["second", ""],
-        ["hour", "hourly"],
-        ["day", "daily"],
-        ["week", "weekly"],
-        ["month", "monthly"],
-        ["quarter", "quarterly"],
-        ["year", "annually"],
-        ["year", "annual"],
-    ];
     phrase.iter().take_while(|word| word.folded != "and").find_map(|word| {
         let before = &text[..word.span.start];
         let is_rate =
-            ["per ", " a ", " an ", "each ", "every ", "/"].iter().any(|it| before.ends_with(it));
+            ["per ", " a ", " an ", "each ", "every ", "/"].iter().any(|it| before.ends_with(it))
+                && !before.ends_with("half a ");
         let names =
             |[noun, adverb]: &&[&str; 2]| word.folded == *adverb || is_rate && word.folded == *noun;
         PERIODS.iter().find(names).map(|[noun, _]| *noun)

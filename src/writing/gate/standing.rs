@@ -180,6 +180,7 @@ fn subject(words: &[Word]) -> Terms {
         let follows = end.replace(word.span.end).is_none_or(|end| end + 1 == word.span.start);
         follows.then_some(word)
     });
+    let adjacent = adjacent.take_while(|word| !matches!(&*word.folded, "program" | "programme"));
     adjacent.map_while(|word| term(&word.folded)).take(3).collect()
 }
 
