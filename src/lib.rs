@@ -18,6 +18,7 @@ mod error;
 mod fit;
 mod geo;
 mod mcp;
+mod orgs;
 mod profile;
 mod protocol;
 mod resume;

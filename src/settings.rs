@@ -29,6 +29,10 @@ pub struct Settings {
     pub secret_key: Option<String>,
     /// A seeker's requests a minute; 0 is no limit.
     pub rate_limit: u32,
+    /// A person's hiring requests a minute; 0 is no limit.
+    pub member_rate_limit: u32,
+    /// An organisation's hiring requests a minute; 0 is no limit.
+    pub org_rate_limit: u32,
     /// Exact host:port pairs that may be fetched although they are not public.
     pub allow_hosts: Vec<String>,
     /// The program that reads a resume in a child process. By default, this one.
@@ -46,6 +50,8 @@ impl Default for Settings {
             public_url: None,
             secret_key: None,
             rate_limit: 600,
+            member_rate_limit: 120,
+            org_rate_limit: 300,
             allow_hosts: Vec::new(),
             program: None,
         }

@@ -8,7 +8,7 @@ use crate::crypto;
 use crate::error::{Error, Result};
 use crate::protocol::{ActivityKind, Actor, Scope};
 use crate::store::{Db, Executor, Json, sql};
-use crate::text;
+use crate::{orgs, text};
 
 pub const HEADER_PREFIX: &str = "fh_live_";
 pub const URL_PREFIX: &str = "fh_url_";
@@ -26,6 +26,8 @@ pub struct NewKey {
     pub is_url: bool,
     pub scopes: Vec<Scope>,
     pub lifetime: Option<Millis>,
+    /// Binds it to an organisation of its owner's, for the hiring tools alone.
+    pub org_id: Option<String>,
 }
 
 #[derive(sqlx::FromRow)]
@@ -39,6 +41,7 @@ pub struct Key {
     pub last_used_at: Option<Millis>,
     pub revoked_at: Option<Millis>,
     used_in_url: bool,
+    pub org_id: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -81,6 +84,12 @@ pub async fn create(call: &Call, key: NewKey) -> Result<String> {
     if name.chars().count() > LONGEST_NAME {
         return Err(Error::invalid(format!("A key's name has {LONGEST_NAME} characters at most.")));
     }
+    if key.scopes.iter().any(|scope| scope.is_hiring() != key.org_id.is_some()) {
+        return Err(Error::invalid("The hiring scopes are for an organisation's keys, and no other."));
+    }
+    if let Some(org_id) = &key.org_id {
+        orgs::bind(&call.app, &call.caller, org_id).await?;
+    }
     let now = call.app.now();
     let mut tx = call.begin().await?;
     let keys = list(&mut tx, call.account_id()).await?;
@@ -91,8 +100,9 @@ pub async fn create(call: &Call, key: NewKey) -> Result<String> {
     }
     let (id, secret) = (crypto::new_id(), format!("{prefix}{}", crypto::random_secret()));
     sql!(
-        "INSERT INTO credential (id, account_id, hash, prefix, name, scopes, created_at, expires_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+        "INSERT INTO credential (id, account_id, hash, prefix, name, scopes, created_at, expires_at,
+             org_id)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
         &id,
         call.account_id(),
         crypto::sha256(&secret),
@@ -101,6 +111,7 @@ pub async fn create(call: &Call, key: NewKey) -> Result<String> {
         Json(with_implied(key.scopes)),
         now,
         lifetime.map(|span| now.saturating_add(span)),
+        key.org_id,
     )
     .execute(&mut tx)
     .await?;
@@ -112,6 +123,9 @@ pub async fn create(call: &Call, key: NewKey) -> Result<String> {
 fn with_implied(mut scopes: Vec<Scope>) -> Vec<Scope> {
     if scopes.contains(&Scope::Write) {
         scopes.push(Scope::Read);
+    }
+    if scopes.iter().any(|scope| scope.is_hiring()) {
+        scopes.push(Scope::HiringRead);
     }
     scopes.sort();
     scopes.dedup();
@@ -152,11 +166,15 @@ pub async fn authenticate(app: &App, secret: &str, in_url: bool) -> Result<Optio
     let key = query.optional::<Key>(&app.db).await?;
     let Some(key) = key.filter(|key| key.status(now) == Status::Active) else { return Ok(None) };
     note_use(&app.db, &key, now, in_url).await?;
-    Ok(Some(Caller {
+    let agent = Caller {
         connection_id: Some(key.id),
         scopes: key.scopes.0,
         ..Caller::owner(&key.account_id, Actor::Agent, &key.name)
-    }))
+    };
+    match &key.org_id {
+        Some(org_id) => orgs::bind(app, &agent, org_id).await.map(Some),
+        None => Ok(Some(agent)),
+    }
 }
 
 async fn note_use(db: &Db, key: &Key, now: Millis, in_url: bool) -> Result<()> {

@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use crate::context::{App, Call, Caller};
 use crate::error::{Error, Result};
+use crate::orgs;
 use crate::protocol::{self, ErrorCode, Operation};
 
 const LONGEST_ID: usize = 120;
@@ -18,7 +19,10 @@ pub struct Admitted {
 
 /// A step apart, because doors answer its refusal with HTTP 429 and not as a tool's error.
 pub async fn admit(app: &App, caller: &Caller) -> Result<Admitted> {
-    check_rate(app, caller)?;
+    match caller.member {
+        Some(_) => orgs::limits::count_request(app, caller).await?,
+        None => check_rate(app, caller)?,
+    }
     Ok(Admitted { app: app.clone(), caller: caller.clone() })
 }
 

@@ -4,11 +4,11 @@ use anyhow::{Context, ensure};
 use clap::{Args, Subcommand};
 use jiff::{Span, SpanRelativeTo, Unit};
 
-use super::{User, output};
+use super::{User, org, output};
 use crate::auth::keys::{self, Key, NewKey, Status};
 use crate::clock::{self, DAY, Millis};
 use crate::context::App;
-use crate::mcp::SEEKER_PATH;
+use crate::mcp::{HIRING_PATH, SEEKER_PATH};
 use crate::protocol::Scope;
 
 #[derive(Subcommand)]
@@ -43,6 +43,9 @@ pub struct Create {
     /// How long it lasts, such as 12h or 30d. By default for ever, or 90d for a connector URL
     #[arg(long, value_name = "SPAN", value_parser = lifetime)]
     expires: Option<Millis>,
+    /// Bind it to this organisation, for the hiring tools. It can do no more than its member
+    #[arg(long, value_name = "SLUG")]
+    org: Option<String>,
     #[command(flatten)]
     user: User,
 }
@@ -66,9 +69,17 @@ impl Command {
 
 impl Create {
     async fn run(self, app: &App) -> anyhow::Result<()> {
-        let key = NewKey { scopes: self.scopes()?, name: self.name, is_url: self.url, lifetime: self.expires };
+        let (org_id, path) = match &self.org {
+            Some(slug) => {
+                let person = self.user.account_id(app).await?;
+                (Some(org::for_agent_of(app, slug, &person).await?), HIRING_PATH)
+            }
+            None => (None, SEEKER_PATH),
+        };
+        let scopes = self.scopes()?;
+        let key = NewKey { scopes, name: self.name, is_url: self.url, lifetime: self.expires, org_id };
         let secret = self.user.change(app, "key create", async |call| keys::create(call, key).await);
-        let (secret, endpoint) = (secret.await?, app.url(SEEKER_PATH));
+        let (secret, endpoint) = (secret.await?, app.url(path));
         Ok(output::line(if self.url { format!("{endpoint}/k/{secret}") } else { secret })?)
     }
 
@@ -79,6 +90,8 @@ impl Create {
         let named: Vec<Scope> = named.collect::<Result<_, String>>().map_err(anyhow::Error::msg)?;
         Ok(match (named.is_empty(), self.read_only) {
             (false, _) => named,
+            (true, true) if self.org.is_some() => vec![Scope::HiringRead],
+            (true, false) if self.org.is_some() => Scope::HIRING.to_vec(),
             (true, true) => vec![Scope::Read],
             (true, false) => vec![Scope::Write],
         })

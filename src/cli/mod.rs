@@ -3,6 +3,7 @@
 mod import;
 mod inspect;
 mod key;
+mod org;
 mod output;
 mod profile;
 mod serve;
@@ -36,7 +37,11 @@ enum Command {
     /// Run the same on a scratch database of fictional data
     Demo,
     /// Speak MCP on standard input and output, as the local user
-    Stdio,
+    Stdio {
+        /// Serve this organisation's hiring tools, and not the seeker's
+        #[arg(long, value_name = "SLUG")]
+        org: Option<String>,
+    },
     /// Show or set work rights and safety settings
     #[command(subcommand)]
     Profile(profile::Command),
@@ -46,6 +51,9 @@ enum Command {
     /// Make and revoke agent keys and connector URLs
     #[command(subcommand)]
     Key(key::Command),
+    /// Make organisations, and set their members and settings
+    #[command(subcommand)]
+    Org(org::Command),
     /// Show what is read from files, and store nothing
     #[command(subcommand)]
     Inspect(inspect::Command),
@@ -58,10 +66,11 @@ impl Command {
         match self {
             Self::Serve => serve::serve(settings).await,
             Self::Demo => serve::demo(settings).await,
-            Self::Stdio => with_app(settings, serve::stdio).await,
+            Self::Stdio { org } => with_app(settings, async |app| serve::stdio(app, org).await).await,
             Self::Profile(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Import(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Key(command) => with_app(settings, async |app| command.run(app).await).await,
+            Self::Org(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Inspect(command) => command.run(settings).await,
             Self::ReadPdf { today } => Ok(reader::read_standard_input(today)?),
         }

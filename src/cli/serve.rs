@@ -2,11 +2,11 @@
 
 use std::io;
 
-use super::output;
+use super::{org, output};
 use crate::auth::keys;
 use crate::context::{App, Caller, LOCAL_ACCOUNT};
-use crate::mcp::{self, Connection, SEEKER_PATH};
-use crate::protocol::{Actor, toolsets_at};
+use crate::mcp::{self, SEEKER_PATH};
+use crate::protocol::{Actor, Scope};
 use crate::server::{self, Server};
 use crate::settings::Settings;
 
@@ -37,11 +37,16 @@ pub async fn demo(settings: Settings) -> anyhow::Result<()> {
     server.stop().await
 }
 
-pub async fn stdio(app: &App) -> anyhow::Result<()> {
-    let caller = Caller { shares_files: true, ..Caller::owner(LOCAL_ACCOUNT, Actor::Agent, "stdio") };
-    let connection = Connection { app: app.clone(), caller, toolsets: toolsets_at(SEEKER_PATH) };
+pub async fn stdio(app: &App, org: Option<String>) -> anyhow::Result<()> {
+    let mut agent = Caller::owner(LOCAL_ACCOUNT, Actor::Agent, "stdio");
+    agent.shares_files = true;
+    let mut org_id = None;
+    if let Some(slug) = org {
+        agent.scopes = Scope::HIRING.to_vec();
+        org_id = Some(org::for_agent_of(app, &slug, LOCAL_ACCOUNT).await?);
+    }
     let working = server::start_work(app).await?;
-    let served = mcp::stdio::serve(connection).await;
+    let served = mcp::stdio::serve(mcp::stdio::Peer { app: app.clone(), agent, org_id }).await;
     working.abort();
     Ok(served?)
 }

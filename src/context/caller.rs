@@ -1,4 +1,4 @@
-use crate::protocol::{Actor, Scope};
+use crate::protocol::{Actor, OrgRole, Scope};
 
 /// The operator, as whom commands act unless they name a user.
 pub const LOCAL_ACCOUNT: &str = "local";
@@ -6,6 +6,7 @@ pub const LOCAL_ACCOUNT: &str = "local";
 /// Who is asking, once that is established.
 #[derive(Debug, Clone)]
 pub struct Caller {
+    /// The account that it acts on: a person's, or with `member` an organisation's.
     pub account_id: String,
     pub actor: Actor,
     /// How the activity record names it.
@@ -15,6 +16,25 @@ pub struct Caller {
     pub scopes: Vec<Scope>,
     /// It runs on this machine as this user, so it can be handed a path.
     pub shares_files: bool,
+    /// Set when it is bound to an organisation.
+    pub member: Option<Member>,
+}
+
+/// The person behind a caller who acts in an organisation.
+#[derive(Debug, Clone)]
+pub struct Member {
+    pub account_id: String,
+    /// The organisation's.
+    pub slug: String,
+    pub role: OrgRole,
+}
+
+impl Scope {
+    pub const HIRING: [Self; 3] = [Self::HiringRead, Self::HiringWrite, Self::HiringSpend];
+
+    pub fn is_hiring(self) -> bool {
+        Self::HIRING.contains(&self)
+    }
 }
 
 impl Caller {
@@ -27,7 +47,13 @@ impl Caller {
             connection_id: None,
             scopes: vec![Scope::Read, Scope::Write],
             shares_files: false,
+            member: None,
         }
+    }
+
+    /// The person's own account, whichever it acts on.
+    pub fn person_id(&self) -> &str {
+        self.member.as_ref().map_or(&self.account_id, |member| &member.account_id)
     }
 
     pub fn may(&self, scope: Scope) -> bool {

@@ -6,4 +6,4 @@ mod caller;
 
 pub use app::App;
 pub use call::Call;
-pub use caller::{Caller, LOCAL_ACCOUNT};
+pub use caller::{Caller, LOCAL_ACCOUNT, Member};

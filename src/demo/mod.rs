@@ -67,5 +67,6 @@ async fn choose_preferences(call: Call) -> Result<()> {
 
 async fn make_key(call: Call) -> Result<String> {
     let name = Some("Demo agent".to_owned());
-    keys::create(&call, NewKey { name, is_url: false, scopes: vec![Scope::Write], lifetime: None }).await
+    let scopes = vec![Scope::Write];
+    keys::create(&call, NewKey { name, is_url: false, scopes, lifetime: None, org_id: None }).await
 }

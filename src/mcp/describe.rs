@@ -54,6 +54,14 @@ pub fn unauthorized(app: &App) -> Value {
     })
 }
 
+pub fn not_a_member(app: &App) -> Value {
+    json!({
+        "error": "invalid_token",
+        "message": "This needs a connection or key of a current member of an organisation.",
+        "organisations": app.url("/hiring"),
+    })
+}
+
 fn how_to(app: &App) -> Value {
     let endpoint = app.url(SEEKER_PATH);
     json!({

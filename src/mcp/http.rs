@@ -9,20 +9,22 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::any;
 use axum::{Json, Router};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::envelope::Envelope;
 use super::rpc::{self, Answer, Fault, INVALID_REQUEST};
-use super::{Connection, MAX_MESSAGE_BYTES, SEEKER_PATH, describe};
+use super::{Connection, HIRING_PATH, MAX_MESSAGE_BYTES, SEEKER_PATH, describe};
 use crate::auth::{self, Carrier};
 use crate::context::{App, Caller};
 use crate::error::{Error, Result};
-use crate::protocol::{Actor, toolsets_at};
+use crate::protocol::{Actor, ErrorCode, Scope, toolsets_at};
 use crate::web::request;
 use crate::{apply, call};
 
 pub fn routes() -> Router<App> {
-    Router::new().route(SEEKER_PATH, any(by_header)).route("/api/mcp/k/{token}", any(by_url))
+    [SEEKER_PATH, HIRING_PATH].into_iter().fold(Router::new(), |routes, path| {
+        routes.route(path, any(by_header)).route(&format!("{path}/k/{{token}}"), any(by_url))
+    })
 }
 
 async fn by_header(State(app): State<App>, request: Request) -> Result<Response> {
@@ -43,17 +45,24 @@ async fn serve(app: App, secret: Option<(String, Carrier)>, request: Request) ->
     request::check_origin(&app, &head.headers)?;
     let accept = request::header(&head.headers, ACCEPT).unwrap_or_default();
     let is_plain_get = head.method == Method::GET && !accept.contains("text/event-stream");
-    let toolsets = chosen_toolsets(&head)?;
+    let is_hiring = head.uri.path().starts_with(HIRING_PATH);
+    let toolsets = chosen_toolsets(if is_hiring { HIRING_PATH } else { SEEKER_PATH }, &head)?;
     let caller = match &secret {
-        Some((secret, carrier)) => auth::authenticate(&app, secret, *carrier).await?,
-        None if is_plain_get => {
+        Some((secret, carrier)) => match auth::authenticate(&app, secret, *carrier).await {
+            // A credential serves one of the two endpoints, never both.
+            Ok(caller) => caller.filter(|caller| caller.member.is_some() == is_hiring),
+            Err(error) if error.code() == ErrorCode::Unauthorized => None,
+            Err(error) if error.code() == ErrorCode::AccessDenied => return Ok(denial(error)),
+            Err(error) => return Err(error),
+        },
+        None if is_plain_get && !is_hiring => {
             let stranger = Caller::owner("", Actor::Agent, "");
             let connection = Connection { app, caller: stranger, toolsets };
             return Ok(Json(describe::endpoint(&connection)).into_response());
         }
         None => None,
     };
-    let Some(caller) = caller else { return Ok(challenge(&app, secret.is_some())) };
+    let Some(caller) = caller else { return Ok(challenge(&app, is_hiring, secret.is_some())) };
     let connection = Connection { app, caller, toolsets };
     match head.method {
         Method::POST => Ok(encode(match read(&head, body).await {
@@ -65,12 +74,12 @@ async fn serve(app: App, secret: Option<(String, Carrier)>, request: Request) ->
     }
 }
 
-fn chosen_toolsets(head: &Parts) -> Result<Vec<&'static str>> {
+fn chosen_toolsets(path: &str, head: &Parts) -> Result<Vec<&'static str>> {
     #[derive(Deserialize)]
     struct Choice {
         toolsets: Option<String>,
     }
-    let served = toolsets_at(SEEKER_PATH);
+    let served = toolsets_at(path);
     let unknown = || Error::invalid(format!("`toolsets` is a list of: {}.", served.join(", ")));
     let Query(choice) = Query::<Choice>::try_from_uri(&head.uri).map_err(|_| unknown())?;
     let Some(names) = choice.toolsets else { return Ok(served) };
@@ -86,10 +95,20 @@ async fn describe_to_agent(connection: &Connection) -> Result<Response> {
     Ok(([(CACHE_CONTROL, "no-store")], Json(description)).into_response())
 }
 
-fn challenge(app: &App, was_sent: bool) -> Response {
-    let challenge = if was_sent { "Bearer error=\"invalid_token\"" } else { "Bearer" };
-    let body = Json(describe::unauthorized(app));
-    (StatusCode::UNAUTHORIZED, [(WWW_AUTHENTICATE, challenge)], body).into_response()
+fn challenge(app: &App, is_hiring: bool, was_sent: bool) -> Response {
+    let error = was_sent.then(|| "error=\"invalid_token\"".to_owned());
+    let scope = is_hiring.then(|| format!("scope=\"{}\"", Scope::HIRING.map(Scope::as_str).join(" ")));
+    let parts: Vec<String> = [error, scope].into_iter().flatten().collect();
+    let challenge = format!("Bearer {}", parts.join(", ")).trim_end().to_owned();
+    let body = if is_hiring { describe::not_a_member(app) } else { describe::unauthorized(app) };
+    (StatusCode::UNAUTHORIZED, [(WWW_AUTHENTICATE, challenge)], Json(body)).into_response()
+}
+
+/// It carries no challenge, because authorising again would not help.
+fn denial(refusal: Error) -> Response {
+    let failure = refusal.into_failure();
+    let body = json!({ "error": failure.code, "message": failure.message });
+    (StatusCode::FORBIDDEN, Json(body)).into_response()
 }
 
 async fn read(head: &Parts, body: Body) -> Result<Value, Fault> {

@@ -13,8 +13,9 @@ mod rpc;
 pub mod stdio;
 mod version;
 
-pub use connection::Connection;
+use connection::Connection;
 
 pub const SEEKER_PATH: &str = "/api/mcp";
+pub const HIRING_PATH: &str = "/api/mcp/hiring";
 /// One message, on either transport.
 pub const MAX_MESSAGE_BYTES: usize = 4 << 20;

@@ -10,14 +10,42 @@ use tokio::sync::mpsc;
 use tokio::task::{AbortHandle, JoinSet};
 
 use super::envelope::Envelope;
-use super::rpc::{self, Answer, Fault};
+use super::rpc::{self, Answer, Fault, Response};
 use super::version::Version;
-use super::{Connection, MAX_MESSAGE_BYTES};
+use super::{Connection, HIRING_PATH, MAX_MESSAGE_BYTES, SEEKER_PATH};
+use crate::context::{App, Caller};
+use crate::orgs;
+use crate::protocol::toolsets_at;
 
 const MOST_AT_ONCE: usize = 32;
 
+/// The agent at the other end, and the organisation that it acts in, if any.
+pub struct Peer {
+    pub app: App,
+    pub agent: Caller,
+    pub org_id: Option<String>,
+}
+
+impl Peer {
+    /// The process may run for days, so its membership is looked up for each message.
+    async fn answer(&self, message: Value, envelope: Envelope<'_>) -> Answer {
+        let (caller, path) = match &self.org_id {
+            Some(org_id) => (orgs::bind(&self.app, &self.agent, org_id).await, HIRING_PATH),
+            None => (Ok(self.agent.clone()), SEEKER_PATH),
+        };
+        match (caller, message.get("id").cloned()) {
+            (Ok(caller), _) => {
+                let (app, toolsets) = (self.app.clone(), toolsets_at(path));
+                Connection { app, caller, toolsets }.answer(message, envelope).await
+            }
+            (Err(_), None) if message.is_object() => Answer::Nothing,
+            (Err(refusal), id) => Answer::One(Response::new(id, Err(refusal.into()))),
+        }
+    }
+}
+
 /// Serves until the input ends and every request has its answer.
-pub async fn serve(connection: Connection) -> io::Result<()> {
+pub async fn serve(peer: Peer) -> io::Result<()> {
     let (sender, mut messages) = mpsc::channel(1);
     let reading = tokio::spawn(async move {
         let mut input = BufReader::new(tokio::io::stdin());
@@ -27,7 +55,7 @@ pub async fn serve(connection: Connection) -> io::Result<()> {
         Ok(())
     });
     let mut session = Session {
-        connection: Arc::new(connection),
+        peer: Arc::new(peer),
         version: Version::UNSTATED,
         running: JoinSet::new(),
         by_id: HashMap::new(),
@@ -49,7 +77,7 @@ pub async fn serve(connection: Connection) -> io::Result<()> {
 }
 
 struct Session {
-    connection: Arc<Connection>,
+    peer: Arc<Peer>,
     version: Version,
     running: JoinSet<Answer>,
     by_id: HashMap<String, AbortHandle>,
@@ -67,8 +95,8 @@ impl Session {
             _ => {}
         }
         let id = message.get("id").map(Value::to_string);
-        let (connection, envelope) = (self.connection.clone(), Envelope::Stdio(self.version));
-        let task = self.running.spawn(async move { connection.answer(message, envelope).await });
+        let (peer, envelope) = (self.peer.clone(), Envelope::Stdio(self.version));
+        let task = self.running.spawn(async move { peer.answer(message, envelope).await });
         self.by_id.retain(|_, task| !task.is_finished());
         self.by_id.extend(id.map(|id| (id, task)));
     }

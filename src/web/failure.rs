@@ -21,6 +21,7 @@ pub fn status(code: ErrorCode) -> StatusCode {
         ErrorCode::InvalidArguments | ErrorCode::InvalidCountry => StatusCode::BAD_REQUEST,
         ErrorCode::Unauthorized => StatusCode::UNAUTHORIZED,
         ErrorCode::Forbidden | ErrorCode::InsufficientScope => StatusCode::FORBIDDEN,
+        ErrorCode::AccessDenied => StatusCode::FORBIDDEN,
         ErrorCode::NotFound | ErrorCode::UnknownTool => StatusCode::NOT_FOUND,
         ErrorCode::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
