@@ -9,7 +9,7 @@ use anyhow::{Context, ensure};
 use clap::Subcommand;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::{User, output};
+use super::{User, output, sponsors};
 use crate::catalog::Saved;
 use crate::catalog::import::{Imported, Progress, SavedFile, import};
 use crate::context::App;
@@ -33,6 +33,8 @@ pub enum Command {
         #[arg(long, value_name = "NAME")]
         company: Option<String>,
     },
+    /// USCIS H-1B Employer Data Hub files, or the UK register of licensed sponsors
+    Sponsors(sponsors::Import),
     /// A resume: PDF, DOCX, ODT, text, Markdown or JSON Resume
     Resume {
         file: PathBuf,
@@ -45,6 +47,7 @@ impl Command {
     pub async fn run(self, app: &App) -> anyhow::Result<()> {
         match self {
             Self::Jobs { paths, company } => jobs(app, &paths, company).await,
+            Self::Sponsors(import) => import.run(app).await,
             Self::Resume { file, user } => resume(app, &file, &user).await,
         }
     }

@@ -13,6 +13,7 @@ use serde::Serialize;
 use super::import::{file_name, files, read_resume};
 use super::output;
 use crate::catalog::posting::Posting;
+use crate::catalog::sponsors::{Record, Registers};
 use crate::catalog::{self, formats, reading};
 use crate::clock::Clock;
 use crate::fit::{self, Candidate, Role};
@@ -20,6 +21,7 @@ use crate::profile::StoredProfile;
 use crate::profile::resumes::{HEURISTIC, StoredResume};
 use crate::protocol::CheckFitOutput;
 use crate::settings::Settings;
+use crate::store::Db;
 use crate::text::counted;
 
 #[derive(Subcommand)]
@@ -88,6 +90,7 @@ async fn jobs(
     faults: &mut Faults,
 ) -> anyhow::Result<()> {
     let (base_url, now) = (settings.base_url(), Clock::default().now());
+    let db = Db::open_existing(settings).await?;
     for path in files(paths)? {
         let (sender, mut records) = tokio::sync::mpsc::channel(16);
         let (file, company) = (path.clone(), company.clone());
@@ -98,7 +101,11 @@ async fn jobs(
         });
         while let Some(record) = records.recv().await {
             if let Some(posting) = faults.note(&path, record) {
-                output::json_line(&catalog::preview(posting, Default::default(), &base_url, now))?;
+                let employer = match &db {
+                    Some(db) => Registers::open(db).await?.look_up(&posting.company).await?,
+                    None => Record::default(),
+                };
+                output::json_line(&catalog::preview(posting, employer, &base_url, now))?;
             }
         }
         if let Some(note) = faults.note(&path, reading.await?).and_then(|report| report.note) {

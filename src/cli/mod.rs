@@ -8,6 +8,7 @@ mod output;
 mod profile;
 mod serve;
 mod settings;
+mod sponsors;
 
 use std::io;
 use std::process::ExitCode;
@@ -48,6 +49,9 @@ enum Command {
     /// Bring in postings, sponsor registers or a resume
     #[command(subcommand)]
     Import(import::Command),
+    /// See and correct an employer's match in the sponsor registers
+    #[command(subcommand)]
+    Employer(sponsors::Command),
     /// Make and revoke agent keys and connector URLs
     #[command(subcommand)]
     Key(key::Command),
@@ -69,6 +73,7 @@ impl Command {
             Self::Stdio { org } => with_app(settings, async |app| serve::stdio(app, org).await).await,
             Self::Profile(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Import(command) => with_app(settings, async |app| command.run(app).await).await,
+            Self::Employer(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Key(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Org(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Inspect(command) => command.run(settings).await,

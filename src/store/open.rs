@@ -11,6 +11,7 @@ use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 
 use super::Db;
+use crate::settings::Settings;
 
 const SQLITE_FILE: &str = "jobwire.db";
 const SQLITE_READERS: u32 = 4;
@@ -19,6 +20,17 @@ const CACHED_STATEMENTS: usize = 256;
 const PATIENCE: Duration = Duration::from_secs(30);
 
 impl Db {
+    /// The installation's database, if there is one yet.
+    pub async fn open_existing(settings: &Settings) -> anyhow::Result<Option<Self>> {
+        Ok(match (&settings.database_url, settings.data_dir()) {
+            (Some(url), _) => Some(Self::open_postgres(url).await?),
+            (None, Ok(dir)) if dir.join(SQLITE_FILE).exists() => {
+                Some(Self::open_sqlite(&dir).await?)
+            }
+            (None, _) => None,
+        })
+    }
+
     pub async fn open_sqlite(data_dir: &Path) -> anyhow::Result<Self> {
         // SQLite's migrator takes no lock, and a command may start while the server does.
         let migrating = File::create(data_dir.join("migration.lock"))?;

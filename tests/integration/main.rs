@@ -13,3 +13,4 @@ mod profile;
 mod protocol;
 mod queue;
 mod search;
+mod sponsors;

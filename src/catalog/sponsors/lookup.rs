@@ -84,7 +84,8 @@ impl<'a> Registers<'a> {
             && listed.is_none()
             && petitioners.is_empty()
         {
-            petitioners = self.by_legal_name(&bare).await?;
+            let entries = self.entries_from(&bare).await?;
+            petitioners = by_brand(&bare, &self.petitioners(&entries).await?);
         }
         Ok((self.with_other_spellings(brand, petitioners).await?, licensees))
     }
