@@ -4,6 +4,8 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
+use chacha20poly1305::XChaCha20Poly1305;
+use chacha20poly1305::aead::Aead;
 use hmac::{Hmac, KeyInit, Mac};
 use rand::distr::{Alphanumeric, SampleString};
 use serde::Serialize;
@@ -57,11 +59,43 @@ impl SecretKey {
         hex::decode(signature).is_ok_and(|tag| self.mac(purpose, message).verify_slice(&tag).is_ok())
     }
 
+    /// Encrypts a secret that must be read back.
+    pub fn seal(&self, purpose: &str, secret: &str) -> String {
+        let nonce: [u8; 24] = rand::random();
+        let sealed = self.cipher(purpose).encrypt(&nonce.into(), secret.as_bytes());
+        hex::encode([&nonce[..], &sealed.expect("a secret is short enough")].concat())
+    }
+
+    /// `None` if it was sealed under another key or for another purpose.
+    pub fn open(&self, purpose: &str, sealed: &str) -> Option<String> {
+        let bytes = hex::decode(sealed).ok()?;
+        let (nonce, sealed) = bytes.split_first_chunk::<24>()?;
+        String::from_utf8(self.cipher(purpose).decrypt(nonce.into(), sealed).ok()?).ok()
+    }
+
+    fn cipher(&self, purpose: &str) -> XChaCha20Poly1305 {
+        XChaCha20Poly1305::new(&self.mac("cipher", purpose).finalize().into_bytes())
+    }
+
     fn mac(&self, purpose: &str, message: &str) -> Hmac<Sha256> {
         Hmac::new_from_slice(self.0.as_bytes())
             .expect("HMAC takes a key of any length")
             .chain_update(purpose)
             .chain_update([0])
             .chain_update(message)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sealed_secret_opens_only_with_its_key_and_purpose() {
+        let key = SecretKey::new(random_secret());
+        let sealed = key.seal("token", "sesame");
+        assert_eq!(key.open("token", &sealed).as_deref(), Some("sesame"));
+        assert_eq!(key.open("link", &sealed), None);
+        assert_eq!(SecretKey::new(random_secret()).open("token", &sealed), None);
     }
 }

@@ -19,6 +19,7 @@ mod fit;
 mod geo;
 mod mcp;
 mod orgs;
+mod outbound;
 mod profile;
 mod protocol;
 mod resume;

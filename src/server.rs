@@ -73,6 +73,7 @@ impl Server {
 pub async fn start_work(app: &App) -> anyhow::Result<JoinHandle<()>> {
     let handlers = vec![
         catalog::reread::handler(app).await?,
+        catalog::sources::handler(app),
         profile::downloads::handler(app),
     ];
     Ok(tokio::spawn(app.worker.clone().run(handlers)))

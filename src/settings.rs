@@ -2,6 +2,7 @@
 //! file, and its comment is its help.
 
 use std::net::{Ipv4Addr, SocketAddr};
+use std::num::NonZeroU16;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
@@ -35,6 +36,14 @@ pub struct Settings {
     pub org_rate_limit: u32,
     /// Exact host:port pairs that may be fetched although they are not public.
     pub allow_hosts: Vec<String>,
+    /// Hours between two reads of a followed board.
+    pub sync_hours: NonZeroU16,
+    /// Hosts whose robots.txt is not applied. api.smartrecruiters.com opts in to SmartRecruiters.
+    pub ignore_robots: Vec<String>,
+    /// DOMAIN=URL pairs that send a board system's requests to another base URL.
+    pub board_urls: Vec<String>,
+    /// Milliseconds between two requests to a board's host. By default, what each host tolerates.
+    pub board_pace_ms: Option<u32>,
     /// The program that reads a resume in a child process. By default, this one.
     #[schemars(skip)]
     #[serde(skip)]
@@ -53,6 +62,10 @@ impl Default for Settings {
             member_rate_limit: 120,
             org_rate_limit: 300,
             allow_hosts: Vec::new(),
+            sync_hours: NonZeroU16::new(6).expect("six is not zero"),
+            ignore_robots: Vec::new(),
+            board_urls: Vec::new(),
+            board_pace_ms: None,
             program: None,
         }
     }
@@ -100,6 +113,13 @@ impl Settings {
             "JOBWIRE_PUBLIC_URL must be an http(s) address without a path, such as \
              https://jobs.example.com"
         );
+        for pair in &self.board_urls {
+            let base = pair.split_once('=').and_then(|(_, base)| Url::parse(base).ok());
+            ensure!(
+                base.is_some_and(|base| matches!(base.scheme(), "http" | "https")),
+                "JOBWIRE_BOARD_URLS takes pairs such as greenhouse.io=http://127.0.0.1:9000"
+            );
+        }
         Ok(())
     }
 }

@@ -14,8 +14,9 @@ pub mod reread;
 mod revision;
 mod save;
 pub mod search;
+pub mod sources;
 pub mod sponsors;
 mod view;
 
-pub use save::{Saved, close_missing, save};
+pub use save::{Saved, save};
 pub use view::{FullJob, JobRow, find, is_stale, preview};

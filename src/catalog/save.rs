@@ -1,6 +1,6 @@
-//! Stores postings, and closes those that their source no longer lists.
+//! Stores postings.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::ops::AddAssign;
 
 use super::entry::{Entry, job_id};
@@ -104,25 +104,4 @@ async fn differs(db: &Db, job: &Known, posting: &mut Posting, listed_at: Millis)
     // A file saved before the job closed does not reopen it.
     let reopens = !posting.closed && job.closed_at.is_some_and(|closed_at| closed_at <= listed_at);
     Ok(reopens || fingerprint(posting) != job.posting_hash)
-}
-
-/// Closes the open jobs of `origin` that a complete read of it lacks. Gives their number.
-pub async fn close_missing(
-    app: &App,
-    owner: Option<&str>,
-    origin: &str,
-    listed_external_ids: &[String],
-) -> Result<u64> {
-    let listed: HashSet<String> =
-        listed_external_ids.iter().map(|external_id| job_id(owner, origin, external_id)).collect();
-    let text = "SELECT id FROM job
-        WHERE origin = $1 AND coalesce(account_id, '') = $2 AND closed_at IS NULL";
-    let mut missing: Vec<String> = sql!(text, origin, owner.unwrap_or("")).column(&app.db).await?;
-    missing.retain(|id| !listed.contains(id));
-    for some in missing.chunks(BATCH) {
-        let mut revision = Revision::begin(app).await?;
-        revision.close(some).await?;
-        revision.commit().await?;
-    }
-    Ok(missing.len() as u64)
 }

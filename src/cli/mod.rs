@@ -8,6 +8,7 @@ mod output;
 mod profile;
 mod serve;
 mod settings;
+mod source;
 mod sponsors;
 
 use std::io;
@@ -49,6 +50,9 @@ enum Command {
     /// Bring in postings, sponsor registers or a resume
     #[command(subcommand)]
     Import(import::Command),
+    /// Follow employers' job boards
+    #[command(subcommand)]
+    Source(source::Command),
     /// See and correct an employer's match in the sponsor registers
     #[command(subcommand)]
     Employer(sponsors::Command),
@@ -73,6 +77,7 @@ impl Command {
             Self::Stdio { org } => with_app(settings, async |app| serve::stdio(app, org).await).await,
             Self::Profile(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Import(command) => with_app(settings, async |app| command.run(app).await).await,
+            Self::Source(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Employer(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Key(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Org(command) => with_app(settings, async |app| command.run(app).await).await,

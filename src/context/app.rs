@@ -14,6 +14,7 @@ use crate::activity::Recorder;
 use crate::clock::{Clock, Millis};
 use crate::crypto::SecretKey;
 use crate::error::Result;
+use crate::outbound::Http;
 use crate::settings::Settings;
 use crate::store::{Db, sql};
 use crate::worker::Worker;
@@ -32,6 +33,7 @@ pub struct Services {
     pub secret_key: SecretKey,
     pub recorder: Recorder,
     pub worker: Worker,
+    pub http: Http,
     /// By account, and for this process alone: it guards against floods, not quotas.
     pub rate_limiter: Option<DefaultKeyedRateLimiter<String>>,
 }
@@ -80,6 +82,7 @@ impl App {
             base_url: base_url(&db, &settings, is_server).await?,
             recorder: Recorder::start(db.clone()),
             worker: Worker::new(db.clone(), clock.clone()),
+            http: Http::new(settings.allow_hosts.clone()),
             rate_limiter: NonZeroU32::new(settings.rate_limit)
                 .map(|limit| RateLimiter::keyed(Quota::per_minute(limit))),
             settings,

@@ -13,4 +13,5 @@ mod profile;
 mod protocol;
 mod queue;
 mod search;
+mod sources;
 mod sponsors;

@@ -5,7 +5,7 @@ mod cache;
 
 use self::cache::Fresh;
 use super::{allowance, browse};
-use crate::catalog::FullJob;
+use crate::catalog::{FullJob, sources};
 use crate::context::Call;
 use crate::crypto::fingerprint;
 use crate::error::Result;
@@ -69,7 +69,8 @@ pub async fn apply_pack(call: &Call, which: &JobRef, force: bool) -> Result<GetA
         Ok(Fresh { score: None, value: writing::letter(seeker, &job.job), model: HEURISTIC.to_owned() })
     });
     let kept = kept.await?;
-    let pack = writing::pack(seeker, &job.job, &job.posting.questions, kept.value);
+    let form = sources::questions(&call.app, &job.posting).await?;
+    let pack = writing::pack(seeker, &job.job, &form, kept.value);
     questions::keep(call, &pack.answers).await?;
     let limit = seeker.preferences.daily_limit;
     Ok(GetApplyPackOutput {

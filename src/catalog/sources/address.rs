@@ -15,7 +15,9 @@ const LONGEST_URL: usize = 2_000;
 pub enum BadAddress {
     #[error("\"{0}\" is not a web address. Paste the address of a careers page or of a posting.")]
     NotUrl(String),
-    #[error("That address does not say whose board it is. Paste the address of one of its postings.")]
+    #[error(
+        "That address does not say whose board it is. Paste the address of one of its postings."
+    )]
     NoBoard,
     #[error("That address cannot be fetched: {0}.")]
     Refused(#[from] Refusal),
@@ -56,7 +58,8 @@ pub(super) fn board_in(pasted: &str) -> Result<Board, BadAddress> {
 
 /// An address may come without its scheme, in quotes or brackets, or at the end of a sentence.
 fn url_in(pasted: &str) -> Option<Url> {
-    let is_wrapping = |sign: char| sign.is_whitespace() || "<>\"'“”‘’`()[].,;!\u{200b}".contains(sign);
+    let is_wrapping =
+        |sign: char| sign.is_whitespace() || "<>\"'“”‘’`()[].,;!\u{200b}".contains(sign);
     let from_scheme = ["https://", "http://"].iter().filter_map(|scheme| pasted.find(scheme)).min();
     let text = pasted[from_scheme.unwrap_or(0)..].trim_matches(is_wrapping);
     let url = match Url::parse(text) {

@@ -45,8 +45,8 @@ pub async fn close_missing(
     }
     let mut fetcher = Fetcher::new(app, TIME_ALLOWED);
     let (mut closed, mut open, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
-    for (id, url) in missing {
-        match adapters::is_still_open(&mut fetcher, &read.board, &url).await {
+    for (id, url, external_id) in missing {
+        match adapters::is_still_open(&mut fetcher, &read.board, &url, &external_id).await {
             Ok(true) => open.push(id),
             // Where its page may never be read, the list has the last word.
             Ok(false) | Err(Stop::Disallowed(_)) => closed.push(id),
@@ -55,11 +55,10 @@ pub async fn close_missing(
         }
     }
     for some in closed.chunks(BATCH) {
-        let mut revision = Revision::begin(app).await?;
-        revision.close(some).await?;
-        revision.commit().await?;
+        release(app, source, some).await?;
     }
     mark_seen(app, source, &open, started_at).await?;
+    // What remains unseen had closed already, unless its page could not be asked.
     sql!(
         "DELETE FROM source_job WHERE source_id = $1 AND seen_at < $2
              AND job_id NOT IN (SELECT value FROM json_each($3))",
@@ -72,22 +71,33 @@ pub async fn close_missing(
     Ok(Closing { looked_empty: false, is_settled: open.is_empty() && unknown.is_empty() })
 }
 
-/// The id and address of each open job of this board that the read did not see, and that no other
-/// source lists.
+/// Lets go of jobs, and closes those that no other source lists. In one transaction, so that of two
+/// sources that drop a job at once, the second closes it.
+async fn release(app: &App, source: &Source, job_ids: &[String]) -> Result<()> {
+    let mut revision = Revision::begin(app).await?;
+    let text = "DELETE FROM source_job
+        WHERE source_id = $1 AND job_id IN (SELECT value FROM json_each($2))";
+    sql!(text, &source.id, Json(job_ids)).execute(&mut revision.tx).await?;
+    let text = "SELECT id FROM job WHERE id IN (SELECT value FROM json_each($1))
+        AND NOT EXISTS (SELECT 1 FROM source_job WHERE job_id = job.id)";
+    let unlisted: Vec<String> = sql!(text, Json(job_ids)).column(&mut revision.tx).await?;
+    revision.close(&unlisted).await?;
+    revision.commit().await
+}
+
+/// The id, address and external id of each open job of this board that the read did not see.
 async fn missing(
     app: &App,
     source: &Source,
     board: &Board,
     started_at: Millis,
-) -> Result<Vec<(String, String)>> {
+) -> Result<Vec<(String, String, String)>> {
     sql!(
-        "SELECT id, url FROM job
-         WHERE id IN (
-             SELECT job_id FROM source_job WHERE source_id = $1 AND seen_at < $2
-             UNION SELECT id FROM job
-             WHERE origin = $3 AND coalesce(account_id, '') = $4 AND last_seen_at < $2
-         ) AND closed_at IS NULL
-             AND NOT EXISTS (SELECT 1 FROM source_job WHERE job_id = job.id AND source_id <> $1)",
+        "SELECT id, url, source_job.external_id FROM source_job JOIN job ON job.id = job_id
+         WHERE source_id = $1 AND seen_at < $2 AND closed_at IS NULL
+         UNION ALL SELECT id, url, '' FROM job
+         WHERE origin = $3 AND coalesce(account_id, '') = $4 AND last_seen_at < $2
+             AND closed_at IS NULL AND NOT EXISTS (SELECT 1 FROM source_job WHERE job_id = job.id)",
         &source.id,
         started_at,
         own_origin(board),

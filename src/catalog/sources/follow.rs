@@ -121,7 +121,8 @@ pub async fn add(call: &Call, owner: Owner, sources: Vec<NewSource>) -> Result<V
     }
     let private = sql!("SELECT count(*) FROM source WHERE account_id = $1", account_id);
     if private.one::<(i64,)>(&mut tx).await?.0 > MOST_PRIVATE {
-        let message = format!("An account follows {MOST_PRIVATE} boards at most. Remove one first.");
+        let message =
+            format!("An account follows {MOST_PRIVATE} boards at most. Remove one first.");
         return Err(Error::forbidden(message));
     }
     let summary = match &addresses[..] {
@@ -157,7 +158,8 @@ pub async fn list(db: &Db, account_id: Option<&str>) -> Result<Vec<Source>> {
 
 /// `which` is a source's id, or any address on its board.
 pub async fn find(db: &Db, account_id: Option<&str>, which: &str) -> Result<Source> {
-    let text = format!("{SELECT} WHERE coalesce(account_id, '') = $1 AND (id = $2 OR address = $3)");
+    let text =
+        format!("{SELECT} WHERE coalesce(account_id, '') = $1 AND (id = $2 OR address = $3)");
     let address = board_in(which).ok().map(|board| board.address());
     let source = sql!(text, account_id.unwrap_or_default(), which, address).optional(db).await?;
     source.ok_or_else(|| Error::not_found("That board is not followed. List the sources to see."))

@@ -12,6 +12,8 @@ mod hosts;
 mod read;
 mod sync;
 
+pub use address::{BadAddress, recognise};
 pub use follow::{NewSource, Owner, Source, add, find, list, remove, starter};
 pub use form::questions;
+pub use read::{BoardRead, Plan, Validators, read_board};
 pub use sync::{handler, sync};

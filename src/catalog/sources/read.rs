@@ -163,7 +163,9 @@ impl Run<'_> {
             Some(stop) => {
                 read.outcome = match stop {
                     _ if found_any => SourceOutcome::Partial,
-                    Stop::Paused { .. } | Stop::Disallowed(_) | Stop::Forbidden(_) => SourceOutcome::Blocked,
+                    Stop::Paused { .. } | Stop::Disallowed(_) | Stop::Forbidden(_) => {
+                        SourceOutcome::Blocked
+                    }
                     _ => SourceOutcome::Failed,
                 };
                 read.reason = Some(stop.to_string());

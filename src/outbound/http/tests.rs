@@ -36,6 +36,13 @@ async fn every_redirect_is_checked() {
 }
 
 #[tokio::test]
+async fn a_name_is_checked_as_it_is_resolved() {
+    let by_name = request(&serve().await.replace("127.0.0.1", "localhost"), "/secret");
+    let error = Http::new(Vec::new()).send(Route::Public, by_name).await.unwrap_err();
+    assert!(matches!(error.into(), FetchError::Refused(Refusal::NotPublic(_))));
+}
+
+#[tokio::test]
 async fn a_secret_stays_with_its_origin() {
     let (first, second) = (serve().await, serve().await);
     let http = Http::new(vec![first.clone(), second.clone()]);

@@ -1,12 +1,14 @@
 //! An installation, its commands and its agents, in a line or two each.
 
 mod agent;
+mod boards;
 mod database;
 mod site;
 
 use serde_json::{Value, json};
 
 pub use agent::Agent;
+pub use boards::{Asked, Boards};
 pub use site::Site;
 
 pub const RESUME: &str = include_str!("../../../src/demo/imani-castellan.md");

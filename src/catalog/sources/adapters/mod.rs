@@ -60,10 +60,11 @@ pub async fn is_still_open(
     fetcher: &mut Fetcher<'_>,
     board: &Board,
     posting_url: &str,
+    id: &str,
 ) -> Result<bool, Stop> {
     match board {
         Board::Lever { .. } => lever::is_still_open(fetcher, posting_url).await,
-        Board::Page(_) => page::is_still_open(fetcher, posting_url).await,
+        Board::Page(_) => page::is_still_open(fetcher, posting_url, id).await,
         _ => Ok(false),
     }
 }

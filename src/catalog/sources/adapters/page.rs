@@ -80,11 +80,14 @@ async fn read_linked(run: &mut Run<'_>, links: Vec<Url>) -> Result<(), Stop> {
 }
 
 /// A careers page may show only its newest postings, so each one's own page has the last word.
-pub async fn is_still_open(fetcher: &mut Fetcher<'_>, posting_url: &str) -> Result<bool, Stop> {
+pub async fn is_still_open(
+    fetcher: &mut Fetcher<'_>,
+    posting_url: &str,
+    id: &str,
+) -> Result<bool, Stop> {
     let anyone = Context::new(None, Some("any employer"));
     let readings = postings_at(fetcher, url(posting_url)?, anyone).await?;
-    // Postings that share one page cannot be told apart by their address.
-    Ok(matches!(&readings[..], [Ok(only)] if !only.closed && only.url == posting_url))
+    Ok(readings.iter().flatten().any(|posting| posting.external_id == id && !posting.closed))
 }
 
 async fn postings_at(

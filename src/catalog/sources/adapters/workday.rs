@@ -26,8 +26,7 @@ pub async fn read(run: &mut Run<'_>, host: &str, tenant: &str, site: &str) -> Re
 
 async fn list(run: &mut Run<'_>, listing: &mut Listing, jobs: &Url) -> Result<(), Stop> {
     let page = |facets: &Value, offset: usize| {
-        let body =
-            json!({"appliedFacets": facets, "limit": PAGE_SIZE, "offset": offset, "searchText": ""});
+        let body = json!({"appliedFacets": facets, "limit": PAGE_SIZE, "offset": offset, "searchText": ""});
         Request::post_json(jobs.clone(), &body)
     };
     let everything = json!({});
@@ -57,11 +56,14 @@ async fn list(run: &mut Run<'_>, listing: &mut Listing, jobs: &Url) -> Result<()
 /// A posting may lack a value for some facet, so only the facet that counts most is trusted to.
 fn split(facets: &[Value]) -> (Vec<Value>, bool) {
     let count = |value: &Value| value["count"].as_u64().unwrap_or(0);
-    let sum = |facet: &Value| facet["values"].items().iter().map(count).fold(0, u64::saturating_add);
+    let sum =
+        |facet: &Value| facet["values"].items().iter().map(count).fold(0, u64::saturating_add);
     let fits = |facet: &&Value| facet["values"].items().iter().all(|value| count(value) < CAP);
     let most = facets.iter().map(sum).max().unwrap_or(0);
     let best = facets.iter().filter(fits).max_by_key(|facet| sum(facet));
-    let Some(facet) = best.filter(|facet| sum(facet) > CAP) else { return (Vec::new(), most == CAP) };
+    let Some(facet) = best.filter(|facet| sum(facet) > CAP) else {
+        return (Vec::new(), most == CAP);
+    };
     let filter = |value: &Value| json!({facet["facetParameter"].raw(): [value["id"]]});
     (facet["values"].items().iter().map(filter).collect(), sum(facet) == most)
 }

@@ -1,0 +1,135 @@
+//! `source add`, `list`, `remove` and `sync`.
+
+use anyhow::ensure;
+use clap::{Args, Subcommand};
+use futures_util::{StreamExt, TryStreamExt, stream};
+
+use super::{User, output};
+use crate::catalog::sources::{self, NewSource, Owner, Source};
+use crate::clock;
+use crate::context::App;
+use crate::error::Result;
+use crate::protocol::SourceOutcome;
+use crate::text::counted;
+
+const MOST_AT_ONCE: usize = 8;
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Follow a board. Without --user, its postings go into the shared catalog
+    Add(Add),
+    /// List the boards, each with the outcome of its last read
+    List(User),
+    /// Stop following a board. Its postings stay
+    Remove {
+        /// Any address on the board
+        url: String,
+        #[command(flatten)]
+        user: User,
+    },
+    /// Read boards now
+    Sync {
+        /// Any address on each board. By default, all are read
+        urls: Vec<String>,
+        #[command(flatten)]
+        user: User,
+    },
+}
+
+#[derive(Args)]
+pub struct Add {
+    /// The address of a board, a careers page or a posting
+    #[arg(required_unless_present = "starter")]
+    url: Option<String>,
+    /// Follow over 100 boards of well-known employers
+    #[arg(long, conflicts_with_all = ["url", "company", "token"])]
+    starter: bool,
+    /// The employer's name, where the board gives none or a poor one
+    #[arg(long, value_name = "NAME")]
+    company: Option<String>,
+    /// The employer's careers-site token, for Recruitee
+    #[arg(long)]
+    token: Option<String>,
+    #[command(flatten)]
+    user: User,
+}
+
+impl Command {
+    pub async fn run(self, app: &App) -> anyhow::Result<()> {
+        match self {
+            Self::Add(add) => add.run(app).await,
+            Self::List(user) => show(chosen(app, &user, &[]).await?),
+            Self::Remove { url, user } => {
+                let remove = async |call: &_| sources::remove(call, owner(&user), &url).await;
+                let address = user.change(app, "source remove", remove).await?;
+                Ok(output::line(format!("Stopped following {address}"))?)
+            }
+            Self::Sync { urls, user } => sync(app, chosen(app, &user, &urls).await?).await,
+        }
+    }
+}
+
+impl Add {
+    async fn run(self, app: &App) -> anyhow::Result<()> {
+        let Self { url, company, token, user, .. } = self;
+        let new = url.map_or_else(sources::starter, |url| vec![NewSource { url, company, token }]);
+        let add = async |call: &_| sources::add(call, owner(&user), new).await;
+        let followed = match &user.change(app, "source add", add).await?[..] {
+            [address] => address.clone(),
+            many => counted(many.len(), "board"),
+        };
+        output::line(format!("Following {followed}"))?;
+        eprintln!(
+            "A running server reads new boards at once. Otherwise, run `jobwire source sync`."
+        );
+        Ok(())
+    }
+}
+
+fn owner(user: &User) -> Owner {
+    if user.user.is_some() { Owner::Caller } else { Owner::Shared }
+}
+
+/// The sources at `urls`, or all if there are none.
+async fn chosen(app: &App, user: &User, urls: &[String]) -> Result<Vec<Source>> {
+    let account_id = user.account_id(app).await?;
+    let account_id = (owner(user) == Owner::Caller).then_some(account_id.as_str());
+    if urls.is_empty() {
+        return sources::list(&app.db, account_id).await;
+    }
+    stream::iter(urls).then(|url| sources::find(&app.db, account_id, url)).try_collect().await
+}
+
+async fn sync(app: &App, chosen: Vec<Source>) -> anyhow::Result<()> {
+    let reads = stream::iter(&chosen).map(|source| sources::sync(app, source));
+    let progress = |source: &Source| eprintln!("{}: {}", source.address, outcome(source));
+    let reads = reads.buffer_unordered(MOST_AT_ONCE).inspect_ok(progress);
+    let mut synced: Vec<Source> = reads.try_collect().await?;
+    synced.sort_by(|one, other| one.address.cmp(&other.address));
+    let was_read = |source: &Source| {
+        !matches!(source.outcome(), Some(SourceOutcome::Blocked | SourceOutcome::Failed))
+    };
+    let all_failed = !synced.is_empty() && !synced.iter().any(was_read);
+    show(synced)?;
+    ensure!(!all_failed, "no board could be read");
+    Ok(())
+}
+
+fn show(sources: Vec<Source>) -> anyhow::Result<()> {
+    if sources.is_empty() {
+        eprintln!("No board is followed. Begin with `jobwire source add --starter`.");
+        return Ok(());
+    }
+    let row = |source: Source| {
+        let (outcome, open) = (outcome(&source).to_owned(), source.open_jobs.to_string());
+        let last = source.synced_at.map_or_else(|| "never".to_owned(), clock::iso);
+        let next = clock::iso(source.due_at);
+        [source.address, outcome, open, last, next, source.reason.unwrap_or_default()]
+    };
+    let headings = ["BOARD", "OUTCOME", "OPEN", "LAST READ", "NEXT READ", "REASON"];
+    Ok(output::table(headings, sources.into_iter().map(row).collect())?)
+}
+
+fn outcome(source: &Source) -> &'static str {
+    source.outcome().map_or("waiting", |outcome| outcome.as_str())
+}
