@@ -12,6 +12,7 @@ mod catalog;
 mod cli;
 mod clock;
 mod context;
+mod credits;
 mod crypto;
 mod demo;
 mod error;

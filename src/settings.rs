@@ -34,6 +34,22 @@ pub struct Settings {
     pub member_rate_limit: u32,
     /// An organisation's hiring requests a minute; 0 is no limit.
     pub org_rate_limit: u32,
+    /// The credits that a signed-in person's allowance is filled up to each month.
+    pub monthly_credits: u32,
+    /// The most credits that a connection may spend at once, until its user sets another figure.
+    pub task_budget: u32,
+    /// The same for a day.
+    pub daily_budget: u32,
+    /// The credits for one posting that a collection task delivers.
+    pub price_collection: u32,
+    /// The credits for one tailored resume.
+    pub price_tailoring: u32,
+    /// The credits for one interview prep packet.
+    pub price_prep: u32,
+    /// The credits for one analysis of a candidate's resume.
+    pub price_analysis: u32,
+    /// The credits for one interview of a candidate.
+    pub price_interview: u32,
     /// Exact host:port pairs that may be fetched although they are not public.
     pub allow_hosts: Vec<String>,
     /// Hours between two reads of a followed board.
@@ -61,6 +77,14 @@ impl Default for Settings {
             rate_limit: 600,
             member_rate_limit: 120,
             org_rate_limit: 300,
+            monthly_credits: 10_000,
+            task_budget: 500,
+            daily_budget: 2_000,
+            price_collection: 1,
+            price_tailoring: 10,
+            price_prep: 10,
+            price_analysis: 2,
+            price_interview: 20,
             allow_hosts: Vec::new(),
             sync_hours: NonZeroU16::new(6).expect("six is not zero"),
             ignore_robots: Vec::new(),

@@ -1,5 +1,6 @@
 //! The commands. Results go to standard output, and progress to standard error.
 
+mod credits;
 mod import;
 mod inspect;
 mod key;
@@ -62,6 +63,9 @@ enum Command {
     /// Make organisations, and set their members and settings
     #[command(subcommand)]
     Org(org::Command),
+    /// Grant credits
+    #[command(subcommand)]
+    Credits(credits::Command),
     /// Show what is read from files, and store nothing
     #[command(subcommand)]
     Inspect(inspect::Command),
@@ -81,6 +85,7 @@ impl Command {
             Self::Employer(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Key(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Org(command) => with_app(settings, async |app| command.run(app).await).await,
+            Self::Credits(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Inspect(command) => command.run(settings).await,
             Self::ReadPdf { today } => Ok(reader::read_standard_input(today)?),
         }

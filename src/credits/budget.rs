@@ -1,0 +1,90 @@
+//! What one connection may spend. Budgets bind agents; the person who sets them has none.
+
+use crate::activity::Change;
+use crate::clock::DAY;
+use crate::context::{App, Call, Caller};
+use crate::error::{Error, Result};
+use crate::protocol::{ActivityKind, CreditBudget, ErrorCode};
+use crate::store::{Executor, sql};
+use crate::text::counted;
+
+/// Stands for the local user's agent on standard input and output, which has no key.
+pub const STDIO: &str = "stdio";
+
+pub(super) fn connection_of(caller: &Caller) -> Option<&str> {
+    caller.is_agent().then(|| caller.connection_id.as_deref().unwrap_or(STDIO))
+}
+
+pub async fn of_caller<'a>(
+    app: &App,
+    on: impl Into<Executor<'a>>,
+    caller: &Caller,
+) -> Result<Option<CreditBudget>> {
+    match connection_of(caller) {
+        Some(connection_id) => of(app, on, connection_id).await.map(Some),
+        None => Ok(None),
+    }
+}
+
+pub async fn of<'a>(
+    app: &App,
+    on: impl Into<Executor<'a>>,
+    connection_id: &str,
+) -> Result<CreditBudget> {
+    let query = sql!(
+        "SELECT (SELECT per_task FROM credit_budget WHERE connection_id = $1),
+             (SELECT daily FROM credit_budget WHERE connection_id = $1),
+             CAST(coalesce(-sum(available), 0) AS BIGINT)
+         FROM credit_entry WHERE connection_id = $1 AND budget_day = $2",
+        connection_id,
+        app.now() / DAY,
+    );
+    let (per_task, daily, used_today): (Option<i64>, Option<i64>, i64) = query.one(on).await?;
+    Ok(CreditBudget {
+        per_task: per_task.unwrap_or(app.settings.task_budget.into()),
+        daily: daily.unwrap_or(app.settings.daily_budget.into()),
+        used_today,
+    })
+}
+
+pub(super) fn check(app: &App, budget: &CreditBudget, credits: i64) -> Result<()> {
+    let CreditBudget { per_task, daily, used_today } = *budget;
+    let refuse = |code, limit: String| {
+        let (needed, page) = (counted(credits, "credit"), app.url("/tasks"));
+        let message = format!(
+            "This needs {needed}, and this connection {limit}. Nothing was charged. Ask for less, \
+             or tell the user, who alone can raise the budget, at {page}."
+        );
+        Error::new(code, message)
+    };
+    if credits > per_task {
+        return Err(refuse(ErrorCode::TaskBudgetExceeded, format!("may spend {per_task} at once")));
+    }
+    if used_today + credits > daily {
+        let limit = format!("has {} of today's {daily} left", (daily - used_today).max(0));
+        return Err(
+            refuse(ErrorCode::DailyBudgetExceeded, limit).retry_after(DAY - app.now() % DAY)
+        );
+    }
+    Ok(())
+}
+
+/// Sets the budgets of a connection, which the caller has found among their own.
+pub async fn set(call: &Call, connection_id: &str, per_task: u32, daily: u32) -> Result<()> {
+    if call.caller.is_agent() {
+        return Err(Error::forbidden("Only the user can change a budget."));
+    }
+    let mut tx = call.begin().await?;
+    sql!(
+        "INSERT INTO credit_budget (connection_id, account_id, per_task, daily)
+         VALUES ($1, $2, $3, $4) ON CONFLICT (connection_id) DO UPDATE SET per_task = $3, daily = $4",
+        connection_id,
+        call.account_id(),
+        i64::from(per_task),
+        i64::from(daily),
+    )
+    .execute(&mut tx)
+    .await?;
+    let summary = format!("Set a connection's budgets to {per_task} a task and {daily} a day");
+    call.commit(tx, Change::new(ActivityKind::Credits, summary).on(connection_id)).await
+}
