@@ -19,6 +19,8 @@ mod error;
 mod fit;
 mod geo;
 mod mcp;
+mod metrics;
+mod operations;
 mod orgs;
 mod outbound;
 mod profile;

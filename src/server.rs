@@ -5,14 +5,13 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::Context;
-use axum::serve::ListenerExt;
 use tokio::net::TcpListener;
 use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 
 use crate::context::App;
 use crate::settings::Settings;
-use crate::{catalog, profile, web};
+use crate::{activity, catalog, profile, web};
 
 /// How long requests in progress may take to finish at shutdown.
 const GRACE: Duration = Duration::from_secs(20);
@@ -21,7 +20,7 @@ const GRACE: Duration = Duration::from_secs(20);
 pub struct Server {
     pub(crate) app: App,
     stop: oneshot::Sender<()>,
-    serving: JoinHandle<std::io::Result<()>>,
+    serving: JoinHandle<()>,
     working: JoinHandle<()>,
 }
 
@@ -39,12 +38,11 @@ impl Server {
         })?;
         settings.listen = listener.local_addr()?;
         let app = App::open_to_serve(settings).await?;
-        let routes = web::router(&app).into_make_service_with_connect_info::<SocketAddr>();
-        let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
-        let (stop, stopped) = oneshot::channel();
-        let serving = axum::serve(listener, routes).with_graceful_shutdown(async { _ = stopped.await });
         let working = start_work(&app).await?;
-        Ok(Self { app, stop, serving: tokio::spawn(serving.into_future()), working })
+        let patience = Duration::from_secs(app.settings.client_timeout.get().into());
+        let (stop, stopped) = oneshot::channel();
+        let serving = web::connections::serve(listener, web::router(&app), patience, stopped);
+        Ok(Self { app, stop, serving: tokio::spawn(serving), working })
     }
 
     /// The address that it listens on.
@@ -63,7 +61,7 @@ impl Server {
         _ = self.stop.send(());
         self.working.abort();
         if let Ok(served) = tokio::time::timeout(GRACE, self.serving).await {
-            served??;
+            served?;
         }
         Ok(self.app.close().await?)
     }
@@ -72,6 +70,7 @@ impl Server {
 /// Registers every kind of background work, and works until the task is aborted.
 pub async fn start_work(app: &App) -> anyhow::Result<JoinHandle<()>> {
     let handlers = vec![
+        activity::retention::handler(&app.db, &app.clock, app.settings.activity_days).await?,
         catalog::reread::handler(app).await?,
         catalog::sources::handler(app),
         profile::downloads::handler(app),

@@ -60,10 +60,27 @@ pub struct Settings {
     pub board_urls: Vec<String>,
     /// Milliseconds between two requests to a board's host. By default, what each host tolerates.
     pub board_pace_ms: Option<u32>,
+    /// Days to keep the activity record; 0 is for ever.
+    pub activity_days: u32,
+    /// Seconds that a client may stay idle, or stall while it sends a request.
+    pub client_timeout: NonZeroU16,
+    /// The bearer token that opens /metrics, which is closed without one.
+    pub metrics_token: Option<String>,
+    /// What to log, such as jobwire=debug for a line a request.
+    pub log: String,
+    /// How to write the log: text or json.
+    pub log_format: LogFormat,
     /// The program that reads a resume in a child process. By default, this one.
     #[schemars(skip)]
     #[serde(skip)]
     pub program: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum LogFormat {
+    Text,
+    Json,
 }
 
 impl Default for Settings {
@@ -90,6 +107,11 @@ impl Default for Settings {
             ignore_robots: Vec::new(),
             board_urls: Vec::new(),
             board_pace_ms: None,
+            activity_days: 365,
+            client_timeout: NonZeroU16::new(75).expect("75 is not zero"),
+            metrics_token: None,
+            log: "error,jobwire=info".to_owned(),
+            log_format: LogFormat::Text,
             program: None,
         }
     }

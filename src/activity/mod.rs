@@ -3,6 +3,7 @@
 //! A record holds ids, never resume or contact text.
 
 mod recorder;
+pub mod retention;
 
 use sqlx::types::Text;
 

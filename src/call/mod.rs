@@ -7,6 +7,7 @@ use serde_json::Value;
 use crate::context::{App, Call, Caller};
 use crate::error::{Error, Result};
 use crate::orgs;
+use crate::metrics;
 use crate::protocol::{self, ErrorCode, Operation};
 
 const LONGEST_ID: usize = 120;
@@ -35,7 +36,9 @@ impl Admitted {
             protocol::dispatch(&call, operation.id, operation.accept(arguments)?).await
         });
         // A task of its own, so that a client who hangs up cannot stop a call halfway.
-        tokio::spawn(path).await?
+        let outcome = tokio::spawn(path).await?;
+        metrics::count_call(action, outcome.as_ref().map_or_else(|error| error.code().as_str(), |_| "ok"));
+        outcome
     }
 
     /// For a request that is no operation, such as `tools/list`.

@@ -6,7 +6,7 @@ use super::revision::Revision;
 use super::save::BATCH;
 use crate::context::App;
 use crate::error::Result;
-use crate::store::{Json, sql};
+use crate::store::{Json, Tx, sql};
 use crate::worker::{self, Handler, Next};
 
 const KIND: &str = "reread_postings";
@@ -17,7 +17,14 @@ pub async fn handler(app: &App) -> Result<Handler> {
     Ok(Handler::new(KIND, move |_| reread(app.clone())))
 }
 
-async fn reread(app: App) -> Result<Next> {
+/// Empties the search index, and marks every posting to be read into it again.
+pub async fn forget_index(tx: &mut Tx) -> Result<()> {
+    sql!("DELETE FROM job_search").execute(&mut *tx).await?;
+    sql!("UPDATE job SET rules_version = 0").execute(tx).await?;
+    Ok(())
+}
+
+pub async fn reread(app: App) -> Result<Next> {
     loop {
         let text = "SELECT id, posting FROM job JOIN job_posting ON job_id = id
             WHERE rules_version < $1 LIMIT $2";

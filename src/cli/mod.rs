@@ -5,6 +5,7 @@ mod import;
 mod inspect;
 mod key;
 mod org;
+mod operate;
 mod output;
 mod profile;
 mod serve;
@@ -13,8 +14,10 @@ mod source;
 mod sponsors;
 
 use std::io;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
+use anyhow::Context;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use jiff::civil::Date;
 use tracing_subscriber::EnvFilter;
@@ -24,7 +27,7 @@ use crate::context::{App, Call, Caller, LOCAL_ACCOUNT};
 use crate::error::Result;
 use crate::profile::reader;
 use crate::protocol::Actor;
-use crate::settings::Settings;
+use crate::settings::{LogFormat, Settings};
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -69,6 +72,17 @@ enum Command {
     /// Show what is read from files, and store nothing
     #[command(subcommand)]
     Inspect(inspect::Command),
+    /// Write all data to a new file, even while the server runs
+    Backup { file: PathBuf },
+    /// Fill this installation, on SQLite or PostgreSQL, from a backup
+    Restore {
+        file: PathBuf,
+        /// Discard the data that is there
+        #[arg(long)]
+        replace: bool,
+    },
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
     #[command(name = reader::CHILD_COMMAND, hide = true)]
     ReadPdf { today: Date },
 }
@@ -87,6 +101,11 @@ impl Command {
             Self::Org(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Credits(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Inspect(command) => command.run(settings).await,
+            Self::Backup { file } => with_app(settings, async |app| operate::backup(app, &file).await).await,
+            Self::Restore { file, replace } => {
+                with_app(settings, async |app| operate::restore(app, &file, replace).await).await
+            }
+            Self::Completions { shell } => operate::completions(shell),
             Self::ReadPdf { today } => Ok(reader::read_standard_input(today)?),
         }
     }
@@ -94,8 +113,6 @@ impl Command {
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
-    let filter = EnvFilter::try_from_env("JOBWIRE_LOG").unwrap_or_else(|_| "error,jobwire=info".into());
-    tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr).init();
     match run() {
         Ok(()) => ExitCode::SUCCESS,
         // The reader of our output, such as `head`, has all that it wants.
@@ -108,13 +125,28 @@ pub fn main() -> ExitCode {
 }
 
 fn run() -> anyhow::Result<()> {
-    let matches = Cli::command().args(settings::flags()).get_matches();
+    let matches = grammar().get_matches();
     let (cli, settings) = (Cli::from_arg_matches(&matches)?, settings::read(&matches)?);
+    start_log(&settings)?;
     let runtime = tokio::runtime::Runtime::new()?;
     let outcome = runtime.block_on(cli.command.run(settings));
     // A read of standard input cannot be cancelled, and must not hold up the exit.
     runtime.shutdown_background();
     outcome
+}
+
+fn grammar() -> clap::Command {
+    Cli::command().args(settings::flags())
+}
+
+fn start_log(settings: &Settings) -> anyhow::Result<()> {
+    let filter = EnvFilter::try_new(&settings.log).context("--log or JOBWIRE_LOG")?;
+    let log = tracing_subscriber::fmt().with_env_filter(filter).with_writer(io::stderr);
+    match settings.log_format {
+        LogFormat::Text => log.init(),
+        LogFormat::Json => log.json().flatten_event(true).with_span_list(false).init(),
+    }
+    Ok(())
 }
 
 async fn with_app(

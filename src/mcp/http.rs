@@ -1,6 +1,6 @@
 //! Streamable HTTP without state: one POST, one JSON reply.
 
-use axum::body::{Body, Bytes};
+use axum::body::Body;
 use axum::extract::{Path, Query, Request, State};
 use axum::http::header::{ACCEPT, ALLOW, CACHE_CONTROL, RETRY_AFTER, WWW_AUTHENTICATE};
 use axum::http::request::Parts;
@@ -116,7 +116,7 @@ async fn read(head: &Parts, body: Body) -> Result<Value, Fault> {
         let fault = Fault::new(INVALID_REQUEST, "Send Content-Type: application/json.");
         return Err(Fault { status: StatusCode::UNSUPPORTED_MEDIA_TYPE, ..fault });
     }
-    let bytes: Result<Bytes, _> = axum::body::to_bytes(body, MAX_MESSAGE_BYTES).await;
+    let bytes = axum::body::to_bytes(body, MAX_MESSAGE_BYTES).await;
     rpc::parse(&bytes.map_err(|_| rpc::too_large())?)
 }
 

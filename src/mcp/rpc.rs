@@ -157,6 +157,6 @@ pub fn parse(bytes: &[u8]) -> Result<Value, Fault> {
 }
 
 pub fn too_large() -> Fault {
-    let message = format!("A message may have {} MB at most.", super::MAX_MESSAGE_BYTES >> 20);
+    let message = format!("A message must arrive whole, and have {} MB at most.", super::MAX_MESSAGE_BYTES >> 20);
     Fault { status: StatusCode::PAYLOAD_TOO_LARGE, ..Fault::new(INVALID_REQUEST, message) }
 }

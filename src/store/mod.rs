@@ -1,6 +1,7 @@
 //! SQLite or PostgreSQL behind one small interface. Each query is written once, with `$N`, beside
 //! the rule that it serves.
 
+pub mod copy;
 mod open;
 mod query;
 mod values;
@@ -9,6 +10,7 @@ use std::time::Duration;
 
 use sqlx::{PgPool, Postgres, Sqlite, SqlitePool, Transaction};
 
+pub use open::SQLITE_FILE;
 pub(crate) use query::sql;
 pub use query::{Executor, Query};
 pub use values::{Bind, Json, Param};
@@ -56,6 +58,15 @@ impl Db {
             0 => Err(Error::not_found("This account no longer exists.")),
             _ => Ok(tx),
         }
+    }
+
+    /// A transaction that reads one moment, and holds up no writer.
+    async fn snapshot(&self) -> Result<Tx> {
+        let repeatable = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
+        Ok(match self {
+            Self::Sqlite { readers, .. } => Tx::Sqlite(readers.begin().await?),
+            Self::Postgres(pool) => Tx::Postgres(pool.begin_with(repeatable).await?),
+        })
     }
 
     pub fn dialect(&self) -> Dialect {

@@ -13,7 +13,7 @@ use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, S
 use super::Db;
 use crate::settings::Settings;
 
-const SQLITE_FILE: &str = "jobwire.db";
+pub const SQLITE_FILE: &str = "jobwire.db";
 const SQLITE_READERS: u32 = 4;
 const POSTGRES_CONNECTIONS: u32 = 16;
 const CACHED_STATEMENTS: usize = 256;

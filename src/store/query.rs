@@ -102,11 +102,11 @@ impl Query {
     }
 
     /// Adds rows of parameters, and gives the `($1, $2), ($3, $4)` that stands for them.
-    pub fn rows<const N: usize>(&mut self, rows: impl IntoIterator<Item = [Param; N]>) -> String {
+    pub fn rows(&mut self, rows: impl IntoIterator<Item = impl IntoIterator<Item = Param>>) -> String {
         let rows = rows.into_iter().map(|row| {
             let first = self.params.len() + 1;
             self.params.extend(row);
-            let marks: Vec<_> = (first..first + N).map(|n| format!("${n}")).collect();
+            let marks: Vec<_> = (first..=self.params.len()).map(|n| format!("${n}")).collect();
             format!("({})", marks.join(", "))
         });
         rows.collect::<Vec<_>>().join(", ")

@@ -47,6 +47,12 @@ impl Worker {
         Self { db, clock, alarm: Arc::default() }
     }
 
+    /// How many pieces of work are waiting or running.
+    pub async fn due(&self) -> Result<i64> {
+        let due = sql!("SELECT count(*) FROM work WHERE due_at <= $1", self.clock.now());
+        Ok(due.one::<(i64,)>(&self.db).await?.0)
+    }
+
     /// Looks for work now, without waiting for the next poll. Call it after the commit.
     pub fn wake(&self) {
         self.alarm.notify_one();

@@ -9,6 +9,7 @@ mod examples;
 mod generated;
 mod harness;
 mod keys;
+mod operations;
 mod profile;
 mod protocol;
 mod queue;

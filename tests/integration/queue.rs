@@ -118,7 +118,7 @@ async fn flags_say_why_to_skip_a_job() {
     assert!(fit["score"].as_i64().unwrap() <= 35 && fit["belowMinFitScore"] == true);
     assert!(fit["gaps"][0].as_str().unwrap().contains("sponsor"));
     report(&agent, &json!({ "jobId": ids[1] }), "applied").await.unwrap();
-    site.advance(Duration::from_hours(15 * 24));
+    site.database.execute("UPDATE job SET last_seen_at = last_seen_at - 14 * 86400000").await;
 
     let briefing = agent.call("agent_briefing", json!({})).await;
     let flags = ["posting_wont_sponsor", "below_min_fit", "posting_stale", "already_applied"];

@@ -1,0 +1,29 @@
+//! `backup`, `restore` and `completions`.
+
+use std::io::Write;
+use std::path::Path;
+
+use clap_complete::Shell;
+
+use super::output;
+use crate::context::App;
+use crate::operations::backup;
+use crate::text::counted;
+
+pub async fn backup(app: &App, file: &Path) -> anyhow::Result<()> {
+    let rows = backup::backup(app, file).await?;
+    output::line(format!("Wrote {} to {}.", counted(rows, "row"), file.display()))?;
+    eprintln!("The secret key is not in it. Without that key, users must enter their model keys again.");
+    Ok(())
+}
+
+pub async fn restore(app: &App, file: &Path, replace: bool) -> anyhow::Result<()> {
+    let rows = backup::restore(app, file, replace).await?;
+    Ok(output::line(format!("Restored {}.", counted(rows, "row")))?)
+}
+
+pub fn completions(shell: Shell) -> anyhow::Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut super::grammar(), "jobwire", &mut script);
+    Ok(std::io::stdout().write_all(&script)?)
+}

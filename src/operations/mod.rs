@@ -1,0 +1,3 @@
+//! Looking after an installation as a whole.
+
+pub mod backup;

@@ -1,0 +1,166 @@
+//! Backups, upgrades, logs, metrics, slow clients and shutdown.
+
+use std::process::Stdio;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
+use tokio::net::TcpStream;
+
+use crate::harness::{Agent, Site, http, posting};
+
+const PING: &str = r#"{"jsonrpc":"2.0","id":1,"method":"ping"}"#;
+
+/// A request for `agent` that still lacks its body.
+async fn begin_request(url: &str, agent: &Agent) -> TcpStream {
+    let mut socket = TcpStream::connect(url.trim_start_matches("http://")).await.unwrap();
+    let head = format!(
+        "POST /api/mcp HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {}\r\n\
+         Expect: 100-continue\r\nContent-Type: application/json\r\nContent-Length: {}\r\n\r\n",
+        agent.secret.as_ref().unwrap(),
+        PING.len(),
+    );
+    socket.write_all(head.as_bytes()).await.unwrap();
+    socket.read_exact(&mut [0; "HTTP/1.1 100 Continue\r\n\r\n".len()]).await.unwrap();
+    socket
+}
+
+async fn rest_of(mut socket: TcpStream) -> String {
+    let mut text = String::new();
+    socket.read_to_string(&mut text).await.unwrap();
+    text
+}
+
+#[tokio::test]
+async fn a_backup_moves_an_installation_between_the_databases() {
+    let old = Site::start().await;
+    old.import(&[posting("1", json!({})), posting("2", json!({}))]).await;
+    let agent = old.seeker().await;
+    let job = json!({ "jobId": agent.call("search_jobs", json!({})).await["results"][0]["id"] });
+    for tool in ["add_to_queue", "check_fit"] {
+        agent.call(tool, job.clone()).await;
+    }
+    let (first, second) = (old.path("first.db"), old.path("second.db"));
+    let (first, second) = (first.to_str().unwrap(), second.to_str().unwrap());
+    old.run(&["backup", first]).await;
+    assert!(old.try_run(&["backup", first]).await.stderr.contains("exists"));
+    assert!(old.try_run(&["restore", first]).await.stderr.contains("--replace"));
+
+    // This one is on SQLite, whatever the others are on.
+    let between = Site::stopped(json!({})).await;
+    between.file("settings.toml", "data_dir = \"data\"");
+    between.run(&["restore", first]).await;
+    between.run(&["backup", second]).await;
+    let new = Site::start().await;
+    new.run(&["restore", second]).await;
+
+    let moved = Agent::new(new.url("/api/mcp"), agent.secret.clone());
+    for (tool, arguments) in [
+        ("search_jobs", json!({ "q": "python" })),
+        ("get_resume_file", json!({})),
+        ("check_fit", job),
+        ("get_activity", json!({ "changesOnly": true })),
+    ] {
+        assert_eq!(moved.call(tool, arguments.clone()).await, agent.call(tool, arguments).await);
+    }
+    for (name, content) in [("empty.db", ""), ("text.db", "not a database, though long enough to seem one")] {
+        new.file(name, content);
+        assert!(new.try_run(&["restore", name, "--replace"]).await.stderr.contains(name));
+    }
+    assert_eq!(moved.call("list_queue", json!({})).await["counts"]["queued"], 1);
+}
+
+#[tokio::test]
+async fn a_database_from_a_newer_release_is_refused_untouched() {
+    let site = Site::stopped(json!({})).await;
+    site.run(&["key", "list"]).await;
+    site.database.execute("UPDATE _sqlx_migrations SET version = 9999 WHERE version = 5").await;
+    let refusal = site.try_run(&["key", "create"]).await;
+    assert!(!refusal.success && refusal.stderr.contains("newer release"), "{}", refusal.stderr);
+    let touched = "SELECT description FROM _sqlx_migrations WHERE version = 5 UNION SELECT id FROM credential";
+    assert!(site.database.texts(touched).await.is_empty());
+}
+
+#[tokio::test]
+async fn metrics_need_their_token_and_name_routes_by_pattern() {
+    let closed = Site::start().await;
+    assert_eq!(http().get(closed.url("/metrics")).send().await.unwrap().status(), 401);
+    let site = Site::with(json!({ "metrics_token": "open sesame" })).await;
+    site.agent(&["--url"]).await.call("get_preferences", json!({})).await;
+    let get = async |path, token| http().get(site.url(path)).bearer_auth(token).send().await.unwrap();
+    assert_eq!(get("/metrics", "a guess").await.status(), 401);
+    let text = get("/metrics", "open sesame").await.text().await.unwrap();
+    assert!(text.contains(r#"jobwire_calls_total{operation="get_preferences",outcome="ok"}"#));
+    assert!(text.contains(r#"route="/api/mcp/k/{token}""#) && !text.contains("fh_url_"));
+    assert_eq!(get("/readyz", "").await.status(), 200);
+}
+
+#[tokio::test]
+async fn a_client_that_stalls_is_dropped() {
+    let site = Site::with(json!({ "client_timeout": 1 })).await;
+    let stalled = begin_request(&site.url(""), &site.agent(&[]).await).await;
+    let silent = TcpStream::connect(stalled.peer_addr().unwrap()).await.unwrap();
+    assert!(rest_of(stalled).await.contains("must arrive whole"));
+    assert_eq!(rest_of(silent).await, "");
+}
+
+#[tokio::test]
+async fn old_activity_is_removed() {
+    let site = Site::with(json!({ "activity_days": 30 })).await;
+    let agent = site.agent(&[]).await;
+    site.advance(Duration::from_hours(20 * 24));
+    agent.call("log_note", json!({ "message": "Recent" })).await;
+    site.advance(Duration::from_hours(20 * 24));
+    for _ in 0..300 {
+        if site.database.texts("SELECT action FROM activity").await == ["log_note"] {
+            return;
+        }
+        site.advance(Duration::from_mins(10));
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+    panic!("the record was not trimmed");
+}
+
+#[cfg(unix)]
+#[tokio::test]
+async fn shutdown_finishes_a_request_in_progress_and_the_log_has_its_id() {
+    let site = Site::stopped(json!({ "log": "jobwire=debug", "log_format": "json" })).await;
+    let agent = Agent::new(String::new(), Some(site.run(&["key", "create"]).await));
+    let mut command = site.command(&["serve"]);
+    let mut server = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut greeting = String::new();
+    BufReader::new(server.stdout.as_mut().unwrap()).read_line(&mut greeting).await.unwrap();
+    let mut socket = begin_request(greeting[greeting.find("http").unwrap()..].trim(), &agent).await;
+
+    let pid = server.id().unwrap().to_string();
+    tokio::process::Command::new("sh").args(["-c", "kill $0", &pid]).status().await.unwrap();
+    while TcpStream::connect(socket.peer_addr().unwrap()).await.is_ok() {
+        tokio::time::sleep(Duration::from_millis(20)).await;
+    }
+    socket.write_all(PING.as_bytes()).await.unwrap();
+    let answer = rest_of(socket).await;
+    assert!(answer.starts_with("HTTP/1.1 200"), "{answer}");
+
+    let output = server.wait_with_output().await.unwrap();
+    assert!(output.status.success());
+    let lines = str::from_utf8(&output.stderr).unwrap().lines();
+    let mut lines = lines.map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let line = lines.find(|line| line["span"]["route"] == "/api/mcp").unwrap();
+    assert!(answer.contains(&format!("x-request-id: {}", line["span"]["id"].as_str().unwrap())));
+}
+
+#[tokio::test]
+async fn a_flag_beats_a_variable_which_beats_the_file() {
+    let site = Site::stopped(json!({ "public_url": "https://file.example" })).await;
+    let host = async |variable: &str, flags: &[&str]| {
+        let mut command = site.command(&[&["key", "create", "--url"], flags].concat());
+        let output = command.env("JOBWIRE_PUBLIC_URL", variable).output().await.unwrap();
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
+    };
+    assert!(host("", &[]).await.starts_with("https://file.example/api/mcp/k/"));
+    assert!(host("https://variable.example", &[]).await.starts_with("https://variable.example/"));
+    let flag = ["--public-url", "https://flag.example"];
+    assert!(host("https://variable.example", &flag).await.starts_with("https://flag.example/"));
+    assert!(host("nowhere", &[]).await.contains("JOBWIRE_PUBLIC_URL"));
+    assert!(site.run(&["completions", "bash"]).await.contains("--data-dir"));
+}
