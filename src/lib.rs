@@ -33,6 +33,7 @@ mod table;
 mod text;
 mod web;
 mod worker;
+mod workspace;
 mod writing;
 
 pub use cli::main;

@@ -3,6 +3,7 @@
 mod app;
 mod call;
 mod caller;
+pub mod confirm;
 
 pub use app::App;
 pub use call::Call;

@@ -1,0 +1,20 @@
+//! The workspace's rule: nothing changes and nothing is spent without `confirm: true`.
+//!
+//! A refusal is a preview. Ask after the call's own checks, so that what it promises can happen.
+
+use crate::error::{Error, Result};
+use crate::protocol::ErrorCode;
+use crate::text::counted;
+
+/// `effect` completes the sentence "This would …", and `credits` is its cost.
+pub fn require(confirmed: bool, effect: &str, credits: i64) -> Result<()> {
+    if confirmed {
+        return Ok(());
+    }
+    let cost = if credits == 0 { "nothing".to_owned() } else { counted(credits, "credit") };
+    let message = format!(
+        "Nothing was changed. This would {effect}, and cost {cost}. If the user wants that, call \
+         again with confirm: true."
+    );
+    Err(Error::new(ErrorCode::ConfirmationRequired, message).with_field("confirm"))
+}

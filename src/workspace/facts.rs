@@ -1,0 +1,133 @@
+//! An agent's corrections to the profile.
+//!
+//! Letters and tailored resumes trust the profile, so a correction must not be a way to plant a
+//! claim in it: skills and history are taken only in words that the user has already written.
+
+use serde_json::{Value, to_value};
+
+use crate::context::{Call, confirm};
+use crate::error::{Error, Result};
+use crate::profile::{self, Seeker, corrections};
+use crate::protocol::{CorrectProfileInput, CorrectProfileOutput, Patch, ResumeFacts};
+use crate::text::{clip, join_and, words};
+
+/// Each field of the tool, and where it stands in the facts.
+const FIELDS: [(&str, &str); 12] = [
+    ("name", "name"),
+    ("email", "contact.email"),
+    ("phone", "contact.phone"),
+    ("location", "location"),
+    ("links", "links"),
+    ("portfolio", "portfolio"),
+    ("headline", "headline"),
+    ("skills", "skills"),
+    ("languages", "languages"),
+    ("certifications", "certifications"),
+    ("experience", "experience"),
+    ("education", "education"),
+];
+
+pub async fn correct(call: &Call, input: CorrectProfileInput) -> Result<CorrectProfileOutput> {
+    let seeker = profile::load(&call.app, call.account_id()).await?.seeker;
+    if let Some(unknown) = input.reset.iter().find(|name| !FIELDS.iter().any(|f| f.0 == *name)) {
+        let fields = FIELDS.map(|(field, _)| field).join(", ");
+        return Err(Error::invalid(format!("`{unknown}` is not one of: {fields}.")).with_field("reset"));
+    }
+    if let Some(claim) = unsupported_claim(&input, &seeker) {
+        return Err(Error::forbidden(format!(
+            "The resume does not say \"{}\", so nothing was changed. The user can add it at {}.",
+            clip(claim, 80),
+            call.app.url("/profile"),
+        )));
+    }
+    let (before, after) = (to_value(&seeker.facts)?, to_value(corrected(&seeker.facts, &input)?)?);
+    let (mut changed, mut edits) = (Vec::new(), Vec::new());
+    for (field, path) in FIELDS {
+        let edit = match fact(&after, path) {
+            _ if input.reset.iter().any(|name| name == field) => Patch::Clear,
+            value if value != fact(&before, path) => Patch::Set(value.clone()),
+            _ => continue,
+        };
+        changed.push(field.to_owned());
+        edits.push((path.to_owned(), edit));
+    }
+    if !edits.is_empty() {
+        confirm::require(input.confirm, &format!("change the profile's {}", join_and(&changed)), 0)?;
+        corrections::correct(call, edits).await?;
+    }
+    let facts = profile::load(&call.app, call.account_id()).await?.seeker.facts;
+    Ok(CorrectProfileOutput { changed, facts })
+}
+
+fn fact<'a>(facts: &'a Value, path: &str) -> &'a Value {
+    path.split('.').fold(facts, |within, name| &within[name])
+}
+
+fn corrected(facts: &ResumeFacts, input: &CorrectProfileInput) -> Result<ResumeFacts> {
+    let mut facts = facts.clone();
+    set_text(&mut facts.name, &input.name);
+    set_text(&mut facts.contact.email, &input.email);
+    set_text(&mut facts.contact.phone, &input.phone);
+    set_text(&mut facts.location, &input.location);
+    set_text(&mut facts.portfolio, &input.portfolio);
+    set_text(&mut facts.headline, &input.headline);
+    set(&mut facts.links, &input.links);
+    set(&mut facts.skills, &input.skills);
+    set(&mut facts.languages, &input.languages);
+    set(&mut facts.certifications, &input.certifications);
+    if let Some(given) = &input.experience {
+        let job = entry(&mut facts.experience, given.index, "experience")?;
+        set_text(&mut job.employer, &given.employer);
+        set_text(&mut job.title, &given.title);
+        set_text(&mut job.start, &given.start);
+        set_text(&mut job.end, &given.end);
+    }
+    if let Some(given) = &input.education {
+        let study = entry(&mut facts.education, given.index, "education")?;
+        set(&mut study.school, &given.school);
+        set_text(&mut study.degree, &given.degree);
+        set_text(&mut study.start, &given.start);
+        set_text(&mut study.end, &given.end);
+    }
+    Ok(facts)
+}
+
+fn set<T: Clone>(fact: &mut T, given: &Option<T>) {
+    if let Some(given) = given {
+        fact.clone_from(given);
+    }
+}
+
+/// An empty text removes the fact.
+fn set_text(fact: &mut Option<String>, given: &Option<String>) {
+    if let Some(given) = given.as_deref().map(str::trim) {
+        *fact = (!given.is_empty()).then(|| given.to_owned());
+    }
+}
+
+fn entry<'a, T>(entries: &'a mut [T], index: i64, field: &str) -> Result<&'a mut T> {
+    let message = format!("`{field}` has no entry {index}. Count from 0 in get_profile's list.");
+    entries.get_mut(index as usize).ok_or_else(|| Error::invalid(message).with_field(field))
+}
+
+/// The first skill, title, employer, degree or year that the user has not written themselves.
+fn unsupported_claim<'a>(input: &'a CorrectProfileInput, seeker: &Seeker) -> Option<&'a str> {
+    let facts = &seeker.facts;
+    let listed = facts.skills.iter().chain(&facts.languages).chain(&facts.certifications);
+    let own = seeker.resume_text.lines().chain(listed.map(String::as_str));
+    let own: Vec<Vec<String>> = own.map(words).collect();
+    let is_own = |claim: &str| {
+        let claim = words(claim);
+        claim.is_empty() || own.iter().any(|line| line.windows(claim.len()).any(|run| run == claim))
+    };
+    let (job, study) = (input.experience.iter(), input.education.iter());
+    let lists = [&input.skills, &input.languages, &input.certifications].into_iter().flatten();
+    let names = (job.clone().flat_map(|job| [&job.employer, &job.title]))
+        .chain(study.clone().flat_map(|study| [&study.school, &study.degree]))
+        .chain([&input.headline]);
+    let dates = (job.flat_map(|job| [&job.start, &job.end]))
+        .chain(study.flat_map(|study| [&study.start, &study.end]));
+    let years = dates.flatten().filter(|date| *date != "present").map(|date| clip(date, 4));
+    let mut claims = lists.flatten().chain(names.flatten()).map(String::as_str).chain(years);
+    claims.find(|claim| !is_own(claim))
+}
