@@ -21,6 +21,7 @@ mod geo;
 mod mcp;
 mod metrics;
 mod operations;
+mod models;
 mod orgs;
 mod outbound;
 mod profile;

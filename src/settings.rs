@@ -10,6 +10,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use url::Url;
 
+use crate::outbound::model::Provider;
+
 const SHORTEST_SECRET_KEY: usize = 32;
 
 // No `Debug`: some of these are secrets.
@@ -28,6 +30,22 @@ pub struct Settings {
     /// Signs links and encrypts model keys: 32 characters or more. Required with PostgreSQL;
     /// otherwise kept in the data folder.
     pub secret_key: Option<String>,
+    /// The API of the model that serves all users: anthropic, or openai for any server that
+    /// speaks it. By default, no model is used.
+    pub model_provider: Option<Provider>,
+    /// The model API's address. By default, the provider's own.
+    #[schemars(with = "Option<String>")]
+    pub model_url: Option<Url>,
+    /// The model API's key.
+    pub model_key: Option<String>,
+    /// The model that reads resumes and judges fit.
+    pub fast_model: Option<String>,
+    /// The model that writes letters. By default, the fast one.
+    pub smart_model: Option<String>,
+    /// Seconds to wait for a model's answer.
+    pub model_timeout: u32,
+    /// Calls a day to this model by all users together; 0 is no limit.
+    pub model_daily_budget: u32,
     /// A seeker's requests a minute; 0 is no limit.
     pub rate_limit: u32,
     /// A person's hiring requests a minute; 0 is no limit.
@@ -91,6 +109,13 @@ impl Default for Settings {
             listen: (Ipv4Addr::LOCALHOST, 3104).into(),
             public_url: None,
             secret_key: None,
+            model_provider: None,
+            model_url: None,
+            model_key: None,
+            fast_model: None,
+            smart_model: None,
+            model_timeout: 45,
+            model_daily_budget: 2000,
             rate_limit: 600,
             member_rate_limit: 120,
             org_rate_limit: 300,
@@ -135,8 +160,25 @@ impl Settings {
         }
     }
 
+    fn check_model(&self) -> anyhow::Result<()> {
+        let has_endpoint = self.model_key.is_some() || self.model_url.is_some();
+        let parts = [self.model_provider.is_some(), self.fast_model.is_some(), has_endpoint];
+        ensure!(
+            parts == [true; 3] || (parts == [false; 3] && self.smart_model.is_none()),
+            "a model needs JOBWIRE_MODEL_PROVIDER, JOBWIRE_FAST_MODEL, and JOBWIRE_MODEL_KEY or \
+             JOBWIRE_MODEL_URL"
+        );
+        ensure!(
+            self.model_url.as_ref().is_none_or(|url| matches!(url.scheme(), "http" | "https")),
+            "JOBWIRE_MODEL_URL must start with http:// or https://"
+        );
+        ensure!(self.model_timeout > 0, "JOBWIRE_MODEL_TIMEOUT must be 1 or more");
+        Ok(())
+    }
+
     /// Refuses settings that cannot work together.
     pub fn check(&self) -> anyhow::Result<()> {
+        self.check_model()?;
         if let Some(url) = &self.database_url {
             ensure!(
                 url.starts_with("postgres://") || url.starts_with("postgresql://"),

@@ -4,6 +4,7 @@ mod credits;
 mod import;
 mod inspect;
 mod key;
+mod model;
 mod org;
 mod operate;
 mod output;
@@ -69,6 +70,9 @@ enum Command {
     /// Grant credits
     #[command(subcommand)]
     Credits(credits::Command),
+    /// Set up and try a user's own language model
+    #[command(subcommand)]
+    Model(model::Command),
     /// Show what is read from files, and store nothing
     #[command(subcommand)]
     Inspect(inspect::Command),
@@ -100,6 +104,7 @@ impl Command {
             Self::Key(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Org(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Credits(command) => with_app(settings, async |app| command.run(app).await).await,
+            Self::Model(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Inspect(command) => command.run(settings).await,
             Self::Backup { file } => with_app(settings, async |app| operate::backup(app, &file).await).await,
             Self::Restore { file, replace } => {

@@ -16,6 +16,8 @@ pub struct Caller {
     pub scopes: Vec<Scope>,
     /// It runs on this machine as this user, so it can be handed a path.
     pub shares_files: bool,
+    /// Without this, results come from rules alone. A page needs a proof of work to have it.
+    pub may_ask_model: bool,
     /// Set when it is bound to an organisation.
     pub member: Option<Member>,
 }
@@ -47,6 +49,7 @@ impl Caller {
             connection_id: None,
             scopes: vec![Scope::Read, Scope::Write],
             shares_files: false,
+            may_ask_model: true,
             member: None,
         }
     }

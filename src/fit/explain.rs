@@ -96,6 +96,12 @@ fn missing_skills(candidate: &Digest, role: &Role) -> Vec<Skill> {
         .collect()
 }
 
+/// Gives `fit` another score, with the verdict and summary that go with it.
+pub fn rescore(fit: &mut Fit, score: i64) {
+    (fit.score, fit.verdict) = (score, verdict(score));
+    fit.summary = summary(fit.verdict, &fit.requirements);
+}
+
 fn summary(verdict: Verdict, requirements: &[Requirement]) -> String {
     let opening = match verdict {
         Verdict::Strong => "Strong match",

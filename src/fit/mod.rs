@@ -36,10 +36,10 @@ mod words;
 
 pub use candidate::Candidate;
 pub use digest::Digest;
-pub use explain::explain;
+pub use explain::{explain, rescore};
 pub use role::Role;
 pub use score::{merit, verdict};
-pub use screen::addresses_a_model;
+pub use screen::{addresses_a_model, resume_lines};
 pub use seeker::{Assessment, for_seeker, score_for_seeker};
 
 /// Raise this when a rule or a table changes: stored scores and digests are then made again.

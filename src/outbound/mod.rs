@@ -2,6 +2,7 @@
 
 mod guard;
 mod http;
+pub mod model;
 
 pub use guard::Refusal;
 pub use http::{FetchError, Http, Reply, Request};

@@ -1,12 +1,16 @@
 //! An account's resume: the file, its text and its facts.
 
+use serde_json::json;
+
 use super::downloads::File;
 use super::{reader, stored};
 use crate::activity::Change;
 use crate::clock::{self, Millis};
 use crate::context::{App, Call};
 use crate::error::Result;
+use crate::models::{self, Prompt, Tier};
 use crate::protocol::{ActivityKind, ResumeFacts, ResumeInfo};
+use crate::resume::Transcript;
 use crate::settings::Settings;
 use crate::store::{Db, Json, sql};
 use crate::text::clip;
@@ -15,6 +19,8 @@ use crate::{crypto, resume};
 /// What `model` and `parsedBy` say when no model was used.
 pub const HEURISTIC: &str = "heuristic";
 const LONGEST_FILE_NAME: usize = 120;
+/// A longer resume would not fit in a model's answer.
+const LONGEST_FOR_MODEL: usize = 24_000;
 
 #[derive(sqlx::FromRow)]
 pub struct StoredResume {
@@ -46,6 +52,21 @@ impl StoredResume {
         })
     }
 
+    /// Adds what a model finds in the text and the rules missed. A JSON Resume states its own facts.
+    async fn read_with_model(&mut self, call: &Call) {
+        if self.mime == "application/json" || self.text.len() > LONGEST_FOR_MODEL {
+            return;
+        }
+        let task = "Sort a resume's text into its parts. Copy exactly; never reword or add.";
+        let prompt = || Prompt { task, material: json!({ "resume": self.text }) };
+        if let Some(answer) = models::ask::<Transcript>(call, Tier::Fast, prompt).await
+            && let Some(facts) =
+                answer.value.merge(&self.facts.0, &self.text, call.app.clock.today())
+        {
+            (self.facts, self.parsed_by) = (Json(facts), answer.model);
+        }
+    }
+
     pub fn info(&self) -> ResumeInfo {
         ResumeInfo {
             file_name: self.file_name.clone(),
@@ -61,7 +82,9 @@ impl StoredResume {
 
 /// Replaces the default resume. A file that cannot be read leaves the earlier one.
 pub async fn upload(call: &Call, file_name: &str, bytes: Vec<u8>) -> Result<ResumeInfo> {
-    let resume = StoredResume::read(&call.app.settings, file_name, &bytes, call.app.now()).await?;
+    let mut resume =
+        StoredResume::read(&call.app.settings, file_name, &bytes, call.app.now()).await?;
+    resume.read_with_model(call).await;
     let (id, info) = (crypto::new_id(), resume.info());
     let mut tx = call.begin().await?;
     let text = "DELETE FROM resume WHERE account_id = $1 AND is_default";
@@ -90,7 +113,8 @@ pub async fn upload(call: &Call, file_name: &str, bytes: Vec<u8>) -> Result<Resu
 }
 
 pub(super) async fn default_of(db: &Db, account_id: &str) -> Result<Option<StoredResume>> {
-    let text = "SELECT file_name, mime, size_bytes, hash, uploaded_at, parsed_by, facts, warnings, text
+    let text =
+        "SELECT file_name, mime, size_bytes, hash, uploaded_at, parsed_by, facts, warnings, text
         FROM resume WHERE account_id = $1 AND is_default";
     sql!(text, account_id).optional(db).await
 }

@@ -9,6 +9,7 @@ mod format;
 mod parse;
 #[cfg(test)]
 mod tests;
+mod transcript;
 mod vocabulary;
 
 use jiff::civil::Date;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use self::dates::years_of_experience;
 use self::document::Document;
 use self::format::Format;
+pub use self::transcript::Transcript;
 use crate::protocol::ResumeFacts;
 use crate::text::{clip, counted};
 

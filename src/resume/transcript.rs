@@ -56,7 +56,8 @@ impl Transcript {
         let page = Page { lines: text.lines().map(squeeze).collect() };
         let jobs = page.jobs(&self.jobs);
         let education: Vec<_> = self.education.iter().filter_map(|it| page.study(it)).collect();
-        let skills: Vec<_> = self.skills.iter().filter_map(|it| page.field(it, page.all())).collect();
+        let skills: Vec<_> =
+            self.skills.iter().filter_map(|it| page.field(it, page.all())).collect();
         if jobs.is_empty() && education.is_empty() && skills.is_empty() {
             return None;
         }
@@ -135,7 +136,8 @@ impl Page {
             // The entry ends where the next begins, whether or not the model reported that one.
             let body = self.numbered(heading.end..self.lines.len()).map(|(_, line)| line);
             let body = body.take_while(|line| is_prose(line) || dates::find(line).is_none());
-            let is_claimed = |line: &&str| job.bullets.iter().any(|it| bare(&squeeze(it)) == bare(line));
+            let is_claimed =
+                |line: &&str| job.bullets.iter().any(|it| bare(&squeeze(it)) == bare(line));
             let bullets = body.map(|line| unmarked(line)).filter(is_claimed);
             Some(Experience {
                 employer: self.field(&job.employer, heading.clone()),
@@ -190,7 +192,9 @@ fn is_lower(word: &str) -> bool {
 }
 
 fn unmarked(line: &str) -> &str {
-    line.strip_prefix(['•', '-', '*', '–', '·']).and_then(|rest| rest.strip_prefix(' ')).unwrap_or(line)
+    line.strip_prefix(['•', '-', '*', '–', '·'])
+        .and_then(|rest| rest.strip_prefix(' '))
+        .unwrap_or(line)
 }
 
 fn bare(line: &str) -> &str {

@@ -10,6 +10,7 @@ mod generated;
 mod harness;
 mod keys;
 mod operations;
+mod models;
 mod profile;
 mod protocol;
 mod queue;

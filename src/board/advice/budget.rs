@@ -17,7 +17,8 @@ pub async fn check(on: Executor<'_>, call: &Call, kind: Kind) -> Result<()> {
         ORDER BY at DESC LIMIT 1 OFFSET $4";
     let blocking = sql!(text, call.account_id(), kind.name(), now - HOUR, most - 1);
     let Some((at,)) = blocking.optional::<(Millis,)>(on).await? else { return Ok(()) };
-    let message = format!("This hour's {most} new {noun} are used up. Kept results are still served.");
+    let message =
+        format!("This hour's {most} new {noun} are used up. Kept results are still served.");
     Err(Error::new(ErrorCode::RateLimited, message).retry_after(at + HOUR - now))
 }
 
@@ -27,6 +28,8 @@ pub async fn spend(tx: &mut Tx, call: &Call, kind: Kind) -> Result<()> {
     let (account_id, now) = (call.account_id(), call.app.now());
     let text = "DELETE FROM budget_use WHERE account_id = $1 AND kind = $2 AND at <= $3";
     sql!(text, account_id, kind.name(), now - HOUR).execute(&mut *tx).await?;
-    sql!("INSERT INTO budget_use VALUES ($1, $2, $3)", account_id, kind.name(), now).execute(tx).await?;
+    sql!("INSERT INTO budget_use VALUES ($1, $2, $3)", account_id, kind.name(), now)
+        .execute(tx)
+        .await?;
     Ok(())
 }

@@ -6,17 +6,25 @@ use serde::de::DeserializeOwned;
 use super::{Kind, budget, seeker_stamp};
 use crate::catalog::FullJob;
 use crate::clock::{MINUTE, Millis};
-use crate::context::Call;
+use crate::context::{App, Call};
 use crate::error::Result;
+use crate::models::{self, Availability};
 use crate::profile::StoredProfile;
-use crate::store::{Executor, Json, sql};
+use crate::profile::resumes::HEURISTIC;
+use crate::protocol::ErrorCode;
+use crate::store::{Executor, Json, Tx, sql};
 
+/// What `model` says when the rules' result stands in for a model's.
+const FALLBACK: &str = "heuristic:fallback";
 /// `force` is ignored for this long after a computation.
 const FORCE_PAUSE: Millis = MINUTE;
+/// A model that failed is not asked the same again for this long.
+const RETRY_PAUSE: Millis = 15 * MINUTE;
 
 pub struct Fresh<T> {
     pub value: T,
-    pub model: String,
+    /// The model that refined it, if one did.
+    pub model: Option<String>,
     /// Shown in the queue.
     pub score: Option<i64>,
 }
@@ -27,76 +35,171 @@ pub struct Kept<T> {
     pub was_cached: bool,
 }
 
-struct Slot<'a> {
-    call: &'a Call,
+/// Where one seeker's result for one job is kept.
+pub struct Slot<'a> {
+    app: &'a App,
+    account_id: &'a str,
     kind: Kind,
     job_id: &'a str,
     stamp: String,
-    /// An older result will not do.
-    since: Millis,
-}
-
-/// The kept result, else that of `compute`, which counts against the hourly budget.
-pub async fn get<T: Serialize + DeserializeOwned>(
-    call: &Call,
-    kind: Kind,
-    profile: &StoredProfile,
-    job: &FullJob,
     force: bool,
-    compute: impl Future<Output = Result<Fresh<T>>>,
-) -> Result<Kept<T>> {
-    let slot = Slot {
-        call,
-        kind,
-        job_id: &job.job.id,
-        stamp: seeker_stamp(kind, profile) + &job.stamp,
-        since: if force { call.app.now() - FORCE_PAUSE } else { 0 },
-    };
-    if let Some(kept) = slot.read((&call.app.db).into()).await? {
-        return Ok(kept);
-    }
-    budget::check((&call.app.db).into(), call, kind).await?;
-    let fresh = compute.await?;
-
-    let mut tx = call.begin().await?;
-    // Of several requests at once, one is counted and all get its result.
-    if let Some(kept) = slot.read((&mut tx).into()).await? {
-        return Ok(kept);
-    }
-    budget::spend(&mut tx, call, kind).await?;
-    sql!(
-        "INSERT INTO computed (account_id, job_id, kind, stamp, model, computed_at, score, value)
-         VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-         ON CONFLICT (account_id, job_id, kind)
-         DO UPDATE SET stamp = $4, model = $5, computed_at = $6, score = $7, value = $8",
-        call.account_id(),
-        slot.job_id,
-        kind.name(),
-        slot.stamp,
-        &fresh.model,
-        call.app.now(),
-        fresh.score,
-        Json(&fresh.value),
-    )
-    .execute(&mut tx)
-    .await?;
-    tx.commit().await?;
-    Ok(Kept { value: fresh.value, model: fresh.model, was_cached: false })
 }
 
-impl Slot<'_> {
-    async fn read<T: DeserializeOwned>(&self, on: Executor<'_>) -> Result<Option<Kept<T>>> {
-        let kept: Option<(Json<T>, String)> = sql!(
-            "SELECT value, model FROM computed
+#[derive(sqlx::FromRow)]
+struct Row {
+    value: String,
+    model: String,
+    computed_at: Millis,
+}
+
+impl<'a> Slot<'a> {
+    pub fn new(
+        app: &'a App,
+        account_id: &'a str,
+        kind: Kind,
+        profile: &StoredProfile,
+        job: &'a FullJob,
+        force: bool,
+    ) -> Self {
+        let stamp = seeker_stamp(kind, profile) + &job.stamp;
+        Self { app, account_id, kind, job_id: &job.job.id, stamp, force }
+    }
+
+    /// The kept result, else that of `compute`, which counts against the hourly budget.
+    pub async fn get<T: Serialize + DeserializeOwned>(
+        mut self,
+        call: &Call,
+        compute: impl Future<Output = Fresh<T>>,
+    ) -> Result<Kept<T>> {
+        let availability = models::availability(self.app, self.account_id).await?;
+        if availability == Availability::NoModel {
+            return self.by_rules(call, compute).await;
+        }
+        let mut kept = if availability == Availability::Ready && call.caller.may_ask_model {
+            self.with_model(call, compute).await?
+        } else {
+            // Forcing could only trade a model's result for a lesser one.
+            self.force = false;
+            self.by_rules(call, compute).await?
+        };
+        if kept.model == HEURISTIC {
+            FALLBACK.clone_into(&mut kept.model);
+        }
+        Ok(kept)
+    }
+
+    /// Whether [`Slot::get`] would ask a model, for a caller who may.
+    pub async fn would_ask_model(&self) -> Result<bool> {
+        let row = self.read((&self.app.db).into()).await?;
+        Ok(row.is_none_or(|row| self.awaits_model(&row))
+            && models::availability(self.app, self.account_id).await? == Availability::Ready)
+    }
+
+    /// Rules are quick, so requests that race each compute. One is counted, and all get its result.
+    async fn by_rules<T: Serialize + DeserializeOwned>(
+        &self,
+        call: &Call,
+        compute: impl Future<Output = Fresh<T>>,
+    ) -> Result<Kept<T>> {
+        if let Some(row) = self.read((&self.app.db).into()).await? {
+            return row.into_kept();
+        }
+        budget::check((&self.app.db).into(), call, self.kind).await?;
+        let fresh = compute.await;
+        let mut tx = call.begin().await?;
+        if let Some(row) = self.read((&mut tx).into()).await? {
+            return row.into_kept();
+        }
+        budget::spend(&mut tx, call, self.kind).await?;
+        self.keep(tx, fresh, HEURISTIC).await
+    }
+
+    /// A model costs, so one request computes while the others wait, and it pays first.
+    async fn with_model<T: Serialize + DeserializeOwned>(
+        &self,
+        call: &Call,
+        compute: impl Future<Output = Fresh<T>>,
+    ) -> Result<Kept<T>> {
+        if let Some(row) = self.read((&self.app.db).into()).await?
+            && !self.awaits_model(&row)
+        {
+            return row.into_kept();
+        }
+        let subject = format!("{} {}", self.kind.name(), self.job_id);
+        let span = models::longest_ask(self.app);
+        models::in_turn(call, &[&subject], span, self.pay_and_compute(call, compute)).await
+    }
+
+    async fn pay_and_compute<T: Serialize + DeserializeOwned>(
+        &self,
+        call: &Call,
+        compute: impl Future<Output = Fresh<T>>,
+    ) -> Result<Kept<T>> {
+        let stopgap = match self.read((&self.app.db).into()).await? {
+            Some(row) if !self.awaits_model(&row) => return row.into_kept(),
+            other => other,
+        };
+        let mut tx = call.begin().await?;
+        match (budget::spend(&mut tx, call, self.kind).await, stopgap) {
+            (Ok(()), _) => tx.commit().await?,
+            (Err(error), Some(row)) if error.code() == ErrorCode::RateLimited => {
+                return row.into_kept();
+            }
+            (Err(error), _) => return Err(error),
+        }
+        let fresh = compute.await;
+        self.keep(call.begin().await?, fresh, FALLBACK).await
+    }
+
+    /// Whether a model was never asked for this, or failed long enough ago.
+    fn awaits_model(&self, row: &Row) -> bool {
+        row.model == HEURISTIC
+            || (row.model == FALLBACK && row.computed_at <= self.app.now() - RETRY_PAUSE)
+    }
+
+    async fn read(&self, on: Executor<'_>) -> Result<Option<Row>> {
+        sql!(
+            "SELECT value, model, computed_at FROM computed
              WHERE account_id = $1 AND job_id = $2 AND kind = $3 AND stamp = $4 AND computed_at > $5",
-            self.call.account_id(),
+            self.account_id,
             self.job_id,
             self.kind.name(),
             &self.stamp,
-            self.since,
+            if self.force { self.app.now() - FORCE_PAUSE } else { 0 },
         )
         .optional(on)
-        .await?;
-        Ok(kept.map(|(Json(value), model)| Kept { value, model, was_cached: true }))
+        .await
+    }
+
+    async fn keep<T: Serialize>(
+        &self,
+        mut tx: Tx,
+        fresh: Fresh<T>,
+        unrefined: &str,
+    ) -> Result<Kept<T>> {
+        let model = fresh.model.unwrap_or_else(|| unrefined.to_owned());
+        let write = sql!(
+            "INSERT INTO computed (account_id, job_id, kind, stamp, model, computed_at, score, value)
+             VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
+             ON CONFLICT (account_id, job_id, kind)
+             DO UPDATE SET stamp = $4, model = $5, computed_at = $6, score = $7, value = $8",
+            self.account_id,
+            self.job_id,
+            self.kind.name(),
+            &self.stamp,
+            &model,
+            self.app.now(),
+            fresh.score,
+            Json(&fresh.value),
+        );
+        write.execute(&mut tx).await?;
+        tx.commit().await?;
+        Ok(Kept { value: fresh.value, model, was_cached: false })
+    }
+}
+
+impl Row {
+    fn into_kept<T: DeserializeOwned>(self) -> Result<Kept<T>> {
+        Ok(Kept { value: serde_json::from_str(&self.value)?, model: self.model, was_cached: true })
     }
 }

@@ -2,17 +2,20 @@
 
 mod budget;
 mod cache;
+mod rewrite;
+mod second_opinion;
 
-use self::cache::Fresh;
+use serde::Serialize;
+
+use self::cache::{Fresh, Slot};
 use super::{allowance, browse};
 use crate::catalog::{FullJob, sources};
-use crate::context::Call;
+use crate::context::{App, Call};
 use crate::crypto::fingerprint;
 use crate::error::Result;
 use crate::fit::{self, Candidate, Role};
-use crate::profile::resumes::HEURISTIC;
 use crate::profile::{self, Seeker, StoredProfile, questions};
-use crate::protocol::{CheckFitOutput, GetApplyPackOutput, JobRef, Preferences};
+use crate::protocol::{CheckFitOutput, GetApplyPackOutput, Job, JobRef, Preferences};
 use crate::writing;
 
 /// What is computed, kept and counted against a budget.
@@ -45,10 +48,13 @@ pub fn seeker_stamp(kind: Kind, profile: &StoredProfile) -> String {
 }
 
 pub async fn check_fit(call: &Call, which: &JobRef, force: bool) -> Result<CheckFitOutput> {
-    let (profile, job) = pair(call, which).await?;
-    let kept = cache::get(call, Kind::Fit, &profile, &job, force, async {
-        let fit = assess(&profile.seeker, &job).fit;
-        Ok(Fresh { score: Some(fit.score), value: fit, model: HEURISTIC.to_owned() })
+    let (profile, job) = pair(&call.app, call.account_id(), which).await?;
+    let slot = Slot::new(&call.app, call.account_id(), Kind::Fit, &profile, &job, force);
+    let kept = slot.get(call, async {
+        let assessment = assess(&profile.seeker, &job);
+        let (fit, model) =
+            second_opinion::refine(call, assessment, &profile.seeker, &job.job).await;
+        Fresh { score: Some(fit.score), value: fit, model }
     });
     let kept = kept.await?;
     let min_fit_score = profile.seeker.preferences.min_fit_score;
@@ -63,10 +69,13 @@ pub async fn check_fit(call: &Call, which: &JobRef, force: bool) -> Result<Check
 
 /// Only the letter is kept. The answers and cautions always follow the facts as they are now.
 pub async fn apply_pack(call: &Call, which: &JobRef, force: bool) -> Result<GetApplyPackOutput> {
-    let (profile, job) = pair(call, which).await?;
+    let (profile, job) = pair(&call.app, call.account_id(), which).await?;
     let seeker = &profile.seeker;
-    let kept = cache::get(call, Kind::Letter, &profile, &job, force, async {
-        Ok(Fresh { score: None, value: writing::letter(seeker, &job.job), model: HEURISTIC.to_owned() })
+    let slot = Slot::new(&call.app, call.account_id(), Kind::Letter, &profile, &job, force);
+    let kept = slot.get(call, async {
+        let template = writing::letter(seeker, &job.job);
+        let (letter, model) = rewrite::refine(call, template, seeker, &job.job).await;
+        Fresh { score: None, value: letter, model }
     });
     let kept = kept.await?;
     let form = sources::questions(&call.app, &job.posting).await?;
@@ -81,14 +90,41 @@ pub async fn apply_pack(call: &Call, which: &JobRef, force: bool) -> Result<GetA
     })
 }
 
+/// Whether this result would now cost a model call, so that a page must first prove its work.
+pub async fn would_ask_model(
+    app: &App,
+    account_id: &str,
+    kind: Kind,
+    which: &JobRef,
+    force: bool,
+) -> Result<bool> {
+    let (profile, job) = pair(app, account_id, which).await?;
+    Slot::new(app, account_id, kind, &profile, &job, force).would_ask_model().await
+}
+
+/// What a model is shown of a posting.
+#[derive(Serialize)]
+struct ShownPosting<'a> {
+    title: &'a str,
+    employer: &'a str,
+    description: String,
+}
+
+/// Leaves out the lines that speak to a model.
+fn posting_for_model(job: &Job) -> ShownPosting<'_> {
+    let lines = job.description_text.lines().filter(|line| !fit::addresses_a_model(line));
+    let description = lines.collect::<Vec<_>>().join("\n");
+    ShownPosting { title: &job.title, employer: &job.company.name, description }
+}
+
 fn assess(seeker: &Seeker, job: &FullJob) -> fit::Assessment {
     let role = Role::new(&job.job.title, &job.posting.description, &job.job);
     fit::for_seeker(&Candidate::new(&seeker.facts, &seeker.resume_text), &role, seeker)
 }
 
-async fn pair(call: &Call, which: &JobRef) -> Result<(StoredProfile, FullJob)> {
-    let profile = profile::load(&call.app, call.account_id()).await?;
-    let job = browse::job(&call.app, call.account_id(), &profile, which).await?;
-    profile.require_resume(&call.app)?;
+async fn pair(app: &App, account_id: &str, which: &JobRef) -> Result<(StoredProfile, FullJob)> {
+    let profile = profile::load(app, account_id).await?;
+    let job = browse::job(app, account_id, &profile, which).await?;
+    profile.require_resume(app)?;
     Ok((profile, job))
 }

@@ -3,12 +3,14 @@
 mod agent;
 mod boards;
 mod database;
+mod fake_model;
 mod site;
 
 use serde_json::{Value, json};
 
 pub use agent::Agent;
 pub use boards::{Asked, Boards};
+pub use fake_model::{Behaviour, FakeModel};
 pub use site::Site;
 
 pub const RESUME: &str = include_str!("../../../src/demo/imani-castellan.md");

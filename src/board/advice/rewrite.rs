@@ -1,0 +1,60 @@
+//! The smart model's rewrite of a letter, kept only as far as the fact gate passes it.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::posting_for_model;
+use crate::context::Call;
+use crate::models::{self, Prompt, Tier};
+use crate::profile::Seeker;
+use crate::protocol::{Job, Letter};
+use crate::text::squeeze;
+use crate::writing::gate;
+
+const TASK: &str = "Rewrite a cover letter and its highlights so that they read well. State only \
+    what the draft states: add no number, skill, employer, title, degree, motive or praise, and \
+    claim no larger part in any work. Keep each fact with its employer. Keep any sentence on \
+    sponsorship or work rights word for word. Write 150 to 220 words, or as many as the draft has \
+    if that is fewer, with no placeholders. The posting shows only what to stress. Give one \
+    highlight for each of the draft's, in the same order.";
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+struct Rewrite {
+    cover_letter: String,
+    highlights: Vec<String>,
+}
+
+/// The letter, and the model that rewrote it if one did.
+pub async fn refine(
+    call: &Call,
+    mut letter: Letter,
+    seeker: &Seeker,
+    job: &Job,
+) -> (Letter, Option<String>) {
+    let prompt = || {
+        let draft = json!({ "coverLetter": letter.cover_letter, "highlights": letter.highlights });
+        Prompt {
+            task: TASK,
+            material: json!({ "posting": posting_for_model(job), "draft": draft }),
+        }
+    };
+    let Some(answer) = models::ask::<Rewrite>(call, Tier::Smart, prompt).await else {
+        return (letter, None);
+    };
+    let Rewrite { cover_letter, highlights } = answer.value;
+    if gate::check_letter(cover_letter.trim(), seeker, job).is_err() {
+        // The reason quotes the letter, so it stays out of the log.
+        tracing::info!("the fact gate refused a letter by {}", answer.model);
+        return (letter, None);
+    }
+    cover_letter.trim().clone_into(&mut letter.cover_letter);
+    for (highlight, reworded) in letter.highlights.iter_mut().zip(highlights) {
+        let reworded = squeeze(&reworded);
+        if gate::check_line(&reworded, highlight).is_ok() {
+            *highlight = reworded;
+        }
+    }
+    (letter, Some(answer.model))
+}
