@@ -75,7 +75,8 @@ pub async fn ask<T: DeserializeOwned + JsonSchema>(
     tier: Tier,
     prompt: impl FnOnce() -> Prompt,
 ) -> Option<Answer<T>> {
-    try_to_ask(call, tier, prompt).await.unwrap_or_else(|error| {
+    // Boxed, as nested futures of this size overflow the stack of an unoptimised build.
+    Box::pin(try_to_ask(call, tier, prompt)).await.unwrap_or_else(|error| {
         tracing::warn!("falling back from a model: {error}");
         None
     })
@@ -127,7 +128,7 @@ async fn try_to_ask<T: DeserializeOwned + JsonSchema>(
         let answer = endpoint.ask(&app.http, &model, &prompt()).await;
         answer.map_err(|error| Error::invalid(format!("The model {model} failed: {error}")))
     };
-    let value = in_turn(call, &LANES, longest_call(app), asking).await?;
+    let value = in_turn(call, &LANES, longest_call(app), Box::pin(asking)).await?;
     Ok(Some(Answer { value, model }))
 }
 

@@ -1,5 +1,6 @@
 //! Keeps a result for as long as what it was made from stays the same.
 
+use futures_util::future::BoxFuture;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -69,7 +70,7 @@ impl<'a> Slot<'a> {
     pub async fn get<T: Serialize + DeserializeOwned>(
         mut self,
         call: &Call,
-        compute: impl Future<Output = Fresh<T>>,
+        compute: BoxFuture<'_, Fresh<T>>,
     ) -> Result<Kept<T>> {
         let availability = models::availability(self.app, self.account_id).await?;
         if availability == Availability::NoModel {
@@ -99,7 +100,7 @@ impl<'a> Slot<'a> {
     async fn by_rules<T: Serialize + DeserializeOwned>(
         &self,
         call: &Call,
-        compute: impl Future<Output = Fresh<T>>,
+        compute: BoxFuture<'_, Fresh<T>>,
     ) -> Result<Kept<T>> {
         if let Some(row) = self.read((&self.app.db).into()).await? {
             return row.into_kept();
@@ -118,7 +119,7 @@ impl<'a> Slot<'a> {
     async fn with_model<T: Serialize + DeserializeOwned>(
         &self,
         call: &Call,
-        compute: impl Future<Output = Fresh<T>>,
+        compute: BoxFuture<'_, Fresh<T>>,
     ) -> Result<Kept<T>> {
         if let Some(row) = self.read((&self.app.db).into()).await?
             && !self.awaits_model(&row)
@@ -127,13 +128,14 @@ impl<'a> Slot<'a> {
         }
         let subject = format!("{} {}", self.kind.name(), self.job_id);
         let span = models::longest_ask(self.app);
-        models::in_turn(call, &[&subject], span, self.pay_and_compute(call, compute)).await
+        models::in_turn(call, &[&subject], span, Box::pin(self.pay_and_compute(call, compute)))
+            .await
     }
 
     async fn pay_and_compute<T: Serialize + DeserializeOwned>(
         &self,
         call: &Call,
-        compute: impl Future<Output = Fresh<T>>,
+        compute: BoxFuture<'_, Fresh<T>>,
     ) -> Result<Kept<T>> {
         let stopgap = match self.read((&self.app.db).into()).await? {
             Some(row) if !self.awaits_model(&row) => return row.into_kept(),

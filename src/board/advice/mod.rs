@@ -50,13 +50,13 @@ pub fn seeker_stamp(kind: Kind, profile: &StoredProfile) -> String {
 pub async fn check_fit(call: &Call, which: &JobRef, force: bool) -> Result<CheckFitOutput> {
     let (profile, job) = pair(&call.app, call.account_id(), which).await?;
     let slot = Slot::new(&call.app, call.account_id(), Kind::Fit, &profile, &job, force);
-    let kept = slot.get(call, async {
+    let compute = async {
         let assessment = assess(&profile.seeker, &job);
         let (fit, model) =
             second_opinion::refine(call, assessment, &profile.seeker, &job.job).await;
         Fresh { score: Some(fit.score), value: fit, model }
-    });
-    let kept = kept.await?;
+    };
+    let kept = slot.get(call, Box::pin(compute)).await?;
     let min_fit_score = profile.seeker.preferences.min_fit_score;
     Ok(CheckFitOutput {
         below_min_fit_score: min_fit_score.is_some_and(|floor| kept.value.score < floor),
@@ -72,12 +72,12 @@ pub async fn apply_pack(call: &Call, which: &JobRef, force: bool) -> Result<GetA
     let (profile, job) = pair(&call.app, call.account_id(), which).await?;
     let seeker = &profile.seeker;
     let slot = Slot::new(&call.app, call.account_id(), Kind::Letter, &profile, &job, force);
-    let kept = slot.get(call, async {
+    let compute = async {
         let template = writing::letter(seeker, &job.job);
         let (letter, model) = rewrite::refine(call, template, seeker, &job.job).await;
         Fresh { score: None, value: letter, model }
-    });
-    let kept = kept.await?;
+    };
+    let kept = slot.get(call, Box::pin(compute)).await?;
     let form = sources::questions(&call.app, &job.posting).await?;
     let pack = writing::pack(seeker, &job.job, &form, kept.value);
     questions::keep(call, &pack.answers).await?;

@@ -67,7 +67,7 @@ impl Name {
         let spaced = spaced(entry);
         let own = PARENT.replace(&spaced, "");
         let mut parts: Vec<&str> = ALSO_KNOWN.split(&own).collect();
-        let may_be_cut = entry.len() == CUT_LENGTH;
+        let may_be_cut = entry.len() == CUT_LENGTH && !entry.ends_with([')', '.']);
         let is_legal_name_cut = may_be_cut && parts.len() == 1;
         // What is left of a trading name may spell another company's.
         if may_be_cut && parts.len() > 1 {
