@@ -46,6 +46,10 @@ impl Meaning {
             }
         }
         others.extend(question.matches(['$', '€', '£', '¥', '₹']).map(str::to_owned));
+        if classes.contains("pay") && (classes.contains("hope") || classes.contains("want")) {
+            classes.retain(|class| !matches!(*class, "pay" | "hope" | "want"));
+            classes.insert("salary");
+        }
         let is_portable = PORTABLE.iter().any(|class| classes.contains(class));
         if is_portable {
             classes.retain(|class| !matches!(*class, "employer" | "work"));
