@@ -38,6 +38,14 @@ pub async fn run() {
     })
     .await;
     report("the server's peak memory", format!("{} MB", peak_memory(&server.process).unwrap_or(0)));
+    if let Ok(python) = std::env::var("JOBWIRE_BENCH_PYTHON") {
+        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/bare_tantivy.py");
+        let index = tempfile::tempdir().unwrap();
+        let mut command = tokio::process::Command::new(python);
+        command.arg(script).arg(site.path("postings.jsonl")).arg(index.path());
+        let output = command.args((20..25).map(word)).stderr(Stdio::inherit()).output().await.unwrap();
+        report("bare tantivy: a common term", String::from_utf8_lossy(&output.stdout).trim());
+    }
 }
 
 async fn import(site: &Installation, agent: &Agent, count: usize) {

@@ -4,12 +4,15 @@
 //! the size of the data, and `JOBWIRE_TEST_POSTGRES` moves it to that PostgreSQL server.
 
 mod apply_loop;
+mod calls;
 mod catalog;
 #[path = "../../tests/integration/harness/database.rs"]
 mod database;
 mod generate;
+mod growth;
 mod installation;
 mod measure;
+mod resumes;
 
 use futures_util::FutureExt;
 
@@ -17,6 +20,9 @@ use futures_util::FutureExt;
 async fn main() {
     let benchmarks = [
         ("apply", apply_loop::run().boxed_local()),
+        ("calls", calls::run().boxed_local()),
+        ("growth", growth::run().boxed_local()),
+        ("resumes", resumes::run().boxed_local()),
         ("catalog", catalog::run().boxed_local()),
     ];
     let chosen: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
