@@ -10,6 +10,7 @@ use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 
 use crate::context::App;
+use crate::outbound::mail::Relay;
 use crate::settings::Settings;
 use crate::{activity, catalog, profile, web};
 
@@ -33,6 +34,7 @@ impl Server {
     }
 
     pub(crate) async fn listen(mut settings: Settings) -> anyhow::Result<Self> {
+        Relay::of(&settings)?;
         let listener = TcpListener::bind(settings.listen).await.with_context(|| {
             format!("cannot listen on {}; choose another address with --listen", settings.listen)
         })?;

@@ -1,11 +1,12 @@
 //! The operator's settings. Each field is a flag, a `JOBWIRE_*` variable and a key of the TOML
 //! file, and its comment is its help.
 
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::num::NonZeroU16;
 use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
+use ipnet::IpNet;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use url::Url;
@@ -88,6 +89,17 @@ pub struct Settings {
     pub log: String,
     /// How to write the log: text or json.
     pub log_format: LogFormat,
+    /// `open` allows anonymous visitors and new accounts. `closed` admits only the local user and
+    /// people who were added or invited.
+    pub signup: Signup,
+    /// Proxies whose X-Forwarded-For is believed: addresses, or ranges such as 10.0.0.0/8.
+    #[schemars(with = "Vec<String>")]
+    pub trusted_proxies: Vec<AddressRange>,
+    /// The mail server, as smtps://user:password@host or smtp://host:587?tls=required. Without
+    /// one, mail waits in the operator's outbox.
+    pub smtp_url: Option<String>,
+    /// The sender of mail. Required with a mail server.
+    pub mail_from: Option<String>,
     /// The program that reads a resume in a child process. By default, this one.
     #[schemars(skip)]
     #[serde(skip)]
@@ -99,6 +111,27 @@ pub struct Settings {
 pub enum LogFormat {
     Text,
     Json,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(inline)]
+pub enum Signup {
+    Open,
+    Closed,
+}
+
+#[derive(Clone, Deserialize)]
+#[serde(try_from = "String")]
+pub struct AddressRange(pub IpNet);
+
+impl TryFrom<String> for AddressRange {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let range = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
+        range.map(Self).map_err(|_| format!("{text} is neither an address nor a range"))
+    }
 }
 
 impl Default for Settings {
@@ -137,6 +170,10 @@ impl Default for Settings {
             metrics_token: None,
             log: "error,jobwire=info".to_owned(),
             log_format: LogFormat::Text,
+            signup: Signup::Closed,
+            trusted_proxies: Vec::new(),
+            smtp_url: None,
+            mail_from: None,
             program: None,
         }
     }

@@ -2,6 +2,9 @@
 
 pub mod accounts;
 pub mod keys;
+pub mod links;
+pub mod sessions;
+pub mod throttle;
 
 use crate::context::{App, Caller};
 use crate::error::Result;

@@ -49,6 +49,8 @@ enum Command {
         #[arg(long, value_name = "SLUG")]
         org: Option<String>,
     },
+    /// Print a one-time sign-in link
+    Login(User),
     /// Show or set work rights and safety settings
     #[command(subcommand)]
     Profile(profile::Command),
@@ -97,6 +99,7 @@ impl Command {
             Self::Serve => serve::serve(settings).await,
             Self::Demo => serve::demo(settings).await,
             Self::Stdio { org } => with_app(settings, async |app| serve::stdio(app, org).await).await,
+            Self::Login(user) => with_app(settings, async |app| serve::login(app, user).await).await,
             Self::Profile(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Import(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Source(command) => with_app(settings, async |app| command.run(app).await).await,

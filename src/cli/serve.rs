@@ -1,19 +1,21 @@
-//! `serve`, `demo` and `stdio`.
+//! `serve`, `demo`, `login` and `stdio`.
 
 use std::io;
 
-use super::{org, output};
-use crate::auth::keys;
+use super::{User, org, output};
+use crate::auth::{keys, links};
 use crate::context::{App, Caller, LOCAL_ACCOUNT};
 use crate::mcp::{self, SEEKER_PATH};
 use crate::protocol::{Actor, Scope};
 use crate::server::{self, Server};
-use crate::settings::Settings;
+use crate::settings::{Settings, Signup};
 
 pub async fn serve(settings: Settings) -> anyhow::Result<()> {
     let stop = stop_signal()?;
     let server = Server::listen(settings).await?;
     output::line(format!("Jobwire is at {}", server.app.base_url))?;
+    let link = links::create(&server.app, LOCAL_ACCOUNT).await?;
+    output::line(format!("Sign in, once and within the hour: {link}"))?;
     stop.await;
     server.stop().await
 }
@@ -22,19 +24,27 @@ pub async fn demo(settings: Settings) -> anyhow::Result<()> {
     let stop = stop_signal()?;
     let scratch = tempfile::Builder::new().prefix("jobwire-demo-").tempdir()?;
     let data_dir = Some(scratch.path().to_owned());
-    let server = Server::listen(Settings { data_dir, database_url: None, ..settings }).await?;
+    let settings = Settings { data_dir, database_url: None, signup: Signup::Open, ..settings };
+    let server = Server::listen(settings).await?;
     let app = &server.app;
     let secret = crate::demo::fill(app).await?;
     output::line(format!(
         "The Jobwire demo is at {}\n\
          Its people, employers and postings are fictional, and are gone when it stops.\n\n\
+         Sign in as its job seeker:\n  {}\n\n\
          Connect Claude Code:\n  {}\n\n\
          Then ask: \"Call agent_briefing, and find me three jobs that I can take.\"",
         app.base_url,
+        links::create(app, LOCAL_ACCOUNT).await?,
         keys::claude_code_command(&app.url(SEEKER_PATH), &secret),
     ))?;
     stop.await;
     server.stop().await
+}
+
+pub async fn login(app: &App, user: User) -> anyhow::Result<()> {
+    let link = user.change(app, "login", async |call| links::create(app, call.account_id()).await);
+    Ok(output::line(link.await?)?)
 }
 
 pub async fn stdio(app: &App, org: Option<String>) -> anyhow::Result<()> {

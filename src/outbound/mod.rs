@@ -2,6 +2,7 @@
 
 mod guard;
 mod http;
+pub mod mail;
 pub mod model;
 
 pub use guard::Refusal;

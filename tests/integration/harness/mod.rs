@@ -2,6 +2,7 @@
 
 mod agent;
 mod boards;
+mod browser;
 mod database;
 mod fake_model;
 mod site;
@@ -10,6 +11,7 @@ use serde_json::{Value, json};
 
 pub use agent::Agent;
 pub use boards::{Asked, Boards};
+pub use browser::Browser;
 pub use fake_model::{Behaviour, FakeModel};
 pub use site::Site;
 

@@ -1,0 +1,127 @@
+//! Who is at the browser. A cookie is the only proof: no token, and no loopback address, is one.
+
+use std::sync::{Arc, OnceLock};
+
+use axum::extract::{FromRequestParts, Request, State};
+use axum::http::HeaderMap;
+use axum::http::header::SET_COOKIE;
+use axum::http::request::Parts;
+use axum::middleware::Next;
+use axum::response::{AppendHeaders, IntoResponse, Response};
+
+use super::cookies::SESSION;
+use super::network::Network;
+use super::request;
+use crate::auth::sessions::{self, Session};
+use crate::context::{App, Caller, LOCAL_ACCOUNT};
+use crate::error::{Error, Result};
+use crate::protocol::Actor;
+
+/// Whoever asks for a page. Extracting one creates nothing.
+#[derive(Clone)]
+pub struct Visitor(Option<Session>);
+
+/// The author of a change, who becomes an anonymous owner if they are new and sign-up is open.
+pub struct Owner {
+    pub caller: Caller,
+}
+
+/// The author of a change that only a signed-in person may make.
+pub struct SignedIn {
+    pub caller: Caller,
+}
+
+/// Where an extractor leaves the secret of a new session for [`set_cookie`].
+#[derive(Clone, Default)]
+struct NewSession(Arc<OnceLock<String>>);
+
+impl Visitor {
+    /// Empty without an owner, so that every query finds nothing.
+    pub fn account_id(&self) -> &str {
+        self.0.as_ref().map_or("", |session| &session.account_id)
+    }
+
+    pub fn email(&self) -> Option<&str> {
+        self.0.as_ref()?.email.as_deref()
+    }
+
+    pub fn is_signed_in(&self) -> bool {
+        self.0.as_ref().is_some_and(|session| !session.is_anonymous)
+    }
+
+    pub fn is_operator(&self) -> bool {
+        self.account_id() == LOCAL_ACCOUNT
+    }
+}
+
+impl FromRequestParts<App> for Visitor {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        if let Some(known) = parts.extensions.get::<Self>() {
+            return Ok(known.clone());
+        }
+        let visitor = match SESSION.read(app, &parts.headers) {
+            Some(secret) => Self(sessions::find(app, &secret).await?),
+            None => Self(None),
+        };
+        parts.extensions.insert(visitor.clone());
+        Ok(visitor)
+    }
+}
+
+impl FromRequestParts<App> for Owner {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        check_own_page(app, &parts.headers)?;
+        if let Visitor(Some(session)) = Visitor::from_request_parts(parts, app).await? {
+            return Ok(Self { caller: person(&session.account_id) });
+        }
+        if parts.method.is_safe() {
+            return Err(sessions::sign_in_first());
+        }
+        let Network(network) = Network::of(app, parts);
+        let (account_id, secret) = sessions::start_anonymous(app, &network).await?;
+        if let Some(NewSession(slot)) = parts.extensions.get() {
+            _ = slot.set(secret);
+        }
+        Ok(Self { caller: person(&account_id) })
+    }
+}
+
+impl FromRequestParts<App> for SignedIn {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        check_own_page(app, &parts.headers)?;
+        let visitor = Visitor::from_request_parts(parts, app).await?;
+        let caller = visitor.is_signed_in().then(|| person(visitor.account_id()));
+        Ok(Self { caller: caller.ok_or_else(sessions::sign_in_first)? })
+    }
+}
+
+fn person(account_id: &str) -> Caller {
+    Caller::owner(account_id, Actor::User, "You")
+}
+
+/// Refuses what an agent sent, and what another site made a browser send.
+pub fn check_own_page(app: &App, headers: &HeaderMap) -> Result<()> {
+    if request::bearer(headers).is_some() {
+        return Err(Error::forbidden("Only the user can do this, on the site. No token can."));
+    }
+    // `same-site` is refused too: it covers other ports and sibling domains.
+    match request::header(headers, "sec-fetch-site") {
+        None | Some("same-origin" | "none") => request::check_origin(app, headers),
+        Some(_) => Err(Error::forbidden("Requests from another site's pages are refused.")),
+    }
+}
+
+/// Hands a new anonymous owner their cookie, however their request ended.
+pub async fn set_cookie(State(app): State<App>, mut request: Request, next: Next) -> Response {
+    let new = NewSession::default();
+    request.extensions_mut().insert(new.clone());
+    let response = next.run(request).await;
+    let cookie = new.0.get().map(|secret| (SET_COOKIE, SESSION.set(&app, secret)));
+    (AppendHeaders(cookie), response).into_response()
+}
