@@ -1,24 +1,32 @@
 //! Every HTTP route. Handlers decode, call and encode; the rules live below them.
 
 pub mod connections;
+mod api;
+mod assets;
+mod chart;
 mod cookies;
 mod failure;
 mod files;
 mod health;
+mod labels;
 pub mod network;
+mod page;
+mod pages;
 mod observe;
 pub mod request;
 pub mod session;
 mod sign_in;
 
 use axum::Router;
-use axum::middleware::from_fn_with_state;
+use axum::middleware::{from_fn, from_fn_with_state};
 
 use crate::context::App;
 use crate::mcp;
 
 pub fn router(app: &App) -> Router {
     Router::new()
+        .merge(site())
+        .merge(assets::routes())
         .merge(mcp::http::routes())
         .merge(files::routes())
         .merge(sign_in::routes())
@@ -28,4 +36,12 @@ pub fn router(app: &App) -> Router {
         .merge(health::routes())
         .layer(axum::middleware::from_fn(observe::observe))
         .with_state(app.clone())
+}
+
+/// The pages, and the web API that they call.
+fn site() -> Router<App> {
+    Router::new()
+        .merge(pages::routes())
+        .merge(api::routes())
+        .route_layer(from_fn(api::require_json))
 }
