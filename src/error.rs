@@ -82,6 +82,12 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        Self { failure: Box::new(failure), cause: None }
+    }
+}
+
 macro_rules! internal_from {
     ($($source:ty),*) => {$(
         impl From<$source> for Error {

@@ -11,6 +11,7 @@ mod call;
 mod catalog;
 mod cli;
 mod clock;
+mod collect;
 mod context;
 mod credits;
 mod crypto;

@@ -12,7 +12,7 @@ use tokio::task::JoinHandle;
 use crate::context::App;
 use crate::outbound::mail::Relay;
 use crate::settings::Settings;
-use crate::{activity, catalog, profile, web};
+use crate::{activity, catalog, collect, profile, web};
 
 /// How long requests in progress may take to finish at shutdown.
 const GRACE: Duration = Duration::from_secs(20);
@@ -76,6 +76,7 @@ pub async fn start_work(app: &App) -> anyhow::Result<JoinHandle<()>> {
         catalog::reread::handler(app).await?,
         catalog::sources::handler(app),
         profile::downloads::handler(app),
+        collect::handler(app),
     ];
     Ok(tokio::spawn(app.worker.clone().run(handlers)))
 }

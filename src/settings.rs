@@ -55,6 +55,8 @@ pub struct Settings {
     pub org_rate_limit: u32,
     /// The credits that a signed-in person's allowance is filled up to each month.
     pub monthly_credits: u32,
+    /// The same for an organisation.
+    pub monthly_org_credits: u32,
     /// The most credits that a connection may spend at once, until its user sets another figure.
     pub task_budget: u32,
     /// The same for a day.
@@ -153,6 +155,7 @@ impl Default for Settings {
             member_rate_limit: 120,
             org_rate_limit: 300,
             monthly_credits: 10_000,
+            monthly_org_credits: 10_000,
             task_budget: 500,
             daily_budget: 2_000,
             price_collection: 1,

@@ -2,8 +2,8 @@
 
 use clap::Subcommand;
 
-use super::{User, output};
-use crate::context::App;
+use super::{User, org, output};
+use crate::context::{App, Call};
 use crate::credits;
 use crate::text::counted;
 
@@ -13,6 +13,9 @@ pub enum Command {
     Grant {
         #[arg(value_name = "N", allow_negative_numbers = true)]
         credits: i64,
+        /// Grant them to this organisation
+        #[arg(long, value_name = "SLUG", conflicts_with = "user")]
+        org: Option<String>,
         #[command(flatten)]
         user: User,
     },
@@ -20,11 +23,15 @@ pub enum Command {
 
 impl Command {
     pub async fn run(self, app: &App) -> anyhow::Result<()> {
-        let Self::Grant { credits, user } = self;
-        let granting = user.change(app, "credits grant", async |call| {
+        let Self::Grant { credits, org, user } = self;
+        let granting = async |call: &Call| {
             credits::grant(call, credits).await?;
             credits::balance(app, call.account_id()).await
-        });
-        Ok(output::line(format!("{} available.", counted(granting.await?.available, "credit")))?)
+        };
+        let balance = match org {
+            Some(slug) => org::change(app, &slug, "credits grant", granting).await?,
+            None => user.change(app, "credits grant", granting).await?,
+        };
+        Ok(output::line(format!("{} available.", counted(balance.available, "credit")))?)
     }
 }

@@ -15,16 +15,21 @@ pub struct Allowance {
 
 pub async fn of<'a>(app: &App, on: impl Into<Executor<'a>>, account_id: &str) -> Result<Allowance> {
     let query = sql!(
-        "SELECT email IS NOT NULL OR id = $2,
+        "SELECT email IS NOT NULL OR id = $2, id IN (SELECT id FROM organisation),
              EXISTS (SELECT 1 FROM credit_entry WHERE account_id = $1 AND reference = $3)
          FROM account WHERE id = $1",
         account_id,
         LOCAL_ACCOUNT,
         month(app),
     );
-    let (is_person, is_renewed): (bool, bool) = query.optional(on).await?.unwrap_or_default();
-    // Anyone can make any number of anonymous owners, so they get none.
-    let monthly = if is_person { app.settings.monthly_credits.into() } else { 0 };
+    let (is_person, is_organisation, is_renewed): (bool, bool, bool) =
+        query.optional(on).await?.unwrap_or_default();
+    let monthly = match (is_person, is_organisation) {
+        (true, _) => app.settings.monthly_credits.into(),
+        (_, true) => app.settings.monthly_org_credits.into(),
+        // Anyone can make any number of anonymous owners.
+        _ => 0,
+    };
     Ok(Allowance { monthly, is_due: monthly > 0 && !is_renewed })
 }
 

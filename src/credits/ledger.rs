@@ -110,14 +110,13 @@ pub async fn entries(
     Ok(rows.into_iter().map(entry).collect())
 }
 
-/// The credits charged since a moment, by the name of their purpose.
-pub async fn charged_since(
-    db: &Db,
-    account_id: &str,
-    since: Millis,
-) -> Result<BTreeMap<String, i64>> {
+/// By the name of their purpose.
+pub async fn charged_this_month(app: &App, account_id: &str) -> Result<BTreeMap<String, i64>> {
+    let now = app.now();
+    let since = (now / DAY - i64::from(clock::date(now).day() - 1)) * DAY;
     let text = "SELECT purpose, CAST(-sum(reserved) AS BIGINT) FROM credit_entry
         WHERE account_id = $1 AND kind = $2 AND at >= $3 GROUP BY purpose";
-    let rows = sql!(text, account_id, CreditKind::Charge, since).all::<(String, i64)>(db).await?;
+    let rows: Vec<(String, i64)> =
+        sql!(text, account_id, CreditKind::Charge, since).all(&app.db).await?;
     Ok(rows.into_iter().collect())
 }

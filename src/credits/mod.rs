@@ -12,7 +12,7 @@ mod prices;
 use sqlx::types::Text;
 
 use self::ledger::Entry;
-pub use self::ledger::{charged_since, entries};
+pub use self::ledger::{charged_this_month, entries};
 pub use self::prices::{price, pricing_version};
 use crate::activity::Change;
 use crate::context::{App, Call, Caller};

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::rpc::Reply;
 use super::version::Version;
-use super::{Connection, SEEKER_PATH};
+use super::{Connection, SEEKER_PATH, tasks};
 use crate::apply;
 use crate::auth::keys::{self, HEADER_PREFIX, URL_PREFIX};
 use crate::context::App;
@@ -15,15 +15,19 @@ pub fn server_info() -> Value {
 }
 
 pub fn handshake(connection: &Connection, version: Version) -> Reply {
-    offer(connection).with("protocolVersion", version).with("serverInfo", server_info())
+    offer(connection, version).with("protocolVersion", version).with("serverInfo", server_info())
 }
 
-pub fn discovery(connection: &Connection, _: Version) -> Reply {
-    offer(connection).with("supportedVersions", Version::ALL)
+pub fn discovery(connection: &Connection, version: Version) -> Reply {
+    offer(connection, version).with("supportedVersions", Version::ALL)
 }
 
-fn offer(connection: &Connection) -> Reply {
-    Reply::of("capabilities", json!({ "tools": {}, "prompts": {}, "resources": {} }))
+fn offer(connection: &Connection, version: Version) -> Reply {
+    let mut capabilities = json!({ "tools": {}, "prompts": {}, "resources": {} });
+    if version.is_modern() && tasks::are_served(connection) {
+        capabilities["extensions"][tasks::EXTENSION] = json!({});
+    }
+    Reply::of("capabilities", capabilities)
         .with("instructions", apply::instructions(&connection.caller))
 }
 

@@ -11,7 +11,7 @@ use crate::text::clip;
 
 const VERSION_HEADER: &str = "MCP-Protocol-Version";
 const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";
-const CAPABILITIES_KEY: &str = "io.modelcontextprotocol/clientCapabilities";
+pub const CAPABILITIES_KEY: &str = "io.modelcontextprotocol/clientCapabilities";
 
 /// What a transport knows of a message beside its body.
 #[derive(Clone, Copy)]
@@ -58,6 +58,7 @@ impl Envelope<'_> {
         let subject = match request.method.as_str() {
             "tools/call" | "prompts/get" => request.params["name"].as_str(),
             "resources/read" => request.params["uri"].as_str(),
+            "tasks/get" | "tasks/update" | "tasks/cancel" => request.params["taskId"].as_str(),
             _ => None,
         };
         subject.map_or(Ok(()), |subject| self.require("Mcp-Name", subject))?;

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::rpc::{Fault, INVALID_PARAMS, Reply, Request, UNKNOWN_METHOD, UNKNOWN_RESOURCE};
 use super::version::Version;
-use super::{Connection, describe, listing};
+use super::{Connection, describe, listing, tasks};
 use crate::call::Admitted;
 use crate::clock::{MINUTE, Millis};
 use crate::error::Error;
@@ -34,6 +34,9 @@ pub async fn serve(
         ("resources/list", _) => exchange.list("resources/list", listing::resources).await,
         ("resources/templates/list", _) => {
             exchange.list("resources/templates/list", listing::templates).await
+        }
+        ("tasks/get" | "tasks/update" | "tasks/cancel", true) => {
+            tasks::serve(connection, exchange.admitted, &method, exchange.params).await
         }
         ("server/discover", true) => exchange.list("server/discover", describe::discovery).await,
         ("initialize", false) => exchange.list("initialize", describe::handshake).await,
@@ -77,8 +80,8 @@ impl Exchange<'_> {
         };
         let arguments = self.params["arguments"].take();
         match self.admitted.run(tool, arguments).await {
-            // Clients of the older versions ignore `structuredContent`, and programs expect it.
-            Ok(output) => Ok(text_reply(format!("{output:#}")).with("structuredContent", output)),
+            Ok(output) if tasks::is_wanted(tool, self.version, &self.params) => tasks::created(&output),
+            Ok(output) => Ok(tool_reply(output)),
             Err(error) => match error.code() {
                 ErrorCode::InsufficientScope => Err(unknown().into()),
                 ErrorCode::Internal => Err(error.into()),
@@ -139,6 +142,11 @@ impl Exchange<'_> {
 }
 
 type Never = std::convert::Infallible;
+
+/// Clients of the older versions ignore `structuredContent`, and programs expect it.
+pub fn tool_reply(output: Value) -> Reply {
+    text_reply(format!("{output:#}")).with("structuredContent", output)
+}
 
 fn text_reply(text: String) -> Reply {
     Reply::of("content", [json!({ "type": "text", "text": text })])

@@ -11,6 +11,7 @@ mod listing;
 mod methods;
 mod rpc;
 pub mod stdio;
+mod tasks;
 mod version;
 
 use connection::Connection;

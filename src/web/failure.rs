@@ -19,6 +19,14 @@ impl IntoResponse for Error {
 pub fn status(code: ErrorCode) -> StatusCode {
     match code {
         ErrorCode::InvalidArguments | ErrorCode::InvalidCountry => StatusCode::BAD_REQUEST,
+        ErrorCode::InvalidCommandKey
+        | ErrorCode::CommandKeyExpired
+        | ErrorCode::CommandKeyInFuture
+        | ErrorCode::UnknownProduct
+        | ErrorCode::UnsupportedUrl
+        | ErrorCode::PrivateUrl
+        | ErrorCode::UnknownCompany
+        | ErrorCode::UnknownPlace => StatusCode::BAD_REQUEST,
         ErrorCode::Unauthorized => StatusCode::UNAUTHORIZED,
         ErrorCode::Forbidden | ErrorCode::InsufficientScope => StatusCode::FORBIDDEN,
         ErrorCode::AccessDenied => StatusCode::FORBIDDEN,

@@ -5,6 +5,7 @@
 
 mod advice;
 mod catalog;
+mod collect;
 mod examples;
 mod generated;
 mod harness;

@@ -53,13 +53,17 @@ impl Expression {
     }
 }
 
-/// What a search box asks for. Quoted words are one phrase, and so is `node.js` or `full-stack`.
 pub fn phrases(text: &str) -> Vec<Expression> {
+    let cut = |word: &String| clip(word, LONGEST_WORD).to_owned();
+    let phrase = |words: &Vec<String>| Expression::Phrase(words.iter().map(cut).collect());
+    phrase_words(text).iter().map(phrase).collect()
+}
+
+/// What a search box asks for. Quoted words are one phrase, and so is `node.js` or `full-stack`.
+pub fn phrase_words(text: &str) -> Vec<Vec<String>> {
     let stretches = text.split(['"', '“', '”', '„']).zip([false, true].into_iter().cycle());
     let chunks = stretches.flat_map(|(stretch, is_quoted)| {
         stretch.split(move |c: char| !is_quoted && (c.is_whitespace() || matches!(c, ',' | ';')))
     });
-    let phrases = chunks.map(words).filter(|words| !words.is_empty());
-    let cut = |word: &String| clip(word, LONGEST_WORD).to_owned();
-    phrases.map(|words| Expression::Phrase(words.iter().map(cut).collect())).collect()
+    chunks.map(words).filter(|words| !words.is_empty()).collect()
 }

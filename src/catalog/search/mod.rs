@@ -2,6 +2,7 @@
 
 mod expression;
 
+pub use self::expression::phrase_words;
 use self::expression::{Expression, phrases};
 use super::index::Tag;
 use super::revision::sort_key;

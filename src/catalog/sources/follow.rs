@@ -7,7 +7,7 @@ use super::read::Validators;
 use super::sync::WORK;
 use crate::activity::Change;
 use crate::clock::Millis;
-use crate::context::{Call, LOCAL_ACCOUNT};
+use crate::context::{App, Call, LOCAL_ACCOUNT};
 use crate::error::{Error, Result};
 use crate::protocol::{ActivityKind, SourceOutcome};
 use crate::store::{Db, Json, sql};
@@ -17,7 +17,7 @@ use crate::{crypto, worker};
 const MOST_PRIVATE: i64 = 300;
 const LONGEST_COMPANY: usize = 200;
 const LONGEST_TOKEN: usize = 500;
-pub(super) const TOKEN_PURPOSE: &str = "source token";
+const TOKEN_PURPOSE: &str = "source token";
 
 const SELECT: &str = "
     SELECT source.*, (
@@ -62,13 +62,17 @@ pub struct Source {
     outcome: Option<Text<SourceOutcome>>,
     pub reason: Option<String>,
     pub open_jobs: i64,
-    pub(super) token: Option<String>,
+    token: Option<String>,
     pub(super) failures: i64,
     pub(super) looked_empty: bool,
     pub(super) validators: Json<Validators>,
 }
 
 impl Source {
+    pub fn token(&self, app: &App) -> Option<String> {
+        app.secret_key.open(TOKEN_PURPOSE, self.token.as_ref()?)
+    }
+
     /// `None` until its first read.
     pub fn outcome(&self) -> Option<SourceOutcome> {
         self.outcome.as_ref().map(|outcome| outcome.0)

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::address::board_in;
 use super::closing;
-use super::follow::{self, Source, TOKEN_PURPOSE};
+use super::follow::{self, Source};
 use super::read::{BoardRead, Plan, Validators, read_board};
 use crate::catalog;
 use crate::catalog::entry::job_id;
@@ -101,7 +101,7 @@ async fn read_changes(app: &App, source: &Source) -> Result<BoardRead> {
         .filter(|(_, read_at, closed_at)| *read_at >= stale_before && closed_at.is_none())
         .map(|(id, ..)| id)
         .collect();
-    let token = source.token.as_ref().and_then(|token| app.secret_key.open(TOKEN_PURPOSE, token));
+    let token = source.token(app);
     let board = board_in(&source.address)?;
     // A page can come to embed another board, to which the old one's validators mean nothing.
     let is_direct = board.slug().is_some();

@@ -1,0 +1,124 @@
+//! Turns the URLs and company names of an order into sources.
+
+use std::collections::HashSet;
+
+use crate::catalog::sources::{self, BadAddress, Source, recognise};
+use crate::catalog::{company_slug, posting::Posting};
+use crate::context::App;
+use crate::error::{Error, Result};
+use crate::outbound::Refusal;
+use crate::protocol::{ErrorCode, TaskBoard};
+use crate::store::{Db, Json, sql};
+use crate::text::{clip, squeeze};
+
+const FIELD: &str = "input.boards";
+/// How many of a company's stored postings are looked at, newest first.
+const MOST_STORED: i64 = 2_000;
+
+/// The account's own sources, then the operator's.
+pub async fn followed(db: &Db, account_id: &str) -> Result<Vec<Source>> {
+    let mut followed = sources::list(db, Some(account_id)).await?;
+    followed.extend(sources::list(db, None).await?);
+    Ok(followed)
+}
+
+/// Each board once. With no names, the followed ones.
+pub async fn resolve(app: &App, account_id: &str, names: &[String]) -> Result<Vec<TaskBoard>> {
+    let followed = followed(&app.db, account_id).await?;
+    let mut boards = Vec::new();
+    for name in names {
+        boards.extend(resolve_one(app, account_id, &followed, name).await?);
+    }
+    if names.is_empty() {
+        boards.extend(followed.iter().map(board_of));
+    }
+    let mut seen = HashSet::new();
+    boards.retain(|board| seen.insert(board.url.clone().or_else(|| board.company.clone())));
+    if boards.is_empty() {
+        let message = "No board is followed yet. Name some in `input.boards`, by their URLs.";
+        return Err(Error::new(ErrorCode::NoSources, message).with_field(FIELD));
+    }
+    Ok(boards)
+}
+
+async fn resolve_one(
+    app: &App,
+    account_id: &str,
+    followed: &[Source],
+    name: &str,
+) -> Result<Vec<TaskBoard>> {
+    // Companies come first, as some are named like a host.
+    let may_be_company = !name.contains("://");
+    if may_be_company {
+        let boards = of_company(app, account_id, followed, &company_slug(name.trim())).await?;
+        if !boards.is_empty() {
+            return Ok(boards);
+        }
+    }
+    let shown = clip(&squeeze(name), 120).to_owned();
+    let (code, message) = match recognise(app, name) {
+        Ok(board) => {
+            let address = board.address();
+            let known = followed.iter().find(|source| source.address == address);
+            return Ok(vec![
+                known.map_or(TaskBoard { url: Some(address), company: None }, board_of),
+            ]);
+        }
+        Err(BadAddress::NotUrl(_)) if may_be_company => (
+            ErrorCode::UnknownCompany,
+            format!("No company is known as \"{shown}\". Give the URL of its careers page."),
+        ),
+        Err(fault @ BadAddress::NotUrl(_)) => (ErrorCode::UnsupportedUrl, fault.to_string()),
+        Err(fault @ BadAddress::Refused(Refusal::NotPublic(_))) => {
+            (ErrorCode::PrivateUrl, format!("\"{shown}\": {fault} Give a public careers page."))
+        }
+        Err(fault) => (ErrorCode::UnsupportedUrl, format!("\"{shown}\": {fault}")),
+    };
+    Err(Error::new(code, message).with_field(FIELD))
+}
+
+/// Its followed boards; else the board that its postings link to; else its stored postings.
+async fn of_company(
+    app: &App,
+    account_id: &str,
+    followed: &[Source],
+    slug: &str,
+) -> Result<Vec<TaskBoard>> {
+    let text = "SELECT DISTINCT source_id FROM source_job JOIN job ON job.id = job_id
+        WHERE company_slug = $1";
+    let listing: Vec<String> = sql!(text, slug).column(&app.db).await?;
+    let is_its = |source: &&Source| {
+        listing.contains(&source.id)
+            || source.company.as_deref().is_some_and(|name| company_slug(name) == slug)
+    };
+    let boards: Vec<TaskBoard> = followed.iter().filter(is_its).map(board_of).collect();
+    if !boards.is_empty() {
+        return Ok(boards);
+    }
+    let text = "SELECT company_name, url FROM job
+        WHERE company_slug = $1 AND coalesce(account_id, $2) = $2 ORDER BY sort_key DESC LIMIT $3";
+    let stored: Vec<(String, String)> =
+        sql!(text, slug, account_id, MOST_STORED).all(&app.db).await?;
+    let Some((company, _)) = stored.first() else { return Ok(Vec::new()) };
+    // Any other page holds that one posting, and is no board.
+    let linked = stored.iter().filter_map(|(_, url)| recognise(app, url).ok());
+    let url = linked.filter(|board| board.slug().is_some()).map(|board| board.address()).next();
+    Ok(vec![TaskBoard { url, company: Some(company.clone()) }])
+}
+
+fn board_of(source: &Source) -> TaskBoard {
+    TaskBoard { url: Some(source.address.clone()), company: source.company.clone() }
+}
+
+/// The open jobs of a company that this account can see, with their ids.
+pub async fn stored(
+    db: &Db,
+    account_id: &str,
+    company: &str,
+) -> Result<Vec<(String, Json<Posting>)>> {
+    let text = "SELECT id, posting FROM job JOIN job_posting ON job_id = id
+        WHERE company_slug = $1 AND coalesce(account_id, $2) = $2
+            AND closed_at IS NULL AND duplicate_of IS NULL
+        ORDER BY sort_key DESC LIMIT $3";
+    sql!(text, company_slug(company), account_id, MOST_STORED).all(db).await
+}

@@ -1,0 +1,140 @@
+use axum::http::StatusCode;
+
+use super::*;
+use crate::harness::{assert_includes, posting};
+
+#[tokio::test]
+async fn only_what_matches_is_delivered_charged_and_kept_and_for_that_account_alone() {
+    let scene = Scene::new(json!({ "price_collection": 3 })).await;
+    let wanted = json!({ "boards": [board("quick")], "q": "backend pumps", "places": ["Berlin"] });
+    let order = order(&scene.agent, wanted).await;
+    assert!(scene.boards.asked("").is_empty(), "an estimate fetches nothing");
+    let id = &scene.agent.call("collect_search_jobs", order.clone()).await["task"]["taskId"];
+    let report = ended(&scene.agent, id).await;
+    let task = json!({ "status": "succeeded", "resultCount": 2, "reservedCredits": 150, "chargedCredits": 6 });
+    assert_includes(
+        &report,
+        &json!({ "task": task, "sources": [{ "outcome": "ok", "matched": 2 }] }),
+    );
+    assert_eq!(scene.balance().await, (9_994, 0));
+    assert_eq!((scene.count("job").await, scene.boards.asked("/quick/").len()), (2, 1));
+    let job = json!({ "jobId": report["results"][0]["jobId"] });
+    assert_eq!(scene.agent.call("add_to_queue", job.clone()).await["status"], "queued");
+
+    let other = scene.site.agent(&["--user", "noor@example.com"]).await;
+    let cancel = json!({ "taskId": id, "commandKey": key(0) });
+    for (tool, arguments) in [
+        ("get_job", job),
+        ("collect_get_task", json!({ "taskId": id })),
+        ("collect_cancel_task", cancel),
+    ] {
+        assert_eq!(other.refusal(tool, arguments).await["code"], "not_found", "{tool}");
+    }
+    assert_eq!(other.call("collect_get_command", receipt_of(&order)).await["outcome"], "unknown");
+    assert_eq!(other.call("collect_list_tasks", json!({})).await["tasks"], json!([]));
+    assert_eq!(other.call("search_jobs", json!({})).await["total"], 0);
+    let by_name = json!({ "productId": "job-search", "input": { "boards": ["Quick Works"] } });
+    assert_eq!(other.refusal("collect_estimate", by_name.clone()).await["code"], "unknown_company");
+    let own = scene.agent.call("collect_estimate", by_name).await;
+    assert_eq!(own["sources"][0]["url"], board("quick"));
+}
+
+#[tokio::test]
+async fn places_are_shared_among_boards_and_results_are_paged() {
+    let scene = Scene::new(json!({})).await;
+    serve(&scene.boards, "large", 40, Duration::ZERO);
+    serve(&scene.boards, "late", 40, Duration::from_millis(200));
+    let report = collect(&scene.agent, input(&["large", "late", "quick", "large"], 21)).await;
+    let shares =
+        [(40, 9), (40, 9), (3, 3)].map(|(all, got)| json!({ "matched": all, "delivered": got }));
+    assert_includes(
+        &report,
+        &json!({ "task": { "sourceCount": 3, "chargedCredits": 21 }, "sources": shares }),
+    );
+    assert!(report["hint"].as_str().unwrap().contains("83 postings matched"));
+    assert_eq!(scene.count("job").await, 21);
+
+    let (mut page, mut results) =
+        (json!({ "taskId": report["task"]["taskId"], "limit": 8 }), Vec::new());
+    for _ in 0..3 {
+        let reply = scene.agent.call("collect_get_task", page.clone()).await;
+        results.extend(reply["results"].as_array().unwrap().clone());
+        page["cursor"] = reply["nextCursor"].clone();
+    }
+    assert_eq!((&json!(results), &page["cursor"]), (&report["results"], &Value::Null));
+}
+
+#[tokio::test]
+async fn cancelling_keeps_and_charges_what_was_collected() {
+    let scene = Scene::new(json!({})).await;
+    let id = create(&scene.agent, input(&["quick", "stuck"], 10)).await;
+    let running = report_when(&scene.agent, &id, |task| task["sourcesDone"] == 1).await;
+    assert_eq!(scene.balance().await, (9_990, 10));
+    let cancel = json!({ "taskId": id, "commandKey": running["cancelKey"] });
+    for replayed in [false, true] {
+        let reply = scene.agent.call("collect_cancel_task", cancel.clone()).await;
+        let task = json!({ "status": "cancelled", "resultCount": 3, "chargedCredits": 3 });
+        assert_includes(&reply, &json!({ "task": task, "replayed": replayed }));
+        assert_eq!(scene.balance().await, (9_997, 0));
+    }
+    let receipt = json!({ "kind": "tasks.cancel", "key": running["cancelKey"] });
+    assert_eq!(scene.agent.call("truefetch_get_command", receipt).await["taskId"], id);
+}
+
+#[tokio::test]
+async fn a_task_whose_boards_all_fail_or_that_keeps_breaking_off_costs_nothing() {
+    let scene = Scene::new(json!({})).await;
+    scene.boards.on("/boards/shut/", |_| StatusCode::FORBIDDEN);
+    let report = collect(&scene.agent, input(&["gone", "shut"], 10)).await;
+    let sources = json!([{ "outcome": "failed" }, { "outcome": "blocked" }]);
+    assert_includes(&report, &json!({ "task": { "status": "failed" }, "sources": sources }));
+
+    let id = create(&scene.agent, input(&["stuck"], 10)).await;
+    report_when(&scene.agent, &id, |task| task["status"] == "running").await;
+    scene.site.database.execute("UPDATE task SET runs = 10").await;
+    scene.site.advance(Duration::from_secs(60));
+    assert_eq!(ended(&scene.agent, &id).await["task"]["status"], "failed");
+    assert_eq!(scene.balance().await, (10_000, 0));
+
+    let newest =
+        scene.agent.call("collect_list_tasks", json!({ "limit": 1, "status": "failed" })).await;
+    let older =
+        scene.agent.call("collect_list_tasks", json!({ "cursor": newest["nextCursor"] })).await;
+    assert_eq!((&newest["tasks"][0]["taskId"], &older["tasks"]), (&id, &json!([report["task"]])));
+}
+
+#[tokio::test]
+async fn followed_boards_are_the_default_and_a_shared_posting_is_given_as_itself() {
+    let scene = Scene::new(json!({})).await;
+    scene.site.run(&["source", "add", &board("quick")]).await;
+    scene.site.run(&["source", "sync"]).await;
+    let shared = "SELECT id || posting_hash FROM job WHERE account_id IS NULL ORDER BY id";
+    let before = scene.site.database.texts(shared).await;
+    let user = scene.site.agent(&["--user", "noor@example.com"]).await;
+    let report = collect(&user, json!({})).await;
+    assert_eq!(report["task"]["resultCount"], 3);
+    for result in report["results"].as_array().unwrap() {
+        assert!(before.iter().any(|job| job.starts_with(result["jobId"].as_str().unwrap())));
+    }
+
+    serve(&scene.boards, "quick", 5, Duration::ZERO);
+    assert_eq!(
+        collect(&user, json!({ "boards": ["quick works"] })).await["task"]["resultCount"],
+        5
+    );
+    assert_eq!(scene.site.database.texts(shared).await, before);
+    assert_eq!(user.call("search_jobs", json!({})).await["total"], 5);
+}
+
+#[tokio::test]
+async fn a_company_without_a_board_gives_its_stored_postings_free() {
+    let scene = Scene::new(json!({})).await;
+    scene.site.import(&[posting("1", json!({}))]).await;
+    let report = collect(&scene.agent, json!({ "boards": ["Larkspur Pay", board("quick")] })).await;
+    let task = json!({ "status": "partial", "resultCount": 4, "chargedCredits": 3 });
+    assert_includes(
+        &report,
+        &json!({ "task": task, "sources": [{ "outcome": "partial", "delivered": 1 }] }),
+    );
+    assert!(scene.boards.asked("larkspur").is_empty());
+}
