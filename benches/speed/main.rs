@@ -6,6 +6,7 @@
 mod apply_loop;
 mod calls;
 mod catalog;
+mod collect;
 #[path = "../../tests/integration/harness/database.rs"]
 mod database;
 mod generate;
@@ -24,6 +25,7 @@ async fn main() {
         ("growth", growth::run().boxed_local()),
         ("resumes", resumes::run().boxed_local()),
         ("catalog", catalog::run().boxed_local()),
+        ("collect", collect::run().boxed_local()),
     ];
     let chosen: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     for (name, benchmark) in benchmarks {

@@ -161,7 +161,7 @@ mod tests {
         assert_eq!(titles("", &["REMOTE"]).unwrap(), ["Designer", "Nurse"]);
         assert_eq!(titles("", &["Remote US"]).unwrap(), ["Nurse"]);
         assert_eq!(titles("", &["EU"]).unwrap().len(), 4);
-        for vague in ["Texas", "Atlantis-on-Sea", ""] {
+        for vague in ["Texas", "Xyzzy", ""] {
             assert_eq!(
                 titles("", &[vague]).unwrap_err().code(),
                 ErrorCode::UnknownPlace,
