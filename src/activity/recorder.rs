@@ -2,9 +2,11 @@
 //! many callers share a disk flush and a lone caller waits for no timer.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use anyhow::anyhow;
 use tokio::sync::{mpsc, oneshot};
+use tokio::time::timeout;
 
 use super::{OK, PENDING, RecordId};
 use crate::clock::Millis;
@@ -14,6 +16,7 @@ use crate::protocol::{ActivityKind, Actor, ErrorCode};
 use crate::store::{Bind, Db, Json, Query, sql};
 
 const LARGEST_GROUP: usize = 64;
+const LINGER: Duration = Duration::from_millis(10);
 const LONGEST_QUEUE: usize = 1024;
 
 /// A request that is about to run.
@@ -44,6 +47,7 @@ impl Recorder {
         tokio::spawn(async move {
             let mut group: Vec<Message> = Vec::new();
             while receiver.recv_many(&mut group, LARGEST_GROUP).await > 0 {
+                linger(&mut receiver, &mut group).await;
                 let written = write(&db, &group).await;
                 let written = written.inspect_err(|error| tracing::error!("cannot record: {error}"));
                 for waiter in group.drain(..).filter_map(|message| message.waiter) {
@@ -80,6 +84,15 @@ impl Recorder {
         match written.await {
             Ok(true) => Ok(()),
             _ => Err(Error::internal(anyhow!("the activity record could not be written"))),
+        }
+    }
+}
+
+/// Outcomes alone have nobody waiting, so they wait a moment to share the next request's flush.
+async fn linger(receiver: &mut mpsc::Receiver<Message>, group: &mut Vec<Message>) {
+    while group.len() < LARGEST_GROUP && group.iter().all(|message| message.waiter.is_none()) {
+        if !matches!(timeout(LINGER, receiver.recv_many(group, LARGEST_GROUP)).await, Ok(1..)) {
+            return;
         }
     }
 }

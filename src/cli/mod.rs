@@ -87,6 +87,8 @@ enum Command {
         #[arg(long)]
         replace: bool,
     },
+    /// Name what is misconfigured
+    Doctor,
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     #[command(name = reader::CHILD_COMMAND, hide = true)]
@@ -113,6 +115,7 @@ impl Command {
             Self::Restore { file, replace } => {
                 with_app(settings, async |app| operate::restore(app, &file, replace).await).await
             }
+            Self::Doctor => with_app(settings, operate::doctor).await,
             Self::Completions { shell } => operate::completions(shell),
             Self::ReadPdf { today } => Ok(reader::read_standard_input(today)?),
         }

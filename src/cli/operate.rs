@@ -1,13 +1,15 @@
-//! `backup`, `restore` and `completions`.
+//! `backup`, `restore`, `doctor` and `completions`.
 
 use std::io::Write;
 use std::path::Path;
 
+use anyhow::ensure;
 use clap_complete::Shell;
 
 use super::output;
 use crate::context::App;
 use crate::operations::backup;
+use crate::operations::doctor::{self, Finding};
 use crate::text::counted;
 
 pub async fn backup(app: &App, file: &Path) -> anyhow::Result<()> {
@@ -20,6 +22,19 @@ pub async fn backup(app: &App, file: &Path) -> anyhow::Result<()> {
 pub async fn restore(app: &App, file: &Path, replace: bool) -> anyhow::Result<()> {
     let rows = backup::restore(app, file, replace).await?;
     Ok(output::line(format!("Restored {}.", counted(rows, "row")))?)
+}
+
+pub async fn doctor(app: &App) -> anyhow::Result<()> {
+    let findings = doctor::examine(app).await?;
+    for finding in &findings {
+        match finding {
+            Finding::Fault(text) => output::line(format!("fault: {text}"))?,
+            Finding::Hint(text) => output::line(format!("hint: {text}"))?,
+        }
+    }
+    let faults = findings.iter().filter(|finding| matches!(finding, Finding::Fault(_))).count();
+    ensure!(faults == 0, "found {}", counted(faults, "fault"));
+    Ok(output::line("The settings and the database are sound.")?)
 }
 
 pub fn completions(shell: Shell) -> anyhow::Result<()> {

@@ -19,6 +19,8 @@ use crate::settings::Settings;
 use crate::store::{Db, sql};
 use crate::worker::Worker;
 
+const KEY_CHECK: &str = "secret_key_check";
+
 /// Cheap to clone.
 #[derive(Clone)]
 pub struct App(Arc<Services>);
@@ -78,6 +80,8 @@ impl App {
         )
         .execute(&db)
         .await?;
+        let remember = "INSERT INTO installation VALUES ($1, $2) ON CONFLICT DO NOTHING";
+        sql!(remember, KEY_CHECK, secret_key.sign(KEY_CHECK, "")).execute(&db).await?;
         Ok(Self(Arc::new(Services {
             base_url: base_url(&db, &settings, is_server).await?,
             recorder: Recorder::start(db.clone()),
@@ -100,6 +104,13 @@ impl App {
     /// The full address of `path`, which starts with a slash.
     pub fn url(&self, path: &str) -> String {
         format!("{}{path}", self.base_url)
+    }
+
+    /// Whether the secret key is the one that the database was first opened with.
+    pub async fn has_the_first_secret_key(&self) -> Result<bool> {
+        let stored = sql!("SELECT value FROM installation WHERE name = $1", KEY_CHECK);
+        let (signature,): (String,) = stored.one(&self.db).await?;
+        Ok(self.secret_key.verify(KEY_CHECK, "", &signature))
     }
 
     pub async fn close(&self) -> Result<()> {

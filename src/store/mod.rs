@@ -4,6 +4,7 @@
 pub mod copy;
 mod open;
 mod query;
+mod readers;
 mod values;
 
 use std::time::Duration;
@@ -15,6 +16,7 @@ pub(crate) use query::sql;
 pub use query::{Executor, Query};
 pub use values::{Bind, Json, Param};
 
+use self::readers::Readers;
 use crate::error::{Error, Result};
 
 #[derive(Clone)]
@@ -22,7 +24,7 @@ pub enum Db {
     /// SQLite has one writer at a time. Queueing for a single connection is fairer and faster than
     /// contending for the file's lock.
     Sqlite {
-        readers: SqlitePool,
+        readers: Readers,
         writer: SqlitePool,
     },
     Postgres(PgPool),
@@ -64,7 +66,7 @@ impl Db {
     async fn snapshot(&self) -> Result<Tx> {
         let repeatable = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
         Ok(match self {
-            Self::Sqlite { readers, .. } => Tx::Sqlite(readers.begin().await?),
+            Self::Sqlite { readers, .. } => Tx::Sqlite(readers.pool().begin().await?),
             Self::Postgres(pool) => Tx::Postgres(pool.begin_with(repeatable).await?),
         })
     }

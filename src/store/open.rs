@@ -10,11 +10,11 @@ use sqlx::migrate::MigrateError;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 
-use super::Db;
+use super::{Db, Readers};
 use crate::settings::Settings;
 
 pub const SQLITE_FILE: &str = "jobwire.db";
-const SQLITE_READERS: u32 = 4;
+const SQLITE_READERS: u32 = 5;
 const POSTGRES_CONNECTIONS: u32 = 16;
 const CACHED_STATEMENTS: usize = 256;
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -52,7 +52,7 @@ impl Db {
         let writer = writer.with_context(|| format!("cannot open {}", path.display()))?;
         sqlx::migrate!("migrations/sqlite").run(&writer).await.map_err(explain)?;
         let readers = pool(SQLITE_READERS).connect_lazy_with(options.pragma("query_only", "ON"));
-        Ok(Self::Sqlite { readers, writer })
+        Ok(Self::Sqlite { readers: Readers::new(readers), writer })
     }
 
     pub async fn open_postgres(url: &str) -> anyhow::Result<Self> {

@@ -58,9 +58,8 @@ enum Rows {
 macro_rules! run {
     ($query:ident, $on:ident, $method:ident, $from_sqlite:expr, $from_postgres:expr) => {
         match $on {
-            Executor::Pool(Db::Sqlite { readers, writer }) => {
-                let pool = if $query.only_reads() { readers } else { writer };
-                prepare!($query).$method(pool).await.map($from_sqlite)
+            Executor::Pool(Db::Sqlite { writer, .. }) => {
+                prepare!($query).$method(writer).await.map($from_sqlite)
             }
             Executor::Tx(Tx::Sqlite(tx)) => {
                 prepare!($query).$method(&mut **tx).await.map($from_sqlite)
@@ -156,7 +155,14 @@ impl Query {
     }
 
     fn fetch(self, on: Executor<'_>) -> BoxFuture<'_, Result<Rows>> {
-        Box::pin(async move { Ok(run!(self, on, fetch_all, Rows::Sqlite, Rows::Postgres)?) })
+        Box::pin(async move {
+            Ok(match on {
+                Executor::Pool(Db::Sqlite { readers, .. }) if self.only_reads() => {
+                    Rows::Sqlite(readers.fetch_all(prepare!(self)).await?)
+                }
+                on => run!(self, on, fetch_all, Rows::Sqlite, Rows::Postgres)?,
+            })
+        })
     }
 
     fn only_reads(&self) -> bool {

@@ -82,6 +82,23 @@ async fn a_database_from_a_newer_release_is_refused_untouched() {
 }
 
 #[tokio::test]
+async fn the_doctor_names_what_is_misconfigured() {
+    let site = Site::stopped(json!({})).await;
+    let report = site.run(&["doctor"]).await;
+    assert!(report.contains("hint: The catalog is empty") && !report.contains("fault"));
+    for (flag, value, named) in [
+        ("--listen", "0.0.0.0:3104", "JOBWIRE_PUBLIC_URL"),
+        ("--public-url", "http://jobs.example.com", "not https"),
+        ("--public-url", "https://jobs.example.com", "JOBWIRE_TRUSTED_PROXIES"),
+        ("--signup", "open", "JOBWIRE_SMTP_URL"),
+        ("--secret-key", "another key, which is also long enough", "JOBWIRE_SECRET_KEY"),
+    ] {
+        let outcome = site.try_run(&["doctor", flag, value]).await;
+        assert!(!outcome.success && outcome.stdout.contains(named), "{}", outcome.stdout);
+    }
+}
+
+#[tokio::test]
 async fn metrics_need_their_token_and_name_routes_by_pattern() {
     let closed = Site::start().await;
     assert_eq!(http().get(closed.url("/metrics")).send().await.unwrap().status(), 401);

@@ -1,0 +1,91 @@
+//! Looks for what is misconfigured, and says how to mend it.
+
+use crate::clock::MINUTE;
+use crate::context::{App, LOCAL_ACCOUNT};
+use crate::error::Result;
+use crate::profile;
+use crate::settings::{Settings, Signup};
+use crate::store::{Dialect, sql};
+use crate::text::counted;
+
+/// What is wrong, or merely not set up yet.
+pub enum Finding {
+    Fault(String),
+    Hint(String),
+}
+
+pub async fn examine(app: &App) -> Result<Vec<Finding>> {
+    let mut findings = of_settings(&app.settings);
+    findings.extend(of_database(app).await?);
+    findings.extend(of_content(app).await?);
+    Ok(findings)
+}
+
+fn of_settings(settings: &Settings) -> Vec<Finding> {
+    let is_exposed = !settings.listen.ip().is_loopback();
+    let public = settings.public_url.as_ref();
+    let is_remote = |url: &url::Url| !matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
+    let is_https = public.is_some_and(|url| url.scheme() == "https");
+    let faults = [
+        (
+            is_exposed && public.is_none(),
+            "The server listens beyond this machine, but its links lead to localhost. Set JOBWIRE_PUBLIC_URL.",
+        ),
+        (
+            public.is_some_and(is_remote) && !is_https,
+            "JOBWIRE_PUBLIC_URL is not https, so keys travel in the clear and OAuth clients refuse it.",
+        ),
+        (
+            is_https && settings.trusted_proxies.is_empty(),
+            "Behind its proxy, all visitors share one address and its limits. Set JOBWIRE_TRUSTED_PROXIES.",
+        ),
+        (
+            matches!(settings.signup, Signup::Open) && settings.smtp_url.is_none(),
+            "Sign-up is open, but sign-in codes reach only the operator's outbox. Set JOBWIRE_SMTP_URL.",
+        ),
+    ];
+    faults.iter().filter(|(holds, _)| *holds).map(|(_, text)| Finding::Fault((*text).to_owned())).collect()
+}
+
+async fn of_database(app: &App) -> Result<Vec<Finding>> {
+    let mut faults = Vec::new();
+    if app.db.dialect() == Dialect::Sqlite {
+        let verdict: Vec<String> = sql!("SELECT * FROM pragma_quick_check LIMIT 1").column(&app.db).await?;
+        if verdict != ["ok"] {
+            faults.push(format!("The database is damaged ({}). Restore a backup.", verdict.concat()));
+        }
+    }
+    if !app.has_the_first_secret_key().await? {
+        let text = "The secret key is not the one that this database began with, so saved model keys \
+                    and board tokens cannot be read. Set JOBWIRE_SECRET_KEY to that key, on every replica.";
+        faults.push(text.to_owned());
+    }
+    let text = "SELECT kind, max(failures) FROM work WHERE failures > 0 GROUP BY kind ORDER BY kind";
+    for (kind, failures) in sql!(text).all::<(String, i64)>(&app.db).await? {
+        let times = counted(failures, "time");
+        faults.push(format!("The background work `{kind}` has failed {times}. The server's log says why."));
+    }
+    Ok(faults.into_iter().map(Finding::Fault).collect())
+}
+
+async fn of_content(app: &App) -> Result<Vec<Finding>> {
+    let (has_jobs, has_registers, is_behind, failing): (bool, bool, bool, i64) = sql!(
+        "SELECT EXISTS (SELECT 1 FROM job), EXISTS (SELECT 1 FROM sponsor_name),
+             EXISTS (SELECT 1 FROM source WHERE due_at < $1),
+             (SELECT count(*) FROM source WHERE failures > 0 AND account_id IS NULL)",
+        app.now() - 30 * MINUTE,
+    )
+    .one(&app.db)
+    .await?;
+    let profile = profile::load(app, LOCAL_ACCOUNT).await?;
+    let failures = format!("The last read of {} fell short; see `jobwire source list`.", counted(failing, "source"));
+    let hints = [
+        (!has_jobs, "The catalog is empty. Try `jobwire source add --starter`."),
+        (!has_registers, "No sponsor register is imported; see `jobwire import sponsors --help`."),
+        (is_behind, "Sources are overdue. They are read while `jobwire serve` runs."),
+        (failing > 0, &failures),
+        (profile.resume.is_none(), "The local user has no resume. Try `jobwire import resume FILE`."),
+    ];
+    let hints = hints.iter().filter(|(holds, _)| *holds).map(|(_, text)| (*text).to_owned());
+    Ok(hints.chain(profile.seeker.rights.warnings()).map(Finding::Hint).collect())
+}
