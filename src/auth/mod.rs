@@ -3,6 +3,7 @@
 pub mod accounts;
 pub mod keys;
 pub mod links;
+pub mod proof;
 pub mod sessions;
 pub mod throttle;
 
@@ -19,4 +20,10 @@ pub enum Carrier {
 /// The agent behind a bearer secret, unless it is unknown, expired or revoked.
 pub async fn authenticate(app: &App, secret: &str, carrier: Carrier) -> Result<Option<Caller>> {
     keys::authenticate(app, secret, carrier == Carrier::Url).await
+}
+
+/// Whether the account has a credential that an agent could use now.
+pub async fn has_agent(app: &App, account_id: &str) -> Result<bool> {
+    let keys = keys::list(&app.db, account_id).await?;
+    Ok(keys.iter().any(|key| key.status(app.now()) == keys::Status::Active))
 }

@@ -13,8 +13,22 @@ use crate::protocol::{JobRef, JobSummary, QueueStatus, SearchJobsInput, SearchJo
 use crate::text::{counted, join_and};
 
 pub async fn search(app: &App, account_id: &str, input: SearchJobsInput) -> Result<SearchJobsOutput> {
+    search_by(app, account_id, input, Filter::Words).await
+}
+
+/// For the site's search box, whose `q` does not look in descriptions.
+pub async fn search_titles(app: &App, account_id: &str, input: SearchJobsInput) -> Result<SearchJobsOutput> {
+    search_by(app, account_id, input, Filter::Names).await
+}
+
+async fn search_by(
+    app: &App,
+    account_id: &str,
+    input: SearchJobsInput,
+    words: fn(String) -> Filter,
+) -> Result<SearchJobsOutput> {
     let seeker = profile::load(app, account_id).await?.seeker;
-    let Filters { mut named, applied, notes } = filters::resolve(&input, &seeker, app.now())?;
+    let Filters { mut named, applied, notes } = filters::resolve(&input, words, &seeker, app.now())?;
     let queued: HashMap<String, QueueStatus> =
         view::statuses(app, account_id).await?.into_iter().collect();
     if input.exclude_queued {

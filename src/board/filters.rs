@@ -19,7 +19,8 @@ pub struct Filters {
     pub notes: Vec<String>,
 }
 
-pub fn resolve(input: &SearchJobsInput, seeker: &Seeker, now: Millis) -> Result<Filters> {
+/// `words` makes the filter for `q`.
+pub fn resolve(input: &SearchJobsInput, words: fn(String) -> Filter, seeker: &Seeker, now: Millis) -> Result<Filters> {
     let applied = applied(input, &seeker.preferences)?;
     let mut named = Vec::new();
     let mut notes = Vec::new();
@@ -30,7 +31,7 @@ pub fn resolve(input: &SearchJobsInput, seeker: &Seeker, now: Millis) -> Result<
     let places = applied.countries.iter().flat_map(|code| expand(code)).collect();
     let since = |window| Filter::PostedSince(now - days(window) * DAY);
     let pay = input.min_pay.zip(applied.currency.clone());
-    add("q", true, applied.q.clone().map(Filter::Words));
+    add("q", true, applied.q.clone().map(words));
     add("country", input.country.is_some(), filled(places).map(Filter::Places));
     add("type", input.type_.is_some(), filled(applied.job_types.clone()).map(Filter::Types));
     add("tracks", input.tracks.is_some(), filled(applied.tracks.clone()).map(Filter::Tracks));

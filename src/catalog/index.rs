@@ -12,7 +12,7 @@ use crate::store::{Bind, Dialect, Json, Query, Tx, sql};
 use crate::text::{clip, fold, split_words};
 
 /// Raise this when the words or tags of a posting change.
-pub const VERSION: i64 = 1;
+pub const VERSION: i64 = 2;
 
 pub const LONGEST_WORD: usize = 64;
 pub const MOST_YEARS: i64 = 60;
@@ -37,6 +37,8 @@ pub enum Tag<'a> {
     MoreYearsThan(i64),
     PaidIn(&'a str),
     Undated,
+    /// A word of its title or of its employer's name.
+    Named(&'a str),
 }
 
 impl fmt::Display for Tag<'_> {
@@ -54,6 +56,7 @@ impl fmt::Display for Tag<'_> {
             Self::MoreYearsThan(years) => ("over", years.to_string()),
             Self::PaidIn(currency) => ("pay", currency.to_owned()),
             Self::Undated => ("undated", String::new()),
+            Self::Named(word) => ("named", hex::encode(clip(word, LONGEST_WORD))),
         };
         let value = value.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
         write!(f, "_{kind}_{value}")
@@ -68,6 +71,9 @@ impl Document {
         let mut terms = String::with_capacity(posting.description.len() + 256);
         for tag in tags(posting, reading) {
             _ = write!(terms, "{tag} ");
+        }
+        for word in split_words(&fold(&format!("{} {}", posting.title, posting.company))) {
+            _ = write!(terms, "{} ", Tag::Named(word));
         }
         for field in [&posting.title, &posting.company, &posting.description] {
             for word in split_words(&fold(field)).take(MOST_WORDS) {

@@ -2,6 +2,7 @@
 //! importers that real files take.
 
 mod postings;
+mod register;
 
 use std::io::Cursor;
 
@@ -9,6 +10,7 @@ use anyhow::ensure;
 
 use crate::auth::keys::{self, NewKey};
 use crate::catalog::import::{Progress, SavedFile, import};
+use crate::catalog::sponsors;
 use crate::clock::{self, DAY};
 use crate::context::{App, Call, Caller, LOCAL_ACCOUNT};
 use crate::error::Result;
@@ -17,6 +19,10 @@ use crate::protocol::{Actor, Patch, RightKind, Scope, Track, UpdatePreferencesIn
 
 /// Gives the secret of a key for the seeker's agent.
 pub async fn fill(app: &App) -> anyhow::Result<String> {
+    let today = app.clock.today();
+    let filings = sponsors::read(Cursor::new(register::csv(today)))?;
+    sponsors::store(&app.db, &filings.register, today, Some(today)).await?;
+
     let file = SavedFile {
         content: Cursor::new(postings::json_lines(app.now())?),
         name: "demo.jsonl".to_owned(),

@@ -62,3 +62,11 @@ pub async fn correct(call: &Call, edits: Vec<(String, Patch<Value>)>) -> Result<
     sql!(text, call.account_id(), Json(corrections)).execute(&mut tx).await?;
     call.commit(tx, Change::new(ActivityKind::Profile, summary)).await
 }
+
+/// Goes back to what the resume says, in everything.
+pub async fn clear(call: &Call) -> Result<()> {
+    let mut tx = call.begin().await?;
+    let text = "UPDATE profile SET corrections = NULL WHERE account_id = $1";
+    sql!(text, call.account_id()).execute(&mut tx).await?;
+    call.commit(tx, Change::new(ActivityKind::Profile, "Dropped all corrections")).await
+}

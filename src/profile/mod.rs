@@ -2,6 +2,7 @@
 
 pub mod corrections;
 pub mod downloads;
+pub mod form;
 pub mod preferences;
 pub mod questions;
 pub mod reader;
@@ -9,6 +10,7 @@ pub mod resumes;
 pub mod rights;
 mod seeker;
 mod stored;
+pub mod suggestion;
 
 pub use seeker::Seeker;
 pub use stored::{StoredProfile, load, set_rights};

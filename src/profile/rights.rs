@@ -91,6 +91,11 @@ impl WorkRights {
         self.stated.iter().filter_map(|right| self.warning(right)).collect()
     }
 
+    /// The rights that have ended or soon will, with none to follow them.
+    pub fn ending(&self) -> impl Iterator<Item = &WorkRight> {
+        self.stated.iter().filter(|right| self.warning(right).is_some())
+    }
+
     fn warning(&self, right: &WorkRight) -> Option<String> {
         let until = right.until.as_deref()?;
         let outlasts = |other: &WorkRight| {

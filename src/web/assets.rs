@@ -19,6 +19,7 @@ const STYLESHEET: &str = concat!(
     include_str!("../../assets/css/layout.css"),
     include_str!("../../assets/css/forms.css"),
     include_str!("../../assets/css/components.css"),
+    include_str!("../../assets/css/pages.css"),
 );
 
 const ASSETS: &[(&str, &[u8])] = &[

@@ -1,8 +1,27 @@
 //! How the protocol's keywords read on a page.
 
 use std::borrow::Borrow;
+use std::sync::LazyLock;
 
-use crate::protocol::{JobFlag, QueueStatus, SponsorDetail, SponsorStatus, Verdict};
+use super::page::grouped;
+use crate::auth::keys::Status;
+use crate::protocol::{
+    Activity, ActivityKind, Coverage, JobFlag, JobType, PayInterval, QueueStatus, RightKind, Salary,
+    SourceOutcome, SponsorDetail, SponsorStatus, Track, Verdict,
+};
+use crate::{geo, text};
+
+/// What a search takes in place of a country.
+pub const REGIONS: [(&str, &str); 8] = [
+    ("ALL", "Anywhere"),
+    ("REMOTE", "Remote"),
+    ("EU", "European Union"),
+    ("EUR", "Europe"),
+    ("AMER", "The Americas"),
+    ("ASIA", "Asia"),
+    ("OCE", "Oceania"),
+    ("MEA", "Middle East and Africa"),
+];
 
 pub trait Label {
     fn label(&self) -> &'static str;
@@ -51,6 +70,70 @@ labels!(JobFlag {
     AlreadyApplied => "You applied before" warn,
 });
 
+labels!(JobType {
+    Internship => "Internship" plain,
+    NewGrad => "New graduate" plain,
+    Experienced => "Experienced" plain,
+});
+
+labels!(Track {
+    Software => "Software" plain,
+    DataAi => "Data and AI" plain,
+    Hardware => "Hardware" plain,
+    Security => "Security" plain,
+    It => "IT" plain,
+    Product => "Product" plain,
+    Design => "Design" plain,
+    Engineering => "Engineering" plain,
+    Science => "Science" plain,
+    Sales => "Sales" plain,
+    Marketing => "Marketing" plain,
+    CustomerSuccess => "Customer success" plain,
+    Finance => "Finance" plain,
+    Legal => "Legal" plain,
+    People => "People" plain,
+    Operations => "Operations" plain,
+    Healthcare => "Healthcare" plain,
+    Education => "Education" plain,
+    Trades => "Trades" plain,
+    Hospitality => "Hospitality" plain,
+    Other => "Other" plain,
+});
+
+labels!(RightKind {
+    Citizen => "Citizen" plain,
+    PermanentResident => "Permanent resident" plain,
+    EuCitizen => "EU citizen" plain,
+    Opt => "OPT" plain,
+    StemOpt => "STEM OPT" plain,
+    Cpt => "CPT" plain,
+    H1b => "H-1B" plain,
+    Tn => "TN" plain,
+    EmployerVisa => "Visa tied to one employer" plain,
+    OpenPermit => "Permit for any employer" plain,
+    None => "No right to work" plain,
+});
+
+labels!(Coverage {
+    Met => "Met" good,
+    PartlyMet => "Partly met" warn,
+    Missing => "Missing" bad,
+});
+
+labels!(SourceOutcome {
+    Ok => "Healthy" good,
+    Empty => "No postings" plain,
+    Partial => "Read in part" warn,
+    Blocked => "Blocked" bad,
+    Failed => "Failed" bad,
+});
+
+labels!(Status {
+    Active => "Active" good,
+    Expired => "Expired" warn,
+    Revoked => "Revoked" bad,
+});
+
 /// A status together with its detail, as neither may be shown alone.
 pub struct Sponsorship(SponsorStatus, Option<SponsorDetail>);
 
@@ -81,4 +164,47 @@ impl Label for Sponsorship {
             (SponsorStatus::Unconfirmed, None) => "plain",
         }
     }
+}
+
+pub fn activity_tone(event: &Activity) -> &'static str {
+    match (event.kind, event.outcome.as_str()) {
+        (ActivityKind::Applied, _) => "good",
+        (ActivityKind::Queue | ActivityKind::Note, _) => "info",
+        (ActivityKind::Failed, _) => "bad",
+        (_, "ok") => "plain",
+        _ => "warn",
+    }
+}
+
+/// The name of a country or a region.
+pub fn place(code: &str) -> &str {
+    let region = REGIONS.iter().find(|(known, _)| *known == code).map(|(_, name)| *name);
+    region.or_else(|| geo::country_name(code)).unwrap_or(code)
+}
+
+/// Every country's code and name, in order of name.
+pub fn countries() -> &'static [(&'static str, &'static str)] {
+    static SORTED: LazyLock<Vec<(&str, &str)>> = LazyLock::new(|| {
+        let mut countries: Vec<_> = geo::all_countries().map(|code| (code, place(code))).collect();
+        countries.sort_by_cached_key(|(_, name)| text::fold(name));
+        countries
+    });
+    &SORTED
+}
+
+/// `USD 135,000–165,000 a year`.
+pub fn pay(salary: Option<&Salary>) -> Option<String> {
+    let Salary { min, max, currency, interval, .. } = salary?;
+    let amount = |figure: &f64| match interval {
+        PayInterval::Hour if figure.fract() != 0.0 => format!("{figure:.2}"),
+        _ => grouped(figure.round() as i64),
+    };
+    let currency = currency.as_ref().map(|code| format!("{code} ")).unwrap_or_default();
+    let range = match (min.as_ref().map(amount), max.as_ref().map(amount)) {
+        (Some(min), Some(max)) if min == max => format!("{currency}{min}"),
+        (Some(min), Some(max)) => format!("{currency}{min}–{max}"),
+        (Some(min), None) => format!("From {currency}{min}"),
+        (None, max) => format!("Up to {currency}{}", max?),
+    };
+    Some(range + if *interval == PayInterval::Hour { " an hour" } else { " a year" })
 }

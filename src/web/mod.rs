@@ -30,6 +30,7 @@ pub fn router(app: &App) -> Router {
         .merge(mcp::http::routes())
         .merge(files::routes())
         .merge(sign_in::routes())
+        .fallback(page::not_found)
         .layer(from_fn_with_state(app.clone(), session::set_cookie))
         .layer(from_fn_with_state(app.clone(), request::check_host))
         // An orchestrator's probes come under any name.

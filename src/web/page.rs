@@ -8,20 +8,21 @@ use std::borrow::Borrow;
 
 use askama::Template;
 use axum::extract::{FromRequestParts, Query};
-use axum::http::StatusCode;
+use axum::http::{HeaderMap, StatusCode};
 use axum::http::header::{
-    CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
+    ACCEPT, CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
     X_FRAME_OPTIONS,
 };
 use axum::http::request::Parts;
 use axum::response::{Html, IntoResponse, Response};
 use serde::de::DeserializeOwned;
 
-use super::failure;
+use super::{failure, request};
 use super::session::Visitor;
 use crate::clock::{self, DAY, HOUR, MINUTE, Millis};
 use crate::context::App;
 use crate::error::Error;
+use crate::settings::Signup;
 use crate::text::counted;
 
 pub const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
@@ -78,10 +79,21 @@ impl IntoResponse for ErrorPage {
     }
 }
 
+/// For an address that no route has. A browser gets a page.
+pub async fn not_found(headers: HeaderMap) -> Response {
+    let error = Error::not_found("Nothing has this address.");
+    match request::header(&headers, ACCEPT).is_some_and(|types| types.contains("text/html")) {
+        true => ErrorPage(error).into_response(),
+        false => error.into_response(),
+    }
+}
+
 /// What the layout needs: who is looking, at which page, and when.
 pub struct Frame {
     pub visitor: Visitor,
     pub now: Millis,
+    /// They own nothing here, and sign-up is closed.
+    pub must_sign_in: bool,
     path: String,
 }
 
@@ -90,7 +102,8 @@ impl FromRequestParts<App> for Frame {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, ErrorPage> {
         let visitor = Visitor::from_request_parts(parts, app).await?;
-        Ok(Self { visitor, now: app.now(), path: parts.uri.path().to_owned() })
+        let must_sign_in = visitor.account_id().is_empty() && app.settings.signup == Signup::Closed;
+        Ok(Self { visitor, now: app.now(), must_sign_in, path: parts.uri.path().to_owned() })
     }
 }
 

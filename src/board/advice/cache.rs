@@ -89,6 +89,11 @@ impl<'a> Slot<'a> {
         Ok(kept)
     }
 
+    pub async fn peek<T: DeserializeOwned>(&self) -> Result<Option<T>> {
+        let row = self.read((&self.app.db).into()).await?;
+        row.map(|row| Ok(row.into_kept()?.value)).transpose()
+    }
+
     /// Whether [`Slot::get`] would ask a model, for a caller who may.
     pub async fn would_ask_model(&self) -> Result<bool> {
         let row = self.read((&self.app.db).into()).await?;

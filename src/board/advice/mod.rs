@@ -15,7 +15,7 @@ use crate::crypto::fingerprint;
 use crate::error::Result;
 use crate::fit::{self, Candidate, Role};
 use crate::profile::{self, Seeker, StoredProfile, questions};
-use crate::protocol::{CheckFitOutput, GetApplyPackOutput, Job, JobRef, Preferences};
+use crate::protocol::{CheckFitOutput, Fit, GetApplyPackOutput, Job, JobRef, Pack, Preferences};
 use crate::writing;
 
 /// What is computed, kept and counted against a budget.
@@ -88,6 +88,20 @@ pub async fn apply_pack(call: &Call, which: &JobRef, force: bool) -> Result<GetA
         cached: kept.was_cached,
         allowance: allowance::of(&call.app.db, call.account_id(), limit, call.app.now()).await?,
     })
+}
+
+/// The fit and the pack that are already made, for a page. Nothing is spent, fetched or written.
+pub async fn kept(
+    app: &App,
+    account_id: &str,
+    profile: &StoredProfile,
+    job: &FullJob,
+) -> Result<(Option<Fit>, Option<Pack>)> {
+    let slot = |kind| Slot::new(app, account_id, kind, profile, job, false);
+    let fit = slot(Kind::Fit).peek().await?;
+    let Some(letter) = slot(Kind::Letter).peek().await? else { return Ok((fit, None)) };
+    let form = sources::known_questions(app, &job.posting).await?;
+    Ok((fit, Some(writing::pack(&profile.seeker, &job.job, &form, letter))))
 }
 
 /// Whether this result would now cost a model call, so that a page must first prove its work.

@@ -11,6 +11,7 @@ use crate::clock::Millis;
 use crate::error::Result;
 use crate::protocol::{JobType, SponsorFilter, SponsorStatus, Track};
 use crate::store::{Db, Dialect, Json, Query, sql};
+use crate::text;
 
 /// In a list of places, stands for every remote job.
 pub const REMOTE: &str = "REMOTE";
@@ -19,6 +20,8 @@ pub const REMOTE: &str = "REMOTE";
 #[derive(Clone)]
 pub enum Filter {
     Words(String),
+    /// Words of the title or of the employer's name, in any order.
+    Names(String),
     /// Any of these ISO codes, `EU` for postings that say only "Europe", or [`REMOTE`].
     Places(Vec<String>),
     Types(Vec<JobType>),
@@ -81,6 +84,10 @@ impl Plan {
             Filter::Words(text) => match phrases(text) {
                 none if none.is_empty() => self.want_any([]),
                 phrases => self.wanted.extend(phrases),
+            },
+            Filter::Names(text) => match text::words(text) {
+                none if none.is_empty() => self.want_any([]),
+                words => self.wanted.extend(words.iter().map(|word| Tag::Named(word).into())),
             },
             Filter::Places(places) => self.want_any(
                 places.iter().map(|place| if place == REMOTE { Tag::Remote } else { Tag::In(place) }),

@@ -30,15 +30,7 @@ pub async fn questions(app: &App, posting: &Posting) -> Result<Vec<FormQuestion>
     if !posting.questions.is_empty() {
         return Ok(posting.questions.clone());
     }
-    let listed = sql!(
-        "SELECT source_id, job_id, board, form, form_expires_at FROM source_job
-         JOIN source ON source.id = source_id JOIN job ON job.id = job_id
-         WHERE source_job.external_id = $1 AND origin = $2 AND board IS NOT NULL
-         ORDER BY form_expires_at DESC LIMIT 1",
-        &posting.external_id,
-        &posting.origin,
-    );
-    let Some(listed) = listed.optional::<Listed>(&app.db).await? else { return Ok(Vec::new()) };
+    let Some(listed) = listed(app, posting).await? else { return Ok(Vec::new()) };
     let known = listed.form.unwrap_or_default().0;
     if listed.form_expires_at > app.now() {
         return Ok(known);
@@ -62,4 +54,24 @@ pub async fn questions(app: &App, posting: &Posting) -> Result<Vec<FormQuestion>
     .execute(&app.db)
     .await?;
     Ok(form)
+}
+
+/// As [`questions`], from what is stored alone.
+pub async fn known_questions(app: &App, posting: &Posting) -> Result<Vec<FormQuestion>> {
+    if !posting.questions.is_empty() {
+        return Ok(posting.questions.clone());
+    }
+    Ok(listed(app, posting).await?.and_then(|listed| listed.form).unwrap_or_default().0)
+}
+
+async fn listed(app: &App, posting: &Posting) -> Result<Option<Listed>> {
+    let listed = sql!(
+        "SELECT source_id, job_id, board, form, form_expires_at FROM source_job
+         JOIN source ON source.id = source_id JOIN job ON job.id = job_id
+         WHERE source_job.external_id = $1 AND origin = $2 AND board IS NOT NULL
+         ORDER BY form_expires_at DESC LIMIT 1",
+        &posting.external_id,
+        &posting.origin,
+    );
+    listed.optional(&app.db).await
 }

@@ -14,6 +14,6 @@ mod sync;
 
 pub use address::{BadAddress, recognise};
 pub use follow::{NewSource, Owner, Source, add, find, list, remove, starter};
-pub use form::questions;
+pub use form::{known_questions, questions};
 pub use read::{BoardRead, Plan, Validators, read_board};
 pub use sync::{handler, sync};

@@ -21,9 +21,9 @@ pub struct Filed {
     pub new_hires: i64,
 }
 
-struct Year {
-    figures: H1bYear,
-    is_full: bool,
+pub struct Year {
+    pub figures: H1bYear,
+    pub is_full: bool,
 }
 
 pub fn summarise(filed: &[Filed], exports: &[Export]) -> Option<H1b> {
@@ -42,7 +42,7 @@ pub fn summarise(filed: &[Filed], exports: &[Export]) -> Option<H1b> {
 }
 
 /// Each year of which something is known, oldest first, from the export that shows the most.
-fn years(filed: &[Filed], exports: &[Export]) -> Vec<Year> {
+pub fn years(filed: &[Filed], exports: &[Export]) -> Vec<Year> {
     let rows = |id: i64| filed.iter().filter(move |row| row.export_id == id);
     let listing: Vec<_> = exports.iter().filter(|one| rows(one.id).next().is_some()).collect();
     // Absence from a filtered export says nothing, unless the same filter let the employer through.

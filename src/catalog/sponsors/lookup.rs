@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::brands;
 use super::exports::Export;
-use super::history::{Filed, summarise};
+use super::history::{Filed, Year, summarise, years};
 use super::matching::{Petitioner, by_brand, by_legal_name, is_licensee};
 use super::name::Name;
 use crate::error::Result;
 use crate::protocol::{H1b, UkSponsor};
-use crate::store::{Executor, Json, Query, sql};
+use crate::store::{Db, Executor, Json, Query, sql};
 
 const ENTRIES_PER_QUERY: usize = 500;
 
@@ -29,6 +29,22 @@ pub struct Registers<'a> {
 
 pub(super) async fn all_exports<'a>(on: impl Into<Executor<'a>>) -> Result<Vec<Export>> {
     sql!("SELECT * FROM h1b_export ORDER BY id").all(on).await
+}
+
+/// The years that `h1b` sums up, oldest first.
+pub async fn h1b_years(db: &Db, h1b: &H1b) -> Result<Vec<Year>> {
+    let mut registers = Registers::open(db).await?;
+    Ok(years(&registers.filed(&h1b.petitioners).await?, &registers.exports))
+}
+
+/// Each imported year or register, and how many names it has.
+pub async fn imported(db: &Db) -> Result<Vec<(String, i64)>> {
+    let mut exports = all_exports(db).await?;
+    exports.sort_by_key(|export| -export.fiscal_year);
+    let year = |one: &Export| (format!("H-1B, {}", one.label(one.is_full_year(&exports))), one.petitioners);
+    let (licences,): (i64,) = sql!("SELECT count(*) FROM uk_licence").one(db).await?;
+    let uk = (licences > 0).then(|| ("UK licensed sponsors".to_owned(), licences));
+    Ok(exports.iter().map(year).chain(uk).collect())
 }
 
 impl<'a> Registers<'a> {

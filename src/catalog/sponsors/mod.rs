@@ -14,10 +14,12 @@ mod lookup;
 mod matching;
 mod name;
 
+pub use self::exports::fiscal_year_of;
 pub use self::files::read;
+pub use self::history::Year;
 pub use self::import::store;
 pub use self::links::{entries_like, set_link};
-pub use self::lookup::{Record, Registers};
+pub use self::lookup::{Record, Registers, h1b_years, imported};
 use crate::error::Result;
 use crate::store::{Db, Json, Tx, sql};
 

@@ -1,24 +1,38 @@
 //! The web API, which the pages call with the visitor's cookie. A change takes the same path as a
 //! tool's: it is rate-limited, and recorded before it runs.
 
-use axum::extract::{FromRequest, Path, Request, State};
+mod keys;
+mod model;
+mod operator;
+mod profile;
+mod proof;
+
+use axum::extract::{DefaultBodyLimit, FromRequest, Path, Request, State};
 use axum::http::StatusCode;
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use axum::routing::post;
+use axum::routing::{get, post};
 use axum::{Json, Router};
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::request;
 use super::session::Owner;
 use crate::call;
-use crate::context::App;
+use crate::context::{App, Call, Caller};
 use crate::error::{Error, Result};
 use crate::protocol::{self, ErrorCode, Operation, OperationKind};
 
 pub fn routes() -> Router<App> {
     Router::new().route("/api/tools/{name}", post(run_tool))
+        .route("/api/pow", get(proof::offer))
+        .merge(profile::routes())
+        .merge(keys::routes())
+        .merge(model::routes())
+        .merge(operator::routes())
 }
 
 /// Another site's form cannot send JSON, so requiring it stops forgery even in an old browser.
@@ -47,14 +61,50 @@ impl<T: DeserializeOwned> FromRequest<App> for Body<T> {
     }
 }
 
+/// A file, as a form's file field sends it.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Upload {
+    pub file_name: String,
+    base64: String,
+}
+
+impl Upload {
+    /// Lets a route take a file of `most_bytes`, with room for the other fields.
+    pub fn limit(most_bytes: usize) -> DefaultBodyLimit {
+        DefaultBodyLimit::max(most_bytes.div_ceil(3) * 4 + (64 << 10))
+    }
+
+    pub fn bytes(&self) -> Result<Vec<u8>> {
+        BASE64_STANDARD.decode(&self.base64).map_err(|_| Error::invalid("The file is not base64."))
+    }
+}
+
+/// A change that is no tool. Like a tool's, it is finished even if the browser leaves.
+pub async fn change<T: Send + 'static, F: Future<Output = Result<T>> + Send + 'static>(
+    app: &App,
+    caller: &Caller,
+    action: &'static str,
+    run: impl FnOnce(Call) -> F + Send + 'static,
+) -> Result<Json<T>> {
+    let admitted = call::admit(app, caller).await?;
+    tokio::spawn(admitted.record(action, None, run)).await?.map(Json)
+}
+
 /// Any of a seeker's tools, as the person and not as their agent.
 async fn run_tool(
     State(app): State<App>,
     Path(name): Path<String>,
-    owner: Owner,
-    Body(arguments): Body<Value>,
+    Owner { caller }: Owner,
+    Body(mut arguments): Body<Value>,
 ) -> Result<Json<Value>> {
-    call::admit(&app, &owner.caller).await?.run(tool(&name)?, arguments).await.map(Json)
+    let tool = tool(&name)?;
+    let pow = arguments.as_object_mut().and_then(|arguments| arguments.remove("pow"));
+    let solution = pow.as_ref().and_then(Value::as_str);
+    let may_ask_model =
+        proof::pays_for_tool(&app, &caller.account_id, tool, &arguments, solution).await?;
+    let admitted = call::admit(&app, &Caller { may_ask_model, ..caller }).await?;
+    admitted.run(tool, arguments).await.map(Json)
 }
 
 pub fn tool(name: &str) -> Result<&'static Operation> {

@@ -1,12 +1,42 @@
 //! The seeker's and the operator's pages. They only read; their forms call the web API.
 
+mod agent;
 mod cart;
+mod clients;
+mod home;
+mod job;
+mod jobs;
+mod operator;
+mod profile;
+mod protocol;
+mod record;
+mod settings;
 
 use axum::Router;
 use axum::routing::get;
 
+use crate::activity;
 use crate::context::App;
+use crate::error::Result;
+use crate::protocol::{Activity, GetActivityInput};
+
+const CHANGES_SHOWN: i64 = 6;
 
 pub fn routes() -> Router<App> {
-    Router::new().route("/cart", get(cart::show))
+    Router::new()
+        .route("/", get(home::show))
+        .route("/jobs", get(jobs::show))
+        .route("/jobs/{slug}", get(job::show))
+        .route("/cart", get(cart::show))
+        .route("/profile", get(profile::show))
+        .route("/agent", get(agent::show))
+        .route("/agent/activity", get(record::show))
+        .route("/agent/protocol", get(protocol::show))
+        .route("/settings", get(settings::show))
+        .route("/operator", get(operator::show))
+}
+
+async fn recent_changes(app: &App, account_id: &str) -> Result<Vec<Activity>> {
+    let wanted = GetActivityInput { changes_only: true, limit: CHANGES_SHOWN, cursor: None };
+    Ok(activity::list(&app.db, account_id, wanted).await?.items)
 }

@@ -1,0 +1,93 @@
+//! Proof of work, which makes a visitor pay a little time for each model call that they cause.
+//!
+//! A challenge is signed and not stored, so asking for one writes nothing. A solution works once.
+
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD;
+use serde::{Deserialize, Serialize};
+
+use crate::clock::{self, MINUTE, Millis};
+use crate::context::App;
+use crate::crypto;
+use crate::error::Result;
+use crate::store::sql;
+
+const LIFETIME: Millis = 10 * MINUTE;
+/// A browser tries half of these, on average.
+const MAX_NUMBER: u32 = 150_000;
+const SIGNED_AS: &str = "proof of work";
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Purpose {
+    Fit,
+    Pack,
+    Resume,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Puzzle {
+    v: u8,
+    algorithm: String,
+    salt: String,
+    challenge: String,
+    max_number: u32,
+    expires_at: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Challenge {
+    #[serde(flatten)]
+    puzzle: Puzzle,
+    signature: String,
+}
+
+#[derive(Deserialize)]
+struct Solution {
+    #[serde(flatten)]
+    challenge: Challenge,
+    number: u32,
+}
+
+pub fn challenge(app: &App, purpose: Purpose) -> Challenge {
+    let salt = crypto::random_secret();
+    let puzzle = Puzzle {
+        v: 1,
+        algorithm: "SHA-256".to_owned(),
+        challenge: digest(&salt, rand::random_range(0..=MAX_NUMBER)),
+        salt,
+        max_number: MAX_NUMBER,
+        expires_at: clock::iso(app.now() + LIFETIME),
+    };
+    let signature = app.secret_key.sign(SIGNED_AS, &crypto::fingerprint(&(purpose, &puzzle)));
+    Challenge { puzzle, signature }
+}
+
+/// Uses a solution up. False if it is wrong, late, for another purpose or already used.
+pub async fn redeem(app: &App, purpose: Purpose, encoded: &str) -> Result<bool> {
+    let Some((challenge, expires_at)) = verified(app, purpose, encoded) else { return Ok(false) };
+    let mut tx = app.db.begin().await?;
+    // Kept a while longer, for a replica whose clock is behind.
+    let forget = sql!("DELETE FROM spent_proof WHERE expires_at < $1", app.now() - LIFETIME);
+    forget.execute(&mut tx).await?;
+    let text = "INSERT INTO spent_proof VALUES ($1, $2) ON CONFLICT DO NOTHING";
+    let is_first = sql!(text, challenge, expires_at).execute(&mut tx).await? == 1;
+    tx.commit().await?;
+    Ok(is_first)
+}
+
+fn verified(app: &App, purpose: Purpose, encoded: &str) -> Option<(String, Millis)> {
+    let json = BASE64_URL_SAFE_NO_PAD.decode(encoded.trim_end_matches('=')).ok()?;
+    let Solution { challenge: Challenge { puzzle, signature }, number } =
+        serde_json::from_slice(&json).ok()?;
+    let expires_at = puzzle.expires_at.parse::<jiff::Timestamp>().ok()?.as_millisecond();
+    let is_ours =
+        app.secret_key.verify(SIGNED_AS, &crypto::fingerprint(&(purpose, &puzzle)), &signature);
+    let is_solved = digest(&puzzle.salt, number) == puzzle.challenge;
+    (is_ours && is_solved && app.now() < expires_at).then_some((puzzle.challenge, expires_at))
+}
+
+fn digest(salt: &str, number: u32) -> String {
+    crypto::sha256(format!("{salt}{number}"))
+}

@@ -1,0 +1,122 @@
+//! `/`: the first-run steps, then today's state.
+
+use askama::Template;
+use axum::extract::State;
+use serde_json::json;
+
+use super::{jobs, recent_changes};
+use crate::board::view::{self, Slice};
+use crate::board::{allowance, entries};
+use crate::context::App;
+use crate::profile::{self, Seeker, questions};
+use crate::protocol::{Activity, Allowance, QueueCounts, QueueItem, QueueStatus, WorkRight};
+use crate::web::labels::{self, Label};
+use crate::web::page::{self, Frame, Page, render};
+use crate::{auth, text};
+
+const JOBS_SHOWN: i64 = 6;
+const QUESTIONS_COUNTED: usize = 200;
+
+struct Step {
+    title: &'static str,
+    reason: &'static str,
+    action: &'static str,
+    path: &'static str,
+    is_done: bool,
+}
+
+#[derive(Template)]
+#[template(path = "home.html")]
+struct Home {
+    frame: Frame,
+    name: Option<String>,
+    has_begun: bool,
+    steps: [Step; 5],
+    ending_rights: Vec<WorkRight>,
+    open_questions: usize,
+    counts: QueueCounts,
+    allowance: Allowance,
+    new_jobs: i64,
+    next: Vec<QueueItem>,
+    activity: Vec<Activity>,
+}
+
+pub async fn show(State(app): State<App>, frame: Frame) -> Page {
+    let account_id = frame.account_id();
+    let profile = profile::load(&app, account_id).await?;
+    let Seeker { facts, rights, preferences, .. } = &profile.seeker;
+    let counts = entries::counts(&app.db, account_id).await?;
+    let done = [
+        profile.resume.is_some(),
+        !rights.stated.is_empty(),
+        profile.completeness().has_preferences,
+        counts.total > 0,
+        auth::has_agent(&app, account_id).await?,
+    ];
+    let first = Slice { status: Some(QueueStatus::Queued), limit: JOBS_SHOWN, offset: 0 };
+    let open = questions::open(&app.db, account_id, preferences, QUESTIONS_COUNTED).await?;
+    let this_week = jobs::search(&app, account_id, json!({ "window": "7d", "limit": 1 })).await?;
+    render(Home {
+        name: facts.name.clone(),
+        has_begun: done.contains(&true),
+        steps: steps(done),
+        ending_rights: rights.ending().cloned().collect(),
+        open_questions: open.len(),
+        counts,
+        allowance: allowance::of(&app.db, account_id, preferences.daily_limit, app.now()).await?,
+        new_jobs: this_week.total,
+        next: view::list(&app, account_id, &profile, first).await?,
+        activity: recent_changes(&app, account_id).await?,
+        frame,
+    })
+}
+
+fn steps([resume, rights, preferences, jobs, agent]: [bool; 5]) -> [Step; 5] {
+    [
+        Step {
+            title: "Add your resume",
+            reason: "Fit scores, letters and form answers come from it and from nothing else.",
+            action: "Upload a resume",
+            path: "/profile#resume",
+            is_done: resume,
+        },
+        Step {
+            title: "Say where you may work",
+            reason: "Only you can state this. Until you do, every visa question comes back to you.",
+            action: "State work rights",
+            path: "/profile#rights",
+            is_done: rights,
+        },
+        Step {
+            title: "Choose what you are looking for",
+            reason: "Fields, levels and countries. Every search starts from these.",
+            action: "Set preferences",
+            path: "/profile#preferences",
+            is_done: preferences,
+        },
+        Step {
+            title: "Queue a few jobs",
+            reason: "Each posting shows what it says about sponsorship, in its own words.",
+            action: "Find jobs",
+            path: "/jobs",
+            is_done: jobs,
+        },
+        Step {
+            title: "Connect your agent",
+            reason: "Claude, ChatGPT, Cursor, VS Code or any other MCP client, within your limits.",
+            action: "Connect an agent",
+            path: "/agent",
+            is_done: agent,
+        },
+    ]
+}
+
+impl Home {
+    fn is_current(&self, step: &Step) -> bool {
+        self.steps.iter().find(|one| !one.is_done).is_some_and(|first| first.path == step.path)
+    }
+
+    fn steps_done(&self) -> usize {
+        self.steps.iter().filter(|step| step.is_done).count()
+    }
+}

@@ -1,0 +1,107 @@
+//! `/jobs/{slug}`: one posting, its employer's record, and the fit and pack that were made for it.
+
+use askama::Template;
+use axum::extract::{Path, State};
+
+use crate::board::{advice, browse};
+use crate::catalog::sponsors::{self, Year};
+use crate::context::App;
+use crate::error::Error;
+use crate::protocol::{
+    AnswerSource, Company, Coverage, ErrorCode, Fit, Importance, Job, JobRef, Pack, SponsorRollup,
+};
+use crate::web::chart::{Chart, Point};
+use crate::web::labels::{self, Label, Sponsorship};
+use crate::web::page::{self, Frame, Page, render};
+use crate::{profile, text};
+
+const YEARS_SHOWN: usize = 6;
+const LONGEST_HEADING: usize = 50;
+
+#[derive(Template)]
+#[template(path = "job.html")]
+struct JobPage<'a> {
+    frame: Frame,
+    job: &'a Job,
+    description: Vec<Block<'a>>,
+    other_postings: Option<Chart>,
+    approvals: Chart,
+    partial_years: Vec<&'a str>,
+    has_resume: bool,
+    fit: Option<Fit>,
+    pack: Option<Pack>,
+}
+
+#[derive(Debug, PartialEq)]
+enum Block<'a> {
+    Heading(&'a str),
+    Paragraph(&'a str),
+    List(Vec<&'a str>),
+}
+
+pub async fn show(State(app): State<App>, frame: Frame, Path(slug): Path<String>) -> Page {
+    let account_id = frame.account_id();
+    let profile = profile::load(&app, account_id).await?;
+    let which = JobRef { slug: Some(slug), ..JobRef::default() };
+    let full = browse::job(&app, account_id, &profile, &which).await.map_err(for_a_person)?;
+    let (fit, pack) = advice::kept(&app, account_id, &profile, &full).await?;
+    let company = &full.job.company;
+    let years = match &company.h1b {
+        Some(h1b) => sponsors::h1b_years(&app.db, h1b).await?,
+        None => Vec::new(),
+    };
+    let years = &years[years.len().saturating_sub(YEARS_SHOWN)..];
+    let partial = years.iter().filter(|year| !year.is_full);
+    render(JobPage {
+        job: &full.job,
+        description: blocks(&full.posting.description),
+        other_postings: other_postings(company),
+        approvals: Chart::columns("Approved petitions, by fiscal year", years.iter().map(column)),
+        partial_years: partial.map(|year| year.figures.label.as_str()).collect(),
+        has_resume: profile.resume.is_some(),
+        fit,
+        pack,
+        frame,
+    })
+}
+
+fn for_a_person(error: Error) -> Error {
+    match error.code() {
+        ErrorCode::NotFound => Error::not_found("No job has this address."),
+        _ => error,
+    }
+}
+
+fn column(Year { figures, is_full }: &Year) -> Point {
+    let (mark, class) = if *is_full { ("", "") } else { ("*", "partial") };
+    Point { class, ..Point::new(format!("{}{mark}", figures.fiscal_year), figures.approvals) }
+}
+
+fn other_postings(company: &Company) -> Option<Chart> {
+    let rollup = company.sponsor_rollup.as_ref().filter(|rollup| rollup.total > 1)?;
+    let SponsorRollup { total, sponsors, no_sponsor, unconfirmed } = *rollup;
+    let bars = [
+        ("Sponsors", sponsors, "good"),
+        ("Unconfirmed", unconfirmed, "plain"),
+        ("Does not", no_sponsor, "bad"),
+    ];
+    let points = bars.map(|(label, count, class)| Point { class, ..Point::new(label, count) });
+    Some(Chart::bars(format!("All {total} open postings at {}", company.name), points))
+}
+
+/// Gives plain text back the shape that it had on the employer's page.
+fn blocks(description: &str) -> Vec<Block<'_>> {
+    let mut blocks = Vec::new();
+    for line in description.lines().map(str::trim).filter(|line| !line.is_empty()) {
+        let item = ["- ", "* ", "• "].iter().find_map(|bullet| line.strip_prefix(bullet));
+        let is_heading = line.len() <= LONGEST_HEADING
+            && line.trim_end_matches([':', '?']).chars().all(|c| c.is_alphabetic() || " '’&/-".contains(c));
+        match (item, blocks.last_mut()) {
+            (Some(item), Some(Block::List(items))) => items.push(item),
+            (Some(item), _) => blocks.push(Block::List(vec![item])),
+            _ if is_heading => blocks.push(Block::Heading(line)),
+            _ => blocks.push(Block::Paragraph(line)),
+        }
+    }
+    blocks
+}

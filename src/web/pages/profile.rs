@@ -1,0 +1,96 @@
+//! `/profile`: the resume and its facts, work rights, preferences and answers.
+
+use askama::Template;
+use axum::extract::State;
+
+use crate::context::App;
+use crate::profile::rights::WorkRights;
+use crate::profile::{self, Seeker, questions, suggestion};
+use crate::protocol::{
+    Completeness, JobType, Preferences, ResumeFacts, ResumeInfo, RightKind, Track, WorkRight,
+};
+use crate::web::labels::{self, Label};
+use crate::web::page::{Frame, Page, render};
+use crate::{crypto, geo, text};
+
+const QUESTIONS_SHOWN: usize = 20;
+const UNKNOWN: &str = "Not found";
+
+#[derive(Template)]
+#[template(path = "profile.html")]
+struct Profile {
+    frame: Frame,
+    completeness: Completeness,
+    resume: Option<ResumeInfo>,
+    facts: ResumeFacts,
+    rights: WorkRights,
+    /// What the resume says of work rights, until the user has dealt with it.
+    unconfirmed_line: Option<String>,
+    suggestion: Option<WorkRight>,
+    preferences: Preferences,
+    open_questions: Vec<(String, Vec<String>)>,
+}
+
+pub async fn show(State(app): State<App>, frame: Frame) -> Page {
+    let profile = profile::load(&app, frame.account_id()).await?;
+    let completeness = profile.completeness();
+    let Seeker { facts, rights, preferences, .. } = profile.seeker;
+    let open = questions::open(&app.db, frame.account_id(), &preferences, QUESTIONS_SHOWN).await?;
+    let line = facts.work_authorization.clone();
+    let suggestion = line.as_deref().and_then(|line| suggestion::from_resume(line, &rights));
+    render(Profile {
+        frame,
+        completeness,
+        resume: profile.resume,
+        unconfirmed_line: line.filter(|_| suggestion.is_some() || rights.stated.is_empty()),
+        suggestion,
+        facts,
+        rights,
+        preferences,
+        open_questions: open,
+    })
+}
+
+impl Profile {
+    /// `value` is a country's code or a kind of right.
+    fn suggests(&self, value: &str) -> bool {
+        let suggestion = self.suggestion.as_ref();
+        suggestion.is_some_and(|right| right.country == value || right.kind.as_str() == value)
+    }
+
+    fn has_ended(&self, right: &WorkRight) -> bool {
+        !self.rights.current().any(|current| current == right)
+    }
+
+    fn lists(&self) -> [(&str, &str, &[String]); 4] {
+        [
+            ("skills", "Skills", &self.facts.skills),
+            ("languages", "Languages", &self.facts.languages),
+            ("certifications", "Certifications", &self.facts.certifications),
+            ("links", "Links", &self.facts.links),
+        ]
+    }
+
+    /// By name, unless the name would not be read back as the same country.
+    fn countries(&self) -> String {
+        let shown = self.preferences.countries.iter().map(|code| {
+            let reads_back = |name: &&str| !name.contains(',') && geo::country_code(name) == Some(code);
+            geo::country_name(code).filter(reads_back).unwrap_or(code)
+        });
+        shown.collect::<Vec<_>>().join(", ")
+    }
+}
+
+fn or_blank(text: &Option<String>) -> &str {
+    text.as_deref().unwrap_or_default()
+}
+
+fn period(start: &Option<String>, end: &Option<String>) -> String {
+    let ends: Vec<&str> = [start, end].into_iter().filter_map(Option::as_deref).collect();
+    ends.join(" to ")
+}
+
+/// The entries, and an empty one for the user to fill in.
+fn with_blank<T: Clone + Default>(entries: &[T]) -> Vec<T> {
+    [entries, &[T::default()]].concat()
+}
