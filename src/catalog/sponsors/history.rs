@@ -44,15 +44,17 @@ pub fn summarise(filed: &[Filed], exports: &[Export]) -> Option<H1b> {
 /// Each year of which something is known, oldest first, from the export that shows the most.
 pub fn years(filed: &[Filed], exports: &[Export]) -> Vec<Year> {
     let rows = |id: i64| filed.iter().filter(move |row| row.export_id == id);
-    let listing: Vec<_> = exports.iter().filter(|one| rows(one.id).next().is_some()).collect();
-    // Absence from a filtered export says nothing, unless the same filter let the employer through.
-    let would_list = |export: &&Export| {
-        !listing.is_empty()
-            && (export.is_national() || listing.iter().any(|other| other.file == export.file))
-    };
     let mut years: BTreeMap<i64, Year> = BTreeMap::new();
-    for export in exports.iter().filter(would_list) {
+    for export in exports {
         let is_full = export.is_full_year(exports);
+        let is_telling = if export.is_national() {
+            !filed.is_empty()
+        } else {
+            (!is_full && rows(export.id).next().is_some()) || lets_through(export, filed, exports)
+        };
+        if !is_telling {
+            continue;
+        }
         let figures = H1bYear {
             fiscal_year: export.fiscal_year,
             approvals: rows(export.id).map(|row| row.approvals).sum(),
@@ -66,6 +68,22 @@ pub fn years(filed: &[Filed], exports: &[Export]) -> Vec<Year> {
         }
     }
     years.into_values().collect()
+}
+
+/// Whether the filter behind `filtered` keeps most of the employer's petitions. A file of one
+/// industry lacks most employers, and holds a stray row of others.
+fn lets_through(filtered: &Export, filed: &[Filed], exports: &[Export]) -> bool {
+    let approvals = |export: &Export| -> i64 {
+        filed.iter().filter(|row| row.export_id == export.id).map(|row| row.approvals).sum()
+    };
+    let file = || exports.iter().filter(|export| export.file == filtered.file);
+    let national = exports.iter().filter(|export| export.is_national());
+    let pairs = national.flat_map(|whole| file().map(move |part| (part, whole)));
+    let nearest = pairs.min_by_key(|(part, whole)| {
+        (part.fiscal_year.abs_diff(whole.fiscal_year), -approvals(whole))
+    });
+    file().any(|export| filed.iter().any(|row| row.export_id == export.id))
+        && nearest.is_none_or(|(part, whole)| approvals(part) * 2 >= approvals(whole))
 }
 
 /// The first full year from which approvals stayed far below those of the year before it.
@@ -93,6 +111,16 @@ mod tests {
     use super::*;
     use crate::catalog::sponsors::exports::tests::export;
 
+    fn filed(export: &Export, approvals: i64, new_hires: i64) -> Filed {
+        Filed {
+            entry: "QUILLON INC".into(),
+            export_id: export.id,
+            tax_id: None,
+            approvals,
+            new_hires,
+        }
+    }
+
     /// The summary of an employer with these approvals and new hires in FY2021, FY2022 and part of
     /// FY2023. It is also absent from a filtered export of FY2024.
     fn summary(counts: [(i64, i64); 3]) -> H1b {
@@ -103,13 +131,8 @@ mod tests {
             export(2024, 3_000, 32_000),
         ];
         let rows = exports.iter().zip(counts).filter(|(_, (approvals, _))| *approvals > 0);
-        let filed = rows.map(|(export, (approvals, new_hires))| Filed {
-            entry: "QUILLON INC".into(),
-            export_id: export.id,
-            tax_id: None,
-            approvals,
-            new_hires,
-        });
+        let filed =
+            rows.map(|(export, (approvals, new_hires))| filed(export, approvals, new_hires));
         summarise(&filed.collect::<Vec<_>>(), &exports).unwrap()
     }
 
@@ -128,6 +151,23 @@ mod tests {
         assert!(summary([(0, 0), (10, 10), (0, 0)]).filer);
         assert!(summary([(0, 0), (0, 0), (25, 0)]).filer);
         assert!(!summary([(90, 90), (90, 9), (24, 24)]).filer);
+    }
+
+    #[test]
+    fn a_filtered_file_counts_only_for_an_employer_that_it_mostly_holds() {
+        let filtered = |year: i64| Export {
+            file: "one industry".into(),
+            through: Some(format!("{year}-09-30")),
+            ..export(year, 3_000, 30_000)
+        };
+        let exports = [export(2022, 52_000, 466_000), filtered(2022), filtered(2023)];
+        let latest_full_year = |counts: [i64; 3]| {
+            let filed = exports.iter().zip(counts).map(|(export, count)| filed(export, count, 0));
+            let h1b = summarise(&filed.collect::<Vec<_>>(), &exports).unwrap();
+            h1b.latest_full_year.map(|year| (year.fiscal_year, year.approvals))
+        };
+        assert_eq!(latest_full_year([900, 880, 700]), Some((2023, 700)));
+        assert_eq!(latest_full_year([900, 2, 1]), Some((2022, 900)));
     }
 
     #[test]
