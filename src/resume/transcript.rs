@@ -11,6 +11,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::dates::{self, years_of_experience};
+use super::vocabulary::list;
 use crate::protocol::{Education, Experience, ResumeFacts};
 use crate::text::{fold, squeeze};
 
@@ -18,6 +19,16 @@ use crate::text::{fold, squeeze};
 const HEADING_LINES: usize = 4;
 const NAME_LINES: usize = 12;
 const LONGEST_FIELD: usize = 150;
+const SECTIONS: [&str; 8] = [
+    "experience",
+    "education",
+    "skills",
+    "languages",
+    "summary",
+    "projects",
+    "certifications",
+    "other",
+];
 
 /// A resume's parts, each copied exactly. What the resume does not give is empty.
 #[derive(Debug, Default, Deserialize, JsonSchema)]
@@ -55,9 +66,8 @@ impl Transcript {
     pub fn merge(&self, facts: &ResumeFacts, text: &str, today: Date) -> Option<ResumeFacts> {
         let page = Page { lines: text.lines().map(squeeze).collect() };
         let jobs = page.jobs(&self.jobs);
-        let education: Vec<_> = self.education.iter().filter_map(|it| page.study(it)).collect();
-        let skills: Vec<_> =
-            self.skills.iter().filter_map(|it| page.field(it, page.all())).collect();
+        let education = page.education(&self.education);
+        let skills: Vec<_> = self.skills.iter().filter_map(|skill| page.skill(skill)).collect();
         if jobs.is_empty() && education.is_empty() && skills.is_empty() {
             return None;
         }
@@ -92,8 +102,10 @@ struct Page {
 }
 
 impl Page {
-    fn all(&self) -> Range<usize> {
-        0..self.lines.len()
+    /// The kind of the nearest section heading above a line, if the rules know one.
+    fn section_of(&self, line: usize) -> Option<&'static str> {
+        let kind = |heading: &String| SECTIONS.into_iter().find(|kind| list(kind).is(heading));
+        self.lines[..line].iter().rev().find_map(kind)
     }
 
     fn numbered(&self, within: Range<usize>) -> impl Iterator<Item = (usize, &String)> {
@@ -124,13 +136,32 @@ impl Page {
         })
     }
 
-    fn jobs(&self, claimed: &[Job]) -> Vec<Experience> {
-        let mut placed: Vec<(&Job, Range<usize>)> = Vec::new();
-        for job in claimed.iter().filter(|job| !job.title.is_empty() && !job.dates.is_empty()) {
+    /// Each entry with its heading. They follow one another, so that none is counted twice.
+    fn place<'e, E>(
+        &self,
+        entries: impl Iterator<Item = &'e E>,
+        fields: fn(&E) -> [&str; 3],
+    ) -> Vec<(&'e E, Range<usize>)> {
+        let mut placed: Vec<(&E, Range<usize>)> = Vec::new();
+        for entry in entries.filter(|entry| fields(entry)[0] != fields(entry)[1]) {
             let from = placed.last().map_or(0, |(_, heading)| heading.end);
-            let heading = self.heading([&job.employer, &job.title, &job.dates], from);
-            placed.extend(heading.map(|heading| (job, heading)));
+            placed.extend(self.heading(fields(entry), from).map(|heading| (entry, heading)));
         }
+        placed
+    }
+
+    fn jobs(&self, claimed: &[Job]) -> Vec<Experience> {
+        let is_title = |text: &str| list("titles").occurs_in(text);
+        let is_swapped = |job: &Job| is_title(&job.employer) && !is_title(&job.title);
+        let claimed = claimed.iter().filter(|job| !job.title.is_empty() && !is_swapped(job));
+        let mut placed = self.place(claimed, |job| [&job.employer, &job.title, &job.dates]);
+        // Studies or projects taken for jobs would add years of experience.
+        placed.retain(|(_, heading)| {
+            !matches!(
+                self.section_of(heading.start),
+                Some("education" | "projects" | "certifications")
+            )
+        });
         let experience = |(job, heading): &(&Job, Range<usize>)| {
             let period = dates::find(&job.dates)?;
             // The entry ends where the next begins, whether or not the model reported that one.
@@ -151,15 +182,32 @@ impl Page {
         placed.iter().filter_map(experience).collect()
     }
 
-    fn study(&self, study: &Study) -> Option<Education> {
-        let heading = self.heading([&study.school, &study.degree, &study.dates], 0)?;
-        // A lone date is when the studies ended.
-        let (start, end) = match dates::find(&study.dates) {
-            Some(period) if period.end.is_some() => (Some(period.start), period.end),
-            period => (None, period.map(|period| period.start)),
+    fn education(&self, claimed: &[Study]) -> Vec<Education> {
+        let claimed = claimed.iter().filter(|study| {
+            list("schools").occurs_in(&study.school) || list("degrees").occurs_in(&study.degree)
+        });
+        let placed = self.place(claimed, |study| [&study.school, &study.degree, &study.dates]);
+        let education = |(study, heading): (&Study, Range<usize>)| {
+            // A lone date is when the studies ended.
+            let (start, end) = match dates::find(&study.dates) {
+                Some(period) if period.end.is_some() => (Some(period.start), period.end),
+                period => (None, period.map(|period| period.start)),
+            };
+            let school = self.field(&study.school, heading.clone())?;
+            Some(Education { school, degree: self.field(&study.degree, heading), start, end })
         };
-        let school = self.field(&study.school, heading.clone())?;
-        Some(Education { school, degree: self.field(&study.degree, heading), start, end })
+        placed.into_iter().filter_map(education).collect()
+    }
+
+    /// One item, in a section of skills or after a label.
+    fn skill(&self, skill: &str) -> Option<String> {
+        let skill = squeeze(skill);
+        let is_listed = |(number, line): (usize, &String)| match line.split_once(": ") {
+            Some((_, items)) => has_field(items, &skill),
+            None => has_field(line, &skill) && self.section_of(number + 1) == Some("skills"),
+        };
+        let is_one = !skill.contains([',', ';', '|']) && !list("skills").is(&skill);
+        (is_one && self.lines.iter().enumerate().any(is_listed)).then_some(skill)
     }
 }
 
@@ -214,7 +262,7 @@ mod tests {
         Ormond Bank\nTeller\n2018 - 2020\n\
         • Balanced the tills.\n\
         Tools: C++, Excel, no Python yet\n\
-        BSc Economics, Harlow University, 2017";
+        Education\nBSc Economics, Harlow University, 2017";
 
     fn merged(jobs: Value) -> ResumeFacts {
         let transcript = json!({
@@ -223,8 +271,10 @@ mod tests {
             "education": [
                 { "school": "Harlow University", "degree": "BSc Economics", "dates": "2017" },
                 { "school": "Harlow University", "degree": "MBA", "dates": "" },
+                { "school": "Harlow University", "degree": "BSc Economics", "dates": "2017" },
+                { "school": "BSc Economics", "degree": "BSc Economics", "dates": "2017" },
             ],
-            "skills": ["C", "C++", "Excel", "Python", "Kubernetes"],
+            "skills": ["C", "C++", "Excel", "C++, Excel", "Python", "Kubernetes", "Ormond Bank"],
         });
         let transcript: Transcript = serde_json::from_value(transcript).unwrap();
         transcript.merge(&ResumeFacts::default(), TEXT, date(2026, 3, 1)).unwrap()
@@ -254,6 +304,8 @@ mod tests {
             job("Quillon Foods", "Manager", "Mar 2021 – Present", &[]),
             job("Ormond Bank", "Assistant Manager", "Mar 2021 – Present", &[]),
             job("Ormond Bank", "Teller", "2015 - 2020", &[]),
+            job("Teller", "Ormond Bank", "2018 - 2020", &[]),
+            job("Harlow University", "BSc Economics", "2017", &[]),
         ] {
             assert_eq!(merged(json!([lie])).experience, [], "{lie}");
         }
