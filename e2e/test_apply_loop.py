@@ -1,4 +1,4 @@
-"""The official Python client goes from briefing to report, and replies fit each version's schema."""
+"""The official Python client runs the loop, and replies fit the schema of each version."""
 
 import asyncio
 import json
