@@ -8,7 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 
-import { call, start } from "./support.mjs";
+import { browser, call, start } from "./support.mjs";
 
 const ORDER = {
   productId: "job-search",
@@ -28,7 +28,7 @@ const ORDER = {
 function greenhouse(company) {
   const roles = [
     ["Backend Engineer", "Berlin, Germany"],
-    ["Senior Backend Engineer <b>Payments</b>", "Berlin"],
+    ["Senior Backend Engineer, Payments", "Berlin"],
     ["Backend Engineer", "Austin, TX"],
     ["Recruiter", "Berlin"],
   ];
@@ -37,7 +37,7 @@ function greenhouse(company) {
     title,
     company_name: company,
     location: { name },
-    absolute_url: `https://jobs.example.com/${id}`,
+    absolute_url: `https://${company.toLowerCase()}.example.com/jobs/${id}`,
     content: `${company} sponsors visas for this role.`,
   }));
   return JSON.stringify({ jobs });
@@ -108,3 +108,32 @@ for (const mode of ["legacy", "auto"]) {
     assert.deepEqual([balance.available, balance.reserved], [9_992, 0]);
   });
 }
+
+test("the page follows a task, cancels another and sets a budget", { timeout: 120_000 }, async (t) => {
+  const { site, client, release } = await setUp(t);
+  const page = await (await browser(t)).newPage();
+  await page.goto((await site.run("login")).match(/http\S+/)[0]);
+  await call(client, "collect_search_jobs", await priced(client));
+  await page.goto(`${site.url}/tasks`);
+  await page.getByText("3 of 4 sources done").waitFor();
+  await page.getByRole("button", { name: "Cancel" }).click();
+  await page.getByText("4 credits charged").waitFor();
+
+  await call(client, "collect_search_jobs", await priced(client));
+  await page.reload();
+  await page.getByText("40 credits reserved").waitFor();
+  release();
+  await page.getByText("8 credits charged").waitFor();
+  await page.getByText("9,988").waitFor();
+
+  const budgets = page.getByRole("form", { name: /Laptop agent/ });
+  await budgets.getByLabel("A task").fill("39");
+  await budgets.getByRole("button").click();
+  await page.getByText("Saved").waitFor();
+  assert.equal((await call(client, "collect_estimate", ORDER)).affordable, false);
+
+  await page.getByRole("link", { name: "backend in Berlin" }).first().click();
+  await page.getByRole("button", { name: /Queue Senior Backend Engineer/ }).first().click();
+  await page.getByText("It is in your queue").waitFor();
+  assert.equal((await call(client, "list_queue")).counts.queued, 1);
+});

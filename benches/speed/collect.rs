@@ -80,10 +80,10 @@ async fn serve_boards(arrivals: Arrivals) -> std::net::SocketAddr {
         tokio::time::sleep(LATENCY).await;
         let name = path.split('/').nth(2).ok_or(StatusCode::NOT_FOUND)?;
         let job = |posting: &Value| {
-            let Value::String(id) = &posting["id"] else { unreachable!("ids are text") };
-            let url = format!("https://jobs.example.com/{host}/{name}/{id}");
+            let id = format!("{host}-{name}-{}", posting["id"].as_str().unwrap());
+            let url = format!("https://jobs.example.com/{id}");
             // Its own title and text, so that no posting repeats another board's.
-            let title = format!("{} {host} {name} {id}", posting["title"].as_str().unwrap());
+            let title = format!("{} {id}", posting["title"].as_str().unwrap());
             let text = format!("{title}. {}", posting["description"].as_str().unwrap());
             match host.contains("lever") {
                 true => json!({ "id": id, "text": title, "hostedUrl": url, "description": text }),

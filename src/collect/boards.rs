@@ -2,14 +2,16 @@
 
 use std::collections::HashSet;
 
+use crate::catalog::company_slug;
+use crate::catalog::formats::Board;
+use crate::catalog::posting::Posting;
 use crate::catalog::sources::{self, BadAddress, Source, recognise};
-use crate::catalog::{company_slug, posting::Posting};
 use crate::context::App;
 use crate::error::{Error, Result};
 use crate::outbound::Refusal;
 use crate::protocol::{ErrorCode, TaskBoard};
 use crate::store::{Db, Json, sql};
-use crate::text::{clip, squeeze};
+use crate::text::{clip, squeeze, words};
 
 const FIELD: &str = "input.boards";
 /// How many of a company's stored postings are looked at, newest first.
@@ -90,6 +92,7 @@ async fn of_company(
     let is_its = |source: &&Source| {
         listing.contains(&source.id)
             || source.company.as_deref().is_some_and(|name| company_slug(name) == slug)
+            || recognise(app, &source.address).is_ok_and(|board| is_named(&board, slug))
     };
     let boards: Vec<TaskBoard> = followed.iter().filter(is_its).map(board_of).collect();
     if !boards.is_empty() {
@@ -100,10 +103,17 @@ async fn of_company(
     let stored: Vec<(String, String)> =
         sql!(text, slug, account_id, MOST_STORED).all(&app.db).await?;
     let Some((company, _)) = stored.first() else { return Ok(Vec::new()) };
+    let mut linked = stored.iter().filter_map(|(_, url)| recognise(app, url).ok());
     // Any other page holds that one posting, and is no board.
-    let linked = stored.iter().filter_map(|(_, url)| recognise(app, url).ok());
-    let url = linked.filter(|board| board.slug().is_some()).map(|board| board.address()).next();
-    Ok(vec![TaskBoard { url, company: Some(company.clone()) }])
+    let board = linked.find(|board| board.slug().is_some());
+    // A parent's or an agency's board lists others' jobs too, which must not get this name.
+    let is_its_own = board.as_ref().is_none_or(|board| is_named(board, slug));
+    let url = board.map(|board| board.address());
+    Ok(vec![TaskBoard { url, company: is_its_own.then(|| company.clone()) }])
+}
+
+fn is_named(board: &Board, company: &str) -> bool {
+    board.slug().is_some_and(|name| words(name).concat() == words(company).concat())
 }
 
 fn board_of(source: &Source) -> TaskBoard {

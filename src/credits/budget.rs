@@ -1,15 +1,23 @@
 //! What one connection may spend. Budgets bind agents; the person who sets them has none.
 
 use crate::activity::Change;
+use crate::auth::keys::{self, Status};
 use crate::clock::DAY;
-use crate::context::{App, Call, Caller};
+use crate::context::{App, Call, Caller, LOCAL_ACCOUNT};
 use crate::error::{Error, Result};
-use crate::protocol::{ActivityKind, CreditBudget, ErrorCode};
+use crate::protocol::{ActivityKind, CreditBudget, ErrorCode, Scope};
 use crate::store::{Executor, sql};
 use crate::text::counted;
 
 /// Stands for the local user's agent on standard input and output, which has no key.
-pub const STDIO: &str = "stdio";
+const STDIO: &str = "stdio";
+
+/// A connection that can spend.
+pub struct Spender {
+    pub id: String,
+    pub name: String,
+    pub budget: CreditBudget,
+}
 
 pub(super) fn connection_of(caller: &Caller) -> Option<&str> {
     caller.is_agent().then(|| caller.connection_id.as_deref().unwrap_or(STDIO))
@@ -26,7 +34,23 @@ pub async fn of_caller<'a>(
     }
 }
 
-pub async fn of<'a>(
+/// A person's live connections that can spend, whether their own credits or an organisation's.
+pub async fn spenders(app: &App, account_id: &str) -> Result<Vec<Spender>> {
+    let spends =
+        |scopes: &[Scope]| scopes.contains(&Scope::Write) || scopes.contains(&Scope::HiringSpend);
+    let mut keys = keys::list(&app.db, account_id).await?;
+    keys.retain(|key| key.status(app.now()) == Status::Active && spends(&key.scopes.0));
+    let keys = keys.into_iter().map(|key| (key.id, format!("{} ({}…)", key.name, key.prefix)));
+    let stdio =
+        (account_id == LOCAL_ACCOUNT).then(|| (STDIO.to_owned(), "jobwire stdio".to_owned()));
+    let mut spenders = Vec::new();
+    for (id, name) in keys.chain(stdio) {
+        spenders.push(Spender { budget: of(app, &app.db, &id).await?, id, name });
+    }
+    Ok(spenders)
+}
+
+async fn of<'a>(
     app: &App,
     on: impl Into<Executor<'a>>,
     connection_id: &str,
@@ -69,10 +93,12 @@ pub(super) fn check(app: &App, budget: &CreditBudget, credits: i64) -> Result<()
     Ok(())
 }
 
-/// Sets the budgets of a connection, which the caller has found among their own.
 pub async fn set(call: &Call, connection_id: &str, per_task: u32, daily: u32) -> Result<()> {
     if call.caller.is_agent() {
         return Err(Error::forbidden("Only the user can change a budget."));
+    }
+    if spenders(&call.app, call.account_id()).await?.iter().all(|own| own.id != connection_id) {
+        return Err(Error::not_found("No connection of yours that can spend has that id."));
     }
     let mut tx = call.begin().await?;
     sql!(

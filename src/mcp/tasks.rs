@@ -41,12 +41,12 @@ pub async fn serve(
     params: Value,
 ) -> Result<Reply, Fault> {
     if !is_declared(&params) {
+        let message = format!("Declare the {EXTENSION} extension.");
+        let refusal = Error::invalid(&message);
+        _ = admitted.record("tasks", None, |_| async { Err::<(), _>(refusal) }).await;
         return Err(Fault {
             data: json!({ "requiredCapabilities": { "extensions": { EXTENSION: {} } } }),
-            ..Fault::bad_request(
-                UNDECLARED_EXTENSION,
-                format!("Declare the {EXTENSION} extension."),
-            )
+            ..Fault::bad_request(UNDECLARED_EXTENSION, message)
         });
     }
     let mut arguments = json!({ "taskId": params["taskId"] });

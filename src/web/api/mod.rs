@@ -1,6 +1,7 @@
 //! The web API, which the pages call with the visitor's cookie. A change takes the same path as a
 //! tool's: it is rate-limited, and recorded before it runs.
 
+mod budgets;
 mod keys;
 mod model;
 mod operator;
@@ -29,6 +30,7 @@ use crate::protocol::{self, ErrorCode, Operation, OperationKind};
 pub fn routes() -> Router<App> {
     Router::new().route("/api/tools/{name}", post(run_tool))
         .route("/api/pow", get(proof::offer))
+        .route("/api/budgets/{id}", post(budgets::set))
         .merge(profile::routes())
         .merge(keys::routes())
         .merge(model::routes())

@@ -11,6 +11,7 @@ mod profile;
 mod protocol;
 mod record;
 mod settings;
+mod tasks;
 
 use axum::Router;
 use axum::routing::get;
@@ -27,6 +28,8 @@ pub fn routes() -> Router<App> {
         .route("/", get(home::show))
         .route("/jobs", get(jobs::show))
         .route("/jobs/{slug}", get(job::show))
+        .route("/tasks", get(tasks::list))
+        .route("/tasks/{id}", get(tasks::show))
         .route("/cart", get(cart::show))
         .route("/profile", get(profile::show))
         .route("/agent", get(agent::show))

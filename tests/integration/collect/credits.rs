@@ -62,3 +62,33 @@ async fn racing_tasks_pass_neither_the_balance_nor_the_limit_on_tasks() {
     }
     assert_eq!(scene.balance().await, (191, 74));
 }
+
+#[tokio::test]
+async fn only_its_own_person_can_raise_a_connections_budget() {
+    let scene = Scene::new(json!({ "task_budget": 5 })).await;
+    let id = scene.site.database.texts("SELECT id FROM credential").await.remove(0);
+    let (path, raised) = (format!("/api/budgets/{id}"), json!({ "perTask": 9, "daily": 30 }));
+    let by_agent = Agent::new(scene.site.url(&path), scene.agent.secret.clone());
+    assert!(by_agent.post().json(&raised).send().await.unwrap().status().is_client_error());
+    let other = scene.site.signed_in(&["--user", "noor@example.com"]).await;
+    assert_eq!(other.post(&path, raised.clone()).await.status(), 404);
+    let owner = scene.site.signed_in(&[]).await;
+    assert_eq!(owner.post(&path, json!({ "perTask": -1, "daily": 30 })).await.status(), 400);
+    let refused = order(&scene.agent, input(&["quick"], 9)).await;
+    let refusal = scene.agent.refusal("collect_search_jobs", refused).await;
+    assert_eq!(refusal["code"], "task_budget_exceeded");
+
+    assert_eq!(owner.post(&path, raised).await.status(), 204);
+    let report = collect(&scene.agent, input(&["quick"], 9)).await;
+    let task = format!("/tasks/{}", report["task"]["taskId"].as_str().unwrap());
+    assert!(owner.page("/tasks").await.contains(&task));
+    assert_eq!(other.get(&task).await.status(), 404);
+    assert!(scene.site.stranger().page("/tasks").await.contains("No tasks yet"));
+}
+
+#[tokio::test]
+async fn an_anonymous_owner_has_no_allowance() {
+    let scene = Scene::new(json!({ "signup": "open" })).await;
+    let usage = scene.site.stranger().post("/api/tools/collect_get_usage", json!({})).await;
+    assert_eq!(usage.json::<Value>().await.unwrap()["balance"]["available"], 0);
+}

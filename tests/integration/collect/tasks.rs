@@ -138,3 +138,16 @@ async fn a_company_without_a_board_gives_its_stored_postings_free() {
     );
     assert!(scene.boards.asked("larkspur").is_empty());
 }
+
+#[tokio::test]
+async fn a_board_that_a_posting_links_to_takes_the_companys_name_only_if_it_is_its_own() {
+    let scene = Scene::new(json!({})).await;
+    let linking = |company: &str, name| {
+        posting(name, json!({ "company": company, "url": board(name) + "/jobs/1" }))
+    };
+    scene.site.import(&[linking("Larkspur Pay", "larkspurpay"), linking("Okapi", "agency")]).await;
+    let order =
+        json!({ "productId": "job-search", "input": { "boards": ["larkspur pay", "Okapi"] } });
+    let sources = json!([{ "url": board("larkspurpay"), "company": "Larkspur Pay" }, { "url": board("agency") }]);
+    assert_eq!(scene.agent.call("collect_estimate", order).await["sources"], sources);
+}
