@@ -112,7 +112,7 @@ for (const mode of ["legacy", "auto"]) {
 test("the page follows a task, cancels another and sets a budget", { timeout: 120_000 }, async (t) => {
   const { site, client, release } = await setUp(t);
   const page = await (await browser(t)).newPage();
-  await page.goto((await site.run("login")).match(/http\S+/)[0]);
+  await page.request.get((await site.run("login")).match(/http\S+/)[0]);
   await call(client, "collect_search_jobs", await priced(client));
   await page.goto(`${site.url}/tasks`);
   await page.getByText("3 of 4 sources done").waitFor();
