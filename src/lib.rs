@@ -19,6 +19,7 @@ mod demo;
 mod error;
 mod fit;
 mod geo;
+mod hiring;
 mod mcp;
 mod metrics;
 mod models;

@@ -71,12 +71,13 @@ impl Server {
 
 /// Registers every kind of background work, and works until the task is aborted.
 pub async fn start_work(app: &App) -> anyhow::Result<JoinHandle<()>> {
-    let handlers = vec![
+    let mut handlers = vec![
         activity::retention::handler(&app.db, &app.clock, app.settings.activity_days).await?,
         catalog::reread::handler(app).await?,
         catalog::sources::handler(app),
         profile::downloads::handler(app),
         collect::handler(app),
     ];
+    handlers.extend(crate::hiring::handlers(app).await?);
     Ok(tokio::spawn(app.worker.clone().run(handlers)))
 }

@@ -190,5 +190,6 @@ async fn note_use(db: &Db, key: &Key, now: Millis, in_url: bool) -> Result<()> {
 /// The command that connects Claude Code with a header key.
 pub fn claude_code_command(endpoint: &str, secret: &str) -> String {
     let header = format!("Authorization: Bearer {secret}");
-    format!("claude mcp add --transport http jobwire {endpoint} --header \"{header}\"")
+    let name = if endpoint.ends_with("/hiring") { "jobwire-hiring" } else { "jobwire" };
+    format!("claude mcp add --transport http {name} {endpoint} --header \"{header}\"")
 }

@@ -1,11 +1,12 @@
 //! The one path that every door takes with an authenticated request:
-//! rate limit → record → check scope → validate → handler → record the outcome.
+//! rate limit → record → check scope → validate → handler → remove contact details → record the outcome.
 
 use governor::clock::Clock;
 use serde_json::Value;
 
 use crate::context::{App, Call, Caller};
 use crate::error::{Error, Result};
+use crate::hiring::privacy;
 use crate::orgs;
 use crate::metrics;
 use crate::protocol::{self, ErrorCode, Operation};
@@ -33,7 +34,8 @@ impl Admitted {
         let action = operation.uri.as_ref().unwrap_or(&operation.name);
         let path = self.record(action, target(&arguments), move |call| async move {
             check_scope(&call.caller, operation)?;
-            protocol::dispatch(&call, operation.id, operation.accept(arguments)?).await
+            let running = async { protocol::dispatch(&call, operation.id, operation.accept(arguments)?).await };
+            privacy::screen(&call.app, operation, running.await)
         });
         // A task of its own, so that a client who hangs up cannot stop a call halfway.
         let outcome = tokio::spawn(path).await?;

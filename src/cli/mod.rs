@@ -1,6 +1,7 @@
 //! The commands. Results go to standard output, and progress to standard error.
 
 mod credits;
+mod candidate;
 mod import;
 mod inspect;
 mod key;
@@ -69,6 +70,9 @@ enum Command {
     /// Make organisations, and set their members and settings
     #[command(subcommand)]
     Org(org::Command),
+    /// Add, export and erase an organisation's candidates
+    #[command(subcommand)]
+    Candidate(candidate::Command),
     /// Grant credits
     #[command(subcommand)]
     Credits(credits::Command),
@@ -107,6 +111,7 @@ impl Command {
             Self::Source(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Employer(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Key(command) => with_app(settings, async |app| command.run(app).await).await,
+            Self::Candidate(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Org(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Credits(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Model(command) => with_app(settings, async |app| command.run(app).await).await,

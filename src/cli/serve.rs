@@ -27,16 +27,18 @@ pub async fn demo(settings: Settings) -> anyhow::Result<()> {
     let settings = Settings { data_dir, database_url: None, signup: Signup::Open, ..settings };
     let server = Server::listen(settings).await?;
     let app = &server.app;
-    let secret = crate::demo::fill(app).await?;
+    let secrets = crate::demo::fill(app).await?;
     output::line(format!(
         "The Jobwire demo is at {}\n\
          Its people, employers and postings are fictional, and are gone when it stops.\n\n\
          Sign in as its job seeker:\n  {}\n\n\
          Connect Claude Code:\n  {}\n\n\
-         Then ask: \"Call agent_briefing, and find me three jobs that I can take.\"",
+         Then ask: \"Call agent_briefing, and find me three jobs that I can take.\"\n\n\
+         Or connect it as a recruiter, and ask: \"Who should I interview?\"\n  {}",
         app.base_url,
         links::create(app, LOCAL_ACCOUNT).await?,
-        keys::claude_code_command(&app.url(SEEKER_PATH), &secret),
+        keys::claude_code_command(&app.url(SEEKER_PATH), &secrets.seeker),
+        keys::claude_code_command(&app.url(mcp::HIRING_PATH), &secrets.recruiter),
     ))?;
     stop.await;
     server.stop().await

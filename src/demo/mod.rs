@@ -1,6 +1,7 @@
-//! Fills an empty installation with a fictional seeker and fictional postings, through the same
+//! Fills an empty installation with a fictional seeker, organisation and postings, through the same
 //! importers that real files take.
 
+mod organisation;
 mod postings;
 mod register;
 
@@ -17,8 +18,13 @@ use crate::error::Result;
 use crate::profile::{self, preferences, resumes};
 use crate::protocol::{Actor, Patch, RightKind, Scope, Track, UpdatePreferencesInput, WorkRight};
 
-/// Gives the secret of a key for the seeker's agent.
-pub async fn fill(app: &App) -> anyhow::Result<String> {
+/// The secrets of the keys for the demo's two agents.
+pub struct Keys {
+    pub seeker: String,
+    pub recruiter: String,
+}
+
+pub async fn fill(app: &App) -> anyhow::Result<Keys> {
     let today = app.clock.today();
     let filings = sponsors::read(Cursor::new(register::csv(today)))?;
     sponsors::store(&app.db, &filings.register, today, Some(today)).await?;
@@ -38,7 +44,8 @@ pub async fn fill(app: &App) -> anyhow::Result<String> {
     Call::record(app, &caller, "demo", None, upload_resume).await?;
     Call::record(app, &caller, "demo", None, state_rights).await?;
     Call::record(app, &caller, "demo", None, choose_preferences).await?;
-    Ok(Call::record(app, &caller, "demo", None, make_key).await?)
+    let seeker = Call::record(app, &caller, "demo", None, make_key).await?;
+    Ok(Keys { seeker, recruiter: organisation::fill(app, &caller).await? })
 }
 
 async fn upload_resume(call: Call) -> Result<()> {

@@ -18,6 +18,10 @@ pub struct Connection {
 }
 
 impl Connection {
+    pub(super) fn is_hiring(&self) -> bool {
+        self.caller.member.is_some()
+    }
+
     /// What the endpoint has, whether or not the caller may use it.
     pub(super) fn served(&self, kind: OperationKind) -> impl Iterator<Item = &'static Operation> {
         let is_served = move |operation: &&Operation| {

@@ -5,10 +5,10 @@ use serde_json::{Value, json};
 use super::rpc::Reply;
 use super::version::Version;
 use super::{Connection, SEEKER_PATH, tasks};
-use crate::apply;
 use crate::auth::keys::{self, HEADER_PREFIX, URL_PREFIX};
 use crate::context::App;
 use crate::protocol::OperationKind;
+use crate::{apply, hiring};
 
 pub fn server_info() -> Value {
     json!({ "name": "jobwire", "version": env!("CARGO_PKG_VERSION") })
@@ -27,8 +27,14 @@ fn offer(connection: &Connection, version: Version) -> Reply {
     if version.is_modern() && tasks::are_served(connection) {
         capabilities["extensions"][tasks::EXTENSION] = json!({});
     }
-    Reply::of("capabilities", capabilities)
-        .with("instructions", apply::instructions(&connection.caller))
+    if !connection.is_hiring() {
+        let instructions = apply::instructions(&connection.caller);
+        return Reply::of("capabilities", capabilities).with("instructions", instructions);
+    }
+    capabilities["completions"] = json!({});
+    capabilities["extensions"]["io.modelcontextprotocol/skills"] = json!({});
+    capabilities["extensions"]["io.modelcontextprotocol/ui"] = json!({});
+    Reply::of("capabilities", capabilities).with("instructions", hiring::guidance::INSTRUCTIONS)
 }
 
 /// The answer to a plain GET.

@@ -5,10 +5,11 @@ use serde_json::{Value, json};
 
 use super::rpc::{Fault, INVALID_PARAMS, Reply, Request, UNKNOWN_METHOD, UNKNOWN_RESOURCE};
 use super::version::Version;
-use super::{Connection, describe, listing, tasks};
+use super::{Connection, describe, listing, skills, tasks};
 use crate::call::Admitted;
 use crate::clock::{MINUTE, Millis};
 use crate::error::Error;
+use crate::hiring::{self, Desk, markdown};
 use crate::protocol::{ErrorCode, OperationKind};
 use crate::text::clip;
 
@@ -38,6 +39,9 @@ pub async fn serve(
         ("tasks/get" | "tasks/update" | "tasks/cancel", true) => {
             tasks::serve(connection, exchange.admitted, &method, exchange.params).await
         }
+        ("completion/complete", _) if connection.is_hiring() => exchange.complete().await,
+        ("skills/list", _) if connection.is_hiring() => exchange.list("skills/list", skills::list).await,
+        ("skills/get", _) if connection.is_hiring() => exchange.get_skill().await,
         ("server/discover", true) => exchange.list("server/discover", describe::discovery).await,
         ("initialize", false) => exchange.list("initialize", describe::handshake).await,
         ("ping", false) => exchange.list("ping", |_, _| Reply::default()).await,
@@ -81,9 +85,13 @@ impl Exchange<'_> {
         let arguments = self.params["arguments"].take();
         match self.admitted.run(tool, arguments).await {
             Ok(output) if tasks::is_wanted(tool, self.version, &self.params) => tasks::created(&output),
-            Ok(output) => Ok(tool_reply(output)),
+            Ok(output) => Ok(match markdown::of_result(tool.id, &output) {
+                Some(text) => text_reply(text).with("structuredContent", output),
+                None => tool_reply(output),
+            }),
             Err(error) => match error.code() {
-                ErrorCode::InsufficientScope => Err(unknown().into()),
+                // A member's role can change while their agent holds the list, so it is told why.
+                ErrorCode::InsufficientScope if !self.connection.is_hiring() => Err(unknown().into()),
                 ErrorCode::Internal => Err(error.into()),
                 ErrorCode::InvalidArguments if !self.version.shows_invalid_arguments() => {
                     Err(error.into())
@@ -131,6 +139,35 @@ impl Exchange<'_> {
             content["_meta"] = meta.clone();
         }
         Ok(cacheable(Reply::of("contents", [content]), version, 0))
+    }
+
+    async fn complete(self) -> Outcome {
+        const METHOD: &str = "completion/complete";
+        let (reference, argument) = (&self.params["ref"], &self.params["argument"]);
+        let mut prompts = self.connection.offered(OperationKind::Prompt);
+        let mut resources = self.connection.offered(OperationKind::Resource);
+        let prompt = prompts.find(|prompt| reference["name"] == prompt.name);
+        let resource = resources.find(|resource| reference["uri"].as_str() == resource.uri.as_deref());
+        let Some(operation) = prompt.or(resource) else {
+            let error = Error::not_found("`ref` names no prompt or resource template.");
+            return Err(self.refuse(METHOD, error).await);
+        };
+        let name = argument["name"].as_str();
+        let name = name.filter(|name| operation.input_schema["properties"].get(name).is_some());
+        let typed = argument["value"].as_str().unwrap_or_default();
+        let completing = self.admitted.record(METHOD, None, |call| async move {
+            let found = hiring::find::complete(Desk::of(&call)?, name.unwrap_or_default(), typed).await;
+            let found = found.map(|(values, more)| json!({ "values": values, "hasMore": more }));
+            hiring::privacy::screen(&call.app, operation, found)
+        });
+        Ok(Reply::of("completion", completing.await?))
+    }
+
+    async fn get_skill(self) -> Outcome {
+        let skill = skills::offered(self.connection).filter(|skill| skill["uri"] == self.params["uri"]);
+        let skill = skill.ok_or_else(|| Error::not_found("There is no such skill. See skills/list."));
+        let skill = self.admitted.record("skills/get", None, |_| async { skill }).await?;
+        Ok(cacheable(Reply::of("skill", skill), self.version, LIST_LIFETIME))
     }
 
     /// A refused request is recorded like any other.

@@ -10,6 +10,7 @@ pub mod http;
 mod listing;
 mod methods;
 mod rpc;
+mod skills;
 pub mod stdio;
 mod tasks;
 mod version;

@@ -8,6 +8,7 @@ use crate::auth::accounts;
 use crate::clock::{DAY, Millis};
 use crate::context::{App, Call, Caller};
 use crate::error::{Error, Result};
+use crate::outbound::mail::{self, Delivery, Mail};
 use crate::protocol::{ActivityKind, OrgRole};
 use crate::store::{Tx, sql};
 
@@ -51,7 +52,7 @@ pub fn label(email: Option<String>) -> String {
 }
 
 /// Invites an address. Its account is made now, so it can sign in even where sign-up is closed.
-pub async fn invite(call: &Call, email: &str, role: OrgRole) -> Result<()> {
+pub async fn invite(call: &Call, email: &str, role: OrgRole) -> Result<Delivery> {
     require(call, OrgRole::Admin)?;
     let app = &call.app;
     let account_id = accounts::find_or_create(app, email).await?;
@@ -68,7 +69,19 @@ pub async fn invite(call: &Call, email: &str, role: OrgRole) -> Result<()> {
     if invited.execute(&mut tx).await? == 0 {
         return Err(Error::invalid("That person is a member already.").with_field("email"));
     }
-    call.commit(tx, change(format!("Invited a person as {role}"), &account_id)).await
+    call.commit(tx, change(format!("Invited a person as {role}"), &account_id)).await?;
+    let Organisation { name, .. } = super::load(&app.db, call.account_id()).await?;
+    let text = format!(
+        "{} invites you to join {name} on Jobwire, as {role}.\n\n\
+         Sign in with this address within {INVITATION_DAYS} days, and accept:\n{}\n",
+        call.caller.name,
+        app.url("/hiring"),
+    );
+    mail::send(
+        app,
+        Mail { to: accounts::normal_email(email)?, subject: format!("Join {name}"), text },
+    )
+    .await
 }
 
 /// Accepts an invitation, as the person invited, and records it in the organisation's log.

@@ -125,7 +125,7 @@ pub async fn file(app: &App, account_id: &str) -> Result<File> {
 }
 
 /// A name that is safe as the last part of a path.
-fn plain_file_name(given: &str) -> String {
+pub fn plain_file_name(given: &str) -> String {
     let name = given.rsplit(['/', '\\']).next().unwrap_or(given).replace(char::is_control, "");
     let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
     let stem = stem.trim_matches(['.', ' ']);

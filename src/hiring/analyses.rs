@@ -1,0 +1,166 @@
+//! Scores resumes against a job, for credits. The score is a pure function of the two, so an
+//! analysis that is up to date is never charged again.
+
+use std::sync::Arc;
+
+use super::candidates;
+use super::confirmation::{Order, Ticket};
+use super::desk::Desk;
+use super::jobs::{self, Job};
+use super::reports::{self, Report};
+use super::tasks::{self, ANALYSIS, Task};
+use crate::activity::Change;
+use crate::context::{App, Call};
+use crate::credits::{self, Cost};
+use crate::error::{Error, Result};
+use crate::fit::{self, Role};
+use crate::protocol::{
+    ActivityKind, CreditPurpose, Fit, HiringAnalyzeResumesInput, HiringAnalyzeResumesOutput,
+    OrgRole,
+};
+use crate::store::{Json, Tx, sql};
+use crate::text::counted;
+use crate::worker::{Handler, Next};
+use crate::{crypto, orgs};
+
+const STARTED: &str = "The analysis has started. Pass the handle to hiring_check_progress.";
+
+pub struct Analysis {
+    pub fit: Fit,
+    merit: f64,
+    resume_hash: String,
+}
+
+pub async fn request(
+    call: &Call,
+    input: HiringAnalyzeResumesInput,
+) -> Result<HiringAnalyzeResumesOutput> {
+    orgs::require(call, OrgRole::Member)?;
+    let (desk, app) = (Desk::of(call)?, &call.app);
+    let job = jobs::load(desk, &input.job_id).await?;
+    let mut ids = input.candidate_ids;
+    ids.sort();
+    ids.dedup();
+    let reports = reports::of(desk, &job, &ids).await?;
+    let order = order(desk, &job, &reports)?;
+    let subject = (ANALYSIS, &job.id, &ids);
+    let Some(token) = &input.confirmation_token else {
+        return Ok(HiringAnalyzeResumesOutput {
+            base: order.quote(call, &subject).await?,
+            handle: None,
+        });
+    };
+    let ticket = Ticket::read(call, token, &subject)?;
+    let mut tx = call.begin().await?;
+    let task = match tasks::load(&mut tx, &ticket.work_id).await? {
+        Some(first) => first,
+        None => {
+            ticket.honour(&order, app.now())?;
+            let new = Task::new(desk, ANALYSIS, &ticket.work_id, &job);
+            let task = Task { size: reports.len() as i64, cost: order.cost, ..new };
+            start(call, &mut tx, &task, &job, &reports).await?;
+            let summary = format!("Started an analysis of {}", counted(task.size, "resume"));
+            call.commit(tx, Change::new(ActivityKind::Hiring, summary).on(&job.id)).await?;
+            app.worker.wake();
+            task
+        }
+    };
+    let order = Order { cost: task.cost, warnings: Vec::new(), ..order };
+    Ok(HiringAnalyzeResumesOutput { base: order.confirmed(STARTED), handle: Some(task.handle()) })
+}
+
+fn order(desk: Desk, job: &Job, reports: &[Report]) -> Result<Order> {
+    if let Some(report) = reports.iter().find(|report| report.candidate.resume_hash.is_none()) {
+        let message = format!(
+            "Candidate {} has no resume. Add one with hiring_add_candidate, or leave them out.",
+            report.candidate.id,
+        );
+        return Err(Error::invalid(message).with_field("candidate_ids"));
+    }
+    let current = reports.iter().filter(|report| report.is_current).count();
+    let free = format!("Already analysed, and so free: {}.", counted(current, "candidate"));
+    Ok(Order {
+        job: job.link(desk),
+        candidates: reports.iter().map(|report| report.link(desk, job)).collect(),
+        cost: reports.iter().map(|report| price(desk.app, report)).sum(),
+        warnings: Vec::from_iter((current > 0).then_some(free)),
+    })
+}
+
+fn price(app: &App, report: &Report) -> i64 {
+    if report.is_current { 0 } else { credits::price(app, CreditPurpose::Analysis) }
+}
+
+async fn start(call: &Call, tx: &mut Tx, task: &Task, job: &Job, reports: &[Report]) -> Result<()> {
+    let (app, purpose) = (&call.app, CreditPurpose::Analysis);
+    let cost = Cost { account_id: &task.org_id, purpose, reference: &task.id, credits: task.cost };
+    credits::reserve(app, tx, &call.caller, cost).await?;
+    task.start(tx, job, app.now()).await?;
+    for (position, report) in (0_i64..).zip(reports) {
+        reports::open(tx, &task.org_id, &job.id, &report.candidate.id, app.now()).await?;
+        let text = "INSERT INTO hiring_task_item (task_id, candidate_id, position, cost)
+            VALUES ($1, $2, $3, $4)";
+        let insert = sql!(text, &task.id, &report.candidate.id, position, price(app, report));
+        insert.execute(&mut *tx).await?;
+    }
+    Ok(())
+}
+
+pub fn handler(app: &App) -> Handler {
+    let app = app.clone();
+    Handler::new(tasks::work_kind(ANALYSIS), move |id| run(app.clone(), id))
+}
+
+/// Results and the charge for them are one transaction. The rest of what was held is released.
+async fn run(app: App, id: String) -> Result<Next> {
+    let Some(task) = tasks::load(&app.db, &id).await? else { return Ok(Next::Done) };
+    let job = jobs::load_on(&app.db, &task.org_id, &task.job_id).await?;
+    let role = Arc::new(job.role());
+    let items = sql!("SELECT candidate_id FROM hiring_task_item WHERE task_id = $1", &id);
+    let mut made = Vec::new();
+    for candidate_id in items.column::<String>(&app.db).await? {
+        made.extend(analyse(&app, &role, &candidate_id).await?.map(|one| (candidate_id, one)));
+    }
+    let mut tx = app.db.begin_for(&task.org_id).await?;
+    let mut earned = 0;
+    for (candidate_id, analysis) in &made {
+        let is_new = sql!(
+            "UPDATE report SET fit = $3, merit = $4, job_stamp = $5, resume_hash = $6, analysed_at = $7
+             WHERE job_id = $1 AND candidate_id = $2
+                 AND (fit IS NULL OR job_stamp <> $5 OR resume_hash <> $6)",
+            &job.id,
+            candidate_id,
+            Json(&analysis.fit),
+            analysis.merit,
+            job.basis(),
+            &analysis.resume_hash,
+            app.now(),
+        );
+        let is_new = is_new.execute(&mut tx).await? > 0;
+        let text = "UPDATE hiring_task_item SET fit = $3 WHERE task_id = $1 AND candidate_id = $2
+            RETURNING cost";
+        let cost =
+            sql!(text, &id, candidate_id, Json(&analysis.fit)).column::<i64>(&mut tx).await?;
+        earned += if is_new { cost.iter().sum() } else { 0 };
+    }
+    credits::settle(&app, &mut tx, &task.org_id, &id, earned).await?;
+    if (Task { refunded: task.cost - earned, ..task }).finish(&mut tx, app.now()).await? {
+        tx.commit().await?;
+    }
+    Ok(Next::Done)
+}
+
+/// None if the resume has been erased, or cannot be scored.
+pub async fn analyse(app: &App, role: &Arc<Role>, candidate_id: &str) -> Result<Option<Analysis>> {
+    let Some(resume) = candidates::resume(&app.db, candidate_id).await? else { return Ok(None) };
+    let role = role.clone();
+    let scoring = tokio::task::spawn_blocking(move || {
+        let candidate = fit::Candidate::new(&resume.facts.0, &resume.text);
+        Analysis {
+            fit: fit::explain(&candidate, &role),
+            merit: fit::merit(&candidate, &role),
+            resume_hash: crypto::sha256(&resume.text),
+        }
+    });
+    Ok(scoring.await.inspect_err(|error| tracing::error!("cannot score a resume: {error}")).ok())
+}

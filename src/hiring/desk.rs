@@ -1,0 +1,54 @@
+//! One organisation's view of the hiring data, and the addresses of its pages.
+
+use crate::context::{App, Call, Caller};
+use crate::error::{Error, Result};
+
+/// Every read takes one and names its `org_id`, so another organisation's ids find nothing.
+#[derive(Clone, Copy)]
+pub struct Desk<'a> {
+    pub app: &'a App,
+    pub org_id: &'a str,
+    pub slug: &'a str,
+}
+
+impl<'a> Desk<'a> {
+    pub fn new(app: &'a App, caller: &'a Caller) -> Result<Self> {
+        let unbound = || Error::forbidden("This takes a connection to an organisation.");
+        let member = caller.member.as_ref().ok_or_else(unbound)?;
+        Ok(Self { app, org_id: &caller.account_id, slug: &member.slug })
+    }
+
+    pub fn of(call: &'a Call) -> Result<Self> {
+        Self::new(&call.app, &call.caller)
+    }
+
+    pub fn url(self) -> String {
+        self.app.url(&format!("/hiring/{}", self.slug))
+    }
+
+    pub fn job_url(self, job_id: &str) -> String {
+        format!("{}/jobs/{job_id}", self.url())
+    }
+
+    pub fn candidate_url(self, candidate_id: &str) -> String {
+        format!("{}/candidates/{candidate_id}", self.url())
+    }
+
+    /// A candidate's page, as seen for one job.
+    pub fn report_url(self, job_id: &str, candidate_id: &str) -> String {
+        format!("{}/candidates/{candidate_id}", self.job_url(job_id))
+    }
+
+    pub fn compare_url(self, job_id: &str, candidate_ids: &[String]) -> String {
+        format!("{}/compare?candidates={}", self.job_url(job_id), candidate_ids.join(","))
+    }
+
+    pub fn careers_url(self, job_id: &str) -> String {
+        self.app.url(&format!("/careers/{}/{job_id}", self.slug))
+    }
+}
+
+/// The same for an id that is another organisation's as for one that never existed.
+pub fn missing(what: &str) -> Error {
+    Error::not_found(format!("This organisation has no such {what}. Look it up with hiring_find."))
+}

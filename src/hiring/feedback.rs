@@ -1,0 +1,50 @@
+//! Advice on a job's text, from what the catalog's reader can and cannot find in it.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::catalog::posting::Posting;
+use crate::catalog::reading;
+use crate::fit::addresses_a_model;
+use crate::protocol::{Importance, JobRequirement};
+
+const FEWEST_WORDS: usize = 80;
+const MOST_MUSTS: usize = 8;
+
+/// Wording that describes a kind of person, and not the work.
+static EXCLUDING: LazyLock<Regex> = LazyLock::new(|| {
+    let phrases = "young (?:and|team|person|professional|candidate)|digital natives?|\
+        native(?: [a-z]+)? speakers?|able-bodied|(?:male|female|men|women) only|salesm[ae]n|\
+        rock ?stars?|ninjas?|(?:under|over) [2-6][05] years old";
+    Regex::new(&format!(r"(?i)\b(?:{phrases})\b")).expect("the pattern is valid")
+});
+
+pub fn on(posting: &Posting, requirements: &[JobRequirement]) -> Vec<String> {
+    let (read, text) = (reading::read(posting), &posting.description);
+    let musts = requirements.iter().filter(|one| one.importance == Importance::Must).count();
+    let checks = [
+        (
+            requirements.is_empty(),
+            "No requirement was found, so scores rest on wording alone. List them under a heading \
+             \"Requirements\".",
+        ),
+        (
+            musts > MOST_MUSTS,
+            "Few people meet so many requirements. Move some to \"Nice to have\".",
+        ),
+        (
+            text.split_whitespace().count() < FEWEST_WORDS,
+            "The description is short. Say what the person will do, and with whom.",
+        ),
+        (read.salary.is_none(), "No pay is stated. Some places require a range."),
+        (posting.location.is_empty(), "No location is given. Name the place, or say it is remote."),
+        (read.sponsor_evidence.is_none(), "It does not say whether you sponsor visas."),
+        (text.lines().any(addresses_a_model), "A line speaks to an AI, and not to candidates."),
+    ];
+    let plain = checks.into_iter().filter(|(applies, _)| *applies).map(|(_, advice)| advice.into());
+    let excluding = EXCLUDING.find_iter(text).take(3).map(|found| {
+        format!("\"{}\" may exclude people unfairly. Describe the work instead.", found.as_str())
+    });
+    excluding.chain(plain).collect()
+}

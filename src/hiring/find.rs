@@ -1,0 +1,92 @@
+//! Looks up candidates, jobs and reports by the words that people know them by.
+
+use super::candidates::Candidate;
+use super::desk::Desk;
+use super::{jobs, reports};
+use crate::error::Result;
+use crate::protocol::{FindKind, FoundJob, HiringFindInput, HiringFindOutput};
+use crate::store::{Json, Query};
+use crate::text;
+
+const MOST_WORDS: usize = 10;
+const MOST_COMPLETIONS: i64 = 50;
+
+pub async fn find(desk: Desk<'_>, input: HiringFindInput) -> Result<HiringFindOutput> {
+    let sought = input.query.as_deref().unwrap_or_default().trim();
+    let wants = |kind| input.type_ == FindKind::All || input.type_ == kind;
+    let (limit, mut found) = (input.limit, HiringFindOutput::default());
+    let jobs = matching_jobs(desk, sought).await?;
+    if wants(FindKind::Candidates) {
+        let mut query = Query::default();
+        let (condition, org) = (condition(&mut query, sought), query.param(desk.org_id));
+        let text = format!(
+            "SELECT * FROM candidate c WHERE org_id = {org} AND {condition}
+             ORDER BY active_at DESC, id LIMIT {}",
+            query.param(limit + 1),
+        );
+        let rows: Vec<Candidate> = query.with_text(text).all(&desk.app.db).await?;
+        found.has_more |= rows.len() as i64 > limit;
+        found.candidates = rows.iter().take(limit as usize).map(|one| one.link(desk)).collect();
+    }
+    if wants(FindKind::Reports) {
+        let mut query = Query::default();
+        let job_ids = query.param(Json(Vec::from_iter(jobs.iter().map(|job| &job.job_id))));
+        let of_candidate = condition(&mut query, sought);
+        let either =
+            format!("({of_candidate} OR j.id IN (SELECT value FROM json_each({job_ids})))");
+        let (reports, total) = reports::links(desk, query, &either, limit).await?;
+        found.has_more |= total > limit;
+        found.reports = reports;
+    }
+    if wants(FindKind::Jobs) {
+        found.has_more |= jobs.len() as i64 > limit;
+        found.jobs = jobs.into_iter().take(limit as usize).collect();
+    }
+    Ok(found)
+}
+
+/// Values for an argument of a prompt or a resource, given what has been typed: names where a
+/// person reads them, and ids where a URI needs them. Also whether there are more.
+pub async fn complete(desk: Desk<'_>, argument: &str, typed: &str) -> Result<(Vec<String>, bool)> {
+    let type_ = match argument {
+        "job" | "job_id" => FindKind::Jobs,
+        "candidate" => FindKind::Candidates,
+        "report_id" => FindKind::Reports,
+        _ => return Ok((Vec::new(), false)),
+    };
+    let query = Some(text::clip(typed, 200).to_owned());
+    let mut found = find(desk, HiringFindInput { query, type_, limit: MOST_COMPLETIONS }).await?;
+    if type_ == FindKind::Reports && found.reports.is_empty() {
+        let mut query = Query::default();
+        let typed = query.param(typed);
+        let by_id = format!("substr(r.id, 1, length({typed})) = {typed}");
+        found.reports = reports::links(desk, query, &by_id, MOST_COMPLETIONS).await?.0;
+    }
+    let jobs = found.jobs.into_iter().map(|job| job.base);
+    let jobs = jobs.map(|job| if argument == "job" { job.title } else { job.job_id });
+    let names = found.candidates.into_iter().map(|candidate| candidate.name);
+    let reports = found.reports.into_iter().map(|report| report.report_id);
+    Ok((jobs.chain(names).chain(reports).collect(), found.has_more))
+}
+
+async fn matching_jobs(desk: Desk<'_>, sought: &str) -> Result<Vec<FoundJob>> {
+    let words = text::words(sought);
+    let matches = |job: &&jobs::Job| {
+        let known = text::words(&format!("{} {} {}", job.title, job.company, job.location));
+        job.id.starts_with(sought)
+            || words.iter().all(|word| known.iter().any(|other| other.starts_with(word)))
+    };
+    let found = |job: &jobs::Job| FoundJob { base: job.link(desk), status: job.status.0 };
+    Ok(jobs::all(desk).await?.iter().filter(matches).map(found).collect())
+}
+
+/// On the candidate `c`. An address must be given whole, so that it cannot be spelt out by trial.
+fn condition(query: &mut Query, sought: &str) -> String {
+    if sought.contains('@') {
+        return format!("c.email = {}", query.param(sought.to_lowercase()));
+    }
+    let id = query.param(sought);
+    let words = text::words(sought).into_iter().take(MOST_WORDS);
+    let each = words.map(|word| format!(" AND c.words LIKE {}", query.param(format!("% {word}%"))));
+    format!("(c.id = {id} OR TRUE{})", each.collect::<String>())
+}

@@ -1,0 +1,175 @@
+//! An interview as the organisation reads it: its state, its transcript, and evidence in that.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use rust_stemmers::{Algorithm, Stemmer};
+use sqlx::types::Text;
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::desk::Desk;
+use super::privacy::NOTICE;
+use super::reports;
+use crate::clock::{self, Millis};
+use crate::error::Result;
+use crate::protocol::{
+    HiringInterviewEvidenceInput, HiringInterviewEvidenceOutput, InterviewResult, InterviewStatus,
+    InterviewSummary, InvitationDelivery, ResponseFormat, TranscriptExcerpt,
+};
+use crate::store::{Executor, Json, sql};
+use crate::text;
+
+/// The words of a question that say nothing of its subject.
+const ASKING: &str = "a about an and any anything are as at be been by can candidate could did do \
+    does for from had has have he her him his how i if in is it me mention mentioned of on or said \
+    say says she talk tell that the their them there they this to us was we were what when where \
+    whether which who why will with would you your";
+
+#[derive(sqlx::FromRow)]
+pub struct Interview {
+    pub id: String,
+    pub cost: i64,
+    pub delivery: Text<InvitationDelivery>,
+    pub invited_at: Millis,
+    pub expires_at: Millis,
+    pub consented_at: Option<Millis>,
+    pub completed_at: Option<Millis>,
+    pub result: Option<Json<InterviewResult>>,
+}
+
+/// A question, with the answer that it got.
+#[derive(serde::Serialize, sqlx::FromRow)]
+pub struct Exchange {
+    pub question: String,
+    pub answer: String,
+}
+
+impl Interview {
+    pub fn status(&self, now: Millis) -> InterviewStatus {
+        status(self.expires_at, self.consented_at, self.completed_at, now)
+    }
+
+    pub fn summary(self, now: Millis) -> InterviewSummary {
+        InterviewSummary {
+            status: self.status(now),
+            invited_at: clock::iso(self.invited_at),
+            expires_at: clock::iso(self.expires_at),
+            result: self.result.map(|result| result.0),
+        }
+    }
+}
+
+pub fn status(
+    expires_at: Millis,
+    consented_at: Option<Millis>,
+    completed_at: Option<Millis>,
+    now: Millis,
+) -> InterviewStatus {
+    match (consented_at, completed_at) {
+        (_, Some(_)) => InterviewStatus::Completed,
+        _ if expires_at <= now => InterviewStatus::Expired,
+        (Some(_), _) => InterviewStatus::Started,
+        _ => InterviewStatus::Invited,
+    }
+}
+
+pub async fn of_report<'a>(
+    on: impl Into<Executor<'a>>,
+    report_id: &str,
+) -> Result<Option<Interview>> {
+    sql!("SELECT * FROM interview WHERE report_id = $1", report_id).optional(on).await
+}
+
+pub async fn transcript<'a>(on: impl Into<Executor<'a>>, report_id: &str) -> Result<Vec<Exchange>> {
+    let text = "SELECT question, answer FROM interview_turn JOIN interview i ON i.id = interview_id
+        WHERE report_id = $1 AND answer IS NOT NULL ORDER BY position";
+    sql!(text, report_id).all(on).await
+}
+
+pub async fn evidence(
+    desk: Desk<'_>,
+    input: HiringInterviewEvidenceInput,
+) -> Result<HiringInterviewEvidenceOutput> {
+    let (job, report) = reports::locate(desk, &input).await?;
+    let report_id = report.report_id.as_deref().unwrap_or_default();
+    let transcript = transcript(&desk.app.db, report_id).await?;
+    let mut excerpts = excerpts(&transcript, &input.question, input.response_format);
+    excerpts.truncate(input.limit as usize);
+    let interview_status = report.interview_status(desk.app.now());
+    let message = match (interview_status, transcript.len(), excerpts.len()) {
+        (None, ..) => "This candidate has not been invited to an interview.".to_owned(),
+        (_, 0, _) => "The candidate has not answered any question.".to_owned(),
+        (_, _, 0) => "No answer uses those words. Try others, or read the transcript.".to_owned(),
+        (_, all, found) => format!("{found} of {} on this.", text::counted(all, "answer")),
+    };
+    Ok(HiringInterviewEvidenceOutput {
+        candidate: report.link(desk, &job),
+        interview_status,
+        excerpts,
+        message,
+        transcript_uri: interview_status
+            .map(|_| format!("hiring://reports/{report_id}/transcript")),
+        notice: NOTICE.to_owned(),
+    })
+}
+
+/// The answers that share a subject with `question`, the closest first. The candidate's own words
+/// count double those of what they were asked.
+fn excerpts(
+    transcript: &[Exchange],
+    question: &str,
+    format: ResponseFormat,
+) -> Vec<TranscriptExcerpt> {
+    let sought = stems(question);
+    let shared = |text: &str| stems(text).intersection(&sought).count();
+    let weighed =
+        transcript.iter().map(|one| (2 * shared(&one.answer) + shared(&one.question), one));
+    let mut found: Vec<_> = weighed.filter(|(weight, _)| *weight > 0).collect();
+    found.sort_by_key(|(weight, _)| Reverse(*weight));
+    let excerpt = |(_, one): (usize, &Exchange)| {
+        let sentences: Vec<&str> = one.answer.split_sentence_bounds().collect();
+        let best =
+            (0..sentences.len()).min_by_key(|&at| Reverse(shared(sentences[at]))).unwrap_or(0);
+        // With its neighbours, which may qualify it.
+        let (from, to) = match format {
+            ResponseFormat::Concise => (best.saturating_sub(1), sentences.len().min(best + 2)),
+            ResponseFormat::Detailed => (0, sentences.len()),
+        };
+        let cut = |is_cut: bool| if is_cut { "…" } else { "" };
+        let kept = sentences[from..to].concat();
+        let quote = format!("{}{}{}", cut(from > 0), kept.trim(), cut(to < sentences.len()));
+        TranscriptExcerpt { question: one.question.clone(), quote }
+    };
+    found.into_iter().map(excerpt).collect()
+}
+
+fn stems(text: &str) -> BTreeSet<String> {
+    let stemmer = Stemmer::create(Algorithm::English);
+    let telling = text::words(text).into_iter().filter(|word| ASKING.split(' ').all(|w| w != word));
+    telling.map(|word| stemmer.stem(&word).into_owned()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_closest_answer_comes_first_with_the_sentences_around_it() {
+        let exchange = |question: &str, answer: &str| Exchange {
+            question: question.into(),
+            answer: answer.into(),
+        };
+        let transcript = [
+            exchange("Why this job?", "It is what they said it is."),
+            exchange("Have you run a migration?", "Not yet."),
+            exchange("A hard week?", "One. Two. I migrated our databases. It failed. Five."),
+        ];
+        let found = excerpts(
+            &transcript,
+            "What did they say about migrating a database?",
+            ResponseFormat::Concise,
+        );
+        let quotes: Vec<&str> = found.iter().map(|one| one.quote.as_str()).collect();
+        assert_eq!(quotes, ["…Two. I migrated our databases. It failed.…", "Not yet."]);
+    }
+}

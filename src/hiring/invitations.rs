@@ -1,0 +1,217 @@
+//! Invites a candidate to an interview. The credits are held first, and charged only once the
+//! invitation has gone out.
+
+use std::time::Duration;
+
+use super::confirmation::{Order, Ticket};
+use super::desk::Desk;
+use super::interviews::{self, Interview};
+use super::jobs::Job;
+use super::reports::{self, Report};
+use crate::activity::Change;
+use crate::clock::{self, DAY, MINUTE, Millis};
+use crate::context::{App, Call};
+use crate::credits::{self, Cost};
+use crate::error::{Error, Result};
+use crate::outbound::mail::{self, Mail};
+use crate::protocol::{
+    ActivityKind, CreditPurpose, HiringInviteToInterviewInput, HiringInviteToInterviewOutput,
+    InterviewStatus, InvitationDelivery as Delivery, OrgRole,
+};
+use crate::store::sql;
+use crate::worker::{self, Handler, Next};
+use crate::{crypto, orgs};
+
+const LIFETIME: Millis = 14 * DAY;
+/// Work that withdraws an invitation whose sender died before the mail went out.
+const WITHDRAWAL: &str = "withdraw_invitation";
+const LONGEST_SENDING: Millis = MINUTE;
+
+pub async fn invite(
+    call: &Call,
+    input: HiringInviteToInterviewInput,
+) -> Result<HiringInviteToInterviewOutput> {
+    orgs::require(call, OrgRole::Member)?;
+    let (desk, app) = (Desk::of(call)?, &call.app);
+    let (job, report) = reports::locate(desk, &input).await?;
+    let Some(email) = &report.candidate.email else {
+        return Err(Error::invalid(
+            "This candidate has no email address. Add one with hiring_add_candidate.",
+        ));
+    };
+    let subject = ("invite", &job.id, &report.candidate.id, email);
+    let order = Order {
+        job: job.link(desk),
+        candidates: vec![report.link(desk, &job)],
+        cost: credits::price(app, CreditPurpose::Interview),
+        warnings: obstacle(app).map(explain).map(str::to_owned).into_iter().collect(),
+    };
+    let Some(token) = &input.confirmation_token else {
+        check_uninvited(report.interview_status(app.now()))?;
+        let base = order.quote(call, &subject).await?;
+        let (delivery, interview_url, link_expires_at) = (None, None, None);
+        return Ok(HiringInviteToInterviewOutput {
+            base,
+            delivery,
+            interview_url,
+            link_expires_at,
+        });
+    };
+    let ticket = Ticket::read(call, token, &subject)?;
+    if begin(call, &ticket, &order, &report).await? {
+        deliver(desk, &ticket.work_id, &job, email).await?;
+    }
+    let interview = delivered(app, &ticket.work_id).await?;
+    let delivery = interview.delivery.0;
+    let order = Order { cost: interview.cost, warnings: Vec::new(), ..order };
+    Ok(HiringInviteToInterviewOutput {
+        base: order.confirmed(explain(delivery)),
+        delivery: Some(delivery),
+        interview_url: (delivery != Delivery::Sent).then(|| link(app, &interview.id)),
+        link_expires_at: Some(clock::iso(interview.expires_at)),
+    })
+}
+
+/// False if this ticket's invitation exists already.
+async fn begin(call: &Call, ticket: &Ticket, order: &Order, report: &Report) -> Result<bool> {
+    let (app, org_id, id, now) = (&call.app, call.account_id(), &ticket.work_id, call.app.now());
+    let mut tx = call.begin().await?;
+    let report_id =
+        reports::open(&mut tx, org_id, &order.job.job_id, &report.candidate.id, now).await?;
+    let earlier = interviews::of_report(&mut tx, &report_id).await?;
+    if earlier.as_ref().is_some_and(|earlier| earlier.id == *id) {
+        return Ok(false);
+    }
+    ticket.honour(order, now)?;
+    check_uninvited(earlier.map(|earlier| earlier.status(now)))?;
+    let purpose = CreditPurpose::Interview;
+    let cost = Cost { account_id: org_id, purpose, reference: id, credits: order.cost };
+    credits::reserve(app, &mut tx, &call.caller, cost).await?;
+    sql!("DELETE FROM interview WHERE report_id = $1", &report_id).execute(&mut tx).await?;
+    sql!(
+        "INSERT INTO interview (id, org_id, report_id, token_hash, cost, delivery, invited_at,
+             expires_at) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)",
+        id,
+        org_id,
+        &report_id,
+        crypto::sha256(token(app, id)),
+        order.cost,
+        Delivery::Pending,
+        now,
+        now + LIFETIME,
+    )
+    .execute(&mut tx)
+    .await?;
+    worker::schedule(&mut tx, WITHDRAWAL, &format!("{org_id} {id}"), now + LONGEST_SENDING).await?;
+    let change = Change::new(ActivityKind::Hiring, "Invited a candidate to an interview");
+    call.commit(tx, change.on(&report_id)).await?;
+    Ok(true)
+}
+
+async fn deliver(desk: Desk<'_>, id: &str, job: &Job, to: &str) -> Result<()> {
+    let (app, org_id) = (desk.app, desk.org_id);
+    let obstacle = obstacle(app);
+    if obstacle.is_none()
+        && let Err(error) = mail::send(app, letter(app, id, job, to)).await
+    {
+        withdraw(app, org_id, id).await?;
+        return Err(error);
+    }
+    let mut tx = app.db.begin_for(org_id).await?;
+    let text = "UPDATE interview SET delivery = $2 WHERE id = $1 RETURNING cost";
+    let cost = sql!(text, id, obstacle.unwrap_or(Delivery::Sent)).column::<i64>(&mut tx).await?;
+    credits::settle(app, &mut tx, org_id, id, cost.iter().sum()).await?;
+    tx.commit().await
+}
+
+/// Waits if this is a retry that has overtaken the call that is sending the mail.
+async fn delivered(app: &App, id: &str) -> Result<Interview> {
+    loop {
+        let query = sql!("SELECT * FROM interview WHERE id = $1", id);
+        match query.optional::<Interview>(&app.db).await? {
+            Some(interview) if interview.delivery.0 != Delivery::Pending => return Ok(interview),
+            Some(_) => tokio::time::sleep(Duration::from_millis(200)).await,
+            None => {
+                return Err(Error::not_found("The invitation failed and was refunded. Try again."));
+            }
+        }
+    }
+}
+
+/// Undoes an invitation that has not gone out, and frees its credits.
+async fn withdraw(app: &App, org_id: &str, id: &str) -> Result<()> {
+    let mut tx = app.db.begin_for(org_id).await?;
+    let text = "DELETE FROM interview WHERE id = $1 AND delivery = $2";
+    sql!(text, id, Delivery::Pending).execute(&mut tx).await?;
+    credits::settle(app, &mut tx, org_id, id, 0).await?;
+    tx.commit().await
+}
+
+pub fn handler(app: &App) -> Handler {
+    let app = app.clone();
+    Handler::new(WITHDRAWAL, move |subject| {
+        let app = app.clone();
+        async move {
+            let (org_id, id) = subject.split_once(' ').unwrap_or_default();
+            withdraw(&app, org_id, id).await.map(|()| Next::Done)
+        }
+    })
+}
+
+fn check_uninvited(status: Option<InterviewStatus>) -> Result<()> {
+    match status {
+        None | Some(InterviewStatus::Expired) => Ok(()),
+        Some(status) => Err(Error::invalid(format!(
+            "This candidate has an interview for this job already, which is `{status}`. See \
+             hiring_candidate_brief."
+        ))),
+    }
+}
+
+/// Why no mail can be sent.
+fn obstacle(app: &App) -> Option<Delivery> {
+    match (&app.settings.public_url, &app.settings.smtp_url) {
+        (None, _) => Some(Delivery::NoPublicUrl),
+        (_, None) => Some(Delivery::NoMailServer),
+        _ => None,
+    }
+}
+
+fn explain(delivery: Delivery) -> &'static str {
+    match delivery {
+        Delivery::Pending | Delivery::Sent => "The invitation was mailed.",
+        Delivery::NoMailServer => {
+            "No mail server is set, so nothing is mailed. Pass the link to the candidate yourself."
+        }
+        Delivery::NoPublicUrl => {
+            "This server has no public URL, so a candidate cannot reach the link, and nothing is \
+             mailed. Its operator can set JOBWIRE_PUBLIC_URL."
+        }
+    }
+}
+
+/// Derived, so that a retry can give the same link although only its hash is stored.
+fn token(app: &App, interview_id: &str) -> String {
+    app.secret_key.sign("interview", interview_id)
+}
+
+fn link(app: &App, interview_id: &str) -> String {
+    app.url(&format!("/interview/{}", token(app, interview_id)))
+}
+
+fn letter(app: &App, id: &str, job: &Job, to: &str) -> Mail {
+    let Job { title, company, .. } = job;
+    Mail {
+        to: to.to_owned(),
+        subject: format!("Your interview for {title} at {company}"),
+        text: format!(
+            "Hello,\n\n{company} invites you to a written interview for the role of {title}.\n\n\
+             {}\n\n\
+             The link is yours alone, and works until {}. Software asks the questions, and people \
+             make the decision. Before you start, the page says what is recorded and asks for your \
+             consent. You can stop and come back.\n",
+            link(app, id),
+            clock::date(app.now() + LIFETIME),
+        ),
+    }
+}

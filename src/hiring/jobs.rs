@@ -1,0 +1,201 @@
+//! An organisation's jobs.
+
+use std::collections::BTreeSet;
+
+use sqlx::types::Text;
+
+use super::desk::{Desk, missing};
+use super::feedback;
+use crate::activity::Change;
+use crate::catalog::posting::Posting;
+use crate::catalog::reading;
+use crate::clock::Millis;
+use crate::context::Call;
+use crate::error::{Error, Result};
+use crate::fit::{self, Role};
+use crate::protocol::{
+    ActivityKind, FieldType, FormQuestion, HiringJobStatus, JobDraft, JobLink, JobRequirement,
+    OrgRole, QuestionGroup, SavedHiringJob, ScreeningQuestion,
+};
+use crate::store::{Executor, Json, Tx, sql};
+use crate::{crypto, orgs, text};
+
+/// The share of their words from which two descriptions are of one job.
+const SAME_WORDING: f64 = 0.85;
+
+#[derive(Clone, sqlx::FromRow)]
+pub struct Job {
+    pub id: String,
+    pub title: String,
+    pub company: String,
+    pub location: String,
+    pub description: String,
+    pub questions: Json<Vec<FormQuestion>>,
+    pub status: Text<HiringJobStatus>,
+    stamp: String,
+    pub published_at: Option<Millis>,
+}
+
+impl Job {
+    pub fn link(&self, desk: Desk) -> JobLink {
+        JobLink { job_id: self.id.clone(), title: self.title.clone(), url: desk.job_url(&self.id) }
+    }
+
+    /// Whether it has a careers page that takes applications.
+    pub fn is_public(&self) -> bool {
+        self.published_at.is_some() && self.status.0 == HiringJobStatus::Open
+    }
+
+    pub fn posting(&self) -> Posting {
+        Posting {
+            title: self.title.clone(),
+            company: self.company.clone(),
+            location: self.location.clone(),
+            description: self.description.clone(),
+            questions: self.questions.0.clone(),
+            ..Posting::default()
+        }
+    }
+
+    pub fn role(&self) -> Role {
+        Role::new(&self.title, &self.description, &reading::read(&self.posting()))
+    }
+
+    pub fn requirements(&self) -> Vec<JobRequirement> {
+        (self.role().requirements().iter())
+            .map(|asked| JobRequirement { text: asked.text.clone(), importance: asked.importance })
+            .collect()
+    }
+
+    /// A score holds while this and the resume stay the same.
+    pub fn basis(&self) -> String {
+        format!("{}/{}/{}", self.stamp, reading::VERSION, fit::VERSION)
+    }
+
+    fn repeats(&self, other: &Self) -> bool {
+        let words = |text: &str| BTreeSet::from_iter(text::words(text));
+        let (ours, theirs) = (words(&self.description), words(&other.description));
+        let shared = ours.intersection(&theirs).count() as f64 / ours.union(&theirs).count() as f64;
+        let (here, there) = (words(&self.location), words(&other.location));
+        let is_same_place = here.is_subset(&there) || there.is_subset(&here);
+        shared >= SAME_WORDING || (is_same_place && words(&self.title) == words(&other.title))
+    }
+}
+
+pub async fn load(desk: Desk<'_>, id: &str) -> Result<Job> {
+    load_on(&desk.app.db, desk.org_id, id).await
+}
+
+pub async fn load_on<'a>(on: impl Into<Executor<'a>>, org_id: &str, id: &str) -> Result<Job> {
+    let query = sql!("SELECT * FROM hiring_job WHERE org_id = $1 AND id = $2", org_id, id);
+    query.optional(on).await?.ok_or_else(|| missing("job"))
+}
+
+/// Newest first.
+pub async fn all(desk: Desk<'_>) -> Result<Vec<Job>> {
+    let text = "SELECT * FROM hiring_job WHERE org_id = $1 ORDER BY created_at DESC, id";
+    sql!(text, desk.org_id).all(&desk.app.db).await
+}
+
+/// Creates a job, or overwrites the fields given.
+pub async fn save(call: &Call, draft: JobDraft) -> Result<SavedHiringJob> {
+    orgs::require(call, OrgRole::Member)?;
+    let (desk, now, created) = (Desk::of(call)?, call.app.now(), draft.job_id.is_none());
+    let mut tx = call.begin().await?;
+    let before = match &draft.job_id {
+        Some(id) => load_on(&mut tx, desk.org_id, id).await?,
+        None => blank(orgs::load(&mut tx, desk.org_id).await?.name),
+    };
+    let job = revised(before, draft, now)?;
+    write(&mut tx, desk.org_id, &job, now).await?;
+    let summary = if created { "Created a job" } else { "Updated a job" };
+    call.commit(tx, Change::new(ActivityKind::Hiring, summary).on(&job.id)).await?;
+
+    let mut others = all(desk).await?;
+    others.retain(|other| other.id != job.id && other.status.0 == HiringJobStatus::Open);
+    let duplicates = others.iter().filter(|other| job.repeats(other)).take(5);
+    let requirements = job.requirements();
+    Ok(SavedHiringJob {
+        base: job.link(desk),
+        created,
+        status: job.status.0,
+        careers_url: job.is_public().then(|| desk.careers_url(&job.id)),
+        feedback: feedback::on(&job.posting(), &requirements),
+        requirements,
+        duplicates: duplicates.map(|other| other.link(desk)).collect(),
+    })
+}
+
+fn blank(company: String) -> Job {
+    Job {
+        id: crypto::new_id(),
+        title: String::new(),
+        company,
+        location: String::new(),
+        description: String::new(),
+        questions: Json(Vec::new()),
+        status: Text(HiringJobStatus::Open),
+        stamp: String::new(),
+        published_at: None,
+    }
+}
+
+fn revised(job: Job, draft: JobDraft, now: Millis) -> Result<Job> {
+    let line = |given: Option<String>, kept| given.map_or(kept, |given| text::squeeze(&given));
+    let title = line(draft.title, job.title);
+    let description = draft.description.unwrap_or(job.description).trim().to_owned();
+    for (field, value) in [("title", &title), ("description", &description)] {
+        if value.is_empty() {
+            return Err(Error::invalid(format!("A job needs a `{field}`.")).with_field(field));
+        }
+    }
+    let questions = draft.questions.map(|all| Json(all.into_iter().map(form_question).collect()));
+    Ok(Job {
+        id: job.id,
+        stamp: crypto::fingerprint(&(&title, &description)),
+        title,
+        description,
+        company: line(draft.company, job.company),
+        location: line(draft.location, job.location),
+        questions: questions.unwrap_or(job.questions),
+        status: draft.status.map_or(job.status, Text),
+        published_at: match draft.published {
+            Some(true) => job.published_at.or(Some(now)),
+            Some(false) => None,
+            None => job.published_at,
+        },
+    })
+}
+
+fn form_question(asked: ScreeningQuestion) -> FormQuestion {
+    let options = Some(asked.options).filter(|options| !options.is_empty());
+    FormQuestion {
+        question: text::squeeze(&asked.question),
+        field_type: if options.is_some() { FieldType::SingleSelect } else { FieldType::LongText },
+        required: asked.required,
+        options,
+        group: QuestionGroup::General,
+    }
+}
+
+async fn write(tx: &mut Tx, org_id: &str, job: &Job, now: Millis) -> Result<()> {
+    let upsert = sql!(
+        "INSERT INTO hiring_job (id, org_id, title, company, location, description, questions,
+             status, stamp, published_at, created_at, updated_at)
+         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $11)
+         ON CONFLICT (id) DO UPDATE SET title = $3, company = $4, location = $5, description = $6,
+             questions = $7, status = $8, stamp = $9, published_at = $10, updated_at = $11",
+        &job.id,
+        org_id,
+        &job.title,
+        &job.company,
+        &job.location,
+        &job.description,
+        Json(&job.questions.0),
+        job.status.0,
+        &job.stamp,
+        job.published_at,
+        now,
+    );
+    upsert.execute(tx).await.map(drop)
+}

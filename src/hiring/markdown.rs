@@ -1,0 +1,319 @@
+//! Results as short Markdown with linked names. Some clients show a model only this text, so it
+//! carries every id that a next call needs.
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::interviews::Exchange;
+use super::jobs::Job;
+use super::privacy::NOTICE;
+use crate::protocol::*;
+use crate::text::{counted, squeeze};
+
+/// For a hiring tool's result, once it has been screened.
+pub fn of_result(tool: OperationId, output: &Value) -> Option<String> {
+    fn write<T: DeserializeOwned>(output: &Value, lines: fn(&T) -> Vec<String>) -> Option<String> {
+        T::deserialize(output).ok().map(|output| lines(&output).join("\n"))
+    }
+    match tool {
+        OperationId::HiringOverview => write(output, overview),
+        OperationId::HiringFind => write(output, found),
+        OperationId::HiringShortlist => write(output, shortlist),
+        OperationId::HiringCandidateBrief => write(output, brief),
+        OperationId::HiringCompareCandidates => write(output, comparison),
+        OperationId::HiringInterviewEvidence => write(output, evidence),
+        OperationId::HiringRediscoverTalent | OperationId::HiringCheckProgress => {
+            write(output, progress)
+        }
+        OperationId::HiringRecordDecision => write(output, decided),
+        OperationId::HiringSaveJob => write(output, saved_job),
+        OperationId::HiringInviteToInterview => write(output, invitation),
+        OperationId::HiringAddCandidate => write(output, added),
+        OperationId::HiringAnalyzeResumes => write(output, analysis),
+        _ => None,
+    }
+}
+
+fn overview(all: &HiringOverviewOutput) -> Vec<String> {
+    let HiringWeek { candidates_added, analyses, interviews_completed, decisions } = all.this_week;
+    let mut lines = vec![
+        format!(
+            "{} has {}.",
+            link(&all.organisation, &all.url),
+            counted(all.credit_balance, "credit")
+        ),
+        format!(
+            "This week: {candidates_added} added, {analyses} analysed, {interviews_completed} \
+             interviewed, {decisions} decided."
+        ),
+    ];
+    for (heading, waiting) in
+        [("To review", &all.reports_to_review), ("Interviews owed", &all.interviews_owed)]
+    {
+        lines.extend(section(
+            &format!("{heading} ({})", waiting.total),
+            waiting.items.iter().map(report),
+        ));
+    }
+    let open = all.open_jobs.iter().map(|open| {
+        let HiringPipeline {
+            candidates,
+            analysed,
+            undecided,
+            advance,
+            hold,
+            not_progressing,
+            hired,
+        } = open.pipeline;
+        format!(
+            "{}: {}, {analysed} analysed; {undecided} undecided, {advance} advance, {hold} hold, \
+             {not_progressing} not progressing, {hired} hired",
+            job(open),
+            counted(candidates, "candidate"),
+        )
+    });
+    lines.extend(section(&format!("Open jobs ({})", all.open_job_count), open));
+    lines
+}
+
+fn found(found: &HiringFindOutput) -> Vec<String> {
+    let mut lines = [
+        section("Candidates", found.candidates.iter().map(person)),
+        section("Jobs", found.jobs.iter().map(|one| format!("{}, {}", job(one), one.status))),
+        section("Reports", found.reports.iter().map(report)),
+    ]
+    .concat();
+    let opening = match (lines.is_empty(), found.has_more) {
+        (true, _) => "Nothing matches. Try fewer words.",
+        (_, true) => "The first matches; narrow the query for others.",
+        _ => "All matches.",
+    };
+    lines.insert(0, opening.to_owned());
+    lines
+}
+
+fn shortlist(list: &HiringShortlistOutput) -> Vec<String> {
+    let opening = format!("{} for {}. {NOTICE}", counted(list.total, "candidate"), job(&list.job));
+    let more = list.next_offset.map(|offset| format!("For more, pass offset {offset}."));
+    [opening].into_iter().chain(ranked(&list.candidates, list.offset)).chain(more).collect()
+}
+
+pub fn brief(brief: &CandidateBrief) -> Vec<String> {
+    let judged = |coverage: Coverage, asked: &str, words: &Option<String>| {
+        let words = words.as_deref().map(|words| format!(": {}", quote(words))).unwrap_or_default();
+        format!("{coverage}: {}{words}", plain(asked))
+    };
+    let requirements = brief.requirements.iter().map(|one| {
+        judged(one.coverage, &format!("{} ({})", one.text, one.importance), &one.evidence)
+    });
+    let result = brief.interview.as_ref().and_then(|interview| interview.result.as_ref());
+    let findings = result.iter().flat_map(|result| &result.findings);
+    let findings = findings.map(|one| judged(one.coverage, &one.requirement, &one.quote));
+    let notes = result.iter().flat_map(|result| &result.integrity_notes);
+    let decisions = brief.decisions.iter().map(|one| {
+        let by = one.decided_by.as_deref().unwrap_or("a former member");
+        let note = one.note.as_deref().map(|note| format!(": {}", quote(note))).unwrap_or_default();
+        format!("{}, by {} at {}{note}", one.decision, plain(by), one.decided_at)
+    });
+    let contact = (brief.contact.iter())
+        .flat_map(|contact| contact.email.iter().chain(&contact.phone).chain(&contact.links));
+    [
+        vec![
+            format!("For {}. {NOTICE}\n", job(&brief.job)),
+            standing(brief),
+            brief.summary.clone(),
+        ],
+        section("Requirements", requirements),
+        section("Interview", result.iter().map(|result| plain(&result.summary)).chain(findings)),
+        section("Integrity notes", notes.map(|note| plain(note))),
+        section("Decisions", decisions),
+        section("Possible duplicates", brief.duplicates.iter().map(duplicate)),
+        section("Background", brief.background.iter().map(|line| plain(line))),
+        section("Contact (this view is logged)", contact.map(|detail| plain(detail))),
+    ]
+    .concat()
+}
+
+fn comparison(compared: &CandidateComparison) -> Vec<String> {
+    let opening =
+        format!("{} for {}. {NOTICE}", link("Side by side", &compared.url), job(&compared.job));
+    let rows = compared.requirements.iter().map(|row| {
+        let cells = row.cells.iter().zip(&compared.candidates).map(|(cell, who)| {
+            let coverage = cell.coverage.map_or("not analysed", Coverage::as_str);
+            let words = cell.evidence.as_deref().map(|words| format!(" {}", quote(words)));
+            format!("{} {coverage}{}", plain(&who.name), words.unwrap_or_default())
+        });
+        format!(
+            "{} ({}): {}",
+            plain(&row.text),
+            row.importance,
+            cells.collect::<Vec<_>>().join("; ")
+        )
+    });
+    [vec![opening], ranked(&compared.candidates, 0), section("Requirements", rows)].concat()
+}
+
+fn evidence(found: &HiringInterviewEvidenceOutput) -> Vec<String> {
+    let excerpts = (found.excerpts.iter())
+        .map(|one| format!("Asked {}, they said {}", quote(&one.question), quote(&one.quote)));
+    let whole = found.transcript_uri.iter().map(|uri| format!("\nThe whole transcript: {uri}"));
+    let opening = format!("{}: {} {NOTICE}", person(&found.candidate), found.message);
+    [vec![opening], section("Excerpts", excerpts), whole.collect()].concat()
+}
+
+fn progress(work: &WorkProgress) -> Vec<String> {
+    let mut lines = vec![format!("`{}` is {}. {}", work.handle, work.status, work.message)];
+    if work.charged + work.refunded > 0 {
+        lines.push(format!("Credits: {} charged, {} refunded.", work.charged, work.refunded));
+    }
+    lines.extend(work.job.iter().map(|one| format!("For {}. {NOTICE}", job(one))));
+    [lines, ranked(&work.results, 0)].concat()
+}
+
+fn decided(made: &HiringRecordDecisionOutput) -> Vec<String> {
+    let before = made.previous.map_or("none", Decision::as_str);
+    vec![format!("Recorded {} (before: {before}) for {}.", made.decision, report(&made.report))]
+}
+
+fn saved_job(saved: &SavedHiringJob) -> Vec<String> {
+    let verb = if saved.created { "Created" } else { "Updated" };
+    let public =
+        saved.careers_url.iter().map(|url| format!("It has a {}.", link("careers page", url)));
+    [
+        vec![format!("{verb} {}, which is {}.", job(saved), saved.status)],
+        public.collect(),
+        section("Likely duplicates", saved.duplicates.iter().map(job)),
+        section("Requirements as read", saved.requirements.iter().map(requirement)),
+        section("Advice", saved.feedback.iter().map(|advice| plain(advice))),
+    ]
+    .concat()
+}
+
+fn invitation(invited: &HiringInviteToInterviewOutput) -> Vec<String> {
+    let url = invited.interview_url.iter().map(|url| format!("\nInterview link: {url}"));
+    let end = invited.link_expires_at.iter().map(|end| format!("The link works until {end}."));
+    spending(invited).into_iter().chain(url).chain(end).collect()
+}
+
+fn added(added: &AddedCandidate) -> Vec<String> {
+    [
+        vec![format!("{}: {}. Handle: `{}`", person(added), added.outcome, added.handle)],
+        section("Flags", added.flags.iter().map(|flag| flag.message.clone())),
+        section("Possible duplicates", added.duplicates.iter().map(duplicate)),
+    ]
+    .concat()
+}
+
+fn analysis(started: &HiringAnalyzeResumesOutput) -> Vec<String> {
+    let handle = started.handle.iter().map(|handle| format!("\nHandle: `{handle}`"));
+    spending(started).into_iter().chain(handle).collect()
+}
+
+fn spending(spending: &Spending) -> Vec<String> {
+    let token =
+        spending.confirmation_token.iter().map(|token| format!("\nconfirmation_token: `{token}`"));
+    let heading = format!("For {}, at {}", job(&spending.job), counted(spending.cost, "credit"));
+    [
+        vec![spending.message.clone()],
+        section(&heading, spending.candidates.iter().map(person)),
+        section("Note", spending.warnings.iter().cloned()),
+        token.collect(),
+    ]
+    .concat()
+}
+
+pub fn job_page(job: &Job) -> Vec<String> {
+    let details = [
+        ("Company", job.company.as_str()),
+        ("Location", &job.location),
+        ("Status", job.status.as_str()),
+    ];
+    let details = details.iter().filter(|(_, value)| !value.is_empty());
+    let quoted = job.description.lines().map(|line| format!("> {}", plain(line)));
+    [
+        vec![format!("# {}\n\n{NOTICE}", plain(&job.title))],
+        section("Details", details.map(|(name, value)| format!("{name}: {}", plain(value)))),
+        section("Requirements", job.requirements().iter().map(requirement)),
+        vec!["\nDescription:".to_owned()],
+        quoted.collect(),
+    ]
+    .concat()
+}
+
+pub fn transcript(name: &str, exchanges: &[Exchange]) -> Vec<String> {
+    let opening = format!("# Interview with {}\n\n{NOTICE}", plain(name));
+    let each = exchanges
+        .iter()
+        .map(|one| format!("\n**{}**\n\n> {}", plain(&one.question), plain(&one.answer)));
+    [opening].into_iter().chain(each).collect()
+}
+
+fn ranked(standings: &[Standing], offset: i64) -> Vec<String> {
+    (offset + 1..).zip(standings).map(|(rank, one)| format!("{rank}. {}", standing(one))).collect()
+}
+
+fn standing(one: &Standing) -> String {
+    let score = one.score.zip(one.verdict).map(|(score, verdict)| format!("{score}, {verdict}"));
+    let facts = [
+        Some(score.unwrap_or_else(|| "not analysed".to_owned())),
+        one.decision.map(|decision| format!("decision {decision}")),
+        one.interview_status.map(|status| format!("interview {status}")),
+        one.report_id.as_ref().map(|id| format!("report_id `{id}`")),
+    ];
+    let strengths = one.strengths.iter().map(|text| ("Strength", text));
+    let gaps = one.gaps.iter().map(|text| ("Gap", text));
+    let flags = one.flags.iter().map(|flag| ("Flag", &flag.message));
+    let points = strengths.chain(gaps).chain(flags);
+    format!(
+        "{}: {}{}",
+        person(one),
+        facts.into_iter().flatten().collect::<Vec<_>>().join("; "),
+        points.map(|(kind, text)| format!("\n   - {kind}: {}", plain(text))).collect::<String>(),
+    )
+}
+
+fn report(one: &ReportLink) -> String {
+    let score = one.score.map(|score| format!(", score {score}")).unwrap_or_default();
+    let (who, title) = (link(&one.name, &one.url), plain(&one.job.title));
+    format!("{who} for {title}{score} (report_id `{}`)", one.report_id)
+}
+
+fn person(one: &CandidateLink) -> String {
+    let title = one.title.as_deref().map(|title| format!(", {}", plain(title))).unwrap_or_default();
+    format!("{}{title} (candidate_id `{}`)", link(&one.name, &one.url), one.candidate_id)
+}
+
+fn duplicate(one: &DuplicateCandidate) -> String {
+    format!("{} has {}", person(one), one.reason)
+}
+
+fn job(one: &JobLink) -> String {
+    format!("{} (job_id `{}`)", link(&one.title, &one.url), one.job_id)
+}
+
+fn requirement(one: &JobRequirement) -> String {
+    format!("{} ({})", plain(&one.text), one.importance)
+}
+
+/// Nothing at all if there are no items.
+fn section(heading: &str, items: impl Iterator<Item = String>) -> Vec<String> {
+    let mut lines: Vec<String> = items.map(|item| format!("- {item}")).collect();
+    if !lines.is_empty() {
+        lines.insert(0, format!("\n{heading}:"));
+    }
+    lines
+}
+
+fn link(name: &str, url: &str) -> String {
+    format!("[{}]({url})", plain(name))
+}
+
+fn quote(words: &str) -> String {
+    format!("“{}”", plain(words).replace(['“', '”'], "\""))
+}
+
+/// Someone else's text on one line, unable to open a link, an image, a tag or code.
+fn plain(text: &str) -> String {
+    let escape = |text: String, sign: char| text.replace(sign, &format!("\\{sign}"));
+    ['\\', '[', ']', '<', '`'].into_iter().fold(squeeze(text), escape)
+}

@@ -1,0 +1,166 @@
+//! The `hiring` toolset: job → candidates → analysis → shortlist → interview → decision.
+//!
+//! Reads take a [`Desk`], which confines them to one organisation. Changes take a [`Call`] and
+//! check the member's role themselves, so the pages are held to the same rules as the tools.
+
+pub mod analyses;
+pub mod brief;
+pub mod candidates;
+mod confirmation;
+pub mod decisions;
+mod desk;
+mod feedback;
+pub mod find;
+mod flags;
+pub mod guidance;
+pub mod intake;
+pub mod interviews;
+pub mod invitations;
+pub mod jobs;
+pub mod markdown;
+pub mod overview;
+pub mod privacy;
+pub mod ranking;
+pub mod records;
+pub mod rediscovery;
+pub mod reports;
+pub mod tasks;
+
+pub use self::desk::Desk;
+use self::intake::Intake;
+use crate::context::{App, Call};
+use crate::error::{Error, Result};
+use crate::protocol::*;
+use crate::worker::Handler;
+
+pub async fn handlers(app: &App) -> Result<[Handler; 4]> {
+    let retention = records::handler(app).await?;
+    Ok([analyses::handler(app), rediscovery::handler(app), invitations::handler(app), retention])
+}
+
+impl HiringToolset for Call {
+    async fn hiring_overview(&self, input: HiringOverviewInput) -> Result<HiringOverviewOutput> {
+        overview::overview(Desk::of(self)?, input.response_format).await
+    }
+
+    async fn hiring_find(&self, input: HiringFindInput) -> Result<HiringFindOutput> {
+        find::find(Desk::of(self)?, input).await
+    }
+
+    async fn hiring_shortlist(&self, input: HiringShortlistInput) -> Result<HiringShortlistOutput> {
+        ranking::shortlist(Desk::of(self)?, input).await
+    }
+
+    async fn hiring_candidate_brief(
+        &self,
+        input: HiringCandidateBriefInput,
+    ) -> Result<CandidateBrief> {
+        let mut brief = brief::brief(Desk::of(self)?, &input, input.response_format).await?;
+        if input.include_contact {
+            brief.contact = Some(brief::disclose(self, &brief.candidate_id).await?);
+        }
+        Ok(brief)
+    }
+
+    async fn hiring_compare_candidates(
+        &self,
+        input: HiringCompareCandidatesInput,
+    ) -> Result<CandidateComparison> {
+        ranking::compare(Desk::of(self)?, input).await
+    }
+
+    async fn hiring_interview_evidence(
+        &self,
+        input: HiringInterviewEvidenceInput,
+    ) -> Result<HiringInterviewEvidenceOutput> {
+        interviews::evidence(Desk::of(self)?, input).await
+    }
+
+    async fn hiring_rediscover_talent(
+        &self,
+        input: HiringRediscoverTalentInput,
+    ) -> Result<WorkProgress> {
+        rediscovery::request(self, input).await
+    }
+
+    async fn hiring_check_progress(&self, input: HiringCheckProgressInput) -> Result<WorkProgress> {
+        tasks::check(Desk::of(self)?, &input.handle, input.limit, input.response_format).await
+    }
+
+    async fn hiring_record_decision(
+        &self,
+        input: HiringRecordDecisionInput,
+    ) -> Result<HiringRecordDecisionOutput> {
+        decisions::record(self, input).await
+    }
+
+    async fn hiring_save_job(&self, draft: JobDraft) -> Result<SavedHiringJob> {
+        jobs::save(self, draft).await
+    }
+
+    async fn hiring_invite_to_interview(
+        &self,
+        input: HiringInviteToInterviewInput,
+    ) -> Result<HiringInviteToInterviewOutput> {
+        invitations::invite(self, input).await
+    }
+
+    async fn hiring_add_candidate(&self, input: HiringAddCandidateInput) -> Result<AddedCandidate> {
+        intake::add(self, Intake::read(&self.app, input).await?).await
+    }
+
+    async fn hiring_analyze_resumes(
+        &self,
+        input: HiringAnalyzeResumesInput,
+    ) -> Result<HiringAnalyzeResumesOutput> {
+        analyses::request(self, input).await
+    }
+
+    async fn weekly_hiring_review_prompt(&self) -> Result<String> {
+        Ok(guidance::WEEKLY_REVIEW.to_owned())
+    }
+
+    async fn debrief_prep_prompt(&self, input: DebriefPrepPromptInput) -> Result<String> {
+        Ok(guidance::debrief(&input.job))
+    }
+
+    async fn candidate_feedback_prompt(
+        &self,
+        input: CandidateFeedbackPromptInput,
+    ) -> Result<String> {
+        Ok(guidance::feedback(&input))
+    }
+
+    async fn hiring_job_resource(&self, input: HiringJobResourceInput) -> Result<String> {
+        Ok(markdown::job_page(&jobs::load(Desk::of(self)?, &input.job_id).await?).join("\n"))
+    }
+
+    async fn hiring_report_resource(&self, input: HiringReportResourceInput) -> Result<String> {
+        let which = ReportRef { report_id: Some(input.report_id), ..ReportRef::default() };
+        let brief = brief::brief(Desk::of(self)?, &which, ResponseFormat::Detailed).await?;
+        Ok(markdown::brief(&brief).join("\n"))
+    }
+
+    async fn hiring_transcript_resource(
+        &self,
+        input: HiringTranscriptResourceInput,
+    ) -> Result<String> {
+        let which = ReportRef { report_id: Some(input.report_id.clone()), ..ReportRef::default() };
+        let (_, report) = reports::locate(Desk::of(self)?, &which).await?;
+        let exchanges = interviews::transcript(&self.app.db, &input.report_id).await?;
+        if exchanges.is_empty() {
+            return Err(Error::not_found(
+                "This candidate has not answered an interview's questions.",
+            ));
+        }
+        Ok(markdown::transcript(&report.candidate.name, &exchanges).join("\n"))
+    }
+
+    async fn hiring_workflow_resource(&self) -> Result<String> {
+        Ok(guidance::SKILL.clone())
+    }
+
+    async fn hiring_card_resource(&self) -> Result<String> {
+        Ok(guidance::CARD.to_owned())
+    }
+}

@@ -1,0 +1,89 @@
+//! What needs attention in an organisation.
+
+use sqlx::types::Text;
+
+use super::desk::Desk;
+use super::{jobs, reports};
+use crate::clock::DAY;
+use crate::error::Result;
+use crate::protocol::{
+    Decision, HiringJobStatus, HiringOverviewOutput, HiringPipeline, HiringWeek, OpenJob,
+    ResponseFormat, WaitingReports,
+};
+use crate::store::{Query, sql};
+use crate::{credits, orgs};
+
+pub async fn overview(desk: Desk<'_>, format: ResponseFormat) -> Result<HiringOverviewOutput> {
+    let app = desk.app;
+    let (most_reports, most_jobs) = match format {
+        ResponseFormat::Concise => (5, 20),
+        ResponseFormat::Detailed => (20, 100),
+    };
+    let waiting = async |query: Query, condition: String| -> Result<WaitingReports> {
+        let condition = format!("j.status = '{}' AND {condition}", HiringJobStatus::Open);
+        let (items, total) = reports::links(desk, query, &condition, most_reports).await?;
+        Ok(WaitingReports { total, items })
+    };
+    // An interview that ended after the last decision calls for a new one.
+    let undecided = "(r.decision IS NULL AND r.merit IS NOT NULL OR EXISTS (
+        SELECT 1 FROM interview i WHERE i.report_id = r.id AND i.completed_at >
+            coalesce((SELECT max(decided_at) FROM decision d WHERE d.report_id = r.id), 0)))";
+    let mut owed = Query::default();
+    let uninvited = format!(
+        "r.decision = {} AND NOT EXISTS (SELECT 1 FROM interview i WHERE i.report_id = r.id
+             AND (i.completed_at IS NOT NULL OR i.expires_at > {}))",
+        owed.param(Decision::Advance),
+        owed.param(app.now()),
+    );
+    let mut open = jobs::all(desk).await?;
+    open.retain(|job| job.status.0 == HiringJobStatus::Open);
+    let mut open_jobs = Vec::new();
+    for job in open.iter().take(most_jobs) {
+        open_jobs.push(OpenJob { base: job.link(desk), pipeline: pipeline(desk, &job.id).await? });
+    }
+    Ok(HiringOverviewOutput {
+        organisation: orgs::load(&app.db, desk.org_id).await?.name,
+        url: desk.url(),
+        reports_to_review: waiting(Query::default(), undecided.to_owned()).await?,
+        interviews_owed: waiting(owed, uninvited).await?,
+        this_week: week(desk).await?,
+        open_jobs,
+        open_job_count: open.len() as i64,
+        credit_balance: credits::balance(app, desk.org_id).await?.available,
+    })
+}
+
+pub async fn pipeline(desk: Desk<'_>, job_id: &str) -> Result<HiringPipeline> {
+    let text =
+        "SELECT decision, count(*), count(merit) FROM report WHERE job_id = $1 GROUP BY decision";
+    let groups: Vec<(Option<Text<Decision>>, i64, i64)> =
+        sql!(text, job_id).all(&desk.app.db).await?;
+    let mut pipeline = HiringPipeline::default();
+    for (decision, count, analysed) in groups {
+        pipeline.candidates += count;
+        pipeline.analysed += analysed;
+        *match decision.map(|decision| decision.0) {
+            None | Some(Decision::Clear) => &mut pipeline.undecided,
+            Some(Decision::Advance) => &mut pipeline.advance,
+            Some(Decision::Hold) => &mut pipeline.hold,
+            Some(Decision::NotProgressing) => &mut pipeline.not_progressing,
+            Some(Decision::Hired) => &mut pipeline.hired,
+        } += count;
+    }
+    Ok(pipeline)
+}
+
+async fn week(desk: Desk<'_>) -> Result<HiringWeek> {
+    let (candidates_added, analyses, interviews_completed, decisions) = sql!(
+        "SELECT (SELECT count(*) FROM candidate WHERE org_id = $1 AND active_at > $2 AND created_at > $2),
+             (SELECT count(*) FROM report WHERE org_id = $1 AND analysed_at > $2),
+             (SELECT count(*) FROM interview WHERE org_id = $1 AND completed_at > $2),
+             (SELECT count(*) FROM decision JOIN report r ON r.id = report_id
+              WHERE org_id = $1 AND decided_at > $2)",
+        desk.org_id,
+        desk.app.now() - 7 * DAY,
+    )
+    .one(&desk.app.db)
+    .await?;
+    Ok(HiringWeek { candidates_added, analyses, interviews_completed, decisions })
+}

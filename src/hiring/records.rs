@@ -1,0 +1,126 @@
+//! A candidate's rights over their data: a copy of it, its erasure, and an end to keeping it.
+//!
+//! Files, digests, analyses, search results and transcripts all hang from the candidate's row, so
+//! one deletion reaches them. The activity log holds only ids.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde::Serialize;
+
+use super::desk::{Desk, missing};
+use super::interviews::{self, Exchange};
+use super::{brief, candidates};
+use crate::activity::Change;
+use crate::clock::{DAY, HOUR, Millis};
+use crate::context::{App, Call, Caller};
+use crate::error::Result;
+use crate::orgs;
+use crate::profile::downloads::File;
+use crate::protocol::{
+    ActivityKind, Actor, CandidateBrief, OrgRole, ReportRef, ResponseFormat, ResumeFacts,
+};
+use crate::store::sql;
+use crate::text::counted;
+use crate::worker::{self, Handler, Next};
+
+const RETENTION: &str = "hiring_retention";
+
+/// All that an organisation holds of one candidate.
+#[derive(Serialize)]
+pub struct Export {
+    candidate_id: String,
+    name: String,
+    email: Option<String>,
+    phone: Option<String>,
+    title: Option<String>,
+    company: Option<String>,
+    location: Option<String>,
+    resume: Option<ExportedResume>,
+    reports: Vec<ExportedReport>,
+}
+
+#[derive(Serialize)]
+struct ExportedResume {
+    file_name: String,
+    base64: String,
+    text: String,
+    facts: ResumeFacts,
+}
+
+#[derive(Serialize)]
+struct ExportedReport {
+    #[serde(flatten)]
+    brief: CandidateBrief,
+    transcript: Vec<Exchange>,
+}
+
+pub async fn export(call: &Call, candidate_id: &str) -> Result<Export> {
+    orgs::require(call, OrgRole::Admin)?;
+    let (desk, db) = (Desk::of(call)?, &call.app.db);
+    let candidate = candidates::load(desk, candidate_id).await?;
+    let text = "SELECT file_name, mime, bytes FROM candidate_resume WHERE candidate_id = $1";
+    let file = sql!(text, candidate_id).optional::<File>(db).await?;
+    let resume = file.zip(candidates::resume(db, candidate_id).await?);
+    let mut reports = Vec::new();
+    let text = "SELECT id FROM report WHERE candidate_id = $1 ORDER BY created_at";
+    for id in sql!(text, candidate_id).column::<String>(db).await? {
+        let transcript = interviews::transcript(db, &id).await?;
+        let which = ReportRef { report_id: Some(id), ..ReportRef::default() };
+        let brief = brief::brief(desk, &which, ResponseFormat::Concise).await?;
+        // The copy goes to the candidate, and those are other people.
+        let brief = CandidateBrief { duplicates: Vec::new(), ..brief };
+        reports.push(ExportedReport { brief, transcript });
+    }
+    let change = Change::new(ActivityKind::Disclosure, "Exported a candidate's data");
+    call.commit(call.begin().await?, change.on(candidate_id)).await?;
+    Ok(Export {
+        candidate_id: candidate.id,
+        name: candidate.name,
+        email: candidate.email,
+        phone: candidate.phone,
+        title: candidate.title,
+        company: candidate.company,
+        location: candidate.location,
+        resume: resume.map(|(file, read)| ExportedResume {
+            file_name: file.file_name,
+            base64: BASE64_STANDARD.encode(file.bytes),
+            text: read.text,
+            facts: read.facts.0,
+        }),
+        reports,
+    })
+}
+
+pub async fn erase(call: &Call, candidate_id: &str) -> Result<()> {
+    orgs::require(call, OrgRole::Admin)?;
+    let mut tx = call.begin().await?;
+    let text = "DELETE FROM candidate WHERE org_id = $1 AND id = $2";
+    if sql!(text, call.account_id(), candidate_id).execute(&mut tx).await? == 0 {
+        return Err(missing("candidate"));
+    }
+    call.commit(tx, Change::new(ActivityKind::Hiring, "Erased a candidate").on(candidate_id)).await
+}
+
+pub async fn handler(app: &App) -> Result<Handler> {
+    worker::schedule(&app.db, RETENTION, "", app.now() + HOUR).await?;
+    let app = app.clone();
+    Ok(Handler::new(RETENTION, move |_| enforce_retention(app.clone())))
+}
+
+async fn enforce_retention(app: App) -> Result<Next> {
+    let text = "SELECT id, $1 - retention_days * $2 FROM organisation o WHERE EXISTS
+        (SELECT 1 FROM candidate WHERE org_id = o.id AND active_at < $1 - retention_days * $2)";
+    for (org_id, cutoff) in sql!(text, app.now(), DAY).all::<(String, Millis)>(&app.db).await? {
+        let caller = Caller::owner(&org_id, Actor::Worker, "retention");
+        Call::record(&app, &caller, RETENTION, None, |call| erase_inactive(call, cutoff)).await?;
+    }
+    Ok(Next::AgainAt(app.now() + HOUR))
+}
+
+async fn erase_inactive(call: Call, cutoff: Millis) -> Result<()> {
+    let mut tx = call.begin().await?;
+    let text = "DELETE FROM candidate WHERE org_id = $1 AND active_at < $2";
+    let erased = sql!(text, call.account_id(), cutoff).execute(&mut tx).await?;
+    let summary = format!("Erased {} after the retention period", counted(erased, "candidate"));
+    call.commit(tx, Change::new(ActivityKind::Hiring, summary)).await
+}
