@@ -25,6 +25,11 @@ pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(bytes))
 }
 
+/// The S256 method of RFC 7636.
+pub fn pkce_challenge(verifier: &str) -> String {
+    base64::Engine::encode(&base64::prelude::BASE64_URL_SAFE_NO_PAD, Sha256::digest(verifier))
+}
+
 /// A short digest that changes whenever `value` does.
 pub fn fingerprint(value: &impl Serialize) -> String {
     let json = serde_json::to_vec(value).expect("plain data serialises");

@@ -3,6 +3,7 @@
 //! The product's interface is its tools, routes and commands. This library exposes only what the
 //! program and its tests need. `docs/architecture.md` follows a request through the modules.
 
+mod account;
 mod activity;
 mod apply;
 mod auth;

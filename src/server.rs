@@ -72,6 +72,7 @@ impl Server {
 /// Registers every kind of background work, and works until the task is aborted.
 pub async fn start_work(app: &App) -> anyhow::Result<JoinHandle<()>> {
     let mut handlers = vec![
+        crate::account::sweep::handler(app).await?,
         activity::retention::handler(&app.db, &app.clock, app.settings.activity_days).await?,
         catalog::reread::handler(app).await?,
         catalog::sources::handler(app),

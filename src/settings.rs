@@ -102,6 +102,18 @@ pub struct Settings {
     pub smtp_url: Option<String>,
     /// The sender of mail. Required with a mail server.
     pub mail_from: Option<String>,
+    /// With its secret, turns on sign-in with Google.
+    pub google_client_id: Option<String>,
+    /// The secret of the Google client.
+    pub google_client_secret: Option<String>,
+    /// Google's OpenID issuer.
+    pub google_issuer: String,
+    /// With its secret, turns on sign-in with Microsoft.
+    pub microsoft_client_id: Option<String>,
+    /// The secret of the Microsoft client.
+    pub microsoft_client_secret: Option<String>,
+    /// Microsoft's OpenID issuer. Put a tenant's id in place of `common` to admit only that tenant.
+    pub microsoft_issuer: String,
     /// The program that reads a resume in a child process. By default, this one.
     #[schemars(skip)]
     #[serde(skip)]
@@ -177,6 +189,12 @@ impl Default for Settings {
             trusted_proxies: Vec::new(),
             smtp_url: None,
             mail_from: None,
+            google_client_id: None,
+            google_client_secret: None,
+            google_issuer: "https://accounts.google.com".to_owned(),
+            microsoft_client_id: None,
+            microsoft_client_secret: None,
+            microsoft_issuer: "https://login.microsoftonline.com/common/v2.0".to_owned(),
             program: None,
         }
     }

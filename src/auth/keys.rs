@@ -1,13 +1,14 @@
 //! Header keys and connector URLs. Only a hash and a prefix are kept, and every request looks its
 //! key up, so a revocation bites at once on every replica.
 
+use super::sessions::LONGEST_IDLE;
 use crate::activity::Change;
 use crate::clock::{DAY, MINUTE, Millis};
 use crate::context::{App, Call, Caller};
 use crate::crypto;
 use crate::error::{Error, Result};
 use crate::protocol::{ActivityKind, Actor, Scope};
-use crate::store::{Db, Executor, Json, sql};
+use crate::store::{Db, Executor, Json, Tx, sql};
 use crate::{orgs, text};
 
 pub const HEADER_PREFIX: &str = "fh_live_";
@@ -20,6 +21,9 @@ const URL_LIFETIME: Millis = 90 * DAY;
 const LONGEST_URL_LIFETIME: Millis = 365 * DAY;
 /// How exact "last used" is. Finer would add a write to every request.
 const USE_RESOLUTION: Millis = MINUTE;
+const SELECT: &str = "SELECT credential.*,
+        CASE WHEN is_anonymous THEN coalesce(last_used_at, credential.created_at) END AS idle_since
+    FROM credential JOIN account ON account.id = account_id";
 
 pub struct NewKey {
     pub name: Option<String>,
@@ -41,6 +45,9 @@ pub struct Key {
     pub last_used_at: Option<Millis>,
     pub revoked_at: Option<Millis>,
     used_in_url: bool,
+    /// When an anonymous owner's key was last used, or else made. They may have lost their cookie,
+    /// and with it any way to revoke the key.
+    idle_since: Option<Millis>,
     pub org_id: Option<String>,
 }
 
@@ -56,6 +63,7 @@ impl Key {
         match (self.revoked_at, self.expires_at) {
             (Some(_), _) => Status::Revoked,
             (_, Some(end)) if end <= now => Status::Expired,
+            _ if self.idle_since.is_some_and(|since| since + LONGEST_IDLE <= now) => Status::Revoked,
             _ => Status::Active,
         }
     }
@@ -133,7 +141,7 @@ fn with_implied(mut scopes: Vec<Scope>) -> Vec<Scope> {
 }
 
 pub async fn list<'a>(on: impl Into<Executor<'a>>, account_id: &str) -> Result<Vec<Key>> {
-    let text = "SELECT * FROM credential WHERE account_id = $1 ORDER BY created_at, id";
+    let text = format!("{SELECT} WHERE account_id = $1 ORDER BY credential.id");
     sql!(text, account_id).all(on).await
 }
 
@@ -159,10 +167,17 @@ pub async fn revoke(call: &Call, which: &str) -> Result<()> {
     call.commit(tx, change).await
 }
 
+/// Makes the end of an anonymous owner's idle keys final, so that signing in revives none.
+pub async fn revoke_idle(tx: &mut Tx, account_id: &str, now: Millis) -> Result<()> {
+    let text = "UPDATE credential SET revoked_at = coalesce(revoked_at, $2)
+        WHERE account_id = $1 AND coalesce(last_used_at, created_at) <= $3";
+    sql!(text, account_id, now, now - LONGEST_IDLE).execute(tx).await.map(drop)
+}
+
 /// The agent behind a secret, unless the key is unknown, expired or revoked.
 pub async fn authenticate(app: &App, secret: &str, in_url: bool) -> Result<Option<Caller>> {
     let now = app.now();
-    let query = sql!("SELECT * FROM credential WHERE hash = $1", crypto::sha256(secret));
+    let query = sql!(format!("{SELECT} WHERE hash = $1"), crypto::sha256(secret));
     let key = query.optional::<Key>(&app.db).await?;
     let Some(key) = key.filter(|key| key.status(now) == Status::Active) else { return Ok(None) };
     note_use(&app.db, &key, now, in_url).await?;

@@ -1,9 +1,12 @@
 //! Who may call: accounts, and the credentials that stand for them.
 
 pub mod accounts;
+pub mod codes;
 pub mod keys;
 pub mod links;
+pub mod oauth;
 pub mod proof;
+pub mod providers;
 pub mod sessions;
 pub mod throttle;
 
@@ -19,7 +22,13 @@ pub enum Carrier {
 
 /// The agent behind a bearer secret, unless it is unknown, expired or revoked.
 pub async fn authenticate(app: &App, secret: &str, carrier: Carrier) -> Result<Option<Caller>> {
-    keys::authenticate(app, secret, carrier == Carrier::Url).await
+    match carrier {
+        // OAuth forbids a token in an address, so there it is just an unknown key.
+        Carrier::Header if secret.starts_with(oauth::tokens::ACCESS) => {
+            oauth::tokens::authenticate(app, secret).await
+        }
+        _ => keys::authenticate(app, secret, carrier == Carrier::Url).await,
+    }
 }
 
 /// Whether the account has a credential that an agent could use now.

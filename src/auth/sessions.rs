@@ -57,8 +57,8 @@ pub async fn find(app: &App, secret: &str) -> Result<Option<Session>> {
     Ok(session)
 }
 
-pub async fn end(app: &App, secret: &str) -> Result<()> {
-    sql!("DELETE FROM session WHERE hash = $1", crypto::sha256(secret)).execute(&app.db).await?;
+pub async fn end<'a>(on: impl Into<Executor<'a>>, secret: &str) -> Result<()> {
+    sql!("DELETE FROM session WHERE hash = $1", crypto::sha256(secret)).execute(on).await?;
     Ok(())
 }
 

@@ -8,6 +8,7 @@ mod entry;
 pub mod formats;
 pub mod import;
 mod index;
+pub mod owners;
 pub mod posting;
 pub mod reading;
 pub mod reread;

@@ -51,9 +51,12 @@ pub fn sort_key(posted_at: Millis, number: i64) -> i64 {
 impl Revision {
     /// Writers take turns, across replicas too.
     pub async fn begin(app: &App) -> Result<Self> {
-        let mut tx = app.db.begin().await?;
+        Self::within(app.db.begin().await?, app.now()).await
+    }
+
+    pub async fn within(mut tx: Tx, now: Millis) -> Result<Self> {
         sql!("UPDATE job_counter SET last = last").execute(&mut tx).await?;
-        Ok(Self { tx, now: app.now(), keys: BTreeSet::new(), documents: HashMap::new() })
+        Ok(Self { tx, now, keys: BTreeSet::new(), documents: HashMap::new() })
     }
 
     pub async fn see(&mut self, ids: &[String], listed_at: Millis) -> Result<()> {
@@ -85,7 +88,11 @@ impl Revision {
         Ok(())
     }
 
-    pub async fn commit(mut self) -> Result<()> {
+    pub async fn commit(self) -> Result<()> {
+        self.finish().await?.commit().await
+    }
+
+    pub async fn finish(mut self) -> Result<Tx> {
         if !self.keys.is_empty() {
             let mut moved = duplicates::regroup(&mut self.tx, std::mem::take(&mut self.keys)).await?;
             moved.retain(|id| !self.documents.contains_key(id));
@@ -93,7 +100,7 @@ impl Revision {
             self.load_documents(&moved).await?;
             self.restore_index().await?;
         }
-        self.tx.commit().await
+        Ok(self.tx)
     }
 
     async fn upsert(&mut self, owner: Option<&str>, entries: Vec<Entry>, also: &str) -> Result<()> {
@@ -165,7 +172,7 @@ impl Revision {
     }
 
     /// Takes stored jobs out of the index and their groups. Gives each one's number and arrival.
-    async fn withdraw(&mut self, ids: &[String]) -> Result<HashMap<String, (i64, Millis)>> {
+    pub async fn withdraw(&mut self, ids: &[String]) -> Result<HashMap<String, (i64, Millis)>> {
         let text = "SELECT id, number, first_seen_at, role_key, body_key FROM job
             WHERE id IN (SELECT value FROM json_each($1))";
         let stored: Vec<(String, i64, Millis, String, Option<String>)> =
@@ -190,7 +197,7 @@ impl Revision {
         if added.is_empty() { Ok(()) } else { sponsors::match_companies(&mut self.tx, &added).await }
     }
 
-    async fn load_documents(&mut self, ids: &[String]) -> Result<()> {
+    pub async fn load_documents(&mut self, ids: &[String]) -> Result<()> {
         let text = "SELECT id, posting, reading FROM job JOIN job_posting ON job_id = id
             WHERE id IN (SELECT value FROM json_each($1)) AND duplicate_of IS NULL";
         let jobs: Vec<(String, Json<Posting>, Json<Reading>)> =

@@ -18,6 +18,8 @@ pub struct Caller {
     pub shares_files: bool,
     /// Without this, results come from rules alone. A page needs a proof of work to have it.
     pub may_ask_model: bool,
+    /// It came through OAuth, so it can ask the person for a wider scope.
+    pub can_step_up: bool,
     /// Set when it is bound to an organisation.
     pub member: Option<Member>,
 }
@@ -50,8 +52,14 @@ impl Caller {
             scopes: vec![Scope::Read, Scope::Write],
             shares_files: false,
             may_ask_model: true,
+            can_step_up: false,
             member: None,
         }
+    }
+
+    /// The account's owner, on the site.
+    pub fn person(account_id: &str) -> Self {
+        Self::owner(account_id, Actor::User, "You")
     }
 
     /// The person's own account, whichever it acts on.

@@ -2,7 +2,7 @@
 
 use axum::body::Body;
 use axum::extract::{Path, Query, Request, State};
-use axum::http::header::{ACCEPT, ALLOW, CACHE_CONTROL, RETRY_AFTER, WWW_AUTHENTICATE};
+use axum::http::header::{ACCEPT, ALLOW, CACHE_CONTROL, RETRY_AFTER};
 use axum::http::request::Parts;
 use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
@@ -17,7 +17,8 @@ use super::{Connection, HIRING_PATH, MAX_MESSAGE_BYTES, SEEKER_PATH, describe};
 use crate::auth::{self, Carrier};
 use crate::context::{App, Caller};
 use crate::error::{Error, Result};
-use crate::protocol::{Actor, ErrorCode, Scope, toolsets_at};
+use crate::protocol::{Actor, ErrorCode, toolsets_at};
+use crate::web::oauth::discovery;
 use crate::web::request;
 use crate::{apply, call};
 
@@ -46,7 +47,8 @@ async fn serve(app: App, secret: Option<(String, Carrier)>, request: Request) ->
     let accept = request::header(&head.headers, ACCEPT).unwrap_or_default();
     let is_plain_get = head.method == Method::GET && !accept.contains("text/event-stream");
     let is_hiring = head.uri.path().starts_with(HIRING_PATH);
-    let toolsets = chosen_toolsets(if is_hiring { HIRING_PATH } else { SEEKER_PATH }, &head)?;
+    let path = if is_hiring { HIRING_PATH } else { SEEKER_PATH };
+    let toolsets = chosen_toolsets(path, &head)?;
     let caller = match &secret {
         Some((secret, carrier)) => match auth::authenticate(&app, secret, *carrier).await {
             // A credential serves one of the two endpoints, never both.
@@ -62,13 +64,24 @@ async fn serve(app: App, secret: Option<(String, Carrier)>, request: Request) ->
         }
         None => None,
     };
-    let Some(caller) = caller else { return Ok(challenge(&app, is_hiring, secret.is_some())) };
-    let connection = Connection { app, caller, toolsets };
+    let challenge = |error| discovery::challenge(&app, &head.headers, path, error);
+    let Some(caller) = caller else {
+        // An unread body closes the connection, just as the client reuses it to find the metadata.
+        _ = axum::body::to_bytes(body, MAX_MESSAGE_BYTES).await;
+        let body = if is_hiring { describe::not_a_member(&app) } else { describe::unauthorized(&app) };
+        let challenge = challenge(secret.map(|_| "invalid_token"));
+        return Ok((StatusCode::UNAUTHORIZED, challenge, Json(body)).into_response());
+    };
+    let connection = Connection { app: app.clone(), caller, toolsets };
     match head.method {
-        Method::POST => Ok(encode(match read(&head, body).await {
-            Ok(message) => connection.answer(message, Envelope::Http(&head.headers)).await,
-            Err(fault) => fault.into(),
-        })),
+        Method::POST => {
+            let response = encode(match read(&head, body).await {
+                Ok(message) => connection.answer(message, Envelope::Http(&head.headers)).await,
+                Err(fault) => fault.into(),
+            });
+            let lacks_scope = response.status() == StatusCode::FORBIDDEN;
+            Ok((lacks_scope.then(|| challenge(Some("insufficient_scope"))), response).into_response())
+        }
         _ if is_plain_get => describe_to_agent(&connection).await,
         _ => Ok((StatusCode::METHOD_NOT_ALLOWED, [(ALLOW, "POST")]).into_response()),
     }
@@ -93,15 +106,6 @@ async fn describe_to_agent(connection: &Connection) -> Result<Response> {
     let mut description = describe::endpoint(connection);
     description["scope"] = apply::access(&connection.caller).scope.as_str().into();
     Ok(([(CACHE_CONTROL, "no-store")], Json(description)).into_response())
-}
-
-fn challenge(app: &App, is_hiring: bool, was_sent: bool) -> Response {
-    let error = was_sent.then(|| "error=\"invalid_token\"".to_owned());
-    let scope = is_hiring.then(|| format!("scope=\"{}\"", Scope::HIRING.map(Scope::as_str).join(" ")));
-    let parts: Vec<String> = [error, scope].into_iter().flatten().collect();
-    let challenge = format!("Bearer {}", parts.join(", ")).trim_end().to_owned();
-    let body = if is_hiring { describe::not_a_member(app) } else { describe::unauthorized(app) };
-    (StatusCode::UNAUTHORIZED, [(WWW_AUTHENTICATE, challenge)], Json(body)).into_response()
 }
 
 /// It carries no challenge, because authorising again would not help.

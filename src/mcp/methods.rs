@@ -90,6 +90,9 @@ impl Exchange<'_> {
                 None => tool_reply(output),
             }),
             Err(error) => match error.code() {
+                ErrorCode::InsufficientScope if self.connection.caller.can_step_up => {
+                    Err(Fault { status: StatusCode::FORBIDDEN, ..error.into() })
+                }
                 // A member's role can change while their agent holds the list, so it is told why.
                 ErrorCode::InsufficientScope if !self.connection.is_hiring() => Err(unknown().into()),
                 ErrorCode::Internal => Err(error.into()),

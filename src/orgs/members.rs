@@ -126,6 +126,8 @@ pub async fn remove(call: &Call, account_id: &str) -> Result<()> {
     let text = "UPDATE credential SET revoked_at = coalesce(revoked_at, $3)
         WHERE org_id = $1 AND account_id = $2";
     sql!(text, call.account_id(), account_id, call.app.now()).execute(&mut tx).await?;
+    let text = "DELETE FROM oauth_grant WHERE org_id = $1 AND account_id = $2";
+    sql!(text, call.account_id(), account_id).execute(&mut tx).await?;
     let text = "DELETE FROM membership WHERE org_id = $1 AND account_id = $2";
     let removed = sql!(text, call.account_id(), account_id).execute(&mut tx).await?;
     finish(call, tx, removed, change("Removed a person", account_id)).await

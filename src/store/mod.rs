@@ -5,6 +5,7 @@ pub mod copy;
 mod open;
 mod query;
 mod readers;
+mod record;
 mod values;
 
 use std::time::Duration;
@@ -14,6 +15,7 @@ use sqlx::{PgPool, Postgres, Sqlite, SqlitePool, Transaction};
 pub use open::SQLITE_FILE;
 pub(crate) use query::sql;
 pub use query::{Executor, Query};
+pub use record::Record;
 pub use values::{Bind, Json, Param};
 
 use self::readers::Readers;

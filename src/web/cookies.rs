@@ -4,11 +4,16 @@ use axum::http::HeaderMap;
 use axum::http::header::COOKIE;
 use cookie::time::Duration;
 use cookie::{Cookie, SameSite};
+use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 
 use crate::context::App;
 
 /// As long as a browser allows: the server decides when a session ends.
 pub const SESSION: Kind = Kind { name: "jobwire_session", lifetime: Duration::days(400) };
+/// Where to go after signing in.
+pub const DESTINATION: Kind = Kind { name: "jobwire_next", lifetime: Duration::minutes(30) };
+/// The secret of a sign-in that is away at a provider.
+pub const ATTEMPT: Kind = Kind { name: "jobwire_attempt", lifetime: Duration::minutes(15) };
 
 pub struct Kind {
     name: &'static str,
@@ -21,12 +26,12 @@ impl Kind {
         // Lossily, as another program on this host may have set a cookie that is not ASCII.
         let lines = headers.get_all(COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
         let found = lines.flat_map(Cookie::split_parse).flatten().find(|one| one.name() == name);
-        found.map(|cookie| cookie.value().to_owned())
+        Some(percent_decode_str(found?.value()).decode_utf8().ok()?.into_owned())
     }
 
     /// The value of a `Set-Cookie` header.
     pub fn set(&self, app: &App, value: &str) -> String {
-        self.header(app, value, self.lifetime)
+        self.header(app, &utf8_percent_encode(value, NON_ALPHANUMERIC).to_string(), self.lifetime)
     }
 
     pub fn clear(&self, app: &App) -> String {

@@ -10,10 +10,12 @@ mod files;
 mod health;
 mod labels;
 pub mod network;
+pub mod oauth;
 mod page;
 mod pages;
 mod observe;
 pub mod request;
+mod rest;
 pub mod session;
 mod sign_in;
 
@@ -29,6 +31,8 @@ pub fn router(app: &App) -> Router {
         .merge(assets::routes())
         .merge(mcp::http::routes())
         .merge(files::routes())
+        .merge(rest::routes())
+        .merge(oauth::routes())
         .merge(sign_in::routes())
         .fallback(page::not_found)
         .layer(from_fn_with_state(app.clone(), session::set_cookie))

@@ -35,6 +35,12 @@ pub fn render(template: impl Template) -> Page {
     Ok(respond(template.render().map_err(Error::internal)?))
 }
 
+/// For a page whose form may end in a redirect to another site, which `form-action` would block.
+pub fn render_leaving(template: impl Template) -> Page {
+    let policy = POLICY.replace("form-action 'self'; ", "");
+    Ok(([(CONTENT_SECURITY_POLICY, policy)], render(template)?).into_response())
+}
+
 fn respond(html: String) -> Response {
     let headers = [
         (CONTENT_SECURITY_POLICY, POLICY),

@@ -20,6 +20,14 @@ pub fn bearer(headers: &HeaderMap) -> Option<&str> {
     scheme.eq_ignore_ascii_case("bearer").then(|| secret.trim())
 }
 
+/// For what only a person may do, even if a cookie comes with the token.
+pub fn refuse_token(headers: &HeaderMap) -> Result<()> {
+    match bearer(headers) {
+        Some(_) => Err(Error::forbidden("Only the user can do this, on the site. No token can.")),
+        None => Ok(()),
+    }
+}
+
 pub fn is_json(headers: &HeaderMap) -> bool {
     let media_type = header(headers, CONTENT_TYPE).and_then(|value| value.split(';').next());
     media_type.is_some_and(|name| name.trim().eq_ignore_ascii_case("application/json"))

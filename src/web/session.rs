@@ -15,7 +15,6 @@ use super::request;
 use crate::auth::sessions::{self, Session};
 use crate::context::{App, Caller, LOCAL_ACCOUNT};
 use crate::error::{Error, Result};
-use crate::protocol::Actor;
 
 /// Whoever asks for a page. Extracting one creates nothing.
 #[derive(Clone)]
@@ -76,7 +75,7 @@ impl FromRequestParts<App> for Owner {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         check_own_page(app, &parts.headers)?;
         if let Visitor(Some(session)) = Visitor::from_request_parts(parts, app).await? {
-            return Ok(Self { caller: person(&session.account_id) });
+            return Ok(Self { caller: Caller::person(&session.account_id) });
         }
         if parts.method.is_safe() {
             return Err(sessions::sign_in_first());
@@ -86,7 +85,7 @@ impl FromRequestParts<App> for Owner {
         if let Some(NewSession(slot)) = parts.extensions.get() {
             _ = slot.set(secret);
         }
-        Ok(Self { caller: person(&account_id) })
+        Ok(Self { caller: Caller::person(&account_id) })
     }
 }
 
@@ -96,20 +95,14 @@ impl FromRequestParts<App> for SignedIn {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         check_own_page(app, &parts.headers)?;
         let visitor = Visitor::from_request_parts(parts, app).await?;
-        let caller = visitor.is_signed_in().then(|| person(visitor.account_id()));
+        let caller = visitor.is_signed_in().then(|| Caller::person(visitor.account_id()));
         Ok(Self { caller: caller.ok_or_else(sessions::sign_in_first)? })
     }
 }
 
-fn person(account_id: &str) -> Caller {
-    Caller::owner(account_id, Actor::User, "You")
-}
-
 /// Refuses what an agent sent, and what another site made a browser send.
 pub fn check_own_page(app: &App, headers: &HeaderMap) -> Result<()> {
-    if request::bearer(headers).is_some() {
-        return Err(Error::forbidden("Only the user can do this, on the site. No token can."));
-    }
+    request::refuse_token(headers)?;
     // `same-site` is refused too: it covers other ports and sibling domains.
     match request::header(headers, "sec-fetch-site") {
         None | Some("same-origin" | "none") => request::check_origin(app, headers),

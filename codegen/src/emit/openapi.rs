@@ -48,6 +48,7 @@ fn operation(model: &Model, tool: &Operation) -> Value {
         "summary": tool.header.title,
         "description": tool.header.description,
         "tags": [tool.toolset],
+        "x-annotations": tool.header.annotations,
         "security": [{ "bearer": [tool.header.scope] }],
         "requestBody": {
             "content": { "application/json": { "schema": input, "examples": examples } },

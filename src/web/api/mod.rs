@@ -1,6 +1,7 @@
 //! The web API, which the pages call with the visitor's cookie. A change takes the same path as a
 //! tool's: it is rate-limited, and recorded before it runs.
 
+mod account;
 mod budgets;
 mod keys;
 mod model;
@@ -35,6 +36,7 @@ pub fn routes() -> Router<App> {
         .merge(keys::routes())
         .merge(model::routes())
         .merge(operator::routes())
+        .merge(account::routes())
 }
 
 /// Another site's form cannot send JSON, so requiring it stops forgery even in an old browser.

@@ -7,6 +7,7 @@ use serde::Deserialize;
 use super::clients::{CLIENTS, Client};
 use super::recent_changes;
 use crate::auth::keys::{self, Key, Status};
+use crate::auth::oauth::grants::{self, Grant};
 use crate::board::allowance;
 use crate::context::App;
 use crate::profile::preferences;
@@ -33,6 +34,7 @@ struct Agent<'a> {
     port: u16,
     is_public: bool,
     keys: Vec<Key>,
+    connections: Vec<Grant>,
     allowance: Allowance,
     min_fit_score: Option<i64>,
     activity: Vec<Activity>,
@@ -53,6 +55,7 @@ pub async fn show(State(app): State<App>, frame: Frame, Params(choice): Params<C
         port: app.settings.listen.port(),
         is_public: app.base_url.starts_with("https://"),
         keys,
+        connections: grants::list(&app, account_id).await?,
         allowance: allowance::of(&app.db, account_id, preferences.daily_limit, frame.now).await?,
         min_fit_score: preferences.min_fit_score,
         activity: recent_changes(&app, account_id).await?,

@@ -8,6 +8,7 @@ use crate::catalog::sources::{self, Source};
 use crate::catalog::sponsors;
 use crate::context::App;
 use crate::error::Error;
+use crate::outbound::mail::{self, Unsent};
 use crate::protocol::SourceOutcome;
 use crate::web::labels::Label;
 use crate::web::page::{self, Frame, Page, render};
@@ -20,6 +21,7 @@ struct Operator {
     sources: Vec<Source>,
     in_trouble: usize,
     registers: Vec<(String, i64)>,
+    outbox: Vec<Unsent>,
 }
 
 pub async fn show(State(app): State<App>, frame: Frame) -> Page {
@@ -35,6 +37,7 @@ pub async fn show(State(app): State<App>, frame: Frame) -> Page {
         in_trouble: sources.iter().filter(|source| is_in_trouble(source)).count(),
         sources,
         registers: sponsors::imported(&app.db).await?,
+        outbox: mail::outbox(&app.db).await?,
     })
 }
 

@@ -1,0 +1,98 @@
+//! Every table with an `account_id`. A test fails on one that is missing here.
+
+pub struct Table {
+    pub name: &'static str,
+    pub merge: Merge,
+    /// Statements that settle a clash first. `$1` is the visitor, and `$2` the account.
+    pub before_merge: &'static [&'static str],
+    /// Columns that no export holds.
+    pub secrets: &'static [&'static str],
+}
+
+/// What becomes of an anonymous visitor's rows at sign-in. Those left behind go with the visitor.
+#[derive(Clone, Copy)]
+pub enum Merge {
+    Move,
+    /// Unless the account has a row with the same values in these columns.
+    MoveUnlessHeld(&'static [&'static str]),
+    Drop,
+}
+
+/// In an order in which they can be deleted.
+pub const OWNED: &[Table] = &[
+    moved("activity"),
+    moved("credential").hiding(&["hash"]),
+    // The cookie of before a sign-in must be worth nothing after it.
+    dropped("session").hiding(&["hash"]),
+    dropped("sign_in_link").hiding(&["hash"]),
+    moved("identity"),
+    moved("oauth_grant"),
+    unique("profile", &[]).after(&[FILL_PROFILE]),
+    moved("resume").after(&[KEEP_NEWER_DEFAULT]),
+    unique("open_question", &["key"]),
+    moved("download").hiding(&["bytes"]),
+    unique("board_entry", &["job_id"]).after(&[SHARE_NOTES, KEEP_FURTHER_ENTRY]),
+    moved("board_event"),
+    unique("computed", &["job_id", "kind"]),
+    moved("budget_use"),
+    unique("source", &["address"]).hiding(&["token"]),
+    unique("own_model", &[]).hiding(&["sealed_key"]),
+    dropped("model_turn"),
+    moved("credit_entry"),
+    moved("credit_budget"),
+    unique("membership", &["org_id"]),
+    moved("task"),
+    unique("command_receipt", &["kind", "command_key"]),
+    moved("job"),
+];
+
+/// Tables whose rows follow an owned row by cascade, and which an export must hold too: the table,
+/// its column, and the owned table that this refers to.
+pub const DEPENDENT: &[(&str, &str, &str)] = &[
+    ("job_posting", "job_id", "job"),
+    ("task_source", "task_id", "task"),
+    ("task_result", "task_id", "task"),
+];
+
+const FILL_PROFILE: &str = "UPDATE profile SET
+        work_rights = coalesce(nullif(profile.work_rights, '[]'), brought.work_rights),
+        needs_sponsorship = coalesce(profile.needs_sponsorship, brought.needs_sponsorship),
+        corrections = coalesce(profile.corrections, brought.corrections)
+    FROM profile brought WHERE brought.account_id = $1 AND profile.account_id = $2";
+
+const KEEP_NEWER_DEFAULT: &str = "UPDATE resume SET is_default = FALSE
+    WHERE account_id IN ($1, $2) AND id <> (
+        SELECT id FROM resume WHERE account_id IN ($1, $2) AND is_default
+        ORDER BY uploaded_at DESC, id DESC LIMIT 1)";
+
+const SHARE_NOTES: &str = "UPDATE board_entry SET note = other.note FROM board_entry other
+    WHERE board_entry.account_id IN ($1, $2) AND other.account_id IN ($1, $2)
+        AND other.job_id = board_entry.job_id AND board_entry.note IS NULL AND other.note IS NOT NULL";
+
+/// A job that the visitor has dealt with must not return to the queue.
+const KEEP_FURTHER_ENTRY: &str = "DELETE FROM board_entry
+    WHERE account_id = $2 AND applied_at IS NULL AND EXISTS (
+        SELECT 1 FROM board_entry brought WHERE account_id = $1 AND job_id = board_entry.job_id
+            AND (applied_at IS NOT NULL OR board_entry.stage = 'queued'))";
+
+const fn moved(name: &'static str) -> Table {
+    Table { name, merge: Merge::Move, before_merge: &[], secrets: &[] }
+}
+
+const fn unique(name: &'static str, key: &'static [&'static str]) -> Table {
+    Table { merge: Merge::MoveUnlessHeld(key), ..moved(name) }
+}
+
+const fn dropped(name: &'static str) -> Table {
+    Table { merge: Merge::Drop, ..moved(name) }
+}
+
+impl Table {
+    const fn hiding(self, secrets: &'static [&'static str]) -> Self {
+        Self { secrets, ..self }
+    }
+
+    const fn after(self, before_merge: &'static [&'static str]) -> Self {
+        Self { before_merge, ..self }
+    }
+}

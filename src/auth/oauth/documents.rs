@@ -1,0 +1,57 @@
+//! Client ID Metadata Documents: a client's id is the URL of a JSON file that describes it.
+
+use reqwest::StatusCode;
+use reqwest::header::{ACCEPT, CACHE_CONTROL};
+use url::Url;
+
+use super::Refusal;
+use super::clients::{Client, Metadata};
+use crate::auth::throttle::Limit;
+use crate::clock::{DAY, HOUR, MINUTE, Millis, SECOND};
+use crate::context::App;
+use crate::outbound::Request;
+
+const LARGEST: usize = 32 << 10;
+const LONGEST_ID: usize = 1000;
+const CACHED_BY_DEFAULT: Millis = 5 * MINUTE;
+const FETCHES: Limit = Limit { of: "client look-ups from this network", most: 120, window: HOUR };
+
+pub async fn fetch(app: &App, id: &str, url: Url, network: &str) -> Result<Client, Refusal> {
+    let unusable = |why: &str| {
+        Refusal::new("invalid_client", format!("This agent's metadata document is unusable: {why}."))
+    };
+    // Comparing with the parsed form refuses dot segments, and any other second spelling.
+    let is_plain = url.as_str() == id && id.len() <= LONGEST_ID && url.fragment().is_none();
+    if !(is_plain && url.path() != "/" && is_trustworthy(app, &url)) {
+        return Err(unusable("its address must be a plain https URL with a path"));
+    }
+    FETCHES.spend(app, network).await?;
+    let request = Request { most_bytes: LARGEST, most_redirects: 0, ..Request::get(url) };
+    let reply = app.http.fetch(request.header(ACCEPT, "application/json")).await;
+    let reply = reply.map_err(|error| unusable(&error.to_string()))?;
+    if reply.status != StatusCode::OK {
+        return Err(unusable(&format!("its host answered {}", reply.status)));
+    }
+    let metadata = serde_json::from_slice::<Metadata>(&reply.body).ok();
+    let metadata = (metadata.filter(|it| it.client_id.as_deref() == Some(id) && it.client_name.is_some()))
+        .ok_or_else(|| unusable("it must be JSON with a `client_name`, and its URL as `client_id`"))?;
+    let client = Client::new(id.to_owned(), metadata)?;
+    client.save(app, freshness(reply.header(CACHE_CONTROL).unwrap_or_default())).await?;
+    Ok(client)
+}
+
+/// Plain http only from a host that the operator has vouched for.
+fn is_trustworthy(app: &App, url: &Url) -> bool {
+    let (host, port) = (url.host_str(), url.port_or_known_default());
+    let pair = format!("{}:{}", host.unwrap_or_default(), port.unwrap_or_default());
+    url.scheme() == "https" || app.settings.allow_hosts.contains(&pair)
+}
+
+fn freshness(cache_control: &str) -> Millis {
+    let lifetime = |directive: &str| match directive.trim() {
+        "no-store" | "no-cache" => Some(0),
+        other => other.strip_prefix("max-age=")?.parse::<u32>().ok().map(i64::from),
+    };
+    let seconds = cache_control.to_ascii_lowercase().split(',').filter_map(lifetime).min();
+    seconds.map_or(CACHED_BY_DEFAULT, |seconds| (seconds * SECOND).min(DAY))
+}
