@@ -3,6 +3,8 @@
 //! Each test gets a database of its own: SQLite, or one on the PostgreSQL server that
 //! `JOBWIRE_TEST_POSTGRES` names.
 
+mod access;
+mod account;
 mod advice;
 mod catalog;
 mod collect;
@@ -11,10 +13,13 @@ mod generated;
 mod harness;
 mod keys;
 mod models;
+mod oauth;
 mod operations;
 mod profile;
 mod protocol;
 mod queue;
+mod rest;
 mod search;
+mod sign_in;
 mod sources;
 mod sponsors;

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::sync::Mutex;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use reqwest::header::{COOKIE, SET_COOKIE};
 use reqwest::{Method, RequestBuilder, Response};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Site;
 
@@ -65,6 +66,17 @@ impl Browser {
 
     pub async fn post(&self, path: &str, body: Value) -> Response {
         self.send(self.request(Method::POST, path).json(&body)).await
+    }
+
+    pub async fn upload_resume(&self, name: &str, text: &str) {
+        let file = json!({ "fileName": name, "base64": BASE64_STANDARD.encode(text) });
+        assert_eq!(self.post("/api/profile/resume", file).await.status(), 200);
+    }
+
+    /// The owner's rows, by table.
+    pub async fn export(&self) -> Value {
+        let mut export: Value = serde_json::from_str(&self.page("/api/account/export").await).unwrap();
+        export["tables"].take()
     }
 
     pub async fn submit(&self, path: &str, fields: &[(&str, &str)]) -> Response {

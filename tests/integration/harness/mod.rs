@@ -5,6 +5,7 @@ mod boards;
 mod browser;
 mod database;
 mod fake_model;
+pub mod oauth;
 mod site;
 
 use serde_json::{Value, json};

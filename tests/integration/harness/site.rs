@@ -111,6 +111,16 @@ impl Site {
         self.run(&["import", "jobs", "jobs.jsonl"]).await
     }
 
+    /// A job that is private to a browser's owner, and as yet in no index.
+    pub async fn give_private_job(&self, owner: &super::Browser, title: &str) {
+        self.import(&[super::posting("private", json!({ "title": title }))]).await;
+        let (id, job) = (&owner.export().await["account"][0]["id"], format!("title = '{title}'"));
+        let give = format!("UPDATE job SET account_id = '{}' WHERE {job}", id.as_str().unwrap());
+        self.database.execute(&give).await;
+        let hide = format!("DELETE FROM job_search WHERE rowid IN (SELECT sort_key FROM job WHERE {job})");
+        self.database.execute(&hide).await;
+    }
+
     /// An agent with a new key, made with these flags of `key create`.
     pub async fn agent(&self, flags: &[&str]) -> Agent {
         let secret = self.run(&[&["key", "create"], flags].concat()).await;
