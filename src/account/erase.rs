@@ -21,8 +21,10 @@ pub async fn erase(app: &App, account_id: &str) -> Result<()> {
 
 /// Takes the person's address out of their organisations' logs. Gives those that have nobody else.
 async fn leave_organisations(tx: &mut Tx, account_id: &str) -> Result<Vec<String>> {
-    const THEIRS: &str = "SELECT org_id FROM membership WHERE account_id = $1 AND invited_until IS NULL";
-    let lock = format!("UPDATE account SET revision = revision + 1 WHERE id IN ({THEIRS}) RETURNING id");
+    const THEIRS: &str =
+        "SELECT org_id FROM membership WHERE account_id = $1 AND invited_until IS NULL";
+    let lock =
+        format!("UPDATE account SET revision = revision + 1 WHERE id IN ({THEIRS}) RETURNING id");
     let mut deserted = Vec::new();
     for org_id in sql!(lock, account_id).column::<String>(&mut *tx).await? {
         let text = "SELECT role FROM membership
@@ -51,8 +53,9 @@ async fn delete(tx: Tx, account_id: &str, now: Millis) -> Result<Tx> {
         sql!(text, account_id).execute(&mut tx).await?;
     }
     for (table, column) in [("outbox", "recipient"), ("sign_in_code", "email")] {
-        let text =
-            format!("DELETE FROM {table} WHERE {column} = (SELECT email FROM account WHERE id = $1)");
+        let text = format!(
+            "DELETE FROM {table} WHERE {column} = (SELECT email FROM account WHERE id = $1)"
+        );
         sql!(text, account_id).execute(&mut tx).await?;
     }
     // The local user stays, with nothing: commands act as them.

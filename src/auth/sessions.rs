@@ -22,7 +22,11 @@ pub struct Session {
 }
 
 /// Gives the secret for the cookie.
-pub async fn start<'a>(on: impl Into<Executor<'a>>, account_id: &str, now: Millis) -> Result<String> {
+pub async fn start<'a>(
+    on: impl Into<Executor<'a>>,
+    account_id: &str,
+    now: Millis,
+) -> Result<String> {
     let secret = crypto::random_secret();
     let text = "INSERT INTO session VALUES ($1, $2, $3)";
     sql!(text, crypto::sha256(&secret), account_id, now + LONGEST_IDLE).execute(on).await?;

@@ -2,6 +2,7 @@
 
 use crate::activity::Change;
 use crate::auth::keys::{self, Status};
+use crate::auth::oauth::grants;
 use crate::clock::DAY;
 use crate::context::{App, Call, Caller, LOCAL_ACCOUNT};
 use crate::error::{Error, Result};
@@ -41,10 +42,13 @@ pub async fn spenders(app: &App, account_id: &str) -> Result<Vec<Spender>> {
     let mut keys = keys::list(&app.db, account_id).await?;
     keys.retain(|key| key.status(app.now()) == Status::Active && spends(&key.scopes.0));
     let keys = keys.into_iter().map(|key| (key.id, format!("{} ({}…)", key.name, key.prefix)));
+    let mut grants = grants::list(app, account_id).await?;
+    grants.retain(|grant| spends(&grant.scopes.0.tools()));
+    let grants = grants.into_iter().map(|grant| (grant.id, grant.name));
     let stdio =
         (account_id == LOCAL_ACCOUNT).then(|| (STDIO.to_owned(), "jobwire stdio".to_owned()));
     let mut spenders = Vec::new();
-    for (id, name) in keys.chain(stdio) {
+    for (id, name) in keys.chain(grants).chain(stdio) {
         spenders.push(Spender { budget: of(app, &app.db, &id).await?, id, name });
     }
     Ok(spenders)

@@ -85,7 +85,8 @@ impl Relay {
             .ok()
             .context("JOBWIRE_SMTP_URL must look like smtps://user:password@mail.example.com")?;
         let from = settings.mail_from.as_deref().and_then(|from| from.parse().ok());
-        let from = from.context("JOBWIRE_MAIL_FROM must be an address, such as jobs@example.com")?;
+        let from =
+            from.context("JOBWIRE_MAIL_FROM must be an address, such as jobs@example.com")?;
         Ok(Some(Self { transport: transport.build(), from }))
     }
 }

@@ -24,7 +24,8 @@ impl Kind {
     pub fn read(&self, app: &App, headers: &HeaderMap) -> Option<String> {
         let name = self.full_name(app);
         // Lossily, as another program on this host may have set a cookie that is not ASCII.
-        let lines = headers.get_all(COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
+        let lines =
+            headers.get_all(COOKIE).iter().map(|line| String::from_utf8_lossy(line.as_bytes()));
         let found = lines.flat_map(Cookie::split_parse).flatten().find(|one| one.name() == name);
         Some(percent_decode_str(found?.value()).decode_utf8().ok()?.into_owned())
     }

@@ -22,7 +22,10 @@ const OPENAPI: &str = include_str!(concat!(env!("OUT_DIR"), "/openapi.json"));
 
 pub fn routes() -> Router<App> {
     Router::new()
-        .route("/api/v1/openapi.json", get(async || ([(CONTENT_TYPE, "application/json")], OPENAPI)))
+        .route(
+            "/api/v1/openapi.json",
+            get(async || ([(CONTENT_TYPE, "application/json")], OPENAPI)),
+        )
         .route("/api/v1/{tool}", post(serve))
 }
 
@@ -59,7 +62,12 @@ async fn serve(
     Ok((challenge(&app, &headers, resource, fault), error).into_response())
 }
 
-async fn run(app: &App, secret: Option<&str>, tool: &'static Operation, body: &[u8]) -> Result<Value> {
+async fn run(
+    app: &App,
+    secret: Option<&str>,
+    tool: &'static Operation,
+    body: &[u8],
+) -> Result<Value> {
     let caller = auth::authenticate(app, secret.unwrap_or_default(), Carrier::Header).await?;
     // A credential serves a seeker or an organisation, never both.
     let caller = caller.filter(|caller| caller.member.is_some() == tool.scope.is_hiring());

@@ -50,12 +50,15 @@ struct Tool {
 }
 
 fn tools() -> Vec<Tool> {
-    let document: Value = serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/openapi.json"))).unwrap();
+    let document: Value =
+        serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/openapi.json"))).unwrap();
     let tool = |post: &Value| Tool {
         name: post["operationId"].as_str().unwrap().to_owned(),
         scope: post["security"][0]["bearer"][0].as_str().unwrap().to_owned(),
         reaches_outside: post["x-annotations"]["openWorldHint"] == true,
-        example: post["requestBody"]["content"]["application/json"]["examples"]["example1"]["value"].clone(),
+        example:
+            post["requestBody"]["content"]["application/json"]["examples"]["example1"]["value"]
+                .clone(),
     };
     document["paths"].as_object().unwrap().values().map(|path| tool(&path["post"])).collect()
 }
@@ -145,7 +148,10 @@ async fn no_route_serves_a_stranger_a_token_or_another_sites_page() {
                 ("another port", as_owner().header("sec-fetch-site", "same-site")),
             ] {
                 let status = attempt(request, &empty).await;
-                assert!([401, 403, 404, 405].contains(&status), "{method} {route} gave {who} {status}");
+                assert!(
+                    [401, 403, 404, 405].contains(&status),
+                    "{method} {route} gave {who} {status}"
+                );
             }
         }
     }
@@ -168,7 +174,12 @@ async fn no_route_serves_another_users_ids() {
 }
 
 /// The REST status of a call, and its reply over MCP.
-async fn call(site: &Site, tool: &Tool, secret: Option<&String>, arguments: &Value) -> (u16, Value) {
+async fn call(
+    site: &Site,
+    tool: &Tool,
+    secret: Option<&String>,
+    arguments: &Value,
+) -> (u16, Value) {
     let rest = http().post(site.url(&format!("/api/v1/{}", tool.name)));
     let status = attempt(secret.iter().fold(rest, RequestBuilder::bearer_auth), arguments).await;
     let endpoint = if tool.scope.starts_with("hiring") { "/api/mcp/hiring" } else { "/api/mcp" };
@@ -187,7 +198,8 @@ async fn no_tool_runs_without_its_scope() {
     let recruiter = key(&["--org", "ours", "--read-only"]).await;
     for tool in tools() {
         let is_hiring = tool.scope.starts_with("hiring");
-        let (reader, foreign) = if is_hiring { (&recruiter, &seeker) } else { (&seeker, &recruiter) };
+        let (reader, foreign) =
+            if is_hiring { (&recruiter, &seeker) } else { (&seeker, &recruiter) };
         let mut refusals = vec![(&None, 401), (foreign, 401)];
         refusals.extend((!tool.scope.ends_with("read")).then_some((reader, 403)));
         for (secret, expected) in refusals {

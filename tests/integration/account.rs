@@ -56,7 +56,8 @@ async fn signing_in_moves_a_visitor_into_an_account_that_has_data() {
     resident.call("update_preferences", held).await;
     let (browser, agent) = visitor(&site).await;
     browser.upload_resume("new.md", RESUME).await;
-    let brought = json!({ "dailyLimit": 9, "keywords": ["rust"], "standardAnswers": { "Start": "May" } });
+    let brought =
+        json!({ "dailyLimit": 9, "keywords": ["rust"], "standardAnswers": { "Start": "May" } });
     agent.call("update_preferences", brought).await;
     for (who, job) in [(&resident, 0), (&resident, 1), (&agent, 1), (&agent, 2)] {
         who.call("add_to_queue", jobs[job].clone()).await;
@@ -162,7 +163,9 @@ async fn an_export_has_the_files_and_no_secret_and_erasure_leaves_no_row() {
     browser.submit("/sign-in", &[("email", USER[1])]).await;
     let export = browser.export().await;
     assert_eq!(export["resume"][0]["bytes"], BASE64_STANDARD.encode(RESUME));
-    for hash in site.database.texts("SELECT hash FROM credential UNION SELECT hash FROM session").await {
+    for hash in
+        site.database.texts("SELECT hash FROM credential UNION SELECT hash FROM session").await
+    {
         assert!(!export.to_string().contains(&hash));
     }
 
@@ -172,7 +175,10 @@ async fn an_export_has_the_files_and_no_secret_and_erasure_leaves_no_row() {
     let owned = site.database.tables_with("account_id").await;
     let owned = owned.iter().map(|table| format!("{table} WHERE account_id = '{id}'"));
     for rows in owned.chain(["outbox", "sign_in_code", "oauth_token"].map(String::from)) {
-        assert!(site.database.texts(&format!("SELECT 'row' FROM {rows}")).await.is_empty(), "{rows}");
+        assert!(
+            site.database.texts(&format!("SELECT 'row' FROM {rows}")).await.is_empty(),
+            "{rows}"
+        );
     }
     assert!(!works(&agent).await);
     bystander.call("get_resume_text", json!({})).await;

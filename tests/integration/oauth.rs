@@ -16,7 +16,9 @@ const MCP: &str = "/api/mcp";
 #[tokio::test]
 async fn a_bare_401_leads_to_the_metadata_under_the_name_that_was_dialled() {
     let site = Site::start().await;
-    for (path, scope) in [(MCP, "read write"), ("/api/mcp/hiring", "hiring:read hiring:write hiring:spend")] {
+    for (path, scope) in
+        [(MCP, "read write"), ("/api/mcp/hiring", "hiring:read hiring:write hiring:spend")]
+    {
         for endpoint in [site.url(path), site.url(path).replace("127.0.0.1", "localhost")] {
             let refusal = http().post(&endpoint).json(&json!({})).send().await.unwrap();
             let metadata = endpoint.replace("/api", "/.well-known/oauth-protected-resource/api");
@@ -43,10 +45,17 @@ async fn consent_follows_sign_in_and_shows_the_client_as_text() {
     let policy = page.headers()["content-security-policy"].to_str().unwrap();
     assert!(policy.contains("frame-ancestors 'none'"));
     let text = page.text().await.unwrap();
-    assert!(text.contains("agent.example.com") && text.contains("Not verified") && !text.contains("<b>"));
+    assert!(
+        text.contains("agent.example.com")
+            && text.contains("Not verified")
+            && !text.contains("<b>")
+    );
 
     let denial = redirected(&person.submit(&request, &[("decision", "deny")]).await);
-    assert_eq!([&denial["error"], &denial["state"], &denial["iss"]], ["access_denied", "a b&c", &site.url("")]);
+    assert_eq!(
+        [&denial["error"], &denial["state"], &denial["iss"]],
+        ["access_denied", "a b&c", &site.url("")]
+    );
 }
 
 #[tokio::test]
@@ -65,7 +74,9 @@ async fn a_faulty_request_is_redirected_only_to_a_registered_address() {
         assert_eq!([&answer["error"], &answer["iss"]], [error, &site.url("")], "{change:?}");
         assert_eq!(site.stranger().get(&request).await.status(), 400);
     }
-    for change in [("client_id", "unknown"), ("redirect_uri", "https://agent.example.com/callback/x")] {
+    for change in
+        [("client_id", "unknown"), ("redirect_uri", "https://agent.example.com/callback/x")]
+    {
         assert_eq!(person.get(&client.authorize(&[change])).await.status(), 400, "{change:?}");
     }
 }
@@ -140,7 +151,10 @@ async fn a_refresh_token_works_once_even_in_a_race() {
     let (raced, apart) = (client.connect(&person, &[]).await, client.connect(&person, &[]).await);
     let replies = futures_util::future::join_all((0..6).map(|_| client.refresh(&raced))).await;
     let (won, lost): (Vec<_>, Vec<_>) = replies.iter().partition(|reply| reply["error"].is_null());
-    assert!(won.len() == 1 && lost.iter().all(|reply| reply["error"] == "invalid_grant"), "{replies:?}");
+    assert!(
+        won.len() == 1 && lost.iter().all(|reply| reply["error"] == "invalid_grant"),
+        "{replies:?}"
+    );
     assert_eq!(client.status(won[0]).await, 401);
     assert_eq!(client.status(&apart).await, 200);
     let record = client.agent(&apart).call("get_activity", json!({ "changesOnly": true })).await;
@@ -159,9 +173,13 @@ async fn either_side_can_end_a_connection() {
     assert_eq!(client.status(&tokens).await, 401);
 
     let tokens = client.connect(&person, &[]).await;
-    let path = format!("/api/connections/{}", site.database.texts("SELECT id FROM oauth_grant").await[0]);
+    let path =
+        format!("/api/connections/{}", site.database.texts("SELECT id FROM oauth_grant").await[0]);
     assert!(person.page("/agent").await.contains(&path));
-    assert_eq!(person.send(person.request(Method::DELETE, &path).json(&json!({}))).await.status(), 200);
+    assert_eq!(
+        person.send(person.request(Method::DELETE, &path).json(&json!({}))).await.status(),
+        200
+    );
     assert_eq!(client.status(&tokens).await, 401);
     assert_eq!(client.refresh(&tokens).await["error"], "invalid_grant");
 }
@@ -171,7 +189,8 @@ async fn only_an_access_token_in_a_header_opens_its_own_resource() {
     let site = Site::start().await;
     let (client, person) = (site.oauth_client(MCP).await, site.signed_in(&[]).await);
     let tokens = client.connect(&person, &[]).await;
-    let [access, refresh] = ["access_token", "refresh_token"].map(|name| tokens[name].as_str().unwrap());
+    let [access, refresh] =
+        ["access_token", "refresh_token"].map(|name| tokens[name].as_str().unwrap());
     for (path, bearer, status) in [
         ("/api/v1/get_preferences", access, 200),
         ("/api/v1/get_preferences", refresh, 401),

@@ -9,7 +9,8 @@ async fn a_tool_answers_as_it_does_over_mcp_and_is_recorded() {
     let site = Site::start().await;
     site.import(&[posting("1", json!({}))]).await;
     let agent = site.agent(&[]).await;
-    let request = http().post(site.url("/api/v1/search_jobs")).bearer_auth(agent.secret.as_ref().unwrap());
+    let request =
+        http().post(site.url("/api/v1/search_jobs")).bearer_auth(agent.secret.as_ref().unwrap());
     let reply: Value = request.send().await.unwrap().json().await.unwrap();
     assert!(agent.call("get_activity", json!({})).await.to_string().contains("search_jobs"));
     assert_eq!(reply, agent.call("search_jobs", json!({})).await);

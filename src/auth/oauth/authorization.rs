@@ -6,8 +6,8 @@ use url::Url;
 use super::clients::{self, Client};
 use super::{Parameters, Refusal, Resource, Scopes, redirects};
 use crate::context::App;
-use crate::protocol::{OrgRole, Scope};
 use crate::orgs;
+use crate::protocol::{OrgRole, Scope};
 
 /// A SHA-256 in base64url.
 const CHALLENGE_LENGTH: usize = 43;
@@ -72,7 +72,10 @@ impl Callback {
 impl Authorization {
     pub fn read(app: &App, given: &Parameters) -> Result<Self, Refusal> {
         if given.required("response_type")? != "code" {
-            return Err(Refusal::new("unsupported_response_type", "`response_type` must be `code`."));
+            return Err(Refusal::new(
+                "unsupported_response_type",
+                "`response_type` must be `code`.",
+            ));
         }
         let code_challenge = given.required("code_challenge")?.to_owned();
         if given.optional("code_challenge_method")? != Some("S256")

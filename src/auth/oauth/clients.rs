@@ -18,7 +18,8 @@ const LONGEST_NAME: usize = 80;
 const MOST_REDIRECTS: usize = 20;
 const KEPT_UNUSED: Millis = 30 * DAY;
 const KEPT_AFTER_USE: Millis = 365 * DAY;
-const REGISTRATIONS: Limit = Limit { of: "registrations from this network", most: 100, window: HOUR };
+const REGISTRATIONS: Limit =
+    Limit { of: "registrations from this network", most: 100, window: HOUR };
 
 #[derive(sqlx::FromRow)]
 pub struct Client {
@@ -53,7 +54,9 @@ impl Client {
         }
         let mut name = text::squeeze(&metadata.client_name.unwrap_or_default());
         // Marks that turn the direction of text could rearrange the consent page around the name.
-        name.retain(|c| !c.is_control() && !matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'));
+        name.retain(|c| {
+            !c.is_control() && !matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        });
         let name = if name.is_empty() { "Unnamed agent" } else { text::clip(&name, LONGEST_NAME) };
         Ok(Self { id, name: name.to_owned(), redirect_uris: Json(uris), secret_hash: None })
     }

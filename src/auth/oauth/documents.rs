@@ -18,7 +18,10 @@ const FETCHES: Limit = Limit { of: "client look-ups from this network", most: 12
 
 pub async fn fetch(app: &App, id: &str, url: Url, network: &str) -> Result<Client, Refusal> {
     let unusable = |why: &str| {
-        Refusal::new("invalid_client", format!("This agent's metadata document is unusable: {why}."))
+        Refusal::new(
+            "invalid_client",
+            format!("This agent's metadata document is unusable: {why}."),
+        )
     };
     // Comparing with the parsed form refuses dot segments, and any other second spelling.
     let is_plain = url.as_str() == id && id.len() <= LONGEST_ID && url.fragment().is_none();
@@ -33,8 +36,9 @@ pub async fn fetch(app: &App, id: &str, url: Url, network: &str) -> Result<Clien
         return Err(unusable(&format!("its host answered {}", reply.status)));
     }
     let metadata = serde_json::from_slice::<Metadata>(&reply.body).ok();
-    let metadata = (metadata.filter(|it| it.client_id.as_deref() == Some(id) && it.client_name.is_some()))
-        .ok_or_else(|| unusable("it must be JSON with a `client_name`, and its URL as `client_id`"))?;
+    let metadata = (metadata
+        .filter(|it| it.client_id.as_deref() == Some(id) && it.client_name.is_some()))
+    .ok_or_else(|| unusable("it must be JSON with a `client_name`, and its URL as `client_id`"))?;
     let client = Client::new(id.to_owned(), metadata)?;
     client.save(app, freshness(reply.header(CACHE_CONTROL).unwrap_or_default())).await?;
     Ok(client)

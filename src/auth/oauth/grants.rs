@@ -100,7 +100,8 @@ pub async fn remembered(
     client_id: &str,
     offer: &Scopes,
 ) -> Result<Option<Scopes>> {
-    let is_same = |grant: &Grant| grant.client_id == client_id && grant.org_id.as_deref() == Some(org_id);
+    let is_same =
+        |grant: &Grant| grant.client_id == client_id && grant.org_id.as_deref() == Some(org_id);
     let last = list(app, account_id).await?.into_iter().rfind(is_same);
     let last = last.filter(|grant| grant.offered.as_ref().is_some_and(|then| then.0.covers(offer)));
     Ok(last.map(|grant| grant.scopes.0))
@@ -121,8 +122,10 @@ pub async fn disconnect(call: &Call, id: &str) -> Result<()> {
 }
 
 pub(super) async fn end(call: &Call, mut tx: Tx, id: &str, why: &str) -> Result<()> {
-    let text = "DELETE FROM oauth_grant WHERE id = $1 AND account_id = $2 RETURNING name, client_id";
-    let ended: Option<(String, String)> = sql!(text, id, call.account_id()).optional(&mut tx).await?;
+    let text =
+        "DELETE FROM oauth_grant WHERE id = $1 AND account_id = $2 RETURNING name, client_id";
+    let ended: Option<(String, String)> =
+        sql!(text, id, call.account_id()).optional(&mut tx).await?;
     let (name, client_id) = ended.ok_or_else(|| Error::not_found("No such agent is connected."))?;
     // Or the client could come back unasked, on the strength of another of its connections.
     let forget = "UPDATE oauth_grant SET offered = NULL WHERE account_id = $1 AND client_id = $2";

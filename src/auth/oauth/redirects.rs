@@ -21,7 +21,8 @@ const LONGEST: usize = 2000;
 /// https anywhere, http on this computer, or a native app's own scheme (RFC 8252).
 pub fn parse(uri: &str) -> Option<Url> {
     let url = Url::parse(uri).ok().filter(|_| uri.len() <= LONGEST)?;
-    let is_plain = url.fragment().is_none() && url.username().is_empty() && url.password().is_none();
+    let is_plain =
+        url.fragment().is_none() && url.username().is_empty() && url.password().is_none();
     let is_safe = match url.scheme() {
         "http" => is_loopback(&url),
         scheme => !BROWSER_SCHEMES.contains(&scheme) && !url.cannot_be_a_base(),

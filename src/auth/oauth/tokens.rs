@@ -63,7 +63,8 @@ pub async fn exchange(app: &App, client_id: &str, given: &Parameters) -> Result<
         return Err(invalid_grant("The person is no longer in the organisation."));
     }
     let (agent, target) = (grant.agent(), Some(grant.id.clone()));
-    let issued = Call::record(app, &agent, "oauth/token", target, |call| rotate(call, token, narrowed));
+    let issued =
+        Call::record(app, &agent, "oauth/token", target, |call| rotate(call, token, narrowed));
     issued.await?.ok_or_else(|| invalid_grant("It was used before, so the connection has ended."))
 }
 
@@ -89,7 +90,8 @@ async fn rotate(call: Call, token: Token, narrowed: Option<Scopes>) -> Result<Op
     let (grant, now) = (token.grant, call.app.now());
     let (lifetime, end) = (grant.resource().access_lifetime(), now + REFRESH_LIFETIME);
     let mut tx = call.begin().await?;
-    let spend = "UPDATE oauth_token SET is_spent = TRUE, expires_at = $2 WHERE hash = $1 AND NOT is_spent";
+    let spend =
+        "UPDATE oauth_token SET is_spent = TRUE, expires_at = $2 WHERE hash = $1 AND NOT is_spent";
     if sql!(spend, token.hash, end).execute(&mut tx).await? == 0 {
         return match grants::end(&call, tx, &grant.id, ": a code or token was used twice").await {
             Err(error) if error.code() != ErrorCode::NotFound => Err(error),
@@ -139,7 +141,8 @@ pub async fn authenticate(app: &App, secret: &str) -> Result<Option<Caller>> {
 
 /// Who approved an access token, as far as its identity scopes say.
 pub async fn user_info(app: &App, secret: &str) -> Result<Option<Value>> {
-    let (Some(agent), Some(token)) = (authenticate(app, secret).await?, find(app, ACCESS, secret).await?)
+    let (Some(agent), Some(token)) =
+        (authenticate(app, secret).await?, find(app, ACCESS, secret).await?)
     else {
         return Ok(None);
     };
@@ -168,8 +171,11 @@ pub(super) async fn mint(
     expires_at: Millis,
 ) -> Result<String> {
     let secret = format!("{kind}{}", crypto::random_secret());
-    let text = "INSERT INTO oauth_token (hash, grant_id, narrowed_to, expires_at) VALUES ($1, $2, $3, $4)";
-    sql!(text, crypto::sha256(&secret), grant_id, narrowed_to.map(Json), expires_at).execute(tx).await?;
+    let text =
+        "INSERT INTO oauth_token (hash, grant_id, narrowed_to, expires_at) VALUES ($1, $2, $3, $4)";
+    sql!(text, crypto::sha256(&secret), grant_id, narrowed_to.map(Json), expires_at)
+        .execute(tx)
+        .await?;
     Ok(secret)
 }
 

@@ -36,7 +36,11 @@ async fn erase(State(app): State<App>, owner: Owner) -> Result<Response> {
     Ok(([(SET_COOKIE, SESSION.clear(&app))], done).into_response())
 }
 
-async fn disconnect(State(app): State<App>, Path(id): Path<String>, who: SignedIn) -> Result<Json<()>> {
+async fn disconnect(
+    State(app): State<App>,
+    Path(id): Path<String>,
+    who: SignedIn,
+) -> Result<Json<()>> {
     let disconnect = async move |call: Call| grants::disconnect(&call, &id).await;
     change(&app, &who.caller, "disconnect_agent", disconnect).await
 }

@@ -69,7 +69,9 @@ pub async fn ask(
     let request = match (Authorization::read(&app, &given), visitor.is_signed_in()) {
         (Ok(request), true) => request,
         (Ok(_), false) => return Ok(sign_in::and_return_to(&uri)),
-        (Err(Refusal::Protocol(code, why)), true) => return Ok(refuse(&app, &callback, code, &why)),
+        (Err(Refusal::Protocol(code, why)), true) => {
+            return Ok(refuse(&app, &callback, code, &why));
+        }
         // Anyone can register, so redirecting a stranger would make this an open redirector.
         (Err(refusal), _) => return Err(Error::from(refusal).into()),
     };

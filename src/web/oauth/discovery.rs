@@ -26,13 +26,17 @@ pub fn challenge(
     let scopes = Resource::at(path).map(scopes).unwrap_or_default().join(" ");
     let error = error.map(|code| format!("error=\"{code}\", ")).unwrap_or_default();
     let metadata = format!("{}{RESOURCES}{path}", origin(app, headers));
-    [(WWW_AUTHENTICATE, format!("Bearer {error}resource_metadata=\"{metadata}\", scope=\"{scopes}\""))]
+    [(
+        WWW_AUTHENTICATE,
+        format!("Bearer {error}resource_metadata=\"{metadata}\", scope=\"{scopes}\""),
+    )]
 }
 
 /// RFC 9728.
 pub async fn resource(State(app): State<App>, uri: Uri, headers: HeaderMap) -> Result<Json<Value>> {
     let path = &uri.path()[RESOURCES.len()..];
-    let resource = Resource::at(path).ok_or_else(|| Error::not_found("There is no such resource."))?;
+    let resource =
+        Resource::at(path).ok_or_else(|| Error::not_found("There is no such resource."))?;
     Ok(Json(json!({
         "resource": format!("{}{path}", origin(&app, &headers)),
         "resource_name": "Jobwire",
@@ -45,7 +49,8 @@ pub async fn resource(State(app): State<App>, uri: Uri, headers: HeaderMap) -> R
 
 /// RFC 8414.
 pub async fn server(State(app): State<App>) -> Json<Value> {
-    let scopes = [scopes(Resource::Seeker), scopes(Resource::Hiring), IDENTITY_SCOPES.into()].concat();
+    let scopes =
+        [scopes(Resource::Seeker), scopes(Resource::Hiring), IDENTITY_SCOPES.into()].concat();
     Json(json!({
         "issuer": app.base_url,
         "authorization_endpoint": app.url("/oauth/authorize"),
@@ -71,7 +76,8 @@ fn scopes(resource: Resource) -> Vec<&'static str> {
 
 /// A client holds the metadata to the address that it dialled, which may be a loopback alias.
 fn origin(app: &App, headers: &HeaderMap) -> String {
-    let dialled = request::header(headers, HOST).and_then(|host| Url::parse(&format!("http://{host}")).ok());
+    let dialled =
+        request::header(headers, HOST).and_then(|host| Url::parse(&format!("http://{host}")).ok());
     let ours = dialled.filter(|url| Resource::is_served_at(app, url));
     ours.map_or_else(|| app.base_url.clone(), |url| url.origin().ascii_serialization())
 }

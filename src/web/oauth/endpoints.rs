@@ -70,7 +70,9 @@ fn basic_credentials(headers: &HeaderMap) -> Option<(String, String)> {
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
         let (status, code, description, wait) = match self {
-            Self::Protocol(code @ "invalid_client", why) => (StatusCode::UNAUTHORIZED, code, why, None),
+            Self::Protocol(code @ "invalid_client", why) => {
+                (StatusCode::UNAUTHORIZED, code, why, None)
+            }
             Self::Protocol(code, why) => (StatusCode::BAD_REQUEST, code, why, None),
             Self::Other(error) => {
                 let failure = error.into_failure();

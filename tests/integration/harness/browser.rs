@@ -70,12 +70,13 @@ impl Browser {
 
     pub async fn upload_resume(&self, name: &str, text: &str) {
         let file = json!({ "fileName": name, "base64": BASE64_STANDARD.encode(text) });
-        assert_eq!(self.post("/api/profile/resume", file).await.status(), 200);
+        assert_eq!(self.post("/api/profile/resume", json!({ "file": file })).await.status(), 200);
     }
 
     /// The owner's rows, by table.
     pub async fn export(&self) -> Value {
-        let mut export: Value = serde_json::from_str(&self.page("/api/account/export").await).unwrap();
+        let mut export: Value =
+            serde_json::from_str(&self.page("/api/account/export").await).unwrap();
         export["tables"].take()
     }
 

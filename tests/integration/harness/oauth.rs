@@ -51,7 +51,12 @@ impl OauthClient<'_> {
     }
 
     /// The code for a consent with these boxes ticked.
-    pub async fn code(&self, person: &Browser, changes: &[(&str, &str)], ticked: &[&str]) -> String {
+    pub async fn code(
+        &self,
+        person: &Browser,
+        changes: &[(&str, &str)],
+        ticked: &[&str],
+    ) -> String {
         let mut form = vec![("decision", "approve")];
         form.extend(ticked.iter().map(|scope| ("scope", *scope)));
         redirected(&person.submit(&self.authorize(changes), &form).await)["code"].clone()
@@ -65,13 +70,15 @@ impl OauthClient<'_> {
     }
 
     pub async fn exchange(&self, code: &str, changes: &[(&str, &str)]) -> Value {
-        let sound = [("grant_type", "authorization_code"), ("code", code), ("code_verifier", VERIFIER)];
+        let sound =
+            [("grant_type", "authorization_code"), ("code", code), ("code_verifier", VERIFIER)];
         self.post("/oauth/token", &[&sound, changes].concat()).await
     }
 
     pub async fn refresh(&self, tokens: &Value) -> Value {
         let token = tokens["refresh_token"].as_str().unwrap();
-        self.post("/oauth/token", &[("grant_type", "refresh_token"), ("refresh_token", token)]).await
+        self.post("/oauth/token", &[("grant_type", "refresh_token"), ("refresh_token", token)])
+            .await
     }
 
     /// The tokens for a consent with these boxes ticked.

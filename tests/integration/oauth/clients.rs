@@ -27,7 +27,11 @@ async fn a_redirect_is_https_loopback_or_an_apps_own() {
         ("javascript://x/%0Aalert(1)", 400),
         ("/callback", 400),
     ] {
-        assert_eq!(site.register(json!({ "redirect_uris": [uri] })).await.status(), status, "{uri}");
+        assert_eq!(
+            site.register(json!({ "redirect_uris": [uri] })).await.status(),
+            status,
+            "{uri}"
+        );
     }
     assert_eq!(site.register(json!([])).await.status(), 400);
 }
@@ -35,15 +39,20 @@ async fn a_redirect_is_https_loopback_or_an_apps_own() {
 #[tokio::test]
 async fn a_secret_that_was_issued_is_required() {
     let site = Site::start().await;
-    let metadata = json!({ "redirect_uris": [REDIRECT], "token_endpoint_auth_method": "client_secret_basic" });
+    let metadata =
+        json!({ "redirect_uris": [REDIRECT], "token_endpoint_auth_method": "client_secret_basic" });
     let issued: Value = site.register(metadata).await.json().await.unwrap();
     let [id, secret] = ["client_id", "client_secret"].map(|name| issued[name].as_str().unwrap());
     let client = OauthClient { site: &site, id: id.to_owned(), endpoint: MCP };
     let code = client.code(&site.signed_in(&[]).await, &[], &[]).await;
     assert_eq!(client.exchange(&code, &[]).await["error"], "invalid_client");
     let tokens = client.exchange(&code, &[("client_secret", secret)]).await;
-    let form = [("grant_type", "refresh_token"), ("refresh_token", tokens["refresh_token"].as_str().unwrap())];
-    let refresh = crate::harness::http().post(site.url("/oauth/token")).basic_auth(id, Some(secret));
+    let form = [
+        ("grant_type", "refresh_token"),
+        ("refresh_token", tokens["refresh_token"].as_str().unwrap()),
+    ];
+    let refresh =
+        crate::harness::http().post(site.url("/oauth/token")).basic_auth(id, Some(secret));
     assert_eq!(refresh.form(&form).send().await.unwrap().status(), 200);
 }
 
@@ -89,7 +98,8 @@ async fn a_metadata_document_names_a_client_and_is_cached_as_it_asks() {
     let (host, hits) = host_documents().await;
     let site = Site::with(json!({ "allow_hosts": [host] })).await;
     let person = site.signed_in(&[]).await;
-    let client = |name| OauthClient { site: &site, id: format!("http://{host}/{name}"), endpoint: MCP };
+    let client =
+        |name| OauthClient { site: &site, id: format!("http://{host}/{name}"), endpoint: MCP };
     let any_port = [("redirect_uri", "http://localhost:51234/callback")];
     let sound = client("sound");
     let page = person.page(&sound.authorize(&any_port)).await;
@@ -110,7 +120,8 @@ async fn a_document_on_a_private_address_is_not_fetched() {
     let (host, hits) = host_documents().await;
     let site = Site::start().await;
     for (scheme, why) in [("http", "plain https URL"), ("https", "not a public address")] {
-        let client = OauthClient { site: &site, id: format!("{scheme}://{host}/sound"), endpoint: MCP };
+        let client =
+            OauthClient { site: &site, id: format!("{scheme}://{host}/sound"), endpoint: MCP };
         let page = site.stranger().get(&client.authorize(&[])).await.text().await.unwrap();
         assert!(page.contains(why), "{page}");
     }

@@ -35,7 +35,8 @@ async fn a_person_chooses_among_their_own_organisations() {
     let foreign = client.authorize(&[("organisation", "cedar")]);
     assert_eq!(person.submit(&foreign, &[("decision", "approve")]).await.status(), 403);
 
-    let asked = [("organisation", "birch"), ("scope", "hiring:read openid profile email offline_access")];
+    let asked =
+        [("organisation", "birch"), ("scope", "hiring:read openid profile email offline_access")];
     let tokens = client.exchange(&client.code(&person, &asked, &[]).await, &[]).await;
     assert_eq!(tokens["scope"], asked[1].1);
     let claims = user_info(&site, &tokens).await;
@@ -63,7 +64,9 @@ async fn spending_goes_with_writing_and_a_viewer_has_neither() {
     let client = site.oauth_client(HIRING).await;
     assert_eq!(client.connect(&person, &["hiring:spend"]).await["scope"], "hiring:read");
     site.database.execute("UPDATE membership SET role = 'viewer'").await;
-    assert!(!person.page(&client.authorize(&[("prompt", "consent")])).await.contains("Make changes"));
+    assert!(
+        !person.page(&client.authorize(&[("prompt", "consent")])).await.contains("Make changes")
+    );
     assert_eq!(client.connect(&person, &["hiring:write"]).await["scope"], "hiring:read");
 }
 
