@@ -13,6 +13,7 @@ mod generate;
 mod growth;
 mod installation;
 mod measure;
+mod pages;
 mod resumes;
 
 use futures_util::FutureExt;
@@ -21,6 +22,7 @@ use futures_util::FutureExt;
 async fn main() {
     let benchmarks = [
         ("apply", apply_loop::run().boxed_local()),
+        ("pages", pages::run().boxed_local()),
         ("calls", calls::run().boxed_local()),
         ("growth", growth::run().boxed_local()),
         ("resumes", resumes::run().boxed_local()),

@@ -125,26 +125,35 @@ impl Frame {
     }
 
     pub fn iso(&self, moment: impl Moment) -> String {
-        clock::iso(moment.millis())
+        match moment.is_whole_day() {
+            true => clock::date(moment.millis()).to_string(),
+            false => clock::iso(moment.millis()),
+        }
     }
 
     /// `3 hours ago`, `in 2 days`, or a far day's date.
     pub fn relative(&self, moment: impl Moment) -> String {
-        let moment = moment.millis();
-        let span = match (self.now - moment).abs() {
+        let (is_day, moment) = (moment.is_whole_day(), moment.millis());
+        let now = if is_day { self.now - self.now % DAY } else { self.now };
+        let span = match (now - moment).abs() {
+            0 if is_day => return "today".to_owned(),
             ..MINUTE => return "just now".to_owned(),
             span @ ..HOUR => counted(span / MINUTE, "minute"),
             span @ ..DAY => counted(span / HOUR, "hour"),
             span if span < 100 * DAY => counted((span + HOUR) / DAY, "day"),
             _ => return clock::date(moment).strftime("on %-d %b %Y").to_string(),
         };
-        if moment < self.now { format!("{span} ago") } else { format!("in {span}") }
+        if moment < now { format!("{span} ago") } else { format!("in {span}") }
     }
 }
 
-/// Rows hold milliseconds, and tools' replies hold RFC 3339.
+/// Rows hold milliseconds, and tools' replies hold RFC 3339 or a date alone.
 pub trait Moment {
     fn millis(&self) -> Millis;
+
+    fn is_whole_day(&self) -> bool {
+        false
+    }
 }
 
 impl Moment for Millis {
@@ -155,13 +164,22 @@ impl Moment for Millis {
 
 impl Moment for String {
     fn millis(&self) -> Millis {
-        self.parse().map_or(0, |moment: jiff::Timestamp| moment.as_millisecond())
+        let time = if self.is_whole_day() { "T00:00Z" } else { "" };
+        format!("{self}{time}").parse().map_or(0, |moment: jiff::Timestamp| moment.as_millisecond())
+    }
+
+    fn is_whole_day(&self) -> bool {
+        !self.contains('T')
     }
 }
 
 impl<T: Moment> Moment for &T {
     fn millis(&self) -> Millis {
         T::millis(self)
+    }
+
+    fn is_whole_day(&self) -> bool {
+        T::is_whole_day(self)
     }
 }
 

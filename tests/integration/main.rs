@@ -21,5 +21,6 @@ mod queue;
 mod rest;
 mod search;
 mod sign_in;
+mod site;
 mod sources;
 mod sponsors;
