@@ -86,6 +86,10 @@ test("a newcomer gets from a PDF to a working agent, and keeps it all on signing
   await page.getByRole("link", { name: "Agent", exact: true }).click();
   await button(page, "Make a key").click();
   const key = await page.locator("#made:visible [data-field=secret]").textContent();
+  await page.getByLabel("Applications a day").fill("3");
+  await button(page, "Save limits").click();
+  await said(page, "Limits saved");
+  assert.ok(await page.getByText(key).isVisible(), "the secret was lost");
   await audit(page, "agent-new-key");
   const agent = await agentWith(t, site, key);
   const before = await call(agent, "agent_briefing");
@@ -116,7 +120,7 @@ test("a newcomer gets from a PDF to a working agent, and keeps it all on signing
   const [download] = await Promise.all([page.waitForEvent("download"), page.getByRole("link", { name: "Export" }).click()]);
   assert.match(await readFile(await download.path(), "utf8"), /Pellucid Systems/);
   page.once("dialog", (dialog) => dialog.accept());
-  await button(page, "Delete everything").click();
+  await button(page, "Delete the account").click();
   await page.getByRole("link", { name: "Upload a resume" }).waitFor();
   await assert.rejects(call(agent, "agent_briefing"));
 });

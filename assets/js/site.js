@@ -16,7 +16,8 @@ import { fieldsOf } from "./fields.js";
 import { prepareProof, takeProof } from "./proof.js";
 
 const TOAST_MILLISECONDS = 4000;
-const edited = new WeakSet();
+/** Forms with unsent edits, and what has been revealed. */
+const kept = new WeakSet();
 let toastTimer, pollTimer;
 
 /** The reply of a web API route. A refusal is thrown, with its `message` and `field`. */
@@ -31,7 +32,7 @@ export async function send(path, body, method = "POST") {
   throw Object.assign(new Error(message), { field: reply?.field });
 }
 
-/** Fetches the page again. Open <details> and unsent edits stay, if their elements have ids. */
+/** Fetches the page again. Open <details> and kept elements stay, if they have ids. */
 export async function redraw() {
   const response = await fetch(location.href);
   if (!response.ok || response.redirected) return location.reload();
@@ -42,8 +43,8 @@ export async function redraw() {
   for (const details of main.querySelectorAll("details[id][open]")) {
     fresh.getElementById(details.id)?.setAttribute("open", "");
   }
-  for (const form of main.querySelectorAll("form[id]")) {
-    if (edited.has(form)) fresh.getElementById(form.getAttribute("id"))?.replaceWith(form);
+  for (const element of main.querySelectorAll("[id]")) {
+    if (kept.has(element)) fresh.getElementById(element.getAttribute("id"))?.replaceWith(element);
   }
   fresh.querySelector("noscript")?.remove();
   main.replaceChildren(...fresh.querySelector("main").childNodes);
@@ -69,7 +70,7 @@ async function submit(form, button) {
     const body = await fieldsOf(form, button);
     if (options.pow) body.pow = await takeProof(options.pow);
     const reply = await send(options.api, body, options.method);
-    edited.delete(form);
+    kept.delete(form);
     await conclude(reply, options);
   } catch (error) {
     showError(form, error);
@@ -94,6 +95,7 @@ function reveal(element, part) {
   for (const slot of element.querySelectorAll("[data-field]")) {
     slot.textContent = part(slot.dataset.field);
   }
+  kept.add(element);
   Object.assign(element, { hidden: false, tabIndex: -1 }).focus();
 }
 
@@ -125,7 +127,7 @@ document.addEventListener("submit", (event) => {
   event.preventDefault();
   submit(event.target, event.submitter);
 });
-document.addEventListener("input", ({ target }) => target.form && edited.add(target.form));
+document.addEventListener("input", ({ target }) => target.form && kept.add(target.form));
 document.addEventListener("change", ({ target }) => target.closest("form[data-auto]")?.requestSubmit());
 document.addEventListener("click", ({ target }) => {
   const button = target.closest("[data-copy]");

@@ -41,7 +41,9 @@ pub async fn run() {
     let jobs = found["results"].as_array().unwrap().iter();
     let slugs: Vec<&str> = jobs.map(|job| job["slug"].as_str().unwrap()).collect();
     let advised = &slugs[..slugs.len().min(PACKS)];
-    for (tool, slugs) in [("add_to_queue", &slugs[..]), ("check_fit", advised), ("get_apply_pack", advised)] {
+    for (tool, slugs) in
+        [("add_to_queue", &slugs[..]), ("check_fit", advised), ("get_apply_pack", advised)]
+    {
         for slug in slugs {
             agent.call(tool, json!({ "slug": slug })).await;
         }

@@ -12,12 +12,20 @@ use crate::profile::{self, StoredProfile};
 use crate::protocol::{JobRef, JobSummary, QueueStatus, SearchJobsInput, SearchJobsOutput};
 use crate::text::{counted, join_and};
 
-pub async fn search(app: &App, account_id: &str, input: SearchJobsInput) -> Result<SearchJobsOutput> {
+pub async fn search(
+    app: &App,
+    account_id: &str,
+    input: SearchJobsInput,
+) -> Result<SearchJobsOutput> {
     search_by(app, account_id, input, Filter::Words).await
 }
 
 /// For the site's search box, whose `q` does not look in descriptions.
-pub async fn search_titles(app: &App, account_id: &str, input: SearchJobsInput) -> Result<SearchJobsOutput> {
+pub async fn search_titles(
+    app: &App,
+    account_id: &str,
+    input: SearchJobsInput,
+) -> Result<SearchJobsOutput> {
     search_by(app, account_id, input, Filter::Names).await
 }
 
@@ -28,11 +36,13 @@ async fn search_by(
     words: fn(String) -> Filter,
 ) -> Result<SearchJobsOutput> {
     let seeker = profile::load(app, account_id).await?.seeker;
-    let Filters { mut named, applied, notes } = filters::resolve(&input, words, &seeker, app.now())?;
+    let Filters { mut named, applied, notes } =
+        filters::resolve(&input, words, &seeker, app.now())?;
     let queued: HashMap<String, QueueStatus> =
         view::statuses(app, account_id).await?.into_iter().collect();
     if input.exclude_queued {
-        named.push(("`excludeQueued`".to_owned(), Filter::Except(queued.keys().cloned().collect())));
+        named
+            .push(("`excludeQueued`".to_owned(), Filter::Except(queued.keys().cloned().collect())));
     }
     let after = input.cursor.as_deref().map(str::parse).transpose().map_err(|_| {
         Error::invalid("Pass a page's nextCursor as it is, or leave it out.").with_field("cursor")

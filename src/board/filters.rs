@@ -20,7 +20,12 @@ pub struct Filters {
 }
 
 /// `words` makes the filter for `q`.
-pub fn resolve(input: &SearchJobsInput, words: fn(String) -> Filter, seeker: &Seeker, now: Millis) -> Result<Filters> {
+pub fn resolve(
+    input: &SearchJobsInput,
+    words: fn(String) -> Filter,
+    seeker: &Seeker,
+    now: Millis,
+) -> Result<Filters> {
     let applied = applied(input, &seeker.preferences)?;
     let mut named = Vec::new();
     let mut notes = Vec::new();
@@ -35,7 +40,11 @@ pub fn resolve(input: &SearchJobsInput, words: fn(String) -> Filter, seeker: &Se
     add("country", input.country.is_some(), filled(places).map(Filter::Places));
     add("type", input.type_.is_some(), filled(applied.job_types.clone()).map(Filter::Types));
     add("tracks", input.tracks.is_some(), filled(applied.tracks.clone()).map(Filter::Tracks));
-    add("sponsor", input.sponsor.is_some(), Some(Filter::Sponsor(sponsor(input, &seeker.preferences))));
+    add(
+        "sponsor",
+        input.sponsor.is_some(),
+        Some(Filter::Sponsor(sponsor(input, &seeker.preferences))),
+    );
     add("maxYoe", true, input.max_yoe.map(Filter::MostYears));
     add("window", true, input.window.map(since));
     add("remote", true, input.remote.map(Filter::Remote));
@@ -43,15 +52,22 @@ pub fn resolve(input: &SearchJobsInput, words: fn(String) -> Filter, seeker: &Se
     if input.only_where_authorized {
         let mut open = seeker.rights.open_countries();
         if open.is_empty() {
-            notes.push("The user has stated no right to work without a sponsor anywhere.".to_owned());
-        } else if geo::all_countries().filter(|c| geo::is_eu(c)).all(|c| open.iter().any(|o| o == c)) {
+            notes.push(
+                "The user has stated no right to work without a sponsor anywhere.".to_owned(),
+            );
+        } else if geo::all_countries()
+            .filter(|c| geo::is_eu(c))
+            .all(|c| open.iter().any(|o| o == c))
+        {
             open.push(EUROPE.to_owned());
         }
         notes.push("Postings that name no country are left out.".to_owned());
         add("onlyWhereAuthorized", true, Some(Filter::Places(open)));
     }
     if input.sponsor == Some(SponsorFilter::Likely) {
-        notes.push("An H-1B history shows that an employer files, not that a role is sponsored.".into());
+        notes.push(
+            "An H-1B history shows that an employer files, not that a role is sponsored.".into(),
+        );
     }
     Ok(Filters { named, applied, notes })
 }
@@ -89,7 +105,8 @@ fn sponsor(input: &SearchJobsInput, preferences: &Preferences) -> SponsorFilter 
 fn countries(given: Option<&str>, preferences: &Preferences) -> Result<Vec<String>> {
     let Some(given) = given.map(str::trim) else {
         let mut countries = preferences.countries.clone();
-        if preferences.remote_ok && !countries.is_empty() && !countries.iter().any(|c| c == REMOTE) {
+        if preferences.remote_ok && !countries.is_empty() && !countries.iter().any(|c| c == REMOTE)
+        {
             countries.push(REMOTE.to_owned());
         }
         return Ok(countries);

@@ -18,7 +18,8 @@ pub fn edits(facts: &ResumeFacts, form: Map<String, Value>) -> Result<Vec<(Strin
         check_entries(&name, &value)?;
         match tidy(value) {
             Value::Object(parts) => {
-                let changed = parts.into_iter().filter(|(part, value)| facts[&name][part] != *value);
+                let changed =
+                    parts.into_iter().filter(|(part, value)| facts[&name][part] != *value);
                 edits.extend(changed.map(|(part, value)| (format!("{name}.{part}"), value)));
             }
             Value::Number(number) if facts[&name].as_f64() == number.as_f64() => {}

@@ -61,7 +61,11 @@ mod tests {
         ];
         for (line, expected) in cases {
             let right = from_resume(line, &WorkRights::default());
-            assert_eq!(right.as_ref().map(|right| (&*right.country, right.kind)), expected, "{line}");
+            assert_eq!(
+                right.as_ref().map(|right| (&*right.country, right.kind)),
+                expected,
+                "{line}"
+            );
         }
     }
 }

@@ -56,7 +56,8 @@ async fn serve(Path((version, name)): Path<(String, String)>) -> Result<impl Int
         _ => "font/woff2",
     };
     // During an upgrade, a page from one replica may ask another for its files.
-    let cache = if version == *VERSION { "public, max-age=31536000, immutable" } else { "no-store" };
+    let cache =
+        if version == *VERSION { "public, max-age=31536000, immutable" } else { "no-store" };
     let policy = (CONTENT_SECURITY_POLICY, page::POLICY);
     Ok(([(CONTENT_TYPE, mime), (CACHE_CONTROL, cache), policy], *bytes))
 }

@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use super::page::grouped;
 use crate::auth::keys::Status;
 use crate::protocol::{
-    Activity, ActivityKind, Coverage, JobFlag, JobType, PayInterval, QueueStatus, RightKind, Salary,
-    SourceOutcome, SponsorDetail, SponsorStatus, Track, Verdict,
+    Activity, ActivityKind, Coverage, JobFlag, JobType, PayInterval, QueueStatus, RightKind,
+    Salary, SourceOutcome, SponsorDetail, SponsorStatus, Track, Verdict,
 };
 use crate::{geo, text};
 
@@ -138,7 +138,10 @@ labels!(Status {
 pub struct Sponsorship(SponsorStatus, Option<SponsorDetail>);
 
 impl Sponsorship {
-    pub fn of(status: impl Borrow<SponsorStatus>, detail: impl Borrow<Option<SponsorDetail>>) -> Self {
+    pub fn of(
+        status: impl Borrow<SponsorStatus>,
+        detail: impl Borrow<Option<SponsorDetail>>,
+    ) -> Self {
         Self(*status.borrow(), *detail.borrow())
     }
 }

@@ -8,17 +8,17 @@ use std::borrow::Borrow;
 
 use askama::Template;
 use axum::extract::{FromRequestParts, Query};
-use axum::http::{HeaderMap, StatusCode};
 use axum::http::header::{
     ACCEPT, CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
     X_FRAME_OPTIONS,
 };
 use axum::http::request::Parts;
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::{Html, IntoResponse, Response};
 use serde::de::DeserializeOwned;
 
-use super::{failure, request};
 use super::session::Visitor;
+use super::{failure, request};
 use crate::clock::{self, DAY, HOUR, MINUTE, Millis};
 use crate::context::App;
 use crate::error::Error;

@@ -10,8 +10,16 @@ use sha2::{Digest, Sha256};
 
 use crate::harness::{Behaviour, Browser, FakeModel, RESUME, Site, assert_includes, posting};
 
-const PAGES: [&str; 8] =
-    ["/", "/jobs", "/cart", "/profile", "/agent", "/agent/activity", "/agent/protocol", "/settings"];
+const PAGES: [&str; 8] = [
+    "/",
+    "/jobs",
+    "/cart",
+    "/profile",
+    "/agent",
+    "/agent/activity",
+    "/agent/protocol",
+    "/settings",
+];
 const ANA: [&str; 2] = ["--user", "ana@example.com"];
 
 async fn reply(response: Response) -> Value {
@@ -87,7 +95,8 @@ async fn a_used_up_budget_says_when_to_return() {
 }
 
 async fn solved(browser: &Browser, purpose: &str) -> Value {
-    let mut challenge = reply(browser.get(&format!("/api/pow?for={purpose}")).await).await["challenge"].take();
+    let mut challenge =
+        reply(browser.get(&format!("/api/pow?for={purpose}")).await).await["challenge"].take();
     assert_includes(&challenge, &json!({ "v": 1, "algorithm": "SHA-256" }));
     let salt = challenge["salt"].as_str().unwrap();
     let wanted = hex::decode(challenge["challenge"].as_str().unwrap()).unwrap();
@@ -99,9 +108,11 @@ async fn solved(browser: &Browser, purpose: &str) -> Value {
 
 #[tokio::test]
 async fn a_model_call_takes_a_proof_that_works_once() {
-    let opinion = |material: &Value| json!({ "score": material["ruleScore"], "matches": [], "gaps": [] });
+    let opinion =
+        |material: &Value| json!({ "score": material["ruleScore"], "matches": [], "gaps": [] });
     let model = FakeModel::start(Behaviour::Answer(opinion)).await;
-    let settings = json!({ "model_provider": "openai", "model_url": model.url(), "fast_model": "quick" });
+    let settings =
+        json!({ "model_provider": "openai", "model_url": model.url(), "fast_model": "quick" });
     let site = Site::with(settings).await;
     let (browser, slugs) = seeker(&site, 3).await;
     assert_eq!(reply(site.stranger().get("/api/pow?for=fit").await).await["required"], false);
@@ -141,14 +152,16 @@ async fn only_the_facts_that_were_changed_outlive_a_new_resume() {
     let site = Site::start().await;
     let (browser, _) = seeker(&site, 1).await;
     let correct = async |form| send(&browser, Method::PATCH, "/api/profile/facts", form).await;
-    let form = json!({ "name": "Imani Castellan", "location": " Porto ", "contact": { "phone": "" } });
+    let form =
+        json!({ "name": "Imani Castellan", "location": " Porto ", "contact": { "phone": "" } });
     reply(correct(form).await).await;
     let refused = correct(json!({ "experience": [{ "title": "Cook", "start": "June" }] })).await;
     assert_eq!(refused.json::<Value>().await.unwrap()["field"], "experience.0.start");
 
     let renamed = RESUME.replace("Imani Castellan", "Imani Okonkwo");
     reply(browser.post("/api/profile/resume", file("new.md", &renamed)).await).await;
-    let expected = json!({ "name": "Imani Okonkwo", "location": "Porto", "contact": { "phone": null } });
+    let expected =
+        json!({ "name": "Imani Okonkwo", "location": "Porto", "contact": { "phone": null } });
     assert_includes(&tool(&browser, "get_profile", json!({})).await, &expected);
     reply(send(&browser, Method::DELETE, "/api/profile/facts", json!({})).await).await;
     assert_ne!(tool(&browser, "get_profile", json!({})).await["location"], "Porto");
@@ -213,7 +226,8 @@ async fn a_key_has_its_scopes_and_only_its_owner_revokes_it() {
 async fn every_link_within_the_protocol_page_has_its_heading() {
     let site = Site::start().await;
     let page = site.stranger().page("/agent/protocol").await;
-    let anchors: Vec<&str> = page.split("href=\"#").skip(1).filter_map(|rest| rest.split('"').next()).collect();
+    let anchors: Vec<&str> =
+        page.split("href=\"#").skip(1).filter_map(|rest| rest.split('"').next()).collect();
     assert!(anchors.contains(&"agent_briefing"));
     for anchor in anchors {
         assert!(page.contains(&format!("id=\"{anchor}\"")), "{anchor}");

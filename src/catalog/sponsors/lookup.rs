@@ -41,7 +41,9 @@ pub async fn h1b_years(db: &Db, h1b: &H1b) -> Result<Vec<Year>> {
 pub async fn imported(db: &Db) -> Result<Vec<(String, i64)>> {
     let mut exports = all_exports(db).await?;
     exports.sort_by_key(|export| -export.fiscal_year);
-    let year = |one: &Export| (format!("H-1B, {}", one.label(one.is_full_year(&exports))), one.petitioners);
+    let year = |one: &Export| {
+        (format!("H-1B, {}", one.label(one.is_full_year(&exports))), one.petitioners)
+    };
     let (licences,): (i64,) = sql!("SELECT count(*) FROM uk_licence").one(db).await?;
     let uk = (licences > 0).then(|| ("UK licensed sponsors".to_owned(), licences));
     Ok(exports.iter().map(year).chain(uk).collect())

@@ -34,7 +34,11 @@ struct Made {
     secret: String,
 }
 
-async fn create(State(app): State<App>, owner: Owner, Body(wanted): Body<Wanted>) -> Result<Json<Made>> {
+async fn create(
+    State(app): State<App>,
+    owner: Owner,
+    Body(wanted): Body<Wanted>,
+) -> Result<Json<Made>> {
     let Wanted { name, is_url, scopes, days } = wanted;
     if scopes.is_empty() {
         return Err(Error::invalid("Give the key at least one scope.").with_field("scopes"));

@@ -8,12 +8,14 @@ use serde::Deserialize;
 use super::{Body, change};
 use crate::context::{App, Call};
 use crate::error::{Error, Result};
-use crate::models::own::{self, OwnModel};
 use crate::models;
+use crate::models::own::{self, OwnModel};
 use crate::web::session::Owner;
 
 pub fn routes() -> Router<App> {
-    Router::new().route("/api/model", post(set).delete(remove)).route("/api/model/check", post(check))
+    Router::new()
+        .route("/api/model", post(set).delete(remove))
+        .route("/api/model/check", post(check))
 }
 
 #[derive(Deserialize)]

@@ -63,7 +63,10 @@ async fn follow(
     change(&app, &caller, "add_source", add).await
 }
 
-async fn follow_starter(State(app): State<App>, Operator(caller): Operator) -> Result<Json<Vec<String>>> {
+async fn follow_starter(
+    State(app): State<App>,
+    Operator(caller): Operator,
+) -> Result<Json<Vec<String>>> {
     let add = async |call: Call| sources::add(&call, Shared, sources::starter()).await;
     change(&app, &caller, "add_source", add).await
 }

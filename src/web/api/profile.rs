@@ -66,7 +66,11 @@ struct Right {
     until: Option<String>,
 }
 
-async fn add_right(State(app): State<App>, owner: Owner, Body(right): Body<Right>) -> Result<Json<()>> {
+async fn add_right(
+    State(app): State<App>,
+    owner: Owner,
+    Body(right): Body<Right>,
+) -> Result<Json<()>> {
     let Right { country, kind, until } = right;
     edit_rights(&app, owner, move |rights| {
         // "No right" and a right in the same country cannot both be meant.
@@ -77,7 +81,11 @@ async fn add_right(State(app): State<App>, owner: Owner, Body(right): Body<Right
     .await
 }
 
-async fn remove_right(State(app): State<App>, owner: Owner, Body(right): Body<Right>) -> Result<Json<()>> {
+async fn remove_right(
+    State(app): State<App>,
+    owner: Owner,
+    Body(right): Body<Right>,
+) -> Result<Json<()>> {
     edit_rights(&app, owner, move |rights| {
         rights.stated.retain(|old| old.country != right.country || old.kind != right.kind);
     })
@@ -90,7 +98,11 @@ struct Need {
     needs_sponsorship: Option<bool>,
 }
 
-async fn state_need(State(app): State<App>, owner: Owner, Body(need): Body<Need>) -> Result<Json<()>> {
+async fn state_need(
+    State(app): State<App>,
+    owner: Owner,
+    Body(need): Body<Need>,
+) -> Result<Json<()>> {
     edit_rights(&app, owner, move |rights| rights.needs_sponsorship = need.needs_sponsorship).await
 }
 

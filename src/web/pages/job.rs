@@ -95,7 +95,10 @@ fn blocks(description: &str) -> Vec<Block<'_>> {
     for line in description.lines().map(str::trim).filter(|line| !line.is_empty()) {
         let item = ["- ", "* ", "• "].iter().find_map(|bullet| line.strip_prefix(bullet));
         let is_heading = line.len() <= LONGEST_HEADING
-            && line.trim_end_matches([':', '?']).chars().all(|c| c.is_alphabetic() || " '’&/-".contains(c));
+            && line
+                .trim_end_matches([':', '?'])
+                .chars()
+                .all(|c| c.is_alphabetic() || " '’&/-".contains(c));
         match (item, blocks.last_mut()) {
             (Some(item), Some(Block::List(items))) => items.push(item),
             (Some(item), _) => blocks.push(Block::List(vec![item])),

@@ -43,7 +43,11 @@ struct Jobs {
     is_catalog_empty: bool,
 }
 
-pub async fn show(State(app): State<App>, frame: Frame, Params(mut choices): Params<Choices>) -> Page {
+pub async fn show(
+    State(app): State<App>,
+    frame: Frame,
+    Params(mut choices): Params<Choices>,
+) -> Page {
     choices.retain(|name, value| FILTERS.contains(&name.as_str()) && !value.trim().is_empty());
     let arguments = choices.iter().map(|(name, value)| match (name.as_str(), value.as_str()) {
         ("tracks", "all") => (name.clone(), json!([])),

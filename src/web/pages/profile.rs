@@ -74,7 +74,8 @@ impl Profile {
     /// By name, unless the name would not be read back as the same country.
     fn countries(&self) -> String {
         let shown = self.preferences.countries.iter().map(|code| {
-            let reads_back = |name: &&str| !name.contains(',') && geo::country_code(name) == Some(code);
+            let reads_back =
+                |name: &&str| !name.contains(',') && geo::country_code(name) == Some(code);
             geo::country_name(code).filter(reads_back).unwrap_or(code)
         });
         shown.collect::<Vec<_>>().join(", ")

@@ -51,7 +51,10 @@ impl Manual {
                     }
                 }
                 Event::Start(Tag::Table(_)) => {
-                    events.extend([Event::Html(r#"<div class="scroll" tabindex="0">"#.into()), event]);
+                    events.extend([
+                        Event::Html(r#"<div class="scroll" tabindex="0">"#.into()),
+                        event,
+                    ]);
                 }
                 Event::End(TagEnd::Table) => events.extend([event, Event::Html("</div>".into())]),
                 _ => events.push(event),
@@ -63,7 +66,8 @@ impl Manual {
 }
 
 fn heading_text(from_start: &[Event]) -> String {
-    let inside = from_start.iter().take_while(|event| !matches!(event, Event::End(TagEnd::Heading(_))));
+    let inside =
+        from_start.iter().take_while(|event| !matches!(event, Event::End(TagEnd::Heading(_))));
     let texts = inside.filter_map(|event| match event {
         Event::Text(text) | Event::Code(text) => Some(text.as_ref()),
         _ => None,
