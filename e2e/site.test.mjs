@@ -39,12 +39,6 @@ async function agentWith(t, site, key) {
   return client;
 }
 
-async function openEverything(page) {
-  for (const summary of await page.locator("details:not([open]) > summary").all()) {
-    await summary.evaluate((element) => (element.parentElement.open = true));
-  }
-}
-
 test("a newcomer gets from a PDF to a working agent, and keeps it all on signing in", async (t) => {
   const site = await start(t, { command: "demo" });
   const chromium = await browser(t);
@@ -152,7 +146,7 @@ test("every page is accessible, wide and narrow, light and dark", async (t) => {
     const name = path.startsWith("/jobs/") ? "job" : path.slice(1).replace(/\W+/g, "-") || "today";
     await audit(page, name);
     if (await page.locator("main details").count()) {
-      await openEverything(page);
+      await page.locator("main details").evaluateAll((all) => all.forEach((one) => (one.open = true)));
       await audit(page, `${name}-open`);
     }
   }
