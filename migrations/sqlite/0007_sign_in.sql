@@ -1,5 +1,7 @@
 -- A browser's profile, which moves into a real account when its visitor signs in.
 ALTER TABLE account ADD COLUMN is_anonymous BOOLEAN NOT NULL DEFAULT FALSE;
+-- For a job that has moved so: the id that it would have had under its new owner.
+ALTER TABLE job ADD COLUMN alias TEXT;
 
 -- A browser's cookie. As with every secret here, only its hash is stored.
 CREATE TABLE session (

@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, HashMap};
 use std::ops::AddAssign;
 
-use super::entry::{Entry, job_id};
+use super::JobIds;
+use super::entry::Entry;
 use super::posting::Posting;
 use super::revision::Revision;
 use crate::clock::Millis;
@@ -60,7 +61,8 @@ async fn save_batch(
     listed_at: Millis,
 ) -> Result<Saved> {
     let given = postings.len() as u64;
-    let identify = |posting: Posting| (job_id(owner, &posting.origin, &posting.external_id), posting);
+    let job_ids = JobIds::load(&app.db, owner).await?;
+    let identify = |posting: Posting| (job_ids.of(&posting), posting);
     let postings: BTreeMap<String, Posting> = postings.into_iter().map(identify).collect();
     let ids: Vec<String> = postings.keys().cloned().collect();
     let text = "SELECT id, posting_hash, closed_at FROM job

@@ -9,7 +9,7 @@ use super::boards;
 use super::delivery::{Ending, Found, deliver};
 use super::matching::Matcher;
 use super::tasks::{self, SourceRow, TaskRow};
-use crate::catalog::job_id;
+use crate::catalog::JobIds;
 use crate::catalog::posting::Posting;
 use crate::catalog::sources::{Plan, Validators, read_board, recognise};
 use crate::clock::{MINUTE, Millis};
@@ -123,9 +123,8 @@ async fn read(
                 time_allowed: TIME_FOR_A_BOARD,
             };
             let read = read_board(app, &board, &plan).await?;
-            let identify = |posting: Posting| {
-                (job_id(Some(&task.account_id), &posting.origin, &posting.external_id), posting)
-            };
+            let job_ids = JobIds::load(&app.db, Some(&task.account_id)).await?;
+            let identify = |posting: Posting| (job_ids.of(&posting), posting);
             (read.postings.into_iter().map(identify).collect(), read.outcome, read.reason)
         }
         // The operator's settings have changed since it was accepted.

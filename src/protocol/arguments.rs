@@ -31,6 +31,12 @@ pub fn accept(
     Ok(arguments)
 }
 
+/// A schema without a maximum admits integers that no `i64` holds.
+pub fn typed<T: serde::de::DeserializeOwned>(valid: Value) -> Result<T> {
+    let out_of_range = |fault| Error::invalid(format!("An argument is out of range: {fault}."));
+    serde_json::from_value(valid).map_err(out_of_range)
+}
+
 /// Mends what has only one meaning: JSON sent as a string, null or `""` for "not given", `5.0` for
 /// `5`. Anything else is left for validation to name.
 pub fn forgive(schema: &Value, value: &mut Value) {

@@ -21,6 +21,7 @@ mod types {
 mod handlers {
     use serde_json::Value;
 
+    use super::arguments::typed;
     use super::types::*;
     use crate::error::Error;
 

@@ -75,6 +75,8 @@ struct Victim {
     browser: Browser,
     /// The first id and slug of each kind that is theirs alone.
     ids: BTreeSet<String>,
+    /// Arguments that name their organisation's job and candidate.
+    hiring: Value,
     before: Value,
 }
 
@@ -89,11 +91,25 @@ impl Victim {
         site.give_private_job(&browser, &format!("{PRIVATE} Keeper")).await;
         agent.call("log_note", json!({ "message": PRIVATE })).await;
         site.oauth_client("/api/mcp").await.connect(&browser, &[]).await;
+        let key = site.agent(&[VICTIM[0], VICTIM[1], "--org", "theirs"]).await.secret;
+        let recruiter = Agent::new(site.url("/api/mcp/hiring"), key);
+        let job = json!({ "title": PRIVATE, "description": "Requirements\n- Python and SQL" });
+        let job = recruiter.call("hiring_save_job", job).await;
+        let candidate = json!({ "resume_text": RESUME.replace("Imani", PRIVATE) });
+        let candidate = recruiter.call("hiring_add_candidate", candidate).await;
+        let id = &candidate["candidate_id"];
+        let hiring = json!({
+            "job_id": job["job_id"],
+            "candidate_id": id,
+            "candidate_ids": [id],
+            "handle": candidate["handle"],
+        });
         let before = Self::state(&browser).await;
         let firsts = before.as_object().unwrap().values().map(|rows| &rows[0]);
         let ids = firsts.flat_map(|row| [&row["id"], &row["org_id"]]).filter_map(Value::as_str);
+        let ids = ids.chain([&job["job_id"], id].map(|id| id.as_str().unwrap()));
         let ids = ids.chain(["theirs"]).map(str::to_owned).collect();
-        Self { site, browser, ids, before }
+        Self { site, browser, ids, hiring, before }
     }
 
     async fn state(browser: &Browser) -> Value {
@@ -225,13 +241,22 @@ async fn no_tool_takes_another_users_ids() {
         if !tool.reaches_outside {
             call(site, &tool, secret.as_ref(), &tool.example).await;
         }
-        for field in tool.example.as_object().unwrap().keys().filter(|name| is_id(name)) {
-            for id in &victim.ids {
-                let mut arguments = tool.example.clone();
-                arguments[field] = json!(id);
-                let (status, _) = call(site, &tool, secret.as_ref(), &arguments).await;
-                assert!(status >= 400, "{} took another user's {field}", tool.name);
+        let (mut attempts, mut all_theirs) = (Vec::new(), tool.example.clone());
+        for field in tool.example.as_object().unwrap().keys() {
+            if let Some(theirs) = victim.hiring.get(field) {
+                all_theirs[field] = theirs.clone();
+            } else if is_id(field) {
+                attempts.extend(victim.ids.iter().map(|id| {
+                    let mut arguments = tool.example.clone();
+                    arguments[field] = json!(id);
+                    arguments
+                }));
             }
+        }
+        attempts.extend((all_theirs != tool.example).then_some(all_theirs));
+        for arguments in attempts {
+            let (status, _) = call(site, &tool, secret.as_ref(), &arguments).await;
+            assert!(status >= 400, "{} took {arguments}", tool.name);
         }
     }
     victim.assert_untouched().await;

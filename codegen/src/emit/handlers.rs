@@ -46,7 +46,7 @@ fn method(model: &Model, operation: &Operation) -> TokenStream {
 
 fn arm(model: &Model, operation: &Operation) -> TokenStream {
     let (id, name) = (format_ident!("{}", operation.id()), format_ident!("{}", operation.method()));
-    let input = takes_input(model, operation).then(|| quote!(serde_json::from_value(arguments)?));
+    let input = takes_input(model, operation).then(|| quote!(typed(arguments)?));
     quote! {
         OperationId::#id => Box::pin(async move {
             Ok(serde_json::to_value(handler.#name(#input).await?)?)

@@ -7,7 +7,7 @@ use super::closing;
 use super::follow::{self, Source};
 use super::read::{BoardRead, Plan, Validators, read_board};
 use crate::catalog;
-use crate::catalog::entry::job_id;
+use crate::catalog::JobIds;
 use crate::catalog::posting::Posting;
 use crate::catalog::save::BATCH;
 use crate::clock::{DAY, HOUR, MINUTE, Millis};
@@ -122,7 +122,8 @@ async fn read_changes(app: &App, source: &Source) -> Result<BoardRead> {
 /// Saves the postings that were read, and notes every one that the board still lists.
 async fn save(app: &App, source: &Source, read: &mut BoardRead, at: Millis) -> Result<()> {
     let owner = source.account_id.as_deref();
-    let id_of = |posting: &Posting| job_id(owner, &posting.origin, &posting.external_id);
+    let job_ids = JobIds::load(&app.db, owner).await?;
+    let id_of = |posting: &Posting| job_ids.of(posting);
     let mut postings = std::mem::take(&mut read.postings).into_iter().peekable();
     while postings.peek().is_some() {
         let batch: Vec<Posting> = postings.by_ref().take(BATCH).collect();

@@ -94,3 +94,28 @@ async fn a_private_source_is_its_owners_alone_and_alters_nothing_shared() {
         assert_eq!(found["total"], total);
     }
 }
+
+#[tokio::test]
+async fn a_board_that_a_visitor_followed_keeps_its_jobs_when_they_sign_in() {
+    let mut scene = Scene::new(json!({})).await;
+    let (visitor, mira) = (["--user", "visitor@example.com"], ["--user", "mira@example.com"]);
+    (GREENHOUSE.serve)(&scene.boards, &[1]);
+    scene.site.run(&[&["source", "add", GREENHOUSE.board][..], &visitor].concat()).await;
+    scene.site.run(&[&["source", "sync"][..], &visitor].concat()).await;
+    scene.site.restart().await;
+    let Scene { site, boards } = &scene;
+    let browser = site.signed_in(&visitor).await;
+    site.database.execute("UPDATE account SET is_anonymous = TRUE WHERE email IS NOT NULL").await;
+    let first = site.database.texts("SELECT id FROM job").await;
+
+    browser.sign_in(site, &mira).await;
+    (GREENHOUSE.serve)(boards, &[1, 2]);
+    site.run(&[&["source", "sync"][..], &mira].concat()).await;
+
+    let open = site.database.texts("SELECT id FROM job WHERE closed_at IS NULL ORDER BY number").await;
+    assert_eq!((open.len(), &open[0]), (2, &first[0]));
+    for (flags, total) in [(&mira[..], 2), (&[], 0)] {
+        let found = site.agent(flags).await.call("search_jobs", json!({ "q": "analyst" })).await;
+        assert_eq!(found["total"], total);
+    }
+}
