@@ -248,6 +248,15 @@ impl Settings {
                  replica; make one with `openssl rand -hex 32`"
             );
         }
+        for (provider, id, secret) in [
+            ("GOOGLE", &self.google_client_id, &self.google_client_secret),
+            ("MICROSOFT", &self.microsoft_client_id, &self.microsoft_client_secret),
+        ] {
+            ensure!(
+                id.is_some() == secret.is_some(),
+                "JOBWIRE_{provider}_CLIENT_ID and JOBWIRE_{provider}_CLIENT_SECRET go together"
+            );
+        }
         ensure!(
             self.secret_key.as_ref().is_none_or(|key| key.len() >= SHORTEST_SECRET_KEY),
             "JOBWIRE_SECRET_KEY must have {SHORTEST_SECRET_KEY} characters or more"
