@@ -14,6 +14,7 @@ import tempfile
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import httpx2
@@ -25,6 +26,8 @@ FAULTS = int(os.environ.get("JOBWIRE_TEST_FAULTS", "6"))
 USERS = [f"user{number}@example.com" for number in range(3)]
 DAILY_LIMIT = 7
 JOBS = 60
+ALLOWANCE = 10_000
+ORDER = {"productId": "job-search", "input": {"boards": ["job-boards.greenhouse.io/norvale"]}}
 
 
 def free_port():
@@ -91,6 +94,27 @@ class Replica:
         self.process.wait()
 
 
+class Board(BaseHTTPRequestHandler):
+    def do_GET(self):
+        time.sleep(0.2)
+        job = {"company_name": "Norvale", "location": {"name": "Berlin"}, "content": "Pumps."}
+        links = {n: f"https://norvale.example.com/{n}" for n in range(3)}
+        jobs = [job | {"id": n, "title": f"Fitter {n}", "absolute_url": links[n]} for n in links]
+        with contextlib.suppress(ConnectionError):
+            self.send_response(404 if "robots" in self.path else 200)
+            self.end_headers()
+            self.wfile.write(json.dumps({"jobs": jobs}).encode())
+
+
+def start_board(stack):
+    """Gives the settings that lead to it."""
+    board = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), Board))
+    threading.Thread(target=board.serve_forever).start()
+    stack.callback(board.shutdown)
+    address = f"http://127.0.0.1:{board.server_port}"
+    return {"JOBWIRE_BOARD_URLS": f"io={address}/{{host}}", "JOBWIRE_BOARD_PACE_MS": "0"}
+
+
 def start_proxy(stack, folder, port, replicas):
     """The nginx configuration that we ship, pointed at loopback."""
     servers = " ".join(f"server {one.env['JOBWIRE_LISTEN']} max_fails=0;" for one in replicas)
@@ -112,7 +136,7 @@ class Seeker:
     def __init__(self, url, key):
         self.key = key
         self.client = httpx2.Client(base_url=url, headers={"Authorization": f"Bearer {key}"})
-        self.notes, self.applied, self.queued = set(), set(), set()
+        self.notes, self.applied, self.queued, self.tasks = set(), set(), set(), set()
         self.failures = 0
 
     def call(self, tool, **arguments):
@@ -128,7 +152,7 @@ class Seeker:
 
     def act(self, chance, jobs):
         job, note = chance.choice(jobs), f"note {chance.getrandbits(64)}"
-        match chance.choices(["note", "queue", "fit", "apply"], weights=[6, 2, 3, 1])[0]:
+        match chance.choices(["note", "queue", "fit", "apply", "collect"], [6, 2, 3, 1, 1])[0]:
             case "note" if self.call("log_note", message=note):
                 self.notes.add(note)
             case "queue" if self.call("add_to_queue", jobId=job):
@@ -137,6 +161,13 @@ class Seeker:
                 self.applied.add(job)
             case "fit":
                 self.call("check_fit", jobId=job)
+            case "collect" if estimate := self.call("collect_estimate", **ORDER):
+                key, version = estimate["commandKey"], estimate["pricingVersion"]
+                order = ORDER | {"commandKey": key, "expectedPricingVersion": version}
+                replies = [self.call("collect_search_jobs", **order) for _ in range(2)]
+                created = {reply["task"]["taskId"] for reply in replies if reply}
+                assert len(created) <= 1
+                self.tasks |= created
 
 
 def prepare(env, folder):
@@ -184,6 +215,7 @@ def wait_for_progress(seekers):
 
 def check(seekers, rows):
     assert any(seeker.failures for seeker in seekers.values()), "no fault was felt"
+    wait_until(lambda: not rows("SELECT id FROM task WHERE status IN ('queued', 'running')"))
     for user, seeker in seekers.items():
 
         def column(query, user=user):
@@ -202,13 +234,22 @@ def check(seekers, rows):
         assert queued == column("SELECT target FROM activity WHERE kind = 'queue'")
         scored = column("SELECT kind FROM computed WHERE TRUE")
         assert scored == column("SELECT kind FROM budget_use WHERE TRUE") and scored["fit"] <= 40
+        tasks = column("SELECT id FROM task WHERE TRUE")
+        assert seeker.tasks <= tasks.keys()
+        assert tasks == column("SELECT task_id FROM command_receipt WHERE outcome = 'accepted'")
+        delivered = column(
+            "SELECT id FROM task JOIN task_result ON task_id = id WHERE TRUE"
+        ).total()
+        balance = seeker.call("collect_get_usage")["balance"]
+        assert (balance["available"], balance["reserved"]) == (ALLOWANCE - delivered, 0)
+    assert rows("SELECT task_id FROM task_result")
 
 
 def test_three_replicas_outlive_kills_and_a_database_restart(tmp_path):
     chance = random.Random(SEED)
     with contextlib.ExitStack() as stack:
         postgres, port = Postgres(stack), free_port()
-        env = {
+        env = start_board(stack) | {
             "DATABASE_URL": postgres.url,
             "JOBWIRE_DATA_DIR": str(tmp_path / "data"),
             "JOBWIRE_PUBLIC_URL": f"http://127.0.0.1:{port}",
@@ -249,7 +290,7 @@ def test_sqlite_outlives_a_full_disk_and_a_kill(tmp_path):
             with contextlib.closing(sqlite3.connect(disk / "jobwire.db")) as database:
                 return database.execute(query).fetchall()
 
-        env = {"JOBWIRE_DATA_DIR": str(disk), "JOBWIRE_RATE_LIMIT": "0"}
+        env = start_board(stack) | {"JOBWIRE_DATA_DIR": str(disk), "JOBWIRE_RATE_LIMIT": "0"}
         keys = prepare(env, tmp_path)
         server = Replica(stack, env)
         seekers = {user: Seeker(server.url, key) for user, key in keys.items()}
