@@ -2,7 +2,6 @@
 //
 //   name="a.b"      nests; a.0.b makes a list of objects
 //   name="a[]"      gathers a list, which is empty if no box is ticked
-//   data-key="k"    puts the value under k, which may be any text, within its name
 //   a checkbox      without a value is true or false
 //   type="number"   is a number, or null when empty
 //   type="file"     is { fileName, base64 }; data-most-mb refuses a larger one at once
@@ -24,7 +23,6 @@ export async function fieldsOf(form, button) {
     if (!field.name || field.matches(":disabled") || (field.matches("button") && field !== button)) continue;
     if ("optional" in field.dataset && field.value.trim() === "") continue;
     const path = field.name.replace(/\[]$/, "").split(".");
-    if (field.dataset.key) path.push(field.dataset.key);
     const [holder, key] = place(body, path);
     const values = await valuesOf(field);
     if (field.name.endsWith("[]")) (holder[key] ??= []).push(...values);
