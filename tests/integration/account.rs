@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use reqwest::Method;
 use serde_json::{Value, json};
 
-use crate::harness::{Agent, Browser, RESUME, Site, assert_includes, posting};
+use crate::harness::{Agent, Browser, Database, RESUME, Site, assert_includes, posting};
 
 const USER: [&str; 2] = ["--user", "noor@example.com"];
 
@@ -36,11 +36,25 @@ async fn erase(browser: &Browser) -> u16 {
     browser.send(request).await.status().as_u16()
 }
 
+async fn owned_tables(database: &Database) -> Vec<String> {
+    let query = match database {
+        Database::Sqlite(_) => {
+            "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c
+             WHERE t.type = 'table' AND c.name = 'account_id'"
+        }
+        Database::Postgres(_) => {
+            "SELECT table_name::text FROM information_schema.columns
+             WHERE table_schema = 'public' AND column_name = 'account_id'"
+        }
+    };
+    database.texts(query).await
+}
+
 #[tokio::test]
 async fn every_owned_table_is_in_the_list_that_merge_export_and_erasure_follow() {
     let site = Site::start().await;
     let export = site.signed_in(&[]).await.export().await;
-    let owned = site.database.tables_with("account_id").await;
+    let owned = owned_tables(&site.database).await;
     assert!(owned.len() > 10);
     let missing: Vec<_> = owned.iter().filter(|table| export.get(table).is_none()).collect();
     assert!(missing.is_empty(), "add {missing:?} to src/account/tables.rs");
@@ -172,7 +186,7 @@ async fn an_export_has_the_files_and_no_secret_and_erasure_leaves_no_row() {
     assert_eq!(erase(&browser).await, 200);
 
     let id = export["account"][0]["id"].as_str().unwrap();
-    let owned = site.database.tables_with("account_id").await;
+    let owned = owned_tables(&site.database).await;
     let owned = owned.iter().map(|table| format!("{table} WHERE account_id = '{id}'"));
     for rows in owned.chain(["outbox", "sign_in_code", "oauth_token"].map(String::from)) {
         assert!(

@@ -25,20 +25,6 @@ impl Database {
         self.texts(sql).await;
     }
 
-    pub async fn tables_with(&self, column: &str) -> Vec<String> {
-        let query = match self {
-            Self::Sqlite(_) => {
-                "SELECT t.name FROM sqlite_schema t, pragma_table_info(t.name) c
-                 WHERE t.type = 'table' AND c.name"
-            }
-            Self::Postgres(_) => {
-                "SELECT table_name::text FROM information_schema.columns
-                 WHERE table_schema = 'public' AND column_name"
-            }
-        };
-        self.texts(&format!("{query} = '{column}'")).await
-    }
-
     /// The first column of each row, which must be text.
     pub async fn texts(&self, sql: &str) -> Vec<String> {
         let sql = AssertSqlSafe(sql.to_owned());

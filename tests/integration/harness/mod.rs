@@ -13,6 +13,7 @@ use serde_json::{Value, json};
 pub use agent::Agent;
 pub use boards::{Asked, Boards};
 pub use browser::Browser;
+pub use database::Database;
 pub use fake_model::{Behaviour, FakeModel};
 pub use site::Site;
 
