@@ -7,6 +7,7 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { z } from "zod";
 
 import { browser, call, start } from "./support.mjs";
 
@@ -44,7 +45,7 @@ function greenhouse(company) {
 }
 
 /** A server and its boards. The slow one answers only after `release()`. */
-async function setUp(t, mode = "auto") {
+async function setUp(t, { mode = "auto", extensions } = {}) {
   let release;
   const released = new Promise((resolve) => (release = resolve));
   const boards = createServer(async ({ url }, response) => {
@@ -60,7 +61,7 @@ async function setUp(t, mode = "auto") {
   const settings = { JOBWIRE_BOARD_URLS: ["io", "co", "com"].map(here).join(), JOBWIRE_PRICE_COLLECTION: "2" };
   const site = await start(t, { settings });
   const headers = { Authorization: `Bearer ${await site.run("key", "create", "--name", "Laptop agent")}` };
-  const client = new Client({ name: "jobwire-e2e", version: "0" }, { versionNegotiation: { mode } });
+  const client = new Client({ name: "jobwire-e2e", version: "0" }, { versionNegotiation: { mode }, extensions });
   await client.connect(new StreamableHTTPClientTransport(new URL("/api/mcp", site.url), { requestInit: { headers } }));
   t.after(() => client.close());
   // The client then holds each result to its tool's output schema.
@@ -83,7 +84,7 @@ async function poll(client, taskId, isReady) {
 
 for (const mode of ["legacy", "auto"]) {
   test(`estimate, create, poll and queue (${mode})`, { timeout: 60_000 }, async (t) => {
-    const { site, client, headers, release } = await setUp(t, mode);
+    const { site, client, headers, release } = await setUp(t, { mode });
     const order = await priced(client);
     const { taskId } = (await call(client, "collect_search_jobs", order)).task;
     const midway = await poll(client, taskId, (task) => task.sourcesDone === 3);
@@ -108,6 +109,21 @@ for (const mode of ["legacy", "auto"]) {
     assert.deepEqual([balance.available, balance.reserved], [9_992, 0]);
   });
 }
+
+test("a client with the tasks extension gets a task, then its result", { timeout: 60_000 }, async (t) => {
+  const tasks = { id: "io.modelcontextprotocol/tasks", setup: (own) => own.acceptResultType("tools/call", "task") };
+  const { client, release } = await setUp(t, { extensions: [tasks] });
+  const Task = z.looseObject({ taskId: z.string(), status: z.string(), pollIntervalMs: z.number() });
+  const params = { name: "collect_search_jobs", arguments: await priced(client) };
+  let task = await client.request({ method: "tools/call", params }, Task);
+  assert.equal(task.status, "working");
+  release();
+  while (task.status === "working") {
+    await sleep(task.pollIntervalMs);
+    task = await client.request({ method: "tasks/get", params: { taskId: task.taskId } }, Task);
+  }
+  assert.deepEqual([task.status, task.result.structuredContent.results.length], ["completed", 4]);
+});
 
 test("the page follows a task, cancels another and sets a budget", { timeout: 120_000 }, async (t) => {
   const { site, client, release } = await setUp(t);
