@@ -44,6 +44,11 @@ pub fn date(moment: Millis) -> Date {
     Offset::UTC.to_datetime(timestamp(moment)).date()
 }
 
+/// The first moment of a day in UTC.
+pub fn start_of(day: Date) -> Millis {
+    Offset::UTC.to_timestamp(day.into()).map_or(Millis::MAX, |moment| moment.as_millisecond())
+}
+
 fn timestamp(moment: Millis) -> Timestamp {
     Timestamp::from_millisecond(moment).unwrap_or(Timestamp::MAX)
 }

@@ -77,6 +77,8 @@ pub async fn start_work(app: &App) -> anyhow::Result<JoinHandle<()>> {
         catalog::reread::handler(app).await?,
         catalog::sources::handler(app),
         profile::downloads::handler(app),
+        crate::board::matches::run::handler(app),
+        crate::board::matches::mail::handler(app),
         collect::handler(app),
     ];
     handlers.extend(crate::hiring::handlers(app).await?);

@@ -112,6 +112,11 @@ impl<R: Read> Table<R> {
         self.header.column(names)
     }
 
+    /// Every column, with its name as the file spells it.
+    pub fn columns(&self) -> impl Iterator<Item = (Column, &str)> {
+        self.header.names.iter().enumerate().map(|(index, name)| (Column(index), name.as_str()))
+    }
+
     /// Whether `column` puts the day or the month first, if its opening rows prove it.
     pub fn day_order(&self, column: impl Into<Option<Column>>) -> Option<DayOrder> {
         let Column(index) = column.into()?;
@@ -175,6 +180,7 @@ struct Header {
     separator: u8,
     /// How many records come before it.
     index: usize,
+    names: Vec<String>,
     keys: Vec<String>,
 }
 
@@ -189,7 +195,8 @@ impl Header {
                     continue;
                 }
                 let keys = cells.iter().map(|cell| key(cell)).collect();
-                let header = Self { separator, index, keys };
+                let names = cells.iter().map(|cell| cell.trim().to_owned()).collect();
+                let header = Self { separator, index, names, keys };
                 let absent = required.iter().filter(|names| header.column(names).is_none());
                 let missing: Vec<&str> =
                     absent.filter_map(|names| names.first().copied()).collect();

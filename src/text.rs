@@ -74,6 +74,11 @@ pub fn squeeze(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// Two names that a user gave differ only in case, accents or spacing.
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    fold(one).split_whitespace().eq(fold(other).split_whitespace())
+}
+
 /// `a`, `a and b`, `a, b and c`.
 pub fn join_and(items: &[impl AsRef<str>]) -> String {
     let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();

@@ -2,7 +2,7 @@
 
 use super::guidance;
 use crate::board::view::Slice;
-use crate::board::{allowance, entries, view};
+use crate::board::{allowance, claims, entries, matches, overview, view};
 use crate::context::Call;
 use crate::error::Result;
 use crate::profile::{Seeker, StoredProfile};
@@ -17,11 +17,23 @@ const JOBS_SHOWN: i64 = 10;
 pub async fn briefing(call: &Call, profile: StoredProfile) -> Result<AgentBriefingOutput> {
     let (app, account_id) = (&call.app, call.account_id());
     let limit = profile.seeker.preferences.daily_limit;
-    let allowance = allowance::of(&app.db, account_id, limit, app.now()).await?;
+    let allowance = allowance::left_to(&app.db, call, limit).await?;
     let counts = entries::counts(&app.db, account_id).await?;
-    let first = Slice { status: Some(QueueStatus::Queued), limit: JOBS_SHOWN, offset: 0 };
-    let next = view::list(app, account_id, &profile, first).await?;
-    let (completeness, warnings) = (profile.completeness(), warnings(&profile, &allowance, &next));
+    let taken = claims::of_others(call).await?;
+    let limit = JOBS_SHOWN + taken.len() as i64;
+    let first = Slice { status: Some(QueueStatus::Queued), limit, offset: 0 };
+    let mut next = view::list(app, account_id, &profile, first).await?;
+    next.retain(|job| !taken.contains(&job.id));
+    next.truncate(JOBS_SHOWN as usize);
+    let (completeness, mut warnings) = (profile.completeness(), warnings(&profile, &allowance, &next));
+    if !taken.is_empty() {
+        let jobs = counted(taken.len(), "queued job");
+        warnings.push(format!("queue.next leaves out {jobs} that other agents have claimed."));
+    }
+    let new_matches = matches::count_new(app, account_id, matches::viewer(&call.caller)).await?;
+    let due_follow_ups = overview::count_due(app, account_id).await?;
+    let mut instructions = guidance::steps(&call.caller);
+    instructions.extend(guidance::news(new_matches, due_follow_ups));
     let Seeker { facts, rights, preferences, .. } = profile.seeker;
     Ok(AgentBriefingOutput {
         user: BriefingUser {
@@ -40,7 +52,9 @@ pub async fn briefing(call: &Call, profile: StoredProfile) -> Result<AgentBriefi
         preferences,
         queue: BriefingQueue { counts, next },
         access: guidance::access(&call.caller),
-        instructions: guidance::steps(&call.caller),
+        new_matches,
+        due_follow_ups,
+        instructions,
         warnings,
         links: Links { profile: app.url("/profile"), queue: app.url("/cart"), agent: app.url("/agent") },
     })

@@ -57,6 +57,14 @@ pub fn steps(caller: &Caller) -> Vec<String> {
     RULES.into_iter().chain(steps).map(str::to_owned).collect()
 }
 
+pub fn news(new_matches: i64, due_follow_ups: i64) -> impl Iterator<Item = String> {
+    let matches = format!("Tell the user of new matches: get_matches has {new_matches}.");
+    let follow_ups = format!("Tell the user of due follow-ups: get_board with due: true has {due_follow_ups}.");
+    [(new_matches, matches), (due_follow_ups, follow_ups)]
+        .into_iter()
+        .filter_map(|(count, line)| (count > 0).then_some(line))
+}
+
 pub fn apply_next(caller: &Caller, seeker: &Seeker, count: i64) -> String {
     let (jobs, steps) = (counted(count, "queued job"), steps(caller)[RULES.len()..].join("\n"));
     format!("{}\n\nApply to my next {jobs}. Call agent_briefing first.\n{steps}", preamble(seeker))

@@ -1,5 +1,7 @@
-//! The daily limit. It counts agents' applications as events, so nothing later refunds one.
+//! The daily limit. It counts agents' applications as events, so nothing later refunds one, and
+//! each claim as a place that is held.
 
+use super::claims;
 use crate::clock::{DAY, Millis};
 use crate::context::Call;
 use crate::error::{Error, Result};
@@ -7,40 +9,81 @@ use crate::profile::preferences;
 use crate::protocol::{Allowance, ErrorCode, Stage};
 use crate::store::{Executor, Tx, sql};
 
+/// An application of the last 24 hours, or a claim.
+#[derive(sqlx::FromRow)]
+struct Place {
+    free_at: Millis,
+    job_id: String,
+    /// Of a claim.
+    holder: Option<String>,
+}
+
+/// As the user sees it, with every claim taken off.
 pub async fn of<'a>(
     on: impl Into<Executor<'a>>,
     account_id: &str,
     limit: Option<i64>,
     now: Millis,
 ) -> Result<Allowance> {
-    Ok(measure(limit, &recent(on.into(), account_id, now).await?))
+    Ok(measure(limit, &taken(on.into(), account_id, now).await?, ""))
 }
 
-/// Refuses an agent's application over the limit. `tx` holds the account's lock, so the count is
-/// still true when the application is written.
-pub async fn require_one(tx: &mut Tx, call: &Call) -> Result<()> {
+/// As the caller sees it: the places of its own claims are still there to use.
+pub async fn left_to<'a>(
+    on: impl Into<Executor<'a>>,
+    call: &Call,
+    limit: Option<i64>,
+) -> Result<Allowance> {
+    let places = taken(on.into(), call.account_id(), call.app.now()).await?;
+    Ok(measure(limit, &places, claims::holder(&call.caller)))
+}
+
+/// [`left_to`], as a change in progress leaves it.
+pub async fn within(tx: &mut Tx, call: &Call) -> Result<Allowance> {
+    let limit = preferences::load(&mut *tx, call.account_id()).await?.daily_limit;
+    left_to(tx, call, limit).await
+}
+
+/// Refuses to apply to, or claim, a job for which there is no place. `tx` holds the account's
+/// lock, so the count is still true when that is written.
+pub async fn require_place(tx: &mut Tx, call: &Call, job_id: &str) -> Result<()> {
     let now = call.app.now();
     let limit = preferences::load(&mut *tx, call.account_id()).await?.daily_limit;
-    let applications = recent(tx.into(), call.account_id(), now).await?;
-    let Some(blocking) = limit.and_then(|limit| applications.get(limit as usize - 1)) else {
-        return Ok(());
-    };
-    let message = "The daily limit is used up, so this was not recorded. Stop applying, and tell \
-                   the user if the form was already sent.";
+    let places = taken(tx.into(), call.account_id(), now).await?;
+    let is_held = places.iter().any(|place| place.holder.is_some() && place.job_id == job_id);
+    let blocking = limit.and_then(|limit| places.get(limit as usize - 1));
+    let Some(blocking) = blocking.filter(|_| !is_held) else { return Ok(()) };
+    let allowance = measure(limit, &places, "");
+    let cause = if allowance.claimed.is_some() { "used up or held by claims" } else { "used up" };
+    let message = format!(
+        "The daily limit is {cause}, so this was not recorded. Stop applying, and tell the user if \
+         the form was already sent."
+    );
     Err(Error::new(ErrorCode::LimitExhausted, message)
-        .retry_after(blocking + DAY - now)
-        .with(|failure| failure.allowance = Some(measure(limit, &applications))))
+        .retry_after(blocking.free_at - now)
+        .with(|failure| failure.allowance = Some(allowance)))
 }
 
-/// When each application of the last 24 hours was made, newest first.
-async fn recent(on: Executor<'_>, account_id: &str, now: Millis) -> Result<Vec<Millis>> {
-    let text = "SELECT at FROM board_event
-        WHERE account_id = $1 AND stage = $2 AND at > $3 AND by_agent ORDER BY at DESC";
-    sql!(text, account_id, Stage::Applied, now - DAY).column(on).await
+/// The last to come free is first.
+async fn taken(on: Executor<'_>, account_id: &str, now: Millis) -> Result<Vec<Place>> {
+    let text = "SELECT at + $4 AS free_at, job_id, CAST(NULL AS TEXT) AS holder FROM board_event
+            WHERE account_id = $1 AND stage = $2 AND at > $3 - $4 AND by_agent
+        UNION ALL SELECT claim_ends_at, job_id, claim_holder FROM board_entry
+            WHERE account_id = $1 AND claim_ends_at > $3
+        ORDER BY 1 DESC";
+    sql!(text, account_id, Stage::Applied, now, DAY).all(on).await
 }
 
-fn measure(limit: Option<i64>, applications: &[Millis]) -> Allowance {
-    let used = applications.len() as i64;
-    let remaining = limit.map(|limit| (limit - used).max(0));
-    Allowance { limit, used, remaining, exhausted: remaining == Some(0) }
+fn measure(limit: Option<i64>, places: &[Place], viewer: &str) -> Allowance {
+    let holders = || places.iter().filter_map(|place| place.holder.as_deref());
+    let claimed = holders().count() as i64;
+    let own = holders().filter(|holder| *holder == viewer).count() as i64;
+    let remaining = limit.map(|limit| (limit - places.len() as i64).max(0) + own);
+    Allowance {
+        limit,
+        used: places.len() as i64 - claimed,
+        claimed: (claimed > 0).then_some(claimed),
+        remaining,
+        exhausted: remaining == Some(0),
+    }
 }

@@ -9,7 +9,7 @@ use crate::catalog::{self, FullJob};
 use crate::context::App;
 use crate::error::{Error, Result};
 use crate::profile::{self, StoredProfile};
-use crate::protocol::{JobRef, JobSummary, QueueStatus, SearchJobsInput, SearchJobsOutput};
+use crate::protocol::{AppliedFilters, JobRef, JobSummary, QueueStatus, SearchJobsInput, SearchJobsOutput};
 use crate::text::{counted, join_and};
 
 pub async fn search(
@@ -68,7 +68,7 @@ async fn search_by(
         limit: input.limit,
         offset,
         next_cursor: hits.next.map(|key| key.to_string()),
-        applied_filters: applied,
+        applied_filters: AppliedFilters { exclude_queued: input.exclude_queued, ..applied },
         notes: (!notes.is_empty()).then_some(notes),
         hint,
     })

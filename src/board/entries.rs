@@ -2,7 +2,7 @@
 
 use sqlx::types::Text;
 
-use super::allowance;
+use super::{allowance, claims};
 use crate::context::Call;
 use crate::crypto;
 use crate::error::{Error, Result};
@@ -42,7 +42,9 @@ pub async fn move_to(
     let before = stage_of(&mut *tx, account_id, job_id).await?;
     let applies = stage.is_applied() && !before.is_some_and(Stage::is_applied);
     if applies && call.caller.is_agent() {
-        allowance::require_one(tx, call).await?;
+        allowance::require_place(tx, call, job_id).await?;
+    } else {
+        claims::require_free(&mut *tx, call, job_id).await?;
     }
     let text = "SELECT count(*), coalesce(max(position), 0) FROM board_entry WHERE account_id = $1";
     let (count, last): (i64, i64) = sql!(text, account_id).one(&mut *tx).await?;
@@ -50,10 +52,12 @@ pub async fn move_to(
         return Err(Error::forbidden(format!("A board holds {MOST_ENTRIES} jobs. Remove some first.")));
     }
     sql!(
-        "INSERT INTO board_entry (account_id, job_id, stage, note, added_at, position, applied_at)
-         VALUES ($1, $2, $3, $4, $5, $6, $7)
-         ON CONFLICT (account_id, job_id) DO UPDATE SET stage = $3,
-             note = coalesce($4, board_entry.note), applied_at = coalesce($7, board_entry.applied_at)",
+        "INSERT INTO board_entry (account_id, job_id, stage, note, added_at, moved_at, position,
+             applied_at) VALUES ($1, $2, $3, $4, $5, $5, $6, $7)
+         ON CONFLICT (account_id, job_id) DO UPDATE SET stage = $3, moved_at = $5,
+             note = coalesce($4, board_entry.note), applied_at = coalesce($7, board_entry.applied_at),
+             replied_at = CASE WHEN $8 THEN coalesce(board_entry.replied_at, $9) END,
+             claim_ends_at = NULL",
         account_id,
         job_id,
         stage,
@@ -61,6 +65,8 @@ pub async fn move_to(
         now,
         last + 1,
         applies.then_some(now),
+        stage.is_past_applied(),
+        (before == Some(Stage::Applied) && stage.is_reply()).then_some(now),
     )
     .execute(&mut *tx)
     .await?;
@@ -70,6 +76,16 @@ pub async fn move_to(
     // Back at applied from a later stage, it is the same application.
     if applies || stage != Stage::Applied {
         log(tx, call, job_id, stage, details).await?;
+    }
+    Ok(())
+}
+
+/// Takes a job off the board. Its events stay, as the daily limit counts them.
+pub async fn remove(tx: &mut Tx, call: &Call, job_id: &str) -> Result<()> {
+    claims::require_free(&mut *tx, call, job_id).await?;
+    for table in ["board_entry", "board_note"] {
+        let text = format!("DELETE FROM {table} WHERE account_id = $1 AND job_id = $2");
+        sql!(text, call.account_id(), job_id).execute(&mut *tx).await?;
     }
     Ok(())
 }

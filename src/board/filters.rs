@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::geo;
 use crate::profile::Seeker;
 use crate::protocol::{
-    AppliedFilters, ErrorCode, JobType, Preferences, SearchJobsInput, SponsorFilter, TypeFilter,
+    AppliedFilters, ErrorCode, JobType, Preferences, SearchFilters, SponsorFilter, TypeFilter,
     Window,
 };
 
@@ -21,7 +21,7 @@ pub struct Filters {
 
 /// `words` makes the filter for `q`.
 pub fn resolve(
-    input: &SearchJobsInput,
+    input: &SearchFilters,
     words: fn(String) -> Filter,
     seeker: &Seeker,
     now: Millis,
@@ -72,7 +72,7 @@ pub fn resolve(
     Ok(Filters { named, applied, notes })
 }
 
-fn applied(input: &SearchJobsInput, preferences: &Preferences) -> Result<AppliedFilters> {
+fn applied(input: &SearchFilters, preferences: &Preferences) -> Result<AppliedFilters> {
     let min_pay = input.min_pay.filter(|&pay| pay > 0.0);
     Ok(AppliedFilters {
         q: input.q.as_deref().map(str::trim).filter(|q| !q.is_empty()).map(str::to_owned),
@@ -92,11 +92,11 @@ fn applied(input: &SearchJobsInput, preferences: &Preferences) -> Result<Applied
         min_pay,
         currency: min_pay.map(|_| input.currency.to_uppercase()),
         only_where_authorized: input.only_where_authorized,
-        exclude_queued: input.exclude_queued,
+        exclude_queued: false,
     })
 }
 
-fn sponsor(input: &SearchJobsInput, preferences: &Preferences) -> SponsorFilter {
+fn sponsor(input: &SearchFilters, preferences: &Preferences) -> SponsorFilter {
     let preferred = preferences.hide_no_sponsor.then_some(SponsorFilter::HideNoSponsor);
     input.sponsor.or(preferred).unwrap_or(SponsorFilter::All)
 }

@@ -5,9 +5,18 @@
 pub mod advice;
 pub mod allowance;
 pub mod browse;
+mod cards;
+pub mod claims;
+pub mod detail;
 pub mod entries;
 mod filters;
+pub mod lists;
+pub mod matches;
+mod outside;
+pub mod overview;
 pub mod queue;
+pub mod tracker;
+pub mod tracking;
 pub mod view;
 
 use crate::protocol::{QueueStatus, Stage};
@@ -31,5 +40,10 @@ impl Stage {
 
     pub fn is_past_applied(self) -> bool {
         self.is_applied() && self != Self::Applied
+    }
+
+    /// Only the employer can bring it about.
+    pub fn is_reply(self) -> bool {
+        self.is_past_applied() && self != Self::Withdrawn
     }
 }

@@ -6,13 +6,12 @@ use crate::activity::Change;
 use crate::catalog::{self, JobRow};
 use crate::context::Call;
 use crate::error::{Error, Result};
-use crate::profile::{self, preferences};
+use crate::profile;
 use crate::protocol::{
     ActivityKind, AddStatus, AddToQueueInput, AddToQueueOutput, Allowance, JobRef, QueueCounts,
     QueueStatus, RemoveFromQueueOutput, ReportApplicationInput, ReportApplicationOutput,
     ReportedStatus, Stage,
 };
-use crate::store::sql;
 
 pub async fn add(call: &Call, input: AddToQueueInput) -> Result<AddToQueueOutput> {
     let (app, account_id) = (&call.app, call.account_id());
@@ -45,8 +44,7 @@ pub async fn remove(call: &Call, which: &JobRef) -> Result<RemoveFromQueueOutput
     }
     let removed = stage.and_then(Stage::in_queue).is_some();
     if removed {
-        let text = "DELETE FROM board_entry WHERE account_id = $1 AND job_id = $2";
-        sql!(text, account_id, &job.id).execute(&mut tx).await?;
+        entries::remove(&mut tx, call, &job.id).await?;
     }
     let queue_counts = entries::counts(&mut tx, account_id).await?;
     if removed {
@@ -74,8 +72,7 @@ pub async fn report(call: &Call, input: ReportApplicationInput) -> Result<Report
         let details = Details { note: input.notes, confirmation: input.confirmation, questions };
         entries::move_to(&mut tx, call, &job.id, stage, details).await?;
     }
-    let limit = preferences::load(&mut tx, account_id).await?.daily_limit;
-    let allowance = allowance::of(&mut tx, account_id, limit, call.app.now()).await?;
+    let allowance = allowance::within(&mut tx, call).await?;
     let queue_counts = entries::counts(&mut tx, account_id).await?;
     if !already_reported {
         call.commit(tx, change(kind, verb, &job)).await?;

@@ -3,6 +3,7 @@
 use sqlx::types::Text;
 
 use super::advice::{self, Kind};
+use super::claims::ClaimColumns;
 use crate::catalog::is_stale;
 use crate::clock::{self, Millis};
 use crate::context::App;
@@ -18,7 +19,8 @@ const SCORE: &str = "(SELECT score FROM computed WHERE computed.account_id = $1
 
 const REPEATS_AN_APPLICATION: &str = "EXISTS (
     SELECT 1 FROM board_entry AS done
-    WHERE done.account_id = $1 AND done.applied_at IS NOT NULL AND done.job_id <> job.id
+    WHERE done.account_id = $1 AND done.job_id <> job.id
+        AND (done.applied_at IS NOT NULL OR done.stage NOT IN ('saved', 'queued', 'skipped', 'failed'))
         AND done.job_id IN (
             SELECT id FROM job AS twin WHERE twin.role_key = job.role_key
             UNION ALL SELECT id FROM job AS twin
@@ -26,22 +28,24 @@ const REPEATS_AN_APPLICATION: &str = "EXISTS (
     ) AS repeats_an_application";
 
 #[derive(sqlx::FromRow)]
-struct Row {
-    id: String,
-    slug: String,
-    title: String,
-    company_name: String,
-    apply_url: String,
-    reading: Json<Reading>,
+pub(super) struct Row {
+    pub id: String,
+    pub slug: String,
+    pub title: String,
+    pub company_name: String,
+    pub apply_url: String,
+    pub reading: Json<Reading>,
     last_seen_at: Millis,
     closed_at: Option<Millis>,
-    score: Option<i64>,
+    pub score: Option<i64>,
     repeats_an_application: bool,
     /// This and the rest are null for a job that is not on the board.
-    stage: Option<Text<Stage>>,
+    pub stage: Option<Text<Stage>>,
     note: Option<String>,
     added_at: Option<Millis>,
-    applied_at: Option<Millis>,
+    pub applied_at: Option<Millis>,
+    #[sqlx(flatten)]
+    pub claim: ClaimColumns,
 }
 
 /// A part of the queue, in the order added.
@@ -116,13 +120,14 @@ async fn row(on: Executor<'_>, account_id: &str, profile: &StoredProfile, id: &s
     query.with_text(text).one(on).await
 }
 
-fn columns(query: &mut Query, account_id: &str, profile: &StoredProfile) -> String {
+pub(super) fn columns(query: &mut Query, account_id: &str, profile: &StoredProfile) -> String {
     query.param(account_id);
     query.param(Kind::Fit.name());
     query.param(advice::seeker_stamp(Kind::Fit, profile));
     format!(
         "job.id, slug, title, company_name, apply_url, reading, last_seen_at, closed_at,
-         stage, note, added_at, applied_at, {SCORE}, {REPEATS_AN_APPLICATION}"
+         stage, note, added_at, applied_at, claim_name, claim_ends_at, {SCORE},
+         {REPEATS_AN_APPLICATION}"
     )
 }
 
@@ -131,7 +136,7 @@ impl Row {
         self.stage.as_ref().and_then(|stage| stage.0.in_queue())
     }
 
-    fn flags(&self, profile: &StoredProfile, now: Millis) -> Vec<JobFlag> {
+    pub fn flags(&self, profile: &StoredProfile, now: Millis) -> Vec<JobFlag> {
         let seeker = &profile.seeker;
         let floor = seeker.preferences.min_fit_score;
         let is_closed = self.closed_at.is_some();
@@ -160,6 +165,7 @@ impl Row {
             sponsor_detail: self.reading.0.sponsor_detail,
             fit_score: self.score,
             fit_verdict: self.score.map(fit::verdict),
+            claim: self.claim.current(app.now()),
             note: self.note,
             added_at: clock::iso(self.added_at?),
             applied_at: self.applied_at.map(clock::iso),

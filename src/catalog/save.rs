@@ -7,14 +7,20 @@ use super::JobIds;
 use super::entry::Entry;
 use super::posting::Posting;
 use super::revision::Revision;
-use crate::clock::Millis;
+use crate::clock::{Millis, SECOND};
 use crate::context::App;
 use crate::crypto::fingerprint;
 use crate::error::Result;
 use crate::store::{Db, Json, sql};
+use crate::worker;
 
 /// Postings a transaction. Short ones let seekers' writes in between.
 pub const BATCH: usize = 64;
+
+/// The kind of background work that is asked for when postings arrive or change.
+pub const CHANGED: &str = "catalog_changed";
+/// Lets the batches of one sync gather.
+const SETTLING: Millis = 2 * SECOND;
 
 #[derive(Debug, Default)]
 pub struct Saved {
@@ -86,6 +92,9 @@ async fn save_batch(
 
     let mut revision = Revision::begin(app).await?;
     revision.see(&ids, listed_at).await?;
+    if !entries.is_empty() {
+        worker::schedule(&mut revision.tx, CHANGED, "", app.now() + SETTLING).await?;
+    }
     revision.put(owner, entries).await?;
     revision.commit().await?;
     Ok(saved)

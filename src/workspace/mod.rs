@@ -2,13 +2,62 @@
 //!
 //! Every tool that changes something previews it first; see [`crate::context::confirm`].
 
+mod board;
 mod facts;
+mod insights;
+pub mod reports;
+mod review;
 
+use crate::board::{claims, lists, matches, tracker, tracking};
 use crate::context::Call;
 use crate::error::Result;
 use crate::protocol::*;
 
 impl WorkspaceToolset for Call {
+    async fn save_search(&self, input: SaveSearchInput) -> Result<SaveSearchOutput> {
+        matches::searches::save(self, input).await
+    }
+
+    async fn get_matches(&self, input: GetMatchesInput) -> Result<GetMatchesOutput> {
+        matches::look(self, input).await
+    }
+
+    async fn review_matches(&self, input: ReviewMatchesInput) -> Result<ReviewMatchesOutput> {
+        matches::review::review(self, input).await
+    }
+
+    async fn track_job(&self, input: TrackJobInput) -> Result<TrackJobOutput> {
+        tracking::track(self, input).await
+    }
+
+    async fn claim_job(&self, input: ClaimJobInput) -> Result<ClaimJobOutput> {
+        claims::claim(self, input).await
+    }
+
+    async fn update_list(&self, input: UpdateListInput) -> Result<UpdateListOutput> {
+        lists::update(self, input).await
+    }
+
+    async fn import_tracker(&self, input: ImportTrackerInput) -> Result<ImportTrackerOutput> {
+        tracker::import(self, input).await
+    }
+
+    async fn get_board(&self, input: GetBoardInput) -> Result<GetBoardOutput> {
+        board::read(self, input).await
+    }
+
+    async fn get_insights(&self, input: GetInsightsInput) -> Result<GetInsightsOutput> {
+        reports::read(&self.app, self.account_id(), &input).await
+    }
+
+    async fn save_report(&self, input: SaveReportInput) -> Result<SaveReportOutput> {
+        reports::save(self, input).await
+    }
+
+    async fn weekly_review_prompt(&self) -> Result<String> {
+        Ok(review::prompt(self))
+    }
+
     async fn correct_profile(&self, input: CorrectProfileInput) -> Result<CorrectProfileOutput> {
         facts::correct(self, input).await
     }

@@ -8,7 +8,7 @@ mod second_opinion;
 use serde::Serialize;
 
 use self::cache::{Fresh, Slot};
-use super::{allowance, browse};
+use super::{allowance, browse, claims};
 use crate::catalog::{FullJob, sources};
 use crate::context::{App, Call};
 use crate::crypto::fingerprint;
@@ -86,7 +86,7 @@ pub async fn apply_pack(call: &Call, which: &JobRef, force: bool) -> Result<GetA
         base: pack,
         model: kept.model,
         cached: kept.was_cached,
-        allowance: allowance::of(&call.app.db, call.account_id(), limit, call.app.now()).await?,
+        allowance: allowance::left_to(&call.app.db, call, limit).await?,
     })
 }
 

@@ -34,6 +34,8 @@ pub enum Filter {
     LeastPay { yearly: f64, currency: String },
     /// None of these job ids.
     Except(Vec<String>),
+    /// Jobs with a higher number than this.
+    ArrivedAfter(i64),
 }
 
 #[derive(Clone, Copy, Default)]
@@ -53,12 +55,7 @@ pub struct Hits {
 
 /// Searches the shared catalog and the account's own postings.
 pub async fn search(db: &Db, account_id: &str, filters: &[&Filter], page: Page) -> Result<Hits> {
-    let mut plan = Plan::default();
-    filters.iter().for_each(|filter| plan.add(filter));
-    let rows: Vec<(bool, i64)> = plan.finish(account_id, page, db.dialect()).all(db).await?;
-    let total = rows.iter().find(|(is_total, _)| *is_total).map_or(0, |(_, count)| *count);
-    let mut keys: Vec<i64> = rows.iter().filter(|(is_total, _)| !is_total).map(|row| row.1).collect();
-    keys.sort_unstable_by(|a, b| b.cmp(a));
+    let (total, mut keys) = sort_keys(db, account_id, filters, page).await?;
     let has_more = keys.len() as i64 > page.limit;
     keys.truncate(page.limit as usize);
     let text = format!(
@@ -67,6 +64,22 @@ pub async fn search(db: &Db, account_id: &str, filters: &[&Filter], page: Page) 
     );
     let jobs = if keys.is_empty() { Vec::new() } else { sql!(text, Json(&keys)).all(db).await? };
     Ok(Hits { total, jobs, next: keys.last().copied().filter(|_| has_more) })
+}
+
+/// The total, and the sort key of each job of the page and one more.
+pub async fn sort_keys(
+    db: &Db,
+    account_id: &str,
+    filters: &[&Filter],
+    page: Page,
+) -> Result<(i64, Vec<i64>)> {
+    let mut plan = Plan::default();
+    filters.iter().for_each(|filter| plan.add(filter));
+    let rows: Vec<(bool, i64)> = plan.finish(account_id, page, db.dialect()).all(db).await?;
+    let total = rows.iter().find(|(is_total, _)| *is_total).map_or(0, |(_, count)| *count);
+    let mut keys: Vec<i64> = rows.iter().filter(|(is_total, _)| !is_total).map(|row| row.1).collect();
+    keys.sort_unstable_by(|a, b| b.cmp(a));
+    Ok((total, keys))
 }
 
 /// Most filters are words of the index. The few that cannot be are conditions on what it finds.
@@ -107,6 +120,16 @@ impl Plan {
                 self.want_any([Tag::PaidIn(currency)]);
                 let least = self.query.param(*yearly);
                 self.require_of_job(&format!("top_yearly_pay >= {least}"));
+            }
+            Filter::ArrivedAfter(0) => {}
+            Filter::ArrivedAfter(number) => {
+                // A sort key ends in the job's number. The bound lets the index stop early, and
+                // `+ 0` has it found through the new numbers and not through every key.
+                let number = self.query.param(*number);
+                self.conditions.push(format!(
+                    "(found.rowid & 4294967295) > {number}
+                     AND found.rowid >= (SELECT min(sort_key + 0) FROM job WHERE number > {number})"
+                ));
             }
             Filter::Except(ids) if ids.is_empty() => {}
             Filter::Except(ids) => {

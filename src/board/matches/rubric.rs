@@ -1,0 +1,165 @@
+//! The user's private rubric: weighted wishes and deal-breakers. Pure.
+//!
+//! What a posting leaves unsaid, such as its pay, earns nothing and breaks no deal.
+
+use serde::{Deserialize, Serialize};
+
+use crate::protocol::{Reading, SponsorStatus};
+use crate::table::parse_amount;
+use crate::text::{fold, split_words};
+
+const MOST_WISHES: usize = 40;
+const LONGEST_VALUE: usize = 200;
+pub const MOST_WEIGHT: u8 = 5;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Wish {
+    pub stance: Stance,
+    pub subject: Subject,
+    /// Phrases with commas between them, of which any will do; or pay, such as `90000 EUR`.
+    #[serde(default)]
+    pub value: String,
+    pub weight: u8,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Stance {
+    Prefer,
+    Avoid,
+    Require,
+    Exclude,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Subject {
+    Text,
+    Title,
+    Company,
+    Location,
+    Pay,
+    Remote,
+    Sponsorship,
+}
+
+/// What a rubric asks about. Its texts are as [`spaced`] gives them.
+pub struct Traits {
+    pub title: String,
+    pub company: String,
+    pub location: String,
+    pub description: String,
+    pub top_yearly_pay: Option<f64>,
+    pub reading: Reading,
+}
+
+/// Wishes, ready to judge many postings.
+pub struct Rubric(Vec<(Wish, Test)>);
+
+enum Test {
+    Phrases(Vec<String>),
+    Pay(f64, String),
+    Fact,
+}
+
+pub struct Judgment {
+    /// From 0 to 100, if any wish has a weight.
+    pub score: Option<f64>,
+    /// The positions of the preferences that it meets.
+    pub wishes_met: Vec<usize>,
+}
+
+pub fn check(wishes: &[Wish]) -> Result<(), String> {
+    if wishes.len() > MOST_WISHES {
+        return Err(format!("A rubric has {MOST_WISHES} wishes at most."));
+    }
+    for (wish, number) in wishes.iter().zip(1..) {
+        let fault = if !(1..=MOST_WEIGHT).contains(&wish.weight) {
+            format!("its weight must be 1 to {MOST_WEIGHT}")
+        } else if wish.value.chars().count() > LONGEST_VALUE {
+            format!("it is over {LONGEST_VALUE} characters")
+        } else if Test::of(wish).is_some() {
+            continue;
+        } else if wish.subject == Subject::Pay {
+            "give yearly pay with its currency, such as 90000 EUR".to_owned()
+        } else {
+            "give the words to look for".to_owned()
+        };
+        return Err(format!("Wish {number}: {fault}."));
+    }
+    Ok(())
+}
+
+/// Whole words between single spaces, so that `go` is not found in `google`.
+pub fn spaced(text: &str) -> String {
+    split_words(&fold(text)).fold(" ".to_owned(), |all, word| all + word + " ")
+}
+
+impl Rubric {
+    pub fn new(wishes: &[Wish]) -> Self {
+        Self(wishes.iter().filter_map(|wish| Some((wish.clone(), Test::of(wish)?))).collect())
+    }
+
+    /// `None` when a deal-breaker rules the posting out.
+    pub fn judge(&self, job: &Traits) -> Option<Judgment> {
+        let (mut earned, mut possible, mut wishes_met) = (0.0, 0.0, Vec::new());
+        for (position, (wish, test)) in self.0.iter().enumerate() {
+            let weight = f64::from(wish.weight);
+            match (wish.stance, test.holds(wish.subject, job)) {
+                (Stance::Require, Some(false)) | (Stance::Exclude, Some(true)) => return None,
+                (Stance::Require | Stance::Exclude, _) => continue,
+                (Stance::Prefer, Some(true)) => {
+                    earned += weight;
+                    wishes_met.push(position);
+                }
+                (Stance::Avoid, Some(false)) => earned += weight,
+                _ => {}
+            }
+            possible += weight;
+        }
+        Some(Judgment { score: (possible > 0.0).then(|| 100.0 * earned / possible), wishes_met })
+    }
+}
+
+impl Test {
+    fn of(wish: &Wish) -> Option<Self> {
+        match wish.subject {
+            Subject::Remote | Subject::Sponsorship => Some(Self::Fact),
+            Subject::Pay => {
+                let (amount, currency) = wish.value.trim().rsplit_once(' ')?;
+                let is_code = currency.len() == 3 && currency.bytes().all(|c| c.is_ascii_alphabetic());
+                is_code.then_some(Self::Pay(parse_amount(amount).ok()?, currency.to_uppercase()))
+            }
+            _ => {
+                let phrases: Vec<_> = wish.value.split(',').map(spaced).filter(|p| p.len() > 1).collect();
+                (!phrases.is_empty()).then_some(Self::Phrases(phrases))
+            }
+        }
+    }
+
+    /// `None` where the posting does not say.
+    fn holds(&self, subject: Subject, job: &Traits) -> Option<bool> {
+        match (self, subject) {
+            (Self::Phrases(phrases), _) => {
+                let is_in = |text: &str| phrases.iter().any(|phrase| text.contains(phrase));
+                let text = match subject {
+                    Subject::Title => &job.title,
+                    Subject::Company => &job.company,
+                    Subject::Location => &job.location,
+                    _ if is_in(&job.title) => return Some(true),
+                    _ => &job.description,
+                };
+                (text.len() > 1).then(|| is_in(text))
+            }
+            (Self::Pay(least, currency), _) => {
+                let is_comparable = job.reading.salary.as_ref()?.currency.as_ref()? == currency;
+                job.top_yearly_pay.filter(|_| is_comparable).map(|pay| pay >= *least)
+            }
+            (Self::Fact, Subject::Remote) => Some(job.reading.is_remote),
+            (Self::Fact, _) => match job.reading.sponsor_status {
+                SponsorStatus::Unconfirmed => None,
+                status => Some(status == SponsorStatus::Sponsors),
+            },
+        }
+    }
+}

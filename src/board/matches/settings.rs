@@ -1,0 +1,55 @@
+//! The rubric and the daily mail. Only the user sets or reads them.
+
+use super::mail;
+use super::rubric::{self, Wish};
+use crate::activity::Change;
+use crate::clock::Millis;
+use crate::context::Call;
+use crate::error::{Error, Result};
+use crate::protocol::ActivityKind;
+use crate::store::{Executor, Json, Tx, sql};
+use crate::worker;
+
+#[derive(Default, sqlx::FromRow)]
+pub struct MatchSettings {
+    pub rubric: Json<Vec<Wish>>,
+    pub daily_mail: bool,
+    pub(super) stamp: String,
+    pub(super) matched_through: i64,
+    pub(super) last_run_at: Millis,
+}
+
+pub async fn load<'a>(on: impl Into<Executor<'a>>, account_id: &str) -> Result<MatchSettings> {
+    let row = sql!("SELECT * FROM match_setting WHERE account_id = $1", account_id).optional(on);
+    Ok(row.await?.unwrap_or_default())
+}
+
+/// Begins a change to the caller's settings, whose row then exists.
+pub(super) async fn begin(call: &Call) -> Result<Tx> {
+    let mut tx = call.begin().await?;
+    let text = "INSERT INTO match_setting (account_id) VALUES ($1) ON CONFLICT DO NOTHING";
+    sql!(text, call.account_id()).execute(&mut tx).await?;
+    Ok(tx)
+}
+
+/// The record says only that it changed, as agents read the record.
+pub async fn set_rubric(call: &Call, wishes: Vec<Wish>) -> Result<()> {
+    rubric::check(&wishes).map_err(Error::invalid)?;
+    let mut tx = begin(call).await?;
+    let text = "UPDATE match_setting SET rubric = $2 WHERE account_id = $1";
+    sql!(text, call.account_id(), Json(wishes)).execute(&mut tx).await?;
+    call.commit(tx, Change::new(ActivityKind::Matches, "Changed the rubric")).await
+}
+
+pub async fn set_daily_mail(call: &Call, is_wanted: bool) -> Result<()> {
+    let (app, account_id) = (&call.app, call.account_id());
+    if is_wanted && mail::address(app, account_id).await?.is_none() {
+        return Err(Error::forbidden("This account has no email address. Sign in with one first."));
+    }
+    let mut tx = begin(call).await?;
+    let text = "UPDATE match_setting SET daily_mail = $2 WHERE account_id = $1";
+    sql!(text, account_id, is_wanted).execute(&mut tx).await?;
+    worker::schedule(&mut tx, mail::WORK, account_id, app.now()).await?;
+    let summary = format!("Turned the daily mail {}", if is_wanted { "on" } else { "off" });
+    call.commit(tx, Change::new(ActivityKind::Matches, summary)).await
+}
