@@ -55,6 +55,19 @@ labels!(QueueStatus {
     Failed => "Failed" bad,
 });
 
+labels!(crate::protocol::Stage {
+    Saved => "Short list" plain,
+    Queued => "Queued" info,
+    Skipped => "Skipped" plain,
+    Failed => "Failed" bad,
+    Applied => "Applied" info,
+    Screening => "Screening" warn,
+    Interview => "Interview" warn,
+    Offer => "Offer" good,
+    Rejected => "Rejected" bad,
+    Withdrawn => "Withdrawn" plain,
+});
+
 labels!(Verdict {
     Strong => "Strong fit" good,
     Good => "Good fit" info,

@@ -70,6 +70,7 @@ pub async fn check_fit(call: &Call, which: &JobRef, force: bool) -> Result<Check
 /// Only the letter is kept. The answers and cautions always follow the facts as they are now.
 pub async fn apply_pack(call: &Call, which: &JobRef, force: bool) -> Result<GetApplyPackOutput> {
     let (profile, job) = pair(&call.app, call.account_id(), which).await?;
+    claims::require_free(&call.app.db, call, &job.job.id).await?;
     let seeker = &profile.seeker;
     let slot = Slot::new(&call.app, call.account_id(), Kind::Letter, &profile, &job, force);
     let compute = async {

@@ -12,7 +12,7 @@ const MOST_WISHES: usize = 40;
 const LONGEST_VALUE: usize = 200;
 pub const MOST_WEIGHT: u8 = 5;
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Wish {
     pub stance: Stance,
     pub subject: Subject,
@@ -53,6 +53,12 @@ pub struct Traits {
     pub reading: Reading,
 }
 
+impl Stance {
+    pub fn is_deal_breaker(self) -> bool {
+        matches!(self, Self::Require | Self::Exclude)
+    }
+}
+
 /// Wishes, ready to judge many postings.
 pub struct Rubric(Vec<(Wish, Test)>);
 
@@ -73,7 +79,7 @@ pub fn check(wishes: &[Wish]) -> Result<(), String> {
     if wishes.len() > MOST_WISHES {
         return Err(format!("A rubric has {MOST_WISHES} wishes at most."));
     }
-    for (wish, number) in wishes.iter().zip(1..) {
+    for wish in wishes {
         let fault = if !(1..=MOST_WEIGHT).contains(&wish.weight) {
             format!("its weight must be 1 to {MOST_WEIGHT}")
         } else if wish.value.chars().count() > LONGEST_VALUE {
@@ -85,7 +91,7 @@ pub fn check(wishes: &[Wish]) -> Result<(), String> {
         } else {
             "give the words to look for".to_owned()
         };
-        return Err(format!("Wish {number}: {fault}."));
+        return Err(format!("This wish cannot be kept: {fault}."));
     }
     Ok(())
 }

@@ -33,9 +33,11 @@ pub(super) async fn begin(call: &Call) -> Result<Tx> {
 }
 
 /// The record says only that it changed, as agents read the record.
-pub async fn set_rubric(call: &Call, wishes: Vec<Wish>) -> Result<()> {
-    rubric::check(&wishes).map_err(Error::invalid)?;
+pub async fn edit_rubric(call: &Call, edit: impl FnOnce(&mut Vec<Wish>)) -> Result<()> {
     let mut tx = begin(call).await?;
+    let Json(mut wishes) = load(&mut tx, call.account_id()).await?.rubric;
+    edit(&mut wishes);
+    rubric::check(&wishes).map_err(Error::invalid)?;
     let text = "UPDATE match_setting SET rubric = $2 WHERE account_id = $1";
     sql!(text, call.account_id(), Json(wishes)).execute(&mut tx).await?;
     call.commit(tx, Change::new(ActivityKind::Matches, "Changed the rubric")).await

@@ -22,7 +22,7 @@ use crate::protocol::{ActivityKind, ErrorCode, ImportTrackerInput, ImportTracker
 use crate::store::sql;
 use crate::text::{counted, join_and};
 
-const LARGEST_FILE: usize = 5 << 20;
+pub const LARGEST_FILE: usize = 5 << 20;
 const PROBLEMS_IN_SUMMARY: usize = 10;
 const MOST_PROBLEMS: usize = 100;
 

@@ -8,6 +8,7 @@ mod model;
 mod operator;
 mod profile;
 mod proof;
+mod workspace;
 
 use axum::extract::{DefaultBodyLimit, FromRequest, Path, Request, State};
 use axum::http::StatusCode;
@@ -34,6 +35,7 @@ pub fn routes() -> Router<App> {
         .route("/api/budgets/{id}", post(budgets::set))
         .merge(profile::routes())
         .merge(keys::routes())
+        .merge(workspace::routes())
         .merge(model::routes())
         .merge(operator::routes())
         .merge(account::routes())

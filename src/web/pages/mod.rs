@@ -1,11 +1,14 @@
 //! The seeker's and the operator's pages. They only read; their forms call the web API.
 
 mod agent;
+mod board;
 mod cart;
 mod clients;
 mod home;
+mod insights;
 mod job;
 mod jobs;
+mod matches;
 mod operator;
 mod profile;
 mod protocol;
@@ -30,7 +33,12 @@ pub fn routes() -> Router<App> {
         .route("/jobs/{slug}", get(job::show))
         .route("/tasks", get(tasks::list))
         .route("/tasks/{id}", get(tasks::show))
+        .route("/matches", get(matches::show))
         .route("/cart", get(cart::show))
+        .route("/board", get(board::show))
+        .route("/board.csv", get(board::export))
+        .route("/board/{slug}", get(board::show_job))
+        .route("/insights", get(insights::show))
         .route("/profile", get(profile::show))
         .route("/agent", get(agent::show))
         .route("/agent/activity", get(record::show))
