@@ -11,7 +11,7 @@ use std::io::{self, Chain, Cursor, Read, Take};
 use csv::{ByteRecord, ReaderBuilder, StringRecord, Terminator};
 use encoding_rs_io::DecodeReaderBytes;
 
-pub use self::cells::{DayOrder, parse_amount, parse_count, parse_date};
+pub use self::cells::{CellError, DayOrder, parse_amount, parse_count, parse_date};
 use crate::text::{clip, fold, join_and};
 
 const MAX_ROW_BYTES: u64 = 2 << 20;

@@ -13,6 +13,7 @@ mod generate;
 mod growth;
 mod installation;
 mod measure;
+mod workspace;
 mod pages;
 mod resumes;
 
@@ -27,6 +28,8 @@ async fn main() {
         ("growth", growth::run().boxed_local()),
         ("resumes", resumes::run().boxed_local()),
         ("catalog", catalog::run().boxed_local()),
+        ("board", workspace::board().boxed_local()),
+        ("matching", workspace::matching().boxed_local()),
         ("collect", collect::run().boxed_local()),
     ];
     let chosen: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();

@@ -33,6 +33,14 @@ pub const OWNED: &[Table] = &[
     moved("download").hiding(&["bytes"]),
     unique("board_entry", &["job_id"]).after(&[SHARE_NOTES, KEEP_FURTHER_ENTRY]),
     moved("board_event"),
+    moved("board_note"),
+    unique("job_list", &["name"]).after(&[KEEP_BOTH_LISTS]),
+    unique("saved_search", &["name"]).after(&[KEEP_BOTH_SEARCHES]),
+    unique("match_setting", &[]).after(&[FILL_RUBRIC]),
+    unique("job_match", &["job_id"]),
+    unique("match_look", &["viewer"]),
+    unique("dismissal", &["job_id"]),
+    moved("saved_report"),
     unique("computed", &["job_id", "kind"]),
     moved("budget_use"),
     unique("source", &["address"]).hiding(&["token"]),
@@ -74,6 +82,16 @@ const KEEP_FURTHER_ENTRY: &str = "DELETE FROM board_entry
     WHERE account_id = $2 AND applied_at IS NULL AND EXISTS (
         SELECT 1 FROM board_entry brought WHERE account_id = $1 AND job_id = board_entry.job_id
             AND (applied_at IS NOT NULL OR board_entry.stage = 'queued'))";
+
+/// A name that both have gets the end of the visitor's id.
+const KEEP_BOTH_LISTS: &str = "UPDATE job_list SET name = name || ' (' || substr($1, 31) || ')'
+    WHERE account_id = $1 AND name IN (SELECT name FROM job_list WHERE account_id = $2)";
+
+const KEEP_BOTH_SEARCHES: &str = "UPDATE saved_search SET name = name || ' (' || substr($1, 31) || ')'
+    WHERE account_id = $1 AND name IN (SELECT name FROM saved_search WHERE account_id = $2)";
+
+const FILL_RUBRIC: &str = "UPDATE match_setting SET rubric = brought.rubric FROM match_setting brought
+    WHERE brought.account_id = $1 AND match_setting.account_id = $2 AND match_setting.rubric = '[]'";
 
 const fn moved(name: &'static str) -> Table {
     Table { name, merge: Merge::Move, before_merge: &[], secrets: &[] }

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use crate::catalog::posting::Posting;
-use crate::catalog::{self, job_id};
+use crate::catalog::{self, JobIds};
 use crate::context::Call;
 use crate::crypto::fingerprint;
 use crate::error::Result;
@@ -42,6 +42,7 @@ pub async fn identify(call: &Call, jobs: &[&OutsideJob]) -> Result<Vec<Identifie
     for (id, company, title, url) in sql!(text, account_id).all::<(String, String, String, String)>(db).await? {
         on_board.entry(role(&company, &title)).or_default().push((id, url));
     }
+    let ids = JobIds::load(db, Some(account_id)).await?;
     let identified = jobs.iter().map(|job| {
         let (role, url) = (role(&job.company, &job.title), url(job));
         let mut namesakes = on_board.get(&role).into_iter().flatten();
@@ -60,7 +61,7 @@ pub async fn identify(call: &Call, jobs: &[&OutsideJob]) -> Result<Vec<Identifie
             location,
             ..Posting::default()
         };
-        Identified { job_id: job_id(Some(account_id), ORIGIN, &posting.external_id), posting: Some(posting) }
+        Identified { job_id: ids.of(&posting), posting: Some(posting) }
     });
     Ok(identified.collect())
 }

@@ -19,7 +19,7 @@ pub mod sources;
 pub mod sponsors;
 mod view;
 
-pub use entry::{company_slug, job_id};
+pub use entry::company_slug;
 pub use owners::JobIds;
 pub use save::{CHANGED, Saved, save};
 pub use view::{FullJob, JobRow, find, is_stale, preview};

@@ -73,7 +73,7 @@ async fn usage(app: &App, account_id: &str) -> Result<Usage> {
     Ok(Usage {
         allowance: allowance::of(&app.db, account_id, limit, app.now()).await?,
         credits: credits::balance(app, account_id).await?,
-        credits_spent: credits::charged_since(&app.db, account_id, since).await?,
+        credits_spent: credits::charged_this_month(app, account_id).await?,
         agent_requests,
     })
 }

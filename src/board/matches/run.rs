@@ -123,7 +123,7 @@ async fn leads(
     let mut leads: BTreeMap<i64, Lead> = BTreeMap::new();
     let (arrived, page) = (Filter::ArrivedAfter(after), Page { limit: MOST_SCORED - 1, ..Page::default() });
     for (position, search) in saved.iter().enumerate() {
-        let named = filters::resolve(&search.filters, &profile.seeker, app.now())?.named;
+        let named = filters::resolve(&search.filters, Filter::Words, &profile.seeker, app.now())?.named;
         let filters: Vec<&Filter> = named.iter().map(|(_, filter)| filter).chain([&arrived]).collect();
         for key in sort_keys(&app.db, account_id, &filters, page).await?.1 {
             leads.entry(key).or_default().searches.push(position);

@@ -3,6 +3,7 @@
 use super::{count_new, run, settings, viewer};
 use crate::activity::Change;
 use crate::board::filters;
+use crate::catalog::search::Filter;
 use crate::context::{Call, confirm};
 use crate::error::{Error, Result};
 use crate::profile;
@@ -21,7 +22,7 @@ pub async fn all<'a>(on: impl Into<Executor<'a>>, account_id: &str) -> Result<Ve
 pub async fn save(call: &Call, input: SaveSearchInput) -> Result<SaveSearchOutput> {
     let (app, account_id) = (&call.app, call.account_id());
     let profile = profile::load(app, account_id).await?;
-    filters::resolve(&input, &profile.seeker, app.now())?;
+    filters::resolve(&input, Filter::Words, &profile.seeker, app.now())?;
     let mut tx = settings::begin(call).await?;
     let saved = all(&mut tx, account_id).await?;
     let old = saved.iter().find(|saved| is_same_name(&saved.name, &input.name));
