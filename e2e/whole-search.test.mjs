@@ -62,7 +62,6 @@ test("a whole search, from a sync to a report", async (t) => {
   const [{ id: jobId, title, slug }, unwanted] = matches;
   await change("review_matches", { shortlist: [jobId], dismiss: [unwanted.id] });
   await shows("/board", "#saved", title);
-  // TAILOR
 
   await call(client, "add_to_queue", { jobId });
   await change("claim_job", { jobId });
@@ -71,7 +70,6 @@ test("a whole search, from a sync to a report", async (t) => {
   await call(client, "report_application", { jobId, status: "applied", confirmation: "N-204" });
   await change("track_job", { jobId, stage: "interview", contact: { name: "Noor Haddad" }, followUpOn: "2020-01-06" });
   assert.equal((await call(client, "agent_briefing")).dueFollowUps, 1);
-  // PREP
   await change("track_job", { jobId, stage: "offer", note: "They answer by Friday." });
   await shows("/board", "#offer", title);
   for (const text of ["N-204", "Noor Haddad", "They answer by Friday."]) await shows(`/board/${slug}`, "main", text);
@@ -81,7 +79,7 @@ test("a whole search, from a sync to a report", async (t) => {
   const { report, insights } = await change("save_report", { name: "This week" });
   assert.deepEqual(insights.funnel, { applied: 1, replied: 1, screening: 1, interview: 1, offer: 1 });
   await shows(`/insights?reportId=${report.id}`, "h1", "This week");
-  for (const text of ["greenhouse (1 of 1)", "Haskell"]) await shows("/insights", ".chart", text);
+  for (const text of ["greenhouse (1 of 1)", "haskell"]) await shows("/insights", ".chart", text);
 });
 
 test("what the person does on the site, their agent sees", async (t) => {

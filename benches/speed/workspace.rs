@@ -20,10 +20,15 @@ pub async fn board() {
     site.run(&["import", "resume", RESUME]).await;
     let server = site.serve().await;
     let agent = site.agent(&server, &[]).await;
-    let row = |n: usize| format!("Employer,Role,https://jobs.example.com/{n},{}\n", STAGES[n % STAGES.len()]);
+    let row = |n: usize| {
+        format!("Employer,Role,https://jobs.example.com/{n},{}\n", STAGES[n % STAGES.len()])
+    };
     let csv = "company,title,url,status\n".to_owned() + &(0..count).map(row).collect::<String>();
     let started = Instant::now();
-    assert_eq!(agent.call("import_tracker", json!({ "csv": csv, "confirm": true })).await["added"], count);
+    assert_eq!(
+        agent.call("import_tracker", json!({ "csv": csv, "confirm": true })).await["added"],
+        count
+    );
     report(format!("import of a tracker of {count} rows"), format!("{:.2?}", started.elapsed()));
 
     let read = async |arguments| agent.call("get_board", arguments).await;
@@ -50,19 +55,25 @@ pub async fn matching() {
         let user = ["--user", &format!("seeker{number}@example.com")];
         site.run(&[&["import", "resume", RESUME], &user[..]].concat()).await;
         let agent = site.agent(&server, &user).await;
-        agent.call("save_search", json!({ "name": "Everything", "country": "ALL", "confirm": true })).await;
+        agent
+            .call("save_search", json!({ "name": "Everything", "country": "ALL", "confirm": true }))
+            .await;
     }
     site.database.execute(&format!("UPDATE match_setting SET rubric = '{RUBRIC}'")).await;
     generate::write_postings(&site.path("postings.jsonl"), 0..postings);
 
     let started = Instant::now();
     site.run(&["import", "jobs", "postings.jsonl"]).await;
-    let behind = "SELECT account_id FROM match_setting, job_counter WHERE matched_through < last LIMIT 1";
+    let behind =
+        "SELECT account_id FROM match_setting, job_counter WHERE matched_through < last LIMIT 1";
     while !site.database.texts(behind).await.is_empty() {
         tokio::time::sleep(Duration::from_millis(200)).await;
     }
     let elapsed = started.elapsed();
     let kept = site.database.texts("SELECT CAST(count(*) AS TEXT) FROM job_match").await.concat();
-    report(format!("import and match {postings} postings for {seekers} seekers"), format!("{elapsed:.1?}, {kept} matches"));
+    report(
+        format!("import and match {postings} postings for {seekers} seekers"),
+        format!("{elapsed:.1?}, {kept} matches"),
+    );
     report("the server's peak memory", format!("{} MB", peak_memory(&server.process).unwrap_or(0)));
 }

@@ -25,7 +25,8 @@ pub async fn briefing(call: &Call, profile: StoredProfile) -> Result<AgentBriefi
     let mut next = view::list(app, account_id, &profile, first).await?;
     next.retain(|job| !taken.contains(&job.id));
     next.truncate(JOBS_SHOWN as usize);
-    let (completeness, mut warnings) = (profile.completeness(), warnings(&profile, &allowance, &next));
+    let (completeness, mut warnings) =
+        (profile.completeness(), warnings(&profile, &allowance, &next));
     if !taken.is_empty() {
         let jobs = counted(taken.len(), "queued job");
         warnings.push(format!("queue.next leaves out {jobs} that other agents have claimed."));
@@ -56,7 +57,11 @@ pub async fn briefing(call: &Call, profile: StoredProfile) -> Result<AgentBriefi
         due_follow_ups,
         instructions,
         warnings,
-        links: Links { profile: app.url("/profile"), queue: app.url("/cart"), agent: app.url("/agent") },
+        links: Links {
+            profile: app.url("/profile"),
+            queue: app.url("/cart"),
+            agent: app.url("/agent"),
+        },
     })
 }
 
@@ -80,10 +85,16 @@ fn warnings(profile: &StoredProfile, allowance: &Allowance, next: &[QueueItem]) 
 
 fn advice(flag: JobFlag) -> &'static str {
     match flag {
-        JobFlag::PostingWontSponsor => "the user needs sponsorship, and the posting rules it out. Skip it.",
-        JobFlag::BelowMinFit => "the score is under the user's floor. Skip it, unless they asked for it.",
+        JobFlag::PostingWontSponsor => {
+            "the user needs sponsorship, and the posting rules it out. Skip it."
+        }
+        JobFlag::BelowMinFit => {
+            "the score is under the user's floor. Skip it, unless they asked for it."
+        }
         JobFlag::PostingClosed => "the posting has closed. Skip it.",
-        JobFlag::PostingStale => "no source has listed it for 14 days. Check that it is still open.",
+        JobFlag::PostingStale => {
+            "no source has listed it for 14 days. Check that it is still open."
+        }
         JobFlag::AlreadyApplied => "the user has applied to this role before. Skip it.",
     }
 }

@@ -19,7 +19,8 @@ pub fn access(caller: &Caller) -> Access {
     if caller.may(Scope::Write) {
         return Access { scope: AccessLevel::Full, note: None, unavailable_tools: None };
     }
-    let unavailable = Operation::all().iter().filter(|o| o.toolset == "apply" && !caller.may(o.scope));
+    let unavailable =
+        Operation::all().iter().filter(|o| o.toolset == "apply" && !caller.may(o.scope));
     Access {
         scope: AccessLevel::Read,
         note: Some(READ_ONLY.to_owned()),
@@ -38,8 +39,10 @@ pub fn instructions(caller: &Caller) -> String {
 
 pub fn steps(caller: &Caller) -> Vec<String> {
     let last = match caller.may(Scope::Write) {
-        true => "5. report_application as applied, skipped or failed, with notes, any confirmation \
-                 number and the questions that you answered.",
+        true => {
+            "5. report_application as applied, skipped or failed, with notes, any confirmation \
+                 number and the questions that you answered."
+        }
         false => "5. This connection cannot record it, so tell the user what you submitted.",
     };
     let steps = [
@@ -59,7 +62,8 @@ pub fn steps(caller: &Caller) -> Vec<String> {
 
 pub fn news(new_matches: i64, due_follow_ups: i64) -> impl Iterator<Item = String> {
     let matches = format!("Tell the user of new matches: get_matches has {new_matches}.");
-    let follow_ups = format!("Tell the user of due follow-ups: get_board with due: true has {due_follow_ups}.");
+    let follow_ups =
+        format!("Tell the user of due follow-ups: get_board with due: true has {due_follow_ups}.");
     [(new_matches, matches), (due_follow_ups, follow_ups)]
         .into_iter()
         .filter_map(|(count, line)| (count > 0).then_some(line))

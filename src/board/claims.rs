@@ -61,7 +61,8 @@ pub async fn claim(call: &Call, input: ClaimJobInput) -> Result<ClaimJobOutput> 
     set.execute(&mut tx).await?;
     let allowance = allowance::within(&mut tx, call).await?;
     call.commit(tx, queue::change(ActivityKind::Queue, verb, &job)).await?;
-    let claim = ends_at.map(|end| JobClaim { by: call.caller.name.clone(), until: clock::iso(end) });
+    let claim =
+        ends_at.map(|end| JobClaim { by: call.caller.name.clone(), until: clock::iso(end) });
     Ok(ClaimJobOutput { claim, allowance })
 }
 
@@ -85,14 +86,19 @@ async fn require_claimable(tx: &mut Tx, call: &Call, job: &JobRow) -> Result<()>
     .all(&mut *tx)
     .await?;
     if twins.iter().any(|(stage, is_claimed)| stage.0.is_applied() || *is_claimed) {
-        let message = "Another posting of this role is claimed or applied to. Go on to the next job.";
+        let message =
+            "Another posting of this role is claimed or applied to. Go on to the next job.";
         return Err(Error::forbidden(message));
     }
     allowance::require_place(tx, call, &job.id).await
 }
 
 /// Refuses an agent a job that another has claimed. The user is never refused.
-pub async fn require_free<'a>(on: impl Into<Executor<'a>>, call: &Call, job_id: &str) -> Result<()> {
+pub async fn require_free<'a>(
+    on: impl Into<Executor<'a>>,
+    call: &Call,
+    job_id: &str,
+) -> Result<()> {
     if !call.caller.is_agent() {
         return Ok(());
     }
@@ -100,8 +106,11 @@ pub async fn require_free<'a>(on: impl Into<Executor<'a>>, call: &Call, job_id: 
     let text = "SELECT claim_name, claim_ends_at FROM board_entry
         WHERE account_id = $1 AND job_id = $2 AND claim_ends_at > $3 AND claim_holder <> $4";
     let query = sql!(text, call.account_id(), job_id, now, holder(&call.caller));
-    let Some((name, ends_at)) = query.optional::<(String, Millis)>(on).await? else { return Ok(()) };
-    let message = format!("\"{name}\" is applying to this job. Leave it, and go on to the next one.");
+    let Some((name, ends_at)) = query.optional::<(String, Millis)>(on).await? else {
+        return Ok(());
+    };
+    let message =
+        format!("\"{name}\" is applying to this job. Leave it, and go on to the next one.");
     Err(Error::new(ErrorCode::JobClaimed, message).retry_after(ends_at - now))
 }
 

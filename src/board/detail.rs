@@ -32,7 +32,12 @@ struct Event {
     confirmation: Option<String>,
 }
 
-pub async fn read(app: &App, account_id: &str, profile: &StoredProfile, job_id: &str) -> Result<BoardDetail> {
+pub async fn read(
+    app: &App,
+    account_id: &str,
+    profile: &StoredProfile,
+    job_id: &str,
+) -> Result<BoardDetail> {
     let mut query = Query::default();
     let (columns, id) = (cards::columns(&mut query, account_id, profile), query.param(job_id));
     let text = format!(

@@ -49,7 +49,9 @@ pub async fn move_to(
     let text = "SELECT count(*), coalesce(max(position), 0) FROM board_entry WHERE account_id = $1";
     let (count, last): (i64, i64) = sql!(text, account_id).one(&mut *tx).await?;
     if before.is_none() && count >= MOST_ENTRIES {
-        return Err(Error::forbidden(format!("A board holds {MOST_ENTRIES} jobs. Remove some first.")));
+        return Err(Error::forbidden(format!(
+            "A board holds {MOST_ENTRIES} jobs. Remove some first."
+        )));
     }
     sql!(
         "INSERT INTO board_entry (account_id, job_id, stage, note, added_at, moved_at, position,

@@ -37,16 +37,23 @@ pub async fn job_ids(db: &Db, account_id: &str, name: &str) -> Result<Vec<String
 
 pub async fn update(call: &Call, input: UpdateListInput) -> Result<UpdateListOutput> {
     let account_id = call.account_id();
-    let (added, removed) = (find_all(call, &input.add).await?, find_all(call, &input.remove).await?);
+    let (added, removed) =
+        (find_all(call, &input.add).await?, find_all(call, &input.remove).await?);
     let mut tx = call.begin().await?;
-    let (own, others): (Vec<_>, Vec<_>) =
-        stored((&mut tx).into(), account_id).await?.into_iter().partition(|list| is_same_name(&list.0, &input.name));
+    let (own, others): (Vec<_>, Vec<_>) = stored((&mut tx).into(), account_id)
+        .await?
+        .into_iter()
+        .partition(|list| is_same_name(&list.0, &input.name));
     let mut effects = Vec::new();
     let (name, Json(mut ids)) = match own.into_iter().next() {
         Some(list) => list,
-        None if input.delete || input.rename.is_some() || !removed.is_empty() => return Err(no_such_list()),
+        None if input.delete || input.rename.is_some() || !removed.is_empty() => {
+            return Err(no_such_list());
+        }
         None if others.len() >= MOST_LISTS => {
-            return Err(Error::forbidden(format!("There are {MOST_LISTS} lists. Delete one first.")));
+            return Err(Error::forbidden(format!(
+                "There are {MOST_LISTS} lists. Delete one first."
+            )));
         }
         None => {
             effects.push("create it".to_owned());
@@ -86,7 +93,8 @@ pub async fn update(call: &Call, input: UpdateListInput) -> Result<UpdateListOut
     } else {
         let effects = join_and(&effects);
         confirm::require(input.confirm, &format!("change the list \"{name}\": {effects}"), 0)?;
-        call.commit(tx, Change::new(ActivityKind::Board, format!("Changed a list: {effects}"))).await?;
+        call.commit(tx, Change::new(ActivityKind::Board, format!("Changed a list: {effects}")))
+            .await?;
     }
     Ok(UpdateListOutput { lists: all(&call.app.db, account_id).await? })
 }
@@ -97,12 +105,19 @@ pub(super) async fn find_all(call: &Call, names: &[String]) -> Result<Vec<JobRow
     for name in names {
         let which = JobRef { job_id: Some(name.clone()), slug: None };
         let found = catalog::find(&call.app.db, call.account_id(), &which).await;
-        jobs.push(found.map_err(|error| error.with(|f| f.message = format!("\"{name}\": {}", f.message)))?);
+        jobs.push(
+            found.map_err(|error| {
+                error.with(|f| f.message = format!("\"{name}\": {}", f.message))
+            })?,
+        );
     }
     Ok(jobs)
 }
 
-async fn stored(on: Executor<'_>, account_id: &str) -> Result<Vec<(String, Json<BTreeSet<String>>)>> {
+async fn stored(
+    on: Executor<'_>,
+    account_id: &str,
+) -> Result<Vec<(String, Json<BTreeSet<String>>)>> {
     sql!("SELECT name, job_ids FROM job_list WHERE account_id = $1", account_id).all(on).await
 }
 

@@ -31,7 +31,8 @@ pub async fn identify(call: &Call, jobs: &[&OutsideJob]) -> Result<Vec<Identifie
                 AND (url IN (SELECT value FROM json_each($2))
                     OR apply_url IN (SELECT value FROM json_each($2)))
             ORDER BY number";
-        let listed: Vec<(String, String, String)> = sql!(text, account_id, Json(urls), ORIGIN).all(db).await?;
+        let listed: Vec<(String, String, String)> =
+            sql!(text, account_id, Json(urls), ORIGIN).all(db).await?;
         for (id, url, apply_url) in listed {
             by_url.extend([(url, id.clone()), (apply_url, id)]);
         }
@@ -39,7 +40,9 @@ pub async fn identify(call: &Call, jobs: &[&OutsideJob]) -> Result<Vec<Identifie
     let text = "SELECT id, company_name, title, apply_url FROM board_entry JOIN job ON id = job_id
         WHERE board_entry.account_id = $1";
     let mut on_board: HashMap<_, Vec<(String, String)>> = HashMap::new();
-    for (id, company, title, url) in sql!(text, account_id).all::<(String, String, String, String)>(db).await? {
+    for (id, company, title, url) in
+        sql!(text, account_id).all::<(String, String, String, String)>(db).await?
+    {
         on_board.entry(role(&company, &title)).or_default().push((id, url));
     }
     let ids = JobIds::load(db, Some(account_id)).await?;

@@ -58,7 +58,10 @@ pub async fn select(
             text += &format!(" AND stage IN (SELECT value FROM json_each({stages}))");
         }
         if let Some(ids) = &among {
-            text += &format!(" AND job_id IN (SELECT value FROM json_each({}))", query.param(Json(ids)));
+            text += &format!(
+                " AND job_id IN (SELECT value FROM json_each({}))",
+                query.param(Json(ids))
+            );
         }
         if selection.due_only {
             let today = query.param(app.clock.today().to_string());
@@ -84,7 +87,11 @@ pub async fn select(
 }
 
 /// The only jobs that the selection's list and words leave, if it has either.
-async fn narrowed(app: &App, account_id: &str, selection: &Selection) -> Result<Option<Vec<String>>> {
+async fn narrowed(
+    app: &App,
+    account_id: &str,
+    selection: &Selection,
+) -> Result<Option<Vec<String>>> {
     let listed = match &selection.list {
         Some(name) => Some(lists::job_ids(&app.db, account_id, name).await?),
         None => None,
@@ -109,8 +116,9 @@ pub async fn counts(app: &App, account_id: &str) -> Result<BTreeMap<String, i64>
 }
 
 pub async fn count_due(app: &App, account_id: &str) -> Result<i64> {
-    let text =
-        format!("SELECT count(*) FROM board_entry WHERE account_id = $1 AND follow_up_on <= $2 AND {IS_OPEN}");
+    let text = format!(
+        "SELECT count(*) FROM board_entry WHERE account_id = $1 AND follow_up_on <= $2 AND {IS_OPEN}"
+    );
     let (count,) = sql!(text, account_id, app.clock.today().to_string()).one(&app.db).await?;
     Ok(count)
 }

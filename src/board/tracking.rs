@@ -11,7 +11,9 @@ use crate::context::{Call, confirm};
 use crate::crypto;
 use crate::error::{Error, Result};
 use crate::profile;
-use crate::protocol::{ActivityKind, JobContact, JobRef, Patch, Stage, TrackJobInput, TrackJobOutput};
+use crate::protocol::{
+    ActivityKind, JobContact, JobRef, Patch, Stage, TrackJobInput, TrackJobOutput,
+};
 use crate::store::{Tx, sql};
 use crate::text::{is_same_name, join_and, squeeze};
 
@@ -64,13 +66,17 @@ pub async fn track(call: &Call, input: TrackJobInput) -> Result<TrackJobOutput> 
     } else {
         let what = format!("{} at {}: {}", job.title, job.company_name, join_and(&effects));
         confirm::require(input.confirm, &format!("update {what}"), 0)?;
-        call.commit(tx, Change::new(ActivityKind::Board, format!("Updated {what}")).on(&job.id)).await?;
+        call.commit(tx, Change::new(ActivityKind::Board, format!("Updated {what}")).on(&job.id))
+            .await?;
     }
     if input.remove {
         return Ok(TrackJobOutput { job: None, allowance });
     }
     let profile = profile::load(app, account_id).await?;
-    Ok(TrackJobOutput { job: Some(detail::read(app, account_id, &profile, &job.id).await?), allowance })
+    Ok(TrackJobOutput {
+        job: Some(detail::read(app, account_id, &profile, &job.id).await?),
+        allowance,
+    })
 }
 
 /// The job to change. One from elsewhere is stored first, once it is sure to be allowed.
@@ -81,7 +87,9 @@ async fn named_job(call: &Call, input: &TrackJobInput) -> Result<JobRef> {
         return Err(Error::invalid(message).with_field("elsewhere"));
     }
     if job.url.as_ref().is_some_and(|url| !url.is_empty() && !outside::is_web_address(url)) {
-        return Err(Error::invalid("The address must start with https://.").with_field("elsewhere.url"));
+        return Err(
+            Error::invalid("The address must start with https://.").with_field("elsewhere.url")
+        );
     }
     let outside::Identified { job_id, posting } = outside::identify(call, &[job]).await?.remove(0);
     if let Some(posting) = posting {
@@ -90,7 +98,8 @@ async fn named_job(call: &Call, input: &TrackJobInput) -> Result<JobRef> {
         if stage.is_applied() && call.caller.is_agent() {
             allowance::require_place(&mut call.begin().await?, call, &job_id).await?;
         }
-        let (title, company, effect) = (&posting.title, &posting.company, describe_move(call, None, stage));
+        let (title, company, effect) =
+            (&posting.title, &posting.company, describe_move(call, None, stage));
         confirm::require(input.confirm, &format!("record {title} at {company}: {effect}"), 0)?;
         outside::store(call, vec![posting]).await?;
     }
@@ -113,8 +122,14 @@ pub fn date_argument(given: Option<&str>, field: &str) -> Result<Patch<Date>> {
     match given {
         None => Ok(Patch::Keep),
         Some("") => Ok(Patch::Clear),
-        Some(text) => (text.parse().ok().filter(|day: &Date| (1970..3000).contains(&day.year())).map(Patch::Set))
-            .ok_or_else(|| Error::invalid(format!("`{field}`: there is no day {text}.")).with_field(field)),
+        Some(text) => (text
+            .parse()
+            .ok()
+            .filter(|day: &Date| (1970..3000).contains(&day.year()))
+            .map(Patch::Set))
+        .ok_or_else(|| {
+            Error::invalid(format!("`{field}`: there is no day {text}.")).with_field(field)
+        }),
     }
 }
 
@@ -143,9 +158,11 @@ impl Edits {
     }
 
     fn require_applied(&self, stage: Stage) -> Result<()> {
-        let is_dated = [self.applied_on, self.replied_on].iter().any(|day| matches!(day, Patch::Set(_)));
+        let is_dated =
+            [self.applied_on, self.replied_on].iter().any(|day| matches!(day, Patch::Set(_)));
         if is_dated && !stage.is_applied() {
-            let message = format!("A job at `{stage}` has no date of application or reply. Move it too.");
+            let message =
+                format!("A job at `{stage}` has no date of application or reply. Move it too.");
             return Err(Error::invalid(message).with_field("stage"));
         }
         Ok(())
@@ -163,7 +180,10 @@ impl Edits {
             (new.follow_up_on != old.follow_up_on, "set the follow-up date"),
             (new.source != old.source, "set the source"),
             (new.contacts != old.contacts, "change the contacts"),
-            (add_note(tx, call, job_id, self.note.as_deref().unwrap_or_default()).await?, "add a note"),
+            (
+                add_note(tx, call, job_id, self.note.as_deref().unwrap_or_default()).await?,
+                "add a note",
+            ),
         ];
         if new != old {
             let set = sql!(
@@ -179,7 +199,10 @@ impl Edits {
             );
             set.execute(tx).await?;
         }
-        Ok(changes.into_iter().filter_map(|(happened, change)| happened.then_some(change)).collect())
+        Ok(changes
+            .into_iter()
+            .filter_map(|(happened, change)| happened.then_some(change))
+            .collect())
     }
 
     fn applied_to(&self, old: Kept) -> Result<Kept> {
@@ -191,11 +214,17 @@ impl Edits {
         };
         let (applied_at, replied_at) =
             (moment(self.applied_on, old.applied_at), moment(self.replied_on, old.replied_at));
-        if applied_at.zip(replied_at).is_some_and(|(sent, back)| cards::day(back) < cards::day(sent)) {
-            return Err(Error::invalid("The reply would come before the application.").with_field("repliedOn"));
+        if applied_at
+            .zip(replied_at)
+            .is_some_and(|(sent, back)| cards::day(back) < cards::day(sent))
+        {
+            return Err(Error::invalid("The reply would come before the application.")
+                .with_field("repliedOn"));
         }
         let mut contacts: Vec<JobContact> = serde_json::from_str(&old.contacts)?;
-        contacts.retain(|one| !self.removed_contact.as_ref().is_some_and(|name| is_same_name(name, &one.name)));
+        contacts.retain(|one| {
+            !self.removed_contact.as_ref().is_some_and(|name| is_same_name(name, &one.name))
+        });
         for contact in &self.contacts {
             match contacts.iter_mut().find(|one| is_same_name(&one.name, &contact.name)) {
                 Some(known) => known.clone_from(contact),

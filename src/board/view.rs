@@ -143,7 +143,10 @@ impl Row {
         let was_applied = self.applied_at.is_some() || self.repeats_an_application;
         let flags = [
             (JobFlag::PostingWontSponsor, seeker.rights.ruled_out_by(&self.reading.0)),
-            (JobFlag::BelowMinFit, self.score.zip(floor).is_some_and(|(score, floor)| score < floor)),
+            (
+                JobFlag::BelowMinFit,
+                self.score.zip(floor).is_some_and(|(score, floor)| score < floor),
+            ),
             (JobFlag::PostingClosed, is_closed),
             (JobFlag::PostingStale, !is_closed && is_stale(self.last_seen_at, now)),
             (JobFlag::AlreadyApplied, was_applied && self.status() != Some(QueueStatus::Applied)),

@@ -22,7 +22,8 @@ pub async fn read(call: &Call, input: GetBoardInput) -> Result<GetBoardOutput> {
     }
     if export {
         let file = tracker::export::file(app, account_id).await?;
-        let downloads::Handover { url, path, expires_at } = downloads::hand_over(call, &file).await?;
+        let downloads::Handover { url, path, expires_at } =
+            downloads::hand_over(call, &file).await?;
         board.export = Some(BoardExport { url, path, expires_at: clock::iso(expires_at) });
     }
     Ok(board)

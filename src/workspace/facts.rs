@@ -31,7 +31,9 @@ pub async fn correct(call: &Call, input: CorrectProfileInput) -> Result<CorrectP
     let seeker = profile::load(&call.app, call.account_id()).await?.seeker;
     if let Some(unknown) = input.reset.iter().find(|name| !FIELDS.iter().any(|f| f.0 == *name)) {
         let fields = FIELDS.map(|(field, _)| field).join(", ");
-        return Err(Error::invalid(format!("`{unknown}` is not one of: {fields}.")).with_field("reset"));
+        return Err(
+            Error::invalid(format!("`{unknown}` is not one of: {fields}.")).with_field("reset")
+        );
     }
     if let Some(claim) = unsupported_claim(&input, &seeker) {
         return Err(Error::forbidden(format!(
@@ -52,7 +54,11 @@ pub async fn correct(call: &Call, input: CorrectProfileInput) -> Result<CorrectP
         edits.push((path.to_owned(), edit));
     }
     if !edits.is_empty() {
-        confirm::require(input.confirm, &format!("change the profile's {}", join_and(&changed)), 0)?;
+        confirm::require(
+            input.confirm,
+            &format!("change the profile's {}", join_and(&changed)),
+            0,
+        )?;
         corrections::correct(call, edits).await?;
     }
     let facts = profile::load(&call.app, call.account_id()).await?.seeker.facts;

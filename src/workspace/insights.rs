@@ -26,7 +26,8 @@ const MOST_WEEKS: i64 = 12;
 /// A rate of fewer applications is mostly chance.
 const FEW: i64 = 10;
 const UNKNOWN: &str = "unknown";
-const WAITS: [(&str, i64); 5] = [("0–3", 3), ("4–7", 7), ("8–14", 14), ("15–30", 30), ("31+", i64::MAX)];
+const WAITS: [(&str, i64); 5] =
+    [("0–3", 3), ("4–7", 7), ("8–14", 14), ("15–30", 30), ("31+", i64::MAX)];
 
 pub struct Period {
     pub from: Option<Date>,
@@ -77,14 +78,21 @@ pub async fn of(app: &App, account_id: &str, period: &Period) -> Result<Insights
     };
     let mut by_source = rates(&sent, |one| source(one.source.clone(), &one.origin));
     by_source.sort_by_key(|rate| Reverse(rate.applied));
-    let mut by_fit = rates(&sent, |one| fits.get(&one.job_id).map_or(UNKNOWN, |fit| fit.verdict.as_str()).to_owned());
-    by_fit.sort_by_key(|rate| Verdict::ALL.iter().take_while(|verdict| verdict.as_str() != rate.group).count());
+    let mut by_fit = rates(&sent, |one| {
+        fits.get(&one.job_id).map_or(UNKNOWN, |fit| fit.verdict.as_str()).to_owned()
+    });
+    by_fit.sort_by_key(|rate| {
+        Verdict::ALL.iter().take_while(|verdict| verdict.as_str() != rate.group).count()
+    });
     let mut waits: Vec<i64> = sent.iter().filter_map(Application::days_to_reply).collect();
     waits.sort_unstable();
     let notes = [
-        (1..FEW).contains(&funnel.applied).then(|| "With so few applications, rates say little.".to_owned()),
-        (undated > 0 && period.from.is_some())
-            .then(|| format!("This leaves out {} without a date.", counted(undated, "application"))),
+        (1..FEW)
+            .contains(&funnel.applied)
+            .then(|| "With so few applications, rates say little.".to_owned()),
+        (undated > 0 && period.from.is_some()).then(|| {
+            format!("This leaves out {} without a date.", counted(undated, "application"))
+        }),
         (sent.len() > MOST_ASSESSED)
             .then(|| format!("Fit and skills cover the latest {MOST_ASSESSED} applications.")),
     ];
@@ -125,11 +133,13 @@ async fn fits(app: &App, account_id: &str, sent: &[Application]) -> Result<HashM
     let ids: Vec<&String> = sent.iter().take(MOST_ASSESSED).map(|one| &one.job_id).collect();
     let text = "SELECT id, posting, reading FROM job JOIN job_posting ON job_id = id
         WHERE id IN (SELECT value FROM json_each($1))";
-    let jobs: Vec<(String, Json<Posting>, Json<Reading>)> = sql!(text, Json(ids)).all(&app.db).await?;
+    let jobs: Vec<(String, Json<Posting>, Json<Reading>)> =
+        sql!(text, Json(ids)).all(&app.db).await?;
     let assess = move || {
         let seeker = profile.seeker;
         let candidate = Candidate::new(&seeker.facts, &seeker.resume_text);
-        let described = jobs.into_iter().filter(|(_, posting, _)| !posting.0.description.is_empty());
+        let described =
+            jobs.into_iter().filter(|(_, posting, _)| !posting.0.description.is_empty());
         let fits = described.map(|(id, Json(posting), Json(reading))| {
             let role = Role::new(&posting.title, &posting.description, &reading);
             (id, fit::for_seeker(&candidate, &role, &seeker).fit)
@@ -167,7 +177,12 @@ fn rates(sent: &[Application], group: impl Fn(&Application) -> String) -> Vec<Re
         *applied += 1;
         *replied += i64::from(one.had_reply());
     }
-    let rate = |(group, (applied, replied))| ResponseRate { group, applied, replied, percent: (200 * replied / applied + 1) / 2 };
+    let rate = |(group, (applied, replied))| ResponseRate {
+        group,
+        applied,
+        replied,
+        percent: (200 * replied / applied + 1) / 2,
+    };
     groups.into_iter().map(rate).collect()
 }
 
@@ -186,16 +201,22 @@ fn spread(waits: &[i64]) -> Vec<Tally> {
 
 fn weeks(sent: &[Application], period: &Period) -> Vec<Tally> {
     let monday = |day: Date| day.saturating_sub(day.weekday().to_monday_zero_offset().days());
-    let sent_in: Vec<Date> = sent.iter().filter_map(|one| one.applied_at).map(clock::date).map(monday).collect();
+    let sent_in: Vec<Date> =
+        sent.iter().filter_map(|one| one.applied_at).map(clock::date).map(monday).collect();
     let mondays = (0..MOST_WEEKS).rev().map(|back| monday(period.to).saturating_sub(back.weeks()));
-    let tally = |week: Date| Tally { name: week.to_string(), count: sent_in.iter().filter(|&&one| one == week).count() as i64 };
+    let tally = |week: Date| Tally {
+        name: week.to_string(),
+        count: sent_in.iter().filter(|&&one| one == week).count() as i64,
+    };
     mondays.filter(|week| Some(*week) >= period.from.map(monday)).map(tally).collect()
 }
 
 fn missing_skills<'a>(fits: impl Iterator<Item = &'a Fit>) -> Vec<Tally> {
     let mut counts: BTreeMap<&String, i64> = BTreeMap::new();
-    fits.flat_map(|fit| &fit.keywords_missing).for_each(|skill| *counts.entry(skill).or_default() += 1);
-    let mut skills: Vec<Tally> = counts.into_iter().map(|(name, count)| Tally { name: name.clone(), count }).collect();
+    fits.flat_map(|fit| &fit.keywords_missing)
+        .for_each(|skill| *counts.entry(skill).or_default() += 1);
+    let mut skills: Vec<Tally> =
+        counts.into_iter().map(|(name, count)| Tally { name: name.clone(), count }).collect();
     skills.sort_by_key(|skill| Reverse(skill.count));
     skills.truncate(MOST_SKILLS);
     skills

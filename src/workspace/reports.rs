@@ -8,8 +8,8 @@ use crate::context::{App, Call, confirm};
 use crate::error::{Error, Result};
 use crate::profile::preferences;
 use crate::protocol::{
-    ActivityKind, Actor, GetInsightsInput, GetInsightsOutput, Insights, ReportInfo, SaveReportInput,
-    SaveReportOutput, Usage,
+    ActivityKind, Actor, GetInsightsInput, GetInsightsOutput, Insights, ReportInfo,
+    SaveReportInput, SaveReportOutput, Usage,
 };
 use crate::store::{Executor, Json, sql};
 use crate::text::{is_same_name, squeeze};
@@ -18,9 +18,20 @@ use crate::{credits, crypto};
 const MOST_REPORTS: usize = 200;
 const USAGE_PERIOD: Millis = 30 * DAY;
 
-pub async fn read(app: &App, account_id: &str, input: &GetInsightsInput) -> Result<GetInsightsOutput> {
+pub async fn read(
+    app: &App,
+    account_id: &str,
+    input: &GetInsightsInput,
+) -> Result<GetInsightsOutput> {
     let insights = match &input.report_id {
-        None => insights::of(app, account_id, &Period::of(app, input.from.as_deref(), input.to.as_deref())?).await?,
+        None => {
+            insights::of(
+                app,
+                account_id,
+                &Period::of(app, input.from.as_deref(), input.to.as_deref())?,
+            )
+            .await?
+        }
         Some(id) => {
             let text = "SELECT insights FROM saved_report WHERE account_id = $1 AND id = $2";
             let saved = sql!(text, account_id, id).column::<Json<Insights>>(&app.db).await?;
@@ -34,14 +45,17 @@ pub async fn read(app: &App, account_id: &str, input: &GetInsightsInput) -> Resu
 pub async fn save(call: &Call, input: SaveReportInput) -> Result<SaveReportOutput> {
     let (app, account_id, name) = (&call.app, call.account_id(), squeeze(&input.name));
     let period = Period::of(app, input.from.as_deref(), input.to.as_deref())?;
-    let insights = if input.remove { None } else { Some(insights::of(app, account_id, &period).await?) };
+    let insights =
+        if input.remove { None } else { Some(insights::of(app, account_id, &period).await?) };
     let mut tx = call.begin().await?;
     let saved = all((&mut tx).into(), account_id).await?;
     let old = saved.iter().find(|report| is_same_name(&report.name, &name));
     let (verb, summary) = match (old, input.remove) {
         (None, true) => return Err(no_such_report()),
         (None, false) if saved.len() >= MOST_REPORTS => {
-            return Err(Error::forbidden(format!("There are {MOST_REPORTS} reports. Remove one first.")));
+            return Err(Error::forbidden(format!(
+                "There are {MOST_REPORTS} reports. Remove one first."
+            )));
         }
         (None, false) => ("save", "Saved a report"),
         (Some(_), false) => ("replace", "Replaced a report"),
@@ -60,9 +74,13 @@ pub async fn save(call: &Call, input: SaveReportInput) -> Result<SaveReportOutpu
 }
 
 async fn all(on: Executor<'_>, account_id: &str) -> Result<Vec<ReportInfo>> {
-    let text = "SELECT id, name, saved_at FROM saved_report WHERE account_id = $1 ORDER BY saved_at DESC";
+    let text =
+        "SELECT id, name, saved_at FROM saved_report WHERE account_id = $1 ORDER BY saved_at DESC";
     let rows: Vec<(String, String, Millis)> = sql!(text, account_id).all(on).await?;
-    Ok(rows.into_iter().map(|(id, name, at)| ReportInfo { id, name, saved_at: clock::iso(at) }).collect())
+    Ok(rows
+        .into_iter()
+        .map(|(id, name, at)| ReportInfo { id, name, saved_at: clock::iso(at) })
+        .collect())
 }
 
 async fn usage(app: &App, account_id: &str) -> Result<Usage> {

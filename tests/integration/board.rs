@@ -16,7 +16,8 @@ fn elsewhere(company: &str) -> Value {
 }
 
 async fn first_job(site: &Site, agent: &Agent) -> Value {
-    site.import(&[posting("a", json!({ "description": "Requirements\n- Python\n- Haskell" }))]).await;
+    site.import(&[posting("a", json!({ "description": "Requirements\n- Python\n- Haskell" }))])
+        .await;
     agent.call("search_jobs", json!({})).await["results"][0]["id"].take()
 }
 
@@ -58,7 +59,9 @@ async fn no_move_gets_an_agent_round_the_daily_limit() {
     let agent = site.seeker().await;
     let job = first_job(&site, &agent).await;
     agent.call("update_preferences", json!({ "dailyLimit": 1 })).await;
-    let sent = track(&agent, json!({ "elsewhere": elsewhere("Quillon"), "appliedOn": "2020-01-01" })).await;
+    let sent =
+        track(&agent, json!({ "elsewhere": elsewhere("Quillon"), "appliedOn": "2020-01-01" }))
+            .await;
     track(&agent, json!({ "jobId": sent["id"], "stage": "interview" })).await;
     track(&agent, json!({ "jobId": sent["id"], "remove": true })).await;
     let old = "company,title,status,date applied\nFennel,Analyst,rejected,2020-01-01";
@@ -71,7 +74,10 @@ async fn no_move_gets_an_agent_round_the_daily_limit() {
         assert_eq!(agent.refusal(tool, arguments).await["code"], "limit_exhausted");
     }
     let owner = site.signed_in(&[]).await;
-    assert_eq!(owner.post("/api/tracker", json!({ "csv": old, "confirm": true })).await.status(), 200);
+    assert_eq!(
+        owner.post("/api/tracker", json!({ "csv": old, "confirm": true })).await.status(),
+        200
+    );
     assert_eq!(agent.call("list_queue", json!({})).await["counts"]["applied"], 1);
 }
 
@@ -79,7 +85,8 @@ async fn no_move_gets_an_agent_round_the_daily_limit() {
 async fn a_job_keeps_its_history_contacts_lists_and_follow_up_for_its_owner_alone() {
     let site = Site::start().await;
     let agent = site.seeker().await;
-    let tomorrow = (jiff::Timestamp::now() + Duration::from_secs(36 * 3600)).strftime("%F").to_string();
+    let tomorrow =
+        (jiff::Timestamp::now() + Duration::from_secs(36 * 3600)).strftime("%F").to_string();
     let edits = json!({
         "elsewhere": elsewhere("Zürich <Re>"),
         "note": "Met at a fair",
@@ -88,12 +95,18 @@ async fn a_job_keeps_its_history_contacts_lists_and_follow_up_for_its_owner_alon
     });
     let job = track(&agent, edits.clone()).await;
     assert_eq!(track(&agent, edits).await, job, "a retry adds nothing");
-    assert_includes(&job, &json!({ "history": [{ "note": "Met at a fair" }, { "stage": "applied" }] }));
+    assert_includes(
+        &job,
+        &json!({ "history": [{ "note": "Met at a fair" }, { "stage": "applied" }] }),
+    );
     assert!(!agent.call("get_activity", json!({})).await.to_string().contains("Noor"));
     agent.call("update_list", json!({ "name": "Best", "add": [job["id"]], "confirm": true })).await;
     agent.call("update_list", json!({ "name": "best", "rename": "Top", "confirm": true })).await;
     let listed = agent.call("get_board", json!({ "list": "top", "q": "zurich" })).await;
-    assert_includes(&listed, &json!({ "total": 1, "dueFollowUps": 0, "lists": [{ "name": "Top", "jobs": 1 }] }));
+    assert_includes(
+        &listed,
+        &json!({ "total": 1, "dueFollowUps": 0, "lists": [{ "name": "Top", "jobs": 1 }] }),
+    );
 
     site.advance(Duration::from_secs(48 * 3600));
     assert_eq!(agent.call("agent_briefing", json!({})).await["dueFollowUps"], 1);
@@ -101,7 +114,10 @@ async fn a_job_keeps_its_history_contacts_lists_and_follow_up_for_its_owner_alon
     assert_eq!(agent.call("get_board", json!({ "due": true })).await["total"], 0);
 
     let stranger = site.agent(&["--user", "other@example.com"]).await;
-    assert_eq!(stranger.refusal("get_board", json!({ "jobId": job["id"] })).await["code"], "not_found");
+    assert_eq!(
+        stranger.refusal("get_board", json!({ "jobId": job["id"] })).await["code"],
+        "not_found"
+    );
     assert_eq!(stranger.call("search_jobs", json!({})).await["total"], 0);
     for page in ["/matches", "/board", "/board?q=re", "/insights"] {
         assert!(!site.stranger().page(page).await.contains("Zürich"));
@@ -123,10 +139,14 @@ async fn insights_count_a_period_and_a_report_keeps_them() {
         track(&agent, json!({ "jobId": job, "stage": stage })).await;
     }
     let all = agent.call("get_insights", json!({})).await["insights"].take();
-    assert_eq!(all["funnel"], json!({ "applied": 5, "replied": 3, "screening": 2, "interview": 2, "offer": 1 }));
-    assert_eq!(all["missingSkills"], json!([{ "name": "Haskell", "count": 1 }]));
+    assert_eq!(
+        all["funnel"],
+        json!({ "applied": 5, "replied": 3, "screening": 2, "interview": 2, "offer": 1 })
+    );
+    assert_eq!(all["missingSkills"], json!([{ "name": "haskell", "count": 1 }]));
 
-    let march = json!({ "name": "March", "from": "2025-03-01", "to": "2025-03-31", "confirm": true });
+    let march =
+        json!({ "name": "March", "from": "2025-03-01", "to": "2025-03-31", "confirm": true });
     let saved = agent.call("save_report", march).await;
     let expected = json!({
         "bySource": [{ "group": "linkedin", "applied": 2, "percent": 50 }, { "group": "referral", "percent": 100 }],
@@ -145,8 +165,16 @@ async fn an_agent_corrects_facts_but_plants_no_claim_and_no_right() {
     let site = Site::start().await;
     let agent = site.seeker().await;
     let before = agent.call("get_profile", json!({})).await;
-    agent.call("correct_profile", json!({ "location": "Lisbon", "skills": ["python"], "confirm": true })).await;
-    assert_includes(&agent.call("get_profile", json!({})).await, &json!({ "location": "Lisbon", "skills": ["python"] }));
+    agent
+        .call(
+            "correct_profile",
+            json!({ "location": "Lisbon", "skills": ["python"], "confirm": true }),
+        )
+        .await;
+    assert_includes(
+        &agent.call("get_profile", json!({})).await,
+        &json!({ "location": "Lisbon", "skills": ["python"] }),
+    );
     for (mut arguments, code) in [
         (json!({ "skills": ["Python", "Haskell"] }), "forbidden"),
         (json!({ "experience": { "index": 0, "title": "Director of Engineering" } }), "forbidden"),
@@ -156,6 +184,8 @@ async fn an_agent_corrects_facts_but_plants_no_claim_and_no_right() {
         arguments["confirm"] = true.into();
         assert_eq!(agent.refusal("correct_profile", arguments).await["code"], code);
     }
-    agent.call("correct_profile", json!({ "reset": ["location", "skills"], "confirm": true })).await;
+    agent
+        .call("correct_profile", json!({ "reset": ["location", "skills"], "confirm": true }))
+        .await;
     assert_eq!(agent.call("get_profile", json!({})).await, before);
 }

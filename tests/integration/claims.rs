@@ -9,10 +9,13 @@ use crate::harness::{Agent, Site, assert_includes, posting};
 
 /// A daily limit, and the arguments that claim each of `count` queued jobs.
 async fn queue(site: &Site, agent: &Agent, limit: i64, count: usize) -> Vec<Value> {
-    site.import(&(0..count).map(|id| posting(&id.to_string(), json!({}))).collect::<Vec<_>>()).await;
+    site.import(&(0..count).map(|id| posting(&id.to_string(), json!({}))).collect::<Vec<_>>())
+        .await;
     agent.call("update_preferences", json!({ "dailyLimit": limit })).await;
     let mut claims = Vec::new();
-    for job in agent.call("search_jobs", json!({ "limit": 50 })).await["results"].as_array().unwrap() {
+    for job in
+        agent.call("search_jobs", json!({ "limit": 50 })).await["results"].as_array().unwrap()
+    {
         agent.call("add_to_queue", json!({ "jobId": job["id"] })).await;
         claims.push(json!({ "jobId": job["id"], "confirm": true }));
     }
@@ -31,15 +34,25 @@ async fn racing_agents_get_each_job_once_and_no_more_places_than_the_limit() {
         agents.push(site.agent(&[]).await);
     }
     let jobs = queue(&site, &agents[0], 3, 5).await;
-    let pairs: Vec<_> = jobs.iter().flat_map(|job| agents.iter().map(move |agent| (agent, job))).collect();
-    let outcomes = join_all(pairs.iter().map(|(agent, job)| agent.try_call("claim_job", (*job).clone()))).await;
+    let pairs: Vec<_> =
+        jobs.iter().flat_map(|job| agents.iter().map(move |agent| (agent, job))).collect();
+    let outcomes =
+        join_all(pairs.iter().map(|(agent, job)| agent.try_call("claim_job", (*job).clone())))
+            .await;
     for refusal in outcomes.iter().filter_map(|outcome| outcome.as_ref().err()) {
-        assert!(["job_claimed", "limit_exhausted"].contains(&refusal["code"].as_str().unwrap()), "{refusal}");
+        assert!(
+            ["job_claimed", "limit_exhausted"].contains(&refusal["code"].as_str().unwrap()),
+            "{refusal}"
+        );
     }
-    let winners: Vec<_> = pairs.iter().zip(&outcomes).filter(|(_, outcome)| outcome.is_ok()).collect();
+    let winners: Vec<_> =
+        pairs.iter().zip(&outcomes).filter(|(_, outcome)| outcome.is_ok()).collect();
     assert_eq!(winners.len(), 3);
     for ((agent, job), _) in winners {
-        assert_eq!(agent.call("report_application", report(job, "applied")).await["alreadyReported"], false);
+        assert_eq!(
+            agent.call("report_application", report(job, "applied")).await["alreadyReported"],
+            false
+        );
     }
 }
 
@@ -52,7 +65,10 @@ async fn a_claim_holds_its_job_and_its_place_until_it_lapses() {
     assert_includes(&claimed["allowance"], &json!({ "used": 0, "claimed": 1, "remaining": 1 }));
 
     let briefing = other.call("agent_briefing", json!({})).await;
-    assert_includes(&briefing, &json!({ "limits": { "remaining": 0 }, "queue": { "next": [{ "id": jobs[1]["jobId"] }] } }));
+    assert_includes(
+        &briefing,
+        &json!({ "limits": { "remaining": 0 }, "queue": { "next": [{ "id": jobs[1]["jobId"] }] } }),
+    );
     assert_eq!(other.call("list_queue", json!({})).await["items"][0]["claim"]["by"], "Laptop");
     let job = json!({ "jobId": jobs[0]["jobId"] });
     for (tool, arguments) in [
@@ -64,7 +80,10 @@ async fn a_claim_holds_its_job_and_its_place_until_it_lapses() {
         assert_eq!(other.refusal(tool, arguments).await["code"], "job_claimed", "{tool}");
     }
     for agent in [&holder, &other] {
-        assert_eq!(agent.refusal("report_application", report(&jobs[1], "applied")).await["code"], "limit_exhausted");
+        assert_eq!(
+            agent.refusal("report_application", report(&jobs[1], "applied")).await["code"],
+            "limit_exhausted"
+        );
     }
 
     site.advance(Duration::from_secs(31 * 60));

@@ -33,18 +33,30 @@ async fn each_connection_is_told_of_a_match_once_and_a_one_off_search_leaves_non
     let (agent, reader) = (site.seeker().await, site.agent(&["--read-only"]).await);
     site.import(&[posting("a", json!({}))]).await;
     agent.call("search_jobs", json!({ "q": "python" })).await;
-    assert_includes(&agent.call("get_matches", json!({})).await, &json!({ "total": 0, "searches": [] }));
+    assert_includes(
+        &agent.call("get_matches", json!({})).await,
+        &json!({ "total": 0, "searches": [] }),
+    );
 
     search_for(&agent, "python").await;
     assert_eq!(titles(&agent, json!({})).await, ["Backend Engineer a"]);
-    let weaker = json!({ "description": "Requirements\n- Python\n- Haskell\n- COBOL\n- FPGA design" });
-    site.import(&[posting("b", json!({})), posting("c", weaker), posting("d", json!({ "description": "Nursing" }))]).await;
-    eventually(&site, "SELECT 'found' FROM job_match HAVING count(*) = 3").await;
+    let weaker =
+        json!({ "description": "Requirements\n- Python\n- Haskell\n- COBOL\n- FPGA design" });
+    site.import(&[
+        posting("b", json!({})),
+        posting("c", weaker),
+        posting("d", json!({ "description": "Nursing" })),
+    ])
+    .await;
+    eventually(&site, "SELECT job_id FROM job_match LIMIT 1 OFFSET 2").await;
     assert_eq!(agent.call("agent_briefing", json!({})).await["newMatches"], 2);
 
     let first = agent.call("get_matches", json!({ "limit": 1 })).await;
     assert_includes(&first, &json!({ "total": 2, "matches": [{ "title": "Backend Engineer b" }] }));
-    assert_eq!(titles(&agent, json!({ "cursor": first["nextCursor"] })).await, ["Backend Engineer c"]);
+    assert_eq!(
+        titles(&agent, json!({ "cursor": first["nextCursor"] })).await,
+        ["Backend Engineer c"]
+    );
     assert!(titles(&agent, json!({})).await.is_empty());
     assert_eq!(titles(&reader, json!({ "search": "PYTHON" })).await.len(), 3);
     let fit = agent.call("check_fit", json!({ "jobId": first["matches"][0]["id"] })).await;
@@ -59,14 +71,21 @@ async fn a_dismissed_role_stays_away_when_it_is_posted_again() {
     search_for(&agent, "python").await;
     let found = agent.call("get_matches", json!({})).await["matches"].take();
     let (unwanted, wanted) = (&found[0], &found[1]);
-    let review = json!({ "dismiss": [unwanted["id"]], "shortlist": [wanted["id"]], "confirm": true });
+    let review =
+        json!({ "dismiss": [unwanted["id"]], "shortlist": [wanted["id"]], "confirm": true });
     agent.call("review_matches", review).await;
 
     let repost = json!({ "title": unwanted["title"], "description": "Python, once more" });
     site.import(&[posting("again", repost)]).await;
     assert!(titles(&agent, json!({ "view": "all" })).await.is_empty());
-    assert_eq!(json!(titles(&agent, json!({ "view": "shortlist" })).await), json!([wanted["title"]]));
-    assert_eq!(json!(titles(&agent, json!({ "view": "dismissed" })).await), json!([unwanted["title"]]));
+    assert_eq!(
+        json!(titles(&agent, json!({ "view": "shortlist" })).await),
+        json!([wanted["title"]])
+    );
+    assert_eq!(
+        json!(titles(&agent, json!({ "view": "dismissed" })).await),
+        json!([unwanted["title"]])
+    );
     agent.call("review_matches", json!({ "restore": [unwanted["id"]], "confirm": true })).await;
     assert_eq!(json!(titles(&agent, json!({ "view": "all" })).await[0]), unwanted["title"]);
 }
@@ -75,8 +94,15 @@ async fn a_dismissed_role_stays_away_when_it_is_posted_again() {
 async fn the_rubric_ranks_and_rules_out_and_no_agent_reads_it() {
     let site = Site::start().await;
     let (agent, owner) = (site.seeker().await, site.signed_in(&[]).await);
-    let saying = |id, text| posting(id, json!({ "description": format!("Requirements\n- Python\n\nAbout us\n{text}") }));
-    site.import(&[saying("a", "We allow sabbaticals."), saying("b", "We are kind."), saying("c", "We run casinos.")]).await;
+    let saying = |id, text| {
+        posting(id, json!({ "description": format!("Requirements\n- Python\n\nAbout us\n{text}") }))
+    };
+    site.import(&[
+        saying("a", "We allow sabbaticals."),
+        saying("b", "We are kind."),
+        saying("c", "We run casinos."),
+    ])
+    .await;
     search_for(&agent, "python").await;
     assert_eq!(titles(&agent, json!({})).await.len(), 3);
 
@@ -89,7 +115,10 @@ async fn the_rubric_ranks_and_rules_out_and_no_agent_reads_it() {
         let wish = json!({ "stance": stance, "subject": subject, "value": value, "weight": 5 });
         assert_eq!(owner.post("/api/rubric", wish).await.status(), status);
     }
-    assert_eq!(titles(&agent, json!({ "view": "all" })).await, ["Backend Engineer a", "Backend Engineer b"]);
+    assert_eq!(
+        titles(&agent, json!({ "view": "all" })).await,
+        ["Backend Engineer a", "Backend Engineer b"]
+    );
     assert!(titles(&agent, json!({})).await.is_empty(), "ranking again makes nothing new");
     assert_eq!(agent.call("search_jobs", json!({ "q": "python" })).await["total"], 3);
     assert!(owner.page("/matches").await.contains("sabbaticals"));
@@ -102,7 +131,8 @@ async fn the_rubric_ranks_and_rules_out_and_no_agent_reads_it() {
         assert!(!agent.call(tool, arguments).await.to_string().contains("sabbatical"), "{tool}");
     }
     let wish = json!({ "stance": "prefer", "subject": "remote", "weight": 1 });
-    let by_token = crate::harness::http().post(site.url("/api/rubric")).bearer_auth(agent.secret.unwrap());
+    let by_token =
+        crate::harness::http().post(site.url("/api/rubric")).bearer_auth(agent.secret.unwrap());
     assert_eq!(by_token.json(&wish).send().await.unwrap().status(), 403);
 }
 

@@ -35,7 +35,9 @@ async fn a_tracker_as_people_keep_it_loses_nothing_and_imports_once() {
     let imported = import(&agent, tracker).await;
     assert_eq!(imported["stages"], json!({ "applied": 1, "rejected": 1, "screening": 1 }));
     let problems = imported["problems"].as_array().unwrap().iter();
-    assert!(problems.map(|problem| &problem.as_str().unwrap()[..5]).eq(["row 6", "row 7", "row 8"]));
+    assert!(
+        problems.map(|problem| &problem.as_str().unwrap()[..5]).eq(["row 6", "row 7", "row 8"])
+    );
     let expected = json!({
         "title": "Backend Engineer a",
         "appliedOn": "2025-04-03",
@@ -51,7 +53,8 @@ async fn a_tracker_as_people_keep_it_loses_nothing_and_imports_once() {
 async fn a_date_with_two_meanings_is_never_guessed() {
     let site = Site::start().await;
     let agent = site.agent(&[]).await;
-    let mut arguments = json!({ "csv": "company,role,applied\nFennel,Analyst,03/04/2025", "confirm": true });
+    let mut arguments =
+        json!({ "csv": "company,role,applied\nFennel,Analyst,03/04/2025", "confirm": true });
     assert_eq!(agent.refusal("import_tracker", arguments.clone()).await["field"], "dateOrder");
     arguments["dateOrder"] = "month_first".into();
     agent.call("import_tracker", arguments).await;
@@ -73,7 +76,8 @@ async fn a_workbook_gives_its_dates_links_and_every_sheet() {
 #[tokio::test]
 async fn an_export_has_no_formula_and_imports_to_the_same_board() {
     let site = Site::start().await;
-    let (agent, other) = (site.agent(&[]).await, site.agent(&["--user", "other@example.com"]).await);
+    let (agent, other) =
+        (site.agent(&[]).await, site.agent(&["--user", "other@example.com"]).await);
     let job = json!({
         "elsewhere": { "company": "=1+1", "title": "@Zoë, \"lead\"", "location": "+Köln" },
         "note": "-2+3\n=4",
@@ -85,7 +89,10 @@ async fn an_export_has_no_formula_and_imports_to_the_same_board() {
     let file = export(&agent).await;
     let row = csv::Reader::from_reader(file.as_bytes()).into_records().next().unwrap().unwrap();
     assert_eq!(&row[0], "'=1+1");
-    assert!(row.iter().flat_map(str::lines).all(|line| !line.starts_with(['=', '+', '-', '@'])), "{file}");
+    assert!(
+        row.iter().flat_map(str::lines).all(|line| !line.starts_with(['=', '+', '-', '@'])),
+        "{file}"
+    );
     import(&other, &file).await;
     assert_eq!(export(&other).await, file);
 }

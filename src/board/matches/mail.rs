@@ -29,7 +29,9 @@ pub(super) async fn address(app: &App, account_id: &str) -> Result<Option<String
 async fn send(app: App, account_id: String) -> Result<Next> {
     let (app, account_id) = (&app, account_id.as_str());
     let is_wanted = settings::load(&app.db, account_id).await?.daily_mail;
-    let Some(to) = address(app, account_id).await?.filter(|_| is_wanted) else { return Ok(Next::Done) };
+    let Some(to) = address(app, account_id).await?.filter(|_| is_wanted) else {
+        return Ok(Next::Done);
+    };
     let profile = profile::load(app, account_id).await?;
     let found_through = run::catch_up(app, account_id, &profile).await?;
     let cursor = Cursor::resume(app, account_id, VIEWER, None).await?;
@@ -45,7 +47,10 @@ async fn send(app: App, account_id: String) -> Result<Next> {
     };
     let matches = new.matches.iter().map(|(job, _)| entry(app, job, "jobs"));
     section(format!("New matches: {}", new.total), matches.collect());
-    section(format!("Follow-ups due: {due_count}"), due.iter().map(|job| entry(app, job, "board")).collect());
+    section(
+        format!("Follow-ups due: {due_count}"),
+        due.iter().map(|job| entry(app, job, "board")).collect(),
+    );
     if !headings.is_empty() {
         text += &format!("See everything, or turn this mail off: {}\n", app.url("/matches"));
         mail::send(app, Mail { to, subject: headings.join(". "), text }).await?;

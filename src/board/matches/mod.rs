@@ -73,8 +73,13 @@ pub async fn look(call: &Call, input: GetMatchesInput) -> Result<GetMatchesOutpu
     });
     let search = search.transpose()?;
     let cursor = Cursor::resume(app, account_id, viewer, input.cursor.as_deref()).await?;
-    let listing = list(app, account_id, &profile, (input.view, search), cursor, input.limit).await?;
-    if input.view == MatchView::New && search.is_none() && input.cursor.is_none() && listing.total > 0 {
+    let listing =
+        list(app, account_id, &profile, (input.view, search), cursor, input.limit).await?;
+    if input.view == MatchView::New
+        && search.is_none()
+        && input.cursor.is_none()
+        && listing.total > 0
+    {
         mark_seen(app, account_id, viewer, found_through).await?;
     }
     let hint = match (input.view, listing.total) {
@@ -118,7 +123,8 @@ pub async fn list(
     let mut rows: Vec<Row> = query.with_text(text).all(&app.db).await?;
     let has_more = rows.len() as i64 > limit;
     rows.truncate(limit as usize);
-    let next = rows.last().filter(|_| has_more).map(|last| format!("{}-{}", cursor.since, last.place));
+    let next =
+        rows.last().filter(|_| has_more).map(|last| format!("{}-{}", cursor.since, last.place));
     let is_undecided = matches!(view, MatchView::New | MatchView::All);
     let matches = rows.into_iter().map(|row| {
         let found = Match {
@@ -152,7 +158,12 @@ pub async fn count_new(app: &App, account_id: &str, viewer: &str) -> Result<i64>
 }
 
 /// The tables and the condition of a view.
-fn chosen(query: &mut Query, view: MatchView, search: Option<&str>, since: Millis) -> (String, String) {
+fn chosen(
+    query: &mut Query,
+    view: MatchView,
+    search: Option<&str>,
+    since: Millis,
+) -> (String, String) {
     let decided = |table| format!("{table} AS own JOIN job ON job.id = own.job_id {JOIN_MATCH}");
     let found = "job_match AS own JOIN job ON job.id = own.job_id".to_owned();
     let (tables, mut condition) = match view {
@@ -162,7 +173,8 @@ fn chosen(query: &mut Query, view: MatchView, search: Option<&str>, since: Milli
         MatchView::Dismissed => (decided("dismissal"), "TRUE".to_owned()),
     };
     if let Some(name) = search {
-        condition += &format!(" AND {} IN (SELECT value FROM json_each(searches))", query.param(name));
+        condition +=
+            &format!(" AND {} IN (SELECT value FROM json_each(searches))", query.param(name));
     }
     (tables, format!("own.account_id = $1 AND {condition}"))
 }
@@ -175,7 +187,12 @@ async fn mark_seen(app: &App, account_id: &str, viewer: &str, through: Millis) -
 
 impl Cursor {
     /// Where a listing's `next` left off, or else the top, from the viewer's bookmark.
-    pub async fn resume(app: &App, account_id: &str, viewer: &str, next: Option<&str>) -> Result<Self> {
+    pub async fn resume(
+        app: &App,
+        account_id: &str,
+        viewer: &str,
+        next: Option<&str>,
+    ) -> Result<Self> {
         if let Some(next) = next {
             return next.parse();
         }
@@ -190,7 +207,12 @@ impl FromStr for Cursor {
 
     fn from_str(text: &str) -> Result<Self> {
         let parts = text.split_once('-');
-        let cursor = parts.and_then(|(since, below)| Some(Self { since: since.parse().ok()?, below: below.parse().ok()? }));
-        cursor.ok_or_else(|| Error::invalid("Pass a page's nextCursor as it is, or leave it out.").with_field("cursor"))
+        let cursor = parts.and_then(|(since, below)| {
+            Some(Self { since: since.parse().ok()?, below: below.parse().ok()? })
+        });
+        cursor.ok_or_else(|| {
+            Error::invalid("Pass a page's nextCursor as it is, or leave it out.")
+                .with_field("cursor")
+        })
     }
 }

@@ -12,7 +12,8 @@ use crate::text::{counted, join_and};
 pub async fn review(call: &Call, input: ReviewMatchesInput) -> Result<ReviewMatchesOutput> {
     let account_id = call.account_id();
     let shortlist = find_all(call, &input.shortlist).await?;
-    let (dismiss, restore) = (find_all(call, &input.dismiss).await?, find_all(call, &input.restore).await?);
+    let (dismiss, restore) =
+        (find_all(call, &input.dismiss).await?, find_all(call, &input.restore).await?);
     if shortlist.is_empty() && dismiss.is_empty() && restore.is_empty() {
         return Err(Error::invalid("Give job ids in `shortlist`, `dismiss` or `restore`."));
     }
@@ -38,13 +39,16 @@ pub async fn review(call: &Call, input: ReviewMatchesInput) -> Result<ReviewMatc
         let is_new = sql!(text, account_id, &job.id).execute(&mut tx).await? > 0;
         done.dismissed += i64::from(unsave(&mut tx, call, &job.id).await? || is_new);
     }
-    let counts = [("short-list", done.shortlisted), ("dismiss", done.dismissed), ("restore", done.restored)];
+    let counts =
+        [("short-list", done.shortlisted), ("dismiss", done.dismissed), ("restore", done.restored)];
     let effects = counts.into_iter().filter(|(_, count)| *count > 0);
-    let effects: Vec<String> = effects.map(|(verb, count)| format!("{verb} {}", counted(count, "job"))).collect();
+    let effects: Vec<String> =
+        effects.map(|(verb, count)| format!("{verb} {}", counted(count, "job"))).collect();
     if !effects.is_empty() {
         let effects = join_and(&effects);
         confirm::require(input.confirm, &effects, 0)?;
-        call.commit(tx, Change::new(ActivityKind::Matches, format!("Reviewed matches: {effects}"))).await?;
+        call.commit(tx, Change::new(ActivityKind::Matches, format!("Reviewed matches: {effects}")))
+            .await?;
     }
     Ok(done)
 }

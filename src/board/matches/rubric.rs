@@ -133,11 +133,13 @@ impl Test {
             Subject::Remote | Subject::Sponsorship => Some(Self::Fact),
             Subject::Pay => {
                 let (amount, currency) = wish.value.trim().rsplit_once(' ')?;
-                let is_code = currency.len() == 3 && currency.bytes().all(|c| c.is_ascii_alphabetic());
+                let is_code =
+                    currency.len() == 3 && currency.bytes().all(|c| c.is_ascii_alphabetic());
                 is_code.then_some(Self::Pay(parse_amount(amount).ok()?, currency.to_uppercase()))
             }
             _ => {
-                let phrases: Vec<_> = wish.value.split(',').map(spaced).filter(|p| p.len() > 1).collect();
+                let phrases: Vec<_> =
+                    wish.value.split(',').map(spaced).filter(|p| p.len() > 1).collect();
                 (!phrases.is_empty()).then_some(Self::Phrases(phrases))
             }
         }

@@ -11,8 +11,8 @@ use super::searches;
 use super::settings::{self, MatchSettings};
 use crate::board::advice::{self, Kind};
 use crate::board::filters;
-use crate::catalog::search::{Filter, Page, sort_keys};
 use crate::catalog;
+use crate::catalog::search::{Filter, Page, sort_keys};
 use crate::clock::Millis;
 use crate::context::App;
 use crate::crypto::fingerprint;
@@ -53,7 +53,9 @@ async fn match_everyone(app: App) -> Result<Next> {
     let mut postings = Postings::default();
     for account_id in sql!(text).column::<String>(&app.db).await? {
         // One account's fault must not hold up the rest. Its next look tries again.
-        let matching = async { run(&app, &account_id, &profile::load(&app, &account_id).await?, &mut postings).await };
+        let matching = async {
+            run(&app, &account_id, &profile::load(&app, &account_id).await?, &mut postings).await
+        };
         if let Err(error) = matching.await {
             tracing::error!(account_id, "cannot run the saved searches: {error}");
         }
@@ -66,12 +68,18 @@ pub async fn catch_up(app: &App, account_id: &str, profile: &StoredProfile) -> R
     run(app, account_id, profile, &mut Postings::default()).await
 }
 
-async fn run(app: &App, account_id: &str, profile: &StoredProfile, postings: &mut Postings) -> Result<Millis> {
+async fn run(
+    app: &App,
+    account_id: &str,
+    profile: &StoredProfile,
+    postings: &mut Postings,
+) -> Result<Millis> {
     let before = settings::load(&app.db, account_id).await?;
     let saved = searches::all(&app.db, account_id).await?;
     let (counter,): (i64,) = sql!("SELECT last FROM job_counter").one(&app.db).await?;
     let hides = profile.seeker.preferences.hide_no_sponsor;
-    let stamp = fingerprint(&(advice::seeker_stamp(Kind::Fit, profile), hides, &saved, &before.rubric.0));
+    let stamp =
+        fingerprint(&(advice::seeker_stamp(Kind::Fit, profile), hides, &saved, &before.rubric.0));
     let is_afresh = stamp != before.stamp;
     let never_searched = saved.is_empty() && before.stamp.is_empty();
     if never_searched || (!is_afresh && counter == before.matched_through) {
@@ -89,7 +97,8 @@ async fn run(app: &App, account_id: &str, profile: &StoredProfile, postings: &mu
         }
     }
     let keys: Vec<i64> = leads.keys().copied().collect();
-    let best = best(postings.score(&app.db, profile, &before.rubric.0, &keys).await?, &leads, &saved);
+    let best =
+        best(postings.score(&app.db, profile, &before.rubric.0, &keys).await?, &leads, &saved);
 
     let mut tx = app.db.begin_for(account_id).await?;
     let MatchSettings { last_run_at, .. } = settings::load(&mut tx, account_id).await?;
@@ -121,10 +130,13 @@ async fn leads(
     after: i64,
 ) -> Result<BTreeMap<i64, Lead>> {
     let mut leads: BTreeMap<i64, Lead> = BTreeMap::new();
-    let (arrived, page) = (Filter::ArrivedAfter(after), Page { limit: MOST_SCORED - 1, ..Page::default() });
+    let (arrived, page) =
+        (Filter::ArrivedAfter(after), Page { limit: MOST_SCORED - 1, ..Page::default() });
     for (position, search) in saved.iter().enumerate() {
-        let named = filters::resolve(&search.filters, Filter::Words, &profile.seeker, app.now())?.named;
-        let filters: Vec<&Filter> = named.iter().map(|(_, filter)| filter).chain([&arrived]).collect();
+        let named =
+            filters::resolve(&search.filters, Filter::Words, &profile.seeker, app.now())?.named;
+        let filters: Vec<&Filter> =
+            named.iter().map(|(_, filter)| filter).chain([&arrived]).collect();
         for key in sort_keys(&app.db, account_id, &filters, page).await?.1 {
             leads.entry(key).or_default().searches.push(position);
         }
@@ -159,7 +171,12 @@ fn best<'a>(
 }
 
 /// A match that is already stored keeps its `found_at`, so it is not new twice.
-async fn store(tx: &mut Tx, account_id: &str, matches: &[(Scored, Vec<&str>)], found_at: Millis) -> Result<()> {
+async fn store(
+    tx: &mut Tx,
+    account_id: &str,
+    matches: &[(Scored, Vec<&str>)],
+    found_at: Millis,
+) -> Result<()> {
     for some in matches.chunks(ROWS_AT_ONCE) {
         let mut insert = Query::default();
         let rows = insert.rows(some.iter().map(|(job, searches)| {
@@ -177,7 +194,9 @@ async fn store(tx: &mut Tx, account_id: &str, matches: &[(Scored, Vec<&str>)], f
         let updates = ["job_stamp", "fit_score", "ranking", "searches", "wishes_met"]
             .map(|column| format!("{column} = excluded.{column}"))
             .join(", ");
-        let text = format!("INSERT INTO job_match VALUES {rows} ON CONFLICT (account_id, job_id) DO UPDATE SET {updates}");
+        let text = format!(
+            "INSERT INTO job_match VALUES {rows} ON CONFLICT (account_id, job_id) DO UPDATE SET {updates}"
+        );
         insert.with_text(text).execute(&mut *tx).await?;
     }
     Ok(())

@@ -70,7 +70,10 @@ impl Postings {
             return Ok(Vec::new());
         }
         let seeker = profile.seeker.clone();
-        let digest = profile.resume.as_ref().map(|_| Candidate::new(&seeker.facts, &seeker.resume_text).digest);
+        let digest = profile
+            .resume
+            .as_ref()
+            .map(|_| Candidate::new(&seeker.facts, &seeker.resume_text).digest);
         let judge = Arc::new(Judge { seeker, digest, rubric: Rubric::new(wishes) });
         let mut scored = Vec::new();
         for some in sort_keys.chunks(AT_ONCE) {
@@ -85,13 +88,18 @@ impl Postings {
         if self.0.len() > MOST_PREPARED {
             self.0.clear();
         }
-        let missing: Vec<i64> = sort_keys.iter().copied().filter(|key| !self.0.contains_key(key)).collect();
+        let missing: Vec<i64> =
+            sort_keys.iter().copied().filter(|key| !self.0.contains_key(key)).collect();
         if !missing.is_empty() {
             let text = "SELECT id, sort_key, number, stamp, top_yearly_pay, reading, posting
                 FROM job JOIN job_posting ON job_id = id
                 WHERE sort_key IN (SELECT CAST(value AS BIGINT) FROM json_each($1))";
             let rows: Vec<Row> = sql!(text, Json(missing)).all(db).await?;
-            let prepare = || rows.into_iter().map(|row| (row.sort_key, Arc::new(row.prepare()))).collect::<Vec<_>>();
+            let prepare = || {
+                rows.into_iter()
+                    .map(|row| (row.sort_key, Arc::new(row.prepare())))
+                    .collect::<Vec<_>>()
+            };
             self.0.extend(tokio::task::spawn_blocking(prepare).await?);
         }
         Ok(sort_keys.iter().filter_map(|key| self.0.get(key).cloned()).collect())
@@ -100,10 +108,19 @@ impl Postings {
 
 impl Row {
     fn prepare(self) -> Prepared {
-        let Self { id, sort_key, number, stamp, top_yearly_pay, reading: Json(reading), posting: Json(posting) } = self;
+        let Self {
+            id,
+            sort_key,
+            number,
+            stamp,
+            top_yearly_pay,
+            reading: Json(reading),
+            posting: Json(posting),
+        } = self;
         let role = Role::new(&posting.title, &posting.description, &reading);
         let [title, company, location, description] =
-            [posting.title, posting.company, posting.location, posting.description].map(|text| spaced(&text));
+            [posting.title, posting.company, posting.location, posting.description]
+                .map(|text| spaced(&text));
         let traits = Traits { title, company, location, description, top_yearly_pay, reading };
         Prepared { id, sort_key, number, stamp, role, traits }
     }
@@ -112,7 +129,10 @@ impl Row {
 impl Judge {
     fn score(&self, job: &Prepared) -> Option<Scored> {
         let judgment = self.rubric.judge(&job.traits)?;
-        let fit = self.digest.as_ref().map(|digest| fit::score_for_seeker(digest, &job.role, &self.seeker));
+        let fit = self
+            .digest
+            .as_ref()
+            .map(|digest| fit::score_for_seeker(digest, &job.role, &self.seeker));
         let blend = match (fit, judgment.score) {
             // No wish lifts a job that the user cannot take.
             (Some(fit), Some(wishes)) if self.seeker.rights.ruled_out_by(&job.traits.reading) => {

@@ -7,7 +7,9 @@ use crate::catalog::search::Filter;
 use crate::context::{Call, confirm};
 use crate::error::{Error, Result};
 use crate::profile;
-use crate::protocol::{ActivityKind, SaveSearchInput, SaveSearchOutput, SavedSearch, SearchFilters};
+use crate::protocol::{
+    ActivityKind, SaveSearchInput, SaveSearchOutput, SavedSearch, SearchFilters,
+};
 use crate::store::{Executor, Json, sql};
 use crate::text::{is_same_name, squeeze};
 
@@ -29,7 +31,9 @@ pub async fn save(call: &Call, input: SaveSearchInput) -> Result<SaveSearchOutpu
     let (verb, summary) = match (old, input.remove) {
         (None, true) => return Err(no_such_search()),
         (None, false) if saved.len() >= MOST_SEARCHES => {
-            return Err(Error::forbidden(format!("There are {MOST_SEARCHES} saved searches. Remove one first.")));
+            return Err(Error::forbidden(format!(
+                "There are {MOST_SEARCHES} saved searches. Remove one first."
+            )));
         }
         (None, false) => ("save", "Saved a search"),
         (Some(_), false) => ("replace", "Changed a saved search"),

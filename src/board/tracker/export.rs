@@ -16,8 +16,19 @@ use crate::protocol::JobContact;
 use crate::store::{Json, sql};
 
 const HEADER: [&str; 13] = [
-    "Company", "Title", "Status", "URL", "Location", "Source", "Applied on", "Replied on",
-    "Follow up on", "Contact", "Contact email", "Contact details", "Notes",
+    "Company",
+    "Title",
+    "Status",
+    "URL",
+    "Location",
+    "Source",
+    "Applied on",
+    "Replied on",
+    "Follow up on",
+    "Contact",
+    "Contact email",
+    "Contact details",
+    "Notes",
 ];
 /// Without it, Excel reads UTF-8 as another encoding.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -59,19 +70,27 @@ pub async fn file(app: &App, account_id: &str) -> Result<File> {
     writer.write_record(HEADER).map_err(Error::internal)?;
     for row in rows {
         let notes = notes.remove(&row.id).unwrap_or_default().join("\n");
-        writer.write_record(row.cells(notes).map(|cell| guarded(&cell))).map_err(Error::internal)?;
+        writer
+            .write_record(row.cells(notes).map(|cell| guarded(&cell)))
+            .map_err(Error::internal)?;
     }
     let bytes = writer.into_inner().map_err(|error| error.into_error())?;
-    Ok(File { file_name: "board.csv".to_owned(), mime: "text/csv; charset=utf-8".to_owned(), bytes })
+    Ok(File {
+        file_name: "board.csv".to_owned(),
+        mime: "text/csv; charset=utf-8".to_owned(),
+        bytes,
+    })
 }
 
 impl Row {
     fn cells(self, notes: String) -> [String; HEADER.len()] {
         let contacts = self.contacts.0;
         let first = contacts.first();
-        let has_more = contacts.len() > 1 || first.is_some_and(|one| one.role.is_some() || one.phone.is_some());
+        let has_more = contacts.len() > 1
+            || first.is_some_and(|one| one.role.is_some() || one.phone.is_some());
         let details = contacts.iter().filter(|_| has_more).map(|one| {
-            let parts = [Some(&one.name), one.role.as_ref(), one.email.as_ref(), one.phone.as_ref()];
+            let parts =
+                [Some(&one.name), one.role.as_ref(), one.email.as_ref(), one.phone.as_ref()];
             parts.into_iter().flatten().cloned().collect::<Vec<_>>().join(", ")
         });
         [

@@ -11,9 +11,9 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
 use self::rows::{Application, Reader};
+use super::allowance;
 use super::entries::{self, Details};
 use super::outside::{self, Identified};
-use super::allowance;
 use crate::activity::Change;
 use crate::context::{Call, confirm};
 use crate::error::{Error, Result};
@@ -30,11 +30,13 @@ const MOST_PROBLEMS: usize = 100;
 pub async fn import(call: &Call, input: ImportTrackerInput) -> Result<ImportTrackerOutput> {
     let (reader, confirmed) = (Reader::new(input.date_order, call.app.now()), input.confirm);
     let bytes = content(input)?;
-    let (applications, mut problems) = tokio::task::spawn_blocking(move || reader.read(&bytes)).await??;
+    let (applications, mut problems) =
+        tokio::task::spawn_blocking(move || reader.read(&bytes)).await??;
     let jobs: Vec<_> = applications.iter().map(|application| &application.job).collect();
     let identified = outside::identify(call, &jobs).await?;
     let text = "SELECT job_id FROM board_entry WHERE account_id = $1";
-    let on_board: HashSet<String> = sql!(text, call.account_id()).column(&call.app.db).await?.into_iter().collect();
+    let on_board: HashSet<String> =
+        sql!(text, call.account_id()).column(&call.app.db).await?.into_iter().collect();
 
     let (mut new, mut postings, mut already_on_board) = (Vec::new(), Vec::new(), 0);
     let mut places: HashMap<String, String> = HashMap::new();
@@ -43,7 +45,10 @@ pub async fn import(call: &Call, input: ImportTrackerInput) -> Result<ImportTrac
         if on_board.contains(&job_id) {
             already_on_board += 1;
         } else if let Some(first) = places.get(&job_id) {
-            problems.push(format!("{}: left out, as it names the same job as {first}", application.place));
+            problems.push(format!(
+                "{}: left out, as it names the same job as {first}",
+                application.place
+            ));
         } else {
             places.insert(job_id.clone(), application.place.clone());
             *stages.entry(application.stage.to_string()).or_default() += 1;
@@ -62,7 +67,13 @@ pub async fn import(call: &Call, input: ImportTrackerInput) -> Result<ImportTrac
         let more = problems.split_off(MOST_PROBLEMS).len();
         problems.push(format!("and {more} more"));
     }
-    Ok(ImportTrackerOutput { added, stages, already_on_board, problems, summary: format!("Added {outcome}.") })
+    Ok(ImportTrackerOutput {
+        added,
+        stages,
+        already_on_board,
+        problems,
+        summary: format!("Added {outcome}."),
+    })
 }
 
 fn content(input: ImportTrackerInput) -> Result<Vec<u8>> {
@@ -71,10 +82,17 @@ fn content(input: ImportTrackerInput) -> Result<Vec<u8>> {
         (None, Some(file)) => BASE64_STANDARD
             .decode(file.base64.replace(char::is_whitespace, ""))
             .map_err(|_| Error::invalid("`file.base64` is not base64.").with_field("file"))?,
-        _ => return Err(Error::invalid("Give one tracker, as `csv` or as `file`.").with_field("file")),
+        _ => {
+            return Err(
+                Error::invalid("Give one tracker, as `csv` or as `file`.").with_field("file")
+            );
+        }
     };
     if bytes.len() > LARGEST_FILE {
-        return Err(Error::new(ErrorCode::TooLarge, format!("A tracker has {} MB at most.", LARGEST_FILE >> 20)));
+        return Err(Error::new(
+            ErrorCode::TooLarge,
+            format!("A tracker has {} MB at most.", LARGEST_FILE >> 20),
+        ));
     }
     Ok(bytes)
 }
@@ -96,7 +114,9 @@ async fn require_allowance(call: &Call, new: &[(String, Application)]) -> Result
             counted(count, "application"),
             app.url("/board"),
         );
-        return Err(Error::new(ErrorCode::LimitExhausted, message).with(|f| f.allowance = Some(allowance)));
+        return Err(
+            Error::new(ErrorCode::LimitExhausted, message).with(|f| f.allowance = Some(allowance))
+        );
     }
     Ok(format!(", use {count} of the daily allowance"))
 }
@@ -117,7 +137,8 @@ async fn add(call: &Call, new: Vec<(String, Application)>) -> Result<()> {
 fn describe(stages: &BTreeMap<String, i64>, already_on_board: i64, problems: &[String]) -> String {
     let mut text = counted(stages.values().sum::<i64>(), "job");
     if !stages.is_empty() {
-        let counts: Vec<String> = stages.iter().map(|(stage, count)| format!("{count} {stage}")).collect();
+        let counts: Vec<String> =
+            stages.iter().map(|(stage, count)| format!("{count} {stage}")).collect();
         text += &format!(" ({})", join_and(&counts));
     }
     if already_on_board > 0 {

@@ -18,16 +18,78 @@ pub const MOST_ROWS: usize = 5_000;
 const LONGEST_NAME: usize = 300;
 const LONGEST_SOURCE: usize = 60;
 
-const COMPANY: Names = &["company", "company name", "employer", "employer name", "organization", "organisation", "firm"];
-const TITLE: Names = &["title", "job title", "position", "position title", "role", "role title", "job", "job role", "job position", "position applied for", "vacancy"];
-const STATUS: Names = &["status", "application status", "current status", "stage", "progress", "outcome", "result", "list"];
-const URL: Names = &["url", "link", "job url", "job link", "posting", "posting url", "posting link", "job posting", "job posting link", "link to posting", "link to job", "application link"];
+const COMPANY: Names = &[
+    "company",
+    "company name",
+    "employer",
+    "employer name",
+    "organization",
+    "organisation",
+    "firm",
+];
+const TITLE: Names = &[
+    "title",
+    "job title",
+    "position",
+    "position title",
+    "role",
+    "role title",
+    "job",
+    "job role",
+    "job position",
+    "position applied for",
+    "vacancy",
+];
+const STATUS: Names = &[
+    "status",
+    "application status",
+    "current status",
+    "stage",
+    "progress",
+    "outcome",
+    "result",
+    "list",
+];
+const URL: Names = &[
+    "url",
+    "link",
+    "job url",
+    "job link",
+    "posting",
+    "posting url",
+    "posting link",
+    "job posting",
+    "job posting link",
+    "link to posting",
+    "link to job",
+    "application link",
+];
 const LOCATION: Names = &["location", "job location", "city", "place"];
-const SOURCE: Names = &["source", "job board", "platform", "channel", "found on", "found via", "applied via", "via"];
-const APPLIED: Names = &["applied on", "date applied", "applied date", "application date", "date of application", "date submitted", "submitted", "applied", "date"];
-const REPLIED: Names = &["replied on", "response date", "reply date", "date of response", "heard back on"];
-const FOLLOW_UP: Names = &["follow up on", "follow up", "follow up date", "next follow up", "next action date", "reminder"];
-const CONTACT: Names = &["contact", "contact name", "contact person", "recruiter", "recruiter name", "hiring manager"];
+const SOURCE: Names =
+    &["source", "job board", "platform", "channel", "found on", "found via", "applied via", "via"];
+const APPLIED: Names = &[
+    "applied on",
+    "date applied",
+    "applied date",
+    "application date",
+    "date of application",
+    "date submitted",
+    "submitted",
+    "applied",
+    "date",
+];
+const REPLIED: Names =
+    &["replied on", "response date", "reply date", "date of response", "heard back on"];
+const FOLLOW_UP: Names = &[
+    "follow up on",
+    "follow up",
+    "follow up date",
+    "next follow up",
+    "next action date",
+    "reminder",
+];
+const CONTACT: Names =
+    &["contact", "contact name", "contact person", "recruiter", "recruiter name", "hiring manager"];
 const EMAIL: Names = &["contact email", "recruiter email", "email"];
 const NOTES: Names = &["notes", "note", "comments", "comment", "remarks"];
 
@@ -69,7 +131,9 @@ impl Reader {
 
     fn read_workbook(&mut self, file: &[u8]) -> Result<()> {
         let sheets = workbook::sheets(file).map_err(|cause| {
-            Error::invalid(format!("This workbook cannot be read ({cause}). Save it as xlsx or CSV UTF-8."))
+            Error::invalid(format!(
+                "This workbook cannot be read ({cause}). Save it as xlsx or CSV UTF-8."
+            ))
         })?;
         let mut passed_over = Vec::new();
         for (name, csv) in &sheets {
@@ -79,24 +143,32 @@ impl Reader {
             }
         }
         if passed_over.len() == sheets.len() {
-            return Err(unreadable(passed_over.first().map_or("the workbook is empty", String::as_str)));
+            return Err(unreadable(
+                passed_over.first().map_or("the workbook is empty", String::as_str),
+            ));
         }
         self.problems.extend(passed_over);
         Ok(())
     }
 
     fn read_sheet(&mut self, mut sheet: Sheet, prefix: &str) -> Result<()> {
-        let proved = [APPLIED, REPLIED, FOLLOW_UP].into_iter().find_map(|names| sheet.day_order(sheet.column(names)));
+        let proved = [APPLIED, REPLIED, FOLLOW_UP]
+            .into_iter()
+            .find_map(|names| sheet.day_order(sheet.column(names)));
         let layout = Layout::of(&sheet, self.order.or(proved));
         for row in sheet.by_ref() {
             match row {
                 Ok(row) => {
                     let place = format!("{prefix}row {}", row.number());
-                    let mut cells = Cells { row: &row, layout: &layout, used: Vec::new(), faults: Vec::new() };
+                    let mut cells =
+                        Cells { row: &row, layout: &layout, used: Vec::new(), faults: Vec::new() };
                     self.applications.extend(cells.application(&place, self.now)?);
-                    self.problems.extend(cells.faults.iter().map(|fault| format!("{place}: {fault}")));
+                    self.problems
+                        .extend(cells.faults.iter().map(|fault| format!("{place}: {fault}")));
                 }
-                Err(error @ TableError::BadRow { .. }) => self.problems.push(format!("{prefix}{error}")),
+                Err(error @ TableError::BadRow { .. }) => {
+                    self.problems.push(format!("{prefix}{error}"))
+                }
                 Err(error) => return Err(unreadable(error)),
             }
             if self.applications.len() > MOST_ROWS || self.problems.len() > 4 * MOST_ROWS {
@@ -121,9 +193,15 @@ struct Layout {
 
 impl Layout {
     fn of(sheet: &Sheet, order: Option<DayOrder>) -> Self {
-        let names = [COMPANY, TITLE, STATUS, URL, LOCATION, SOURCE, APPLIED, REPLIED, FOLLOW_UP, CONTACT, EMAIL, NOTES];
+        let names = [
+            COMPANY, TITLE, STATUS, URL, LOCATION, SOURCE, APPLIED, REPLIED, FOLLOW_UP, CONTACT,
+            EMAIL, NOTES,
+        ];
         Self {
-            known: names.into_iter().filter_map(|names| Some((names[0], sheet.column(names)?))).collect(),
+            known: names
+                .into_iter()
+                .filter_map(|names| Some((names[0], sheet.column(names)?)))
+                .collect(),
             all: sheet.columns().map(|(column, name)| (column, squeeze(name))).collect(),
             order,
         }
@@ -145,8 +223,11 @@ struct Cells<'a> {
 impl Cells<'_> {
     fn application(&mut self, place: &str, now: Millis) -> Result<Option<Application>> {
         let name = |text: &str| (text.chars().count() <= LONGEST_NAME).then(|| squeeze(text));
-        let (Some(company), Some(title)) = (self.take(COMPANY, name), self.take(TITLE, name)) else {
-            self.faults.push(format!("left out, as it needs a company and a title of {LONGEST_NAME} characters at most"));
+        let (Some(company), Some(title)) = (self.take(COMPANY, name), self.take(TITLE, name))
+        else {
+            self.faults.push(format!(
+                "left out, as it needs a company and a title of {LONGEST_NAME} characters at most"
+            ));
             return Ok(None);
         };
         let Some(stage) = self.stage() else { return Ok(None) };
@@ -154,14 +235,21 @@ impl Cells<'_> {
         if stage.is_applied() {
             let is_past = |day| !is_in_future(day, now);
             let applied_on = self.date(APPLIED, place, is_past)?;
-            edits.replied_on = self.date(REPLIED, place, |day| is_past(day) && Some(day) >= applied_on)?.into();
+            edits.replied_on =
+                self.date(REPLIED, place, |day| is_past(day) && Some(day) >= applied_on)?.into();
             edits.applied_on = applied_on.into();
         }
         edits.follow_up_on = self.date(FOLLOW_UP, place, |_| true)?.into();
-        edits.source = self.take(SOURCE, |text| (text.chars().count() <= LONGEST_SOURCE).then(|| text.to_owned()));
+        edits.source = self
+            .take(SOURCE, |text| (text.chars().count() <= LONGEST_SOURCE).then(|| text.to_owned()));
         let email = self.take(EMAIL, |text| name(text).filter(|text| text.contains('@')));
         let contact = self.take(CONTACT, name).or_else(|| email.clone());
-        edits.contacts.extend(contact.map(|name| JobContact { name, email, role: None, phone: None }));
+        edits.contacts.extend(contact.map(|name| JobContact {
+            name,
+            email,
+            role: None,
+            phone: None,
+        }));
         let url = self.take(URL, |text| is_web_address(text).then(|| text.to_owned()));
         let job = OutsideJob { company, title, url, location: self.take(LOCATION, name) };
         edits.note = Some(self.note());
@@ -190,10 +278,17 @@ impl Cells<'_> {
     }
 
     /// A date with two meanings stops the import: a wrong guess could not be mended by another.
-    fn date(&mut self, names: Names, place: &str, is_possible: impl Fn(Date) -> bool) -> Result<Option<Date>> {
+    fn date(
+        &mut self,
+        names: Names,
+        place: &str,
+        is_possible: impl Fn(Date) -> bool,
+    ) -> Result<Option<Date>> {
         let text = self.text(names);
         let fault = match parse_date(&text, self.layout.order) {
-            Ok(day) if day.year() >= 1970 && is_possible(day) => return Ok(self.take(names, |_| Some(day))),
+            Ok(day) if day.year() >= 1970 && is_possible(day) => {
+                return Ok(self.take(names, |_| Some(day)));
+            }
             Ok(day) => format!("{day} cannot be the \"{}\" date", names[0]),
             Err(CellError::AmbiguousDate(text)) => {
                 let message = format!(
@@ -223,13 +318,18 @@ impl Cells<'_> {
 
     /// What `read` makes of a cell that is not empty, which is then used.
     fn take<T>(&mut self, names: Names, read: impl Fn(&str) -> Option<T>) -> Option<T> {
-        let value = Some(self.text(names)).filter(|text| !text.is_empty()).and_then(|text| read(&text))?;
+        let value =
+            Some(self.text(names)).filter(|text| !text.is_empty()).and_then(|text| read(&text))?;
         self.used.extend(self.layout.column(names));
         Some(value)
     }
 
     fn text(&self, names: Names) -> String {
         let text = unguarded(self.row.get(self.layout.column(names)));
-        if ["-", "–", "—", "n/a"].contains(&fold(&text).as_str()) { String::new() } else { text }
+        if ["-", "–", "—", "n/a"].contains(&fold(&text).as_str()) {
+            String::new()
+        } else {
+            text
+        }
     }
 }

@@ -5,24 +5,48 @@ use crate::protocol::Stage;
 
 /// The first line with a phrase of the status wins, so "rejected after interview" is a rejection.
 const PHRASES: [(Stage, &str); 12] = [
-    (Stage::Withdrawn, "withdrawn, withdrew, withdraw, i declined, declined offer, offer declined, \
-        declined the offer, turned down offer, rejected offer, offer rejected, dropped out"),
-    (Stage::Rejected, "rejected, rejection, reject, declined, denied, unsuccessful, not selected, \
+    (
+        Stage::Withdrawn,
+        "withdrawn, withdrew, withdraw, i declined, declined offer, offer declined, \
+        declined the offer, turned down offer, rejected offer, offer rejected, dropped out",
+    ),
+    (
+        Stage::Rejected,
+        "rejected, rejection, reject, declined, denied, unsuccessful, not selected, \
         no offer, not moving forward, turned down, position filled, rescinded, not hired, \
-        not accepted, failed interview, failed oa, failed screen"),
-    (Stage::Skipped, "skipped, skip, not interested, not applying, did not apply, didn t apply, expired"),
+        not accepted, failed interview, failed oa, failed screen",
+    ),
+    (
+        Stage::Skipped,
+        "skipped, skip, not interested, not applying, did not apply, didn t apply, expired",
+    ),
     (Stage::Saved, "not applied, not yet applied, not submitted, not sent, not started"),
-    (Stage::Queued, "queued, to apply, will apply, applying, to do, todo, draft, drafting, preparing"),
+    (
+        Stage::Queued,
+        "queued, to apply, will apply, applying, to do, todo, draft, drafting, preparing",
+    ),
     (Stage::Applied, "no interview, no response, no reply, no answer"),
     (Stage::Offer, "offer, offered, accepted, hired, negotiating, negotiation"),
-    (Stage::Screening, "screening, screen, recruiter call, hr call, phone call, intro call, \
-        assessment, oa, take home, coding challenge, coding test"),
-    (Stage::Interview, "interview, interviews, interviewing, interviewed, onsite, on site, round, \
-        superday, panel"),
-    (Stage::Applied, "applied, submitted, sent, pending, waiting, awaiting, ghosted, under review, \
-        in review, followed up"),
-    (Stage::Saved, "saved, wishlist, wish list, bookmarked, interested, shortlist, shortlisted, \
-        considering, researching, prospect, lead"),
+    (
+        Stage::Screening,
+        "screening, screen, recruiter call, hr call, phone call, intro call, \
+        assessment, oa, take home, coding challenge, coding test",
+    ),
+    (
+        Stage::Interview,
+        "interview, interviews, interviewing, interviewed, onsite, on site, round, \
+        superday, panel",
+    ),
+    (
+        Stage::Applied,
+        "applied, submitted, sent, pending, waiting, awaiting, ghosted, under review, \
+        in review, followed up",
+    ),
+    (
+        Stage::Saved,
+        "saved, wishlist, wish list, bookmarked, interested, shortlist, shortlisted, \
+        considering, researching, prospect, lead",
+    ),
     (Stage::Failed, "failed"),
 ];
 

@@ -31,7 +31,9 @@ pub fn sheets(file: &[u8]) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
         for link in workbook.hyperlinks_by_sheet_name(&name)? {
             let (row, column) = link.range.start;
             let cell = rows.get_mut(&row).and_then(|cells| cells.get_mut(column as usize));
-            if let Some((cell, target)) = cell.zip(link.target).filter(|(cell, _)| is_link_word(cell)) {
+            if let Some((cell, target)) =
+                cell.zip(link.target).filter(|(cell, _)| is_link_word(cell))
+            {
                 *cell = target;
             }
         }
@@ -46,14 +48,19 @@ pub fn sheets(file: &[u8]) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
 fn check_size(file: &[u8]) -> anyhow::Result<()> {
     let (mut archive, mut size) = (ZipArchive::new(Cursor::new(file))?, 0);
     for index in 0..archive.len() {
-        size += io::copy(&mut archive.by_index(index)?.take(LARGEST_UNPACKED + 1), &mut io::sink())?;
+        size +=
+            io::copy(&mut archive.by_index(index)?.take(LARGEST_UNPACKED + 1), &mut io::sink())?;
         ensure!(size <= LARGEST_UNPACKED, "it unpacks to over {} MB", LARGEST_UNPACKED >> 20);
     }
     Ok(())
 }
 
 /// Cell by cell, as a range would be as large as its farthest cell.
-fn cells(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, room: &mut usize) -> anyhow::Result<Cells> {
+fn cells(
+    workbook: &mut Xlsx<Cursor<&[u8]>>,
+    name: &str,
+    room: &mut usize,
+) -> anyhow::Result<Cells> {
     let (mut reader, mut rows) = (workbook.worksheet_cells_reader(name)?, Cells::new());
     while let Some(cell) = reader.next_cell()? {
         let ((row, column), text) = (cell.get_position(), text(cell.get_value()));
@@ -73,7 +80,9 @@ fn cells(workbook: &mut Xlsx<Cursor<&[u8]>>, name: &str, room: &mut usize) -> an
 
 fn text(value: &DataRef) -> String {
     match value {
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text.clone(),
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => {
+            text.clone()
+        }
         DataRef::SharedString(text) => (*text).to_owned(),
         DataRef::Int(number) => number.to_string(),
         DataRef::Float(number) => number.to_string(),
@@ -87,7 +96,8 @@ fn text(value: &DataRef) -> String {
 }
 
 fn is_link_word(cell: &str) -> bool {
-    let words = ["link", "url", "here", "click here", "posting", "job posting", "view", "open", "apply"];
+    let words =
+        ["link", "url", "here", "click here", "posting", "job posting", "view", "open", "apply"];
     words.contains(&cell.trim().to_lowercase().as_str())
 }
 

@@ -27,21 +27,42 @@ pub fn routes() -> Router<App> {
 }
 
 /// It replaces a wish about the same thing.
-async fn add_wish(State(app): State<App>, owner: Owner, Body(wish): Body<Wish>) -> Result<Json<()>> {
+async fn add_wish(
+    State(app): State<App>,
+    owner: Owner,
+    Body(wish): Body<Wish>,
+) -> Result<Json<()>> {
     let add = move |wishes: &mut Vec<Wish>| {
         wishes.retain(|other| (other.subject, &other.value) != (wish.subject, &wish.value));
         wishes.push(wish);
     };
-    change(&app, &owner.caller, "edit_rubric", |call| async move { settings::edit_rubric(&call, add).await }).await
+    change(&app, &owner.caller, "edit_rubric", |call| async move {
+        settings::edit_rubric(&call, add).await
+    })
+    .await
 }
 
-async fn remove_wish(State(app): State<App>, owner: Owner, Body(wish): Body<Wish>) -> Result<Json<()>> {
+async fn remove_wish(
+    State(app): State<App>,
+    owner: Owner,
+    Body(wish): Body<Wish>,
+) -> Result<Json<()>> {
     let remove = move |wishes: &mut Vec<Wish>| wishes.retain(|other| *other != wish);
-    change(&app, &owner.caller, "edit_rubric", |call| async move { settings::edit_rubric(&call, remove).await }).await
+    change(&app, &owner.caller, "edit_rubric", |call| async move {
+        settings::edit_rubric(&call, remove).await
+    })
+    .await
 }
 
-async fn set_daily_mail(State(app): State<App>, owner: Owner, Body(Switch { on }): Body<Switch>) -> Result<Json<()>> {
-    change(&app, &owner.caller, "set_daily_mail", move |call| async move { settings::set_daily_mail(&call, on).await }).await
+async fn set_daily_mail(
+    State(app): State<App>,
+    owner: Owner,
+    Body(Switch { on }): Body<Switch>,
+) -> Result<Json<()>> {
+    change(&app, &owner.caller, "set_daily_mail", move |call| async move {
+        settings::set_daily_mail(&call, on).await
+    })
+    .await
 }
 
 async fn import(
@@ -49,5 +70,8 @@ async fn import(
     owner: Owner,
     Body(input): Body<ImportTrackerInput>,
 ) -> Result<Json<ImportTrackerOutput>> {
-    change(&app, &owner.caller, "import_tracker", |call| async move { tracker::import(&call, input).await }).await
+    change(&app, &owner.caller, "import_tracker", |call| async move {
+        tracker::import(&call, input).await
+    })
+    .await
 }

@@ -56,7 +56,8 @@ struct Job {
 pub async fn show(State(app): State<App>, frame: Frame, Params(choice): Params<Choice>) -> Page {
     let account_id = frame.account_id();
     let profile = profile::load(&app, account_id).await?;
-    let is_narrowed = choice.stage.is_some() || choice.list.is_some() || choice.q.is_some() || choice.due;
+    let is_narrowed =
+        choice.stage.is_some() || choice.list.is_some() || choice.q.is_some() || choice.due;
     let selection = Selection {
         stages: choice.stage.into_iter().collect(),
         list: choice.list.clone(),
@@ -76,7 +77,8 @@ pub async fn show(State(app): State<App>, frame: Frame, Params(choice): Params<C
 
 pub async fn show_job(State(app): State<App>, frame: Frame, Path(slug): Path<String>) -> Page {
     let account_id = frame.account_id();
-    let found = catalog::find(&app.db, account_id, &JobRef { job_id: None, slug: Some(slug) }).await?;
+    let found =
+        catalog::find(&app.db, account_id, &JobRef { job_id: None, slug: Some(slug) }).await?;
     let profile = profile::load(&app, account_id).await?;
     let job = detail::read(&app, account_id, &profile, &found.id).await?;
     let lists = lists::all(&app.db, account_id).await?;

@@ -21,7 +21,11 @@ struct Overview {
     report_id: Option<String>,
 }
 
-pub async fn show(State(app): State<App>, frame: Frame, Params(input): Params<GetInsightsInput>) -> Page {
+pub async fn show(
+    State(app): State<App>,
+    frame: Frame,
+    Params(input): Params<GetInsightsInput>,
+) -> Page {
     let found = reports::read(&app, frame.account_id(), &input).await?;
     render(Overview { frame, found, report_id: input.report_id })
 }
@@ -54,17 +58,24 @@ impl Overview {
 
     fn rates(&self, rates: &[ResponseRate]) -> Chart {
         let point = |rate: &ResponseRate| {
-            Point::new(format!("{} ({} of {})", rate.group, rate.replied, rate.applied), rate.percent)
+            Point::new(
+                format!("{} ({} of {})", rate.group, rate.replied, rate.applied),
+                rate.percent,
+            )
         };
         Chart::bars("Percent that heard back", rates.iter().map(point))
     }
 
     fn waits(&self) -> Chart {
-        Chart::columns("Replies, by days after applying", points(&self.found.insights.days_to_reply))
+        Chart::columns(
+            "Replies, by days after applying",
+            points(&self.found.insights.days_to_reply),
+        )
     }
 
     fn skills(&self) -> Chart {
-        let caption = "Jobs that you applied to which ask for a skill that your resume does not show";
+        let caption =
+            "Jobs that you applied to which ask for a skill that your resume does not show";
         Chart::bars(caption, points(&self.found.insights.missing_skills))
     }
 }

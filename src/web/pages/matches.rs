@@ -66,7 +66,11 @@ pub async fn show(State(app): State<App>, frame: Frame, Params(choice): Params<C
 
 impl Matches {
     fn wishes_at(&self, positions: &[usize]) -> Vec<String> {
-        positions.iter().filter_map(|&at| self.settings.rubric.0.get(at)).map(|wish| self.about(wish)).collect()
+        positions
+            .iter()
+            .filter_map(|&at| self.settings.rubric.0.get(at))
+            .map(|wish| self.about(wish))
+            .collect()
     }
 
     fn about(&self, Wish { subject, value, .. }: &Wish) -> String {
@@ -92,15 +96,21 @@ impl Matches {
             filters.q.as_ref().map(|words| format!("“{words}”")),
             filters.country.clone(),
             filters.type_.map(|kind| kind.as_str().replace('_', " ")),
-            filters.tracks.as_ref().map(|tracks| tracks.iter().map(Label::label).collect::<Vec<_>>().join(", ")),
+            filters
+                .tracks
+                .as_ref()
+                .map(|tracks| tracks.iter().map(Label::label).collect::<Vec<_>>().join(", ")),
             filters.max_yoe.map(|years| format!("up to {years} years")),
             filters.window.map(|window| format!("within {window}")),
             filters.sponsor.map(|choice| format!("visa: {}", choice.as_str().replace('_', " "))),
-            filters.remote.map(|is_remote| if is_remote { "remote" } else { "not remote" }.to_owned()),
+            filters
+                .remote
+                .map(|is_remote| if is_remote { "remote" } else { "not remote" }.to_owned()),
             filters.min_pay.map(|pay| format!("from {pay} {}", filters.currency)),
             filters.only_where_authorized.then(|| "where you may work".to_owned()),
         ];
-        let terms: Vec<String> = terms.into_iter().flatten().filter(|term| !term.is_empty()).collect();
+        let terms: Vec<String> =
+            terms.into_iter().flatten().filter(|term| !term.is_empty()).collect();
         if terms.is_empty() { "Your preferences".to_owned() } else { terms.join(" · ") }
     }
 }
