@@ -81,6 +81,7 @@ pub async fn start_work(app: &App) -> anyhow::Result<JoinHandle<()>> {
         crate::board::matches::mail::handler(app),
         collect::handler(app),
     ];
+    handlers.push(crate::hiring::careers::listing::handler(app));
     handlers.extend(crate::hiring::handlers(app).await?);
     Ok(tokio::spawn(app.worker.clone().run(handlers)))
 }

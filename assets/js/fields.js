@@ -45,7 +45,7 @@ async function valuesOf(field) {
   return [read(field.value)];
 }
 
-function encode(file, { dataset: { mostMb } }) {
+export function encode(file, { dataset: { mostMb } }) {
   return new Promise((resolve, reject) => {
     if (file.size > mostMb * 2 ** 20) return reject(new Error(`${file.name} is over ${mostMb} MB.`));
     const reader = new FileReader();

@@ -29,7 +29,7 @@ export async function send(path, body, method = "POST") {
   const reply = await response.json().catch(() => null);
   if (response.ok) return reply ?? {};
   const message = reply?.message ?? `The server refused this (${response.status}).`;
-  throw Object.assign(new Error(message), { field: reply?.field });
+  throw Object.assign(new Error(message), { field: reply?.field, retryAfterSeconds: reply?.retryAfterSeconds });
 }
 
 /** Fetches the page again. Open <details> and kept elements stay, if they have ids. */

@@ -1,5 +1,5 @@
 //! Fills an empty installation with a fictional seeker, organisation and postings, through the same
-//! importers that real files take.
+//! code that real ones take.
 
 mod organisation;
 mod postings;
@@ -7,10 +7,7 @@ mod register;
 
 use std::io::Cursor;
 
-use anyhow::ensure;
-
 use crate::auth::keys::{self, NewKey};
-use crate::catalog::import::{Progress, SavedFile, import};
 use crate::catalog::sponsors;
 use crate::clock::{self, DAY};
 use crate::context::{App, Call, Caller, LOCAL_ACCOUNT};
@@ -29,18 +26,8 @@ pub async fn fill(app: &App) -> anyhow::Result<Keys> {
     let filings = sponsors::read(Cursor::new(register::csv(today)))?;
     sponsors::store(&app.db, &filings.register, today, Some(today)).await?;
 
-    let file = SavedFile {
-        content: Cursor::new(postings::json_lines(app.now())?),
-        name: "demo.jsonl".to_owned(),
-        company: None,
-        saved_at: app.now(),
-    };
-    let mut is_clean = true;
-    let importing = import(app, file, |step| is_clean &= matches!(step, Progress::Stored(_)));
-    importing.await?.report?;
-    ensure!(is_clean, "a posting of the demo could not be read");
-
     let caller = Caller::owner(LOCAL_ACCOUNT, Actor::Command, "jobwire");
+    postings::fill(app, &caller).await?;
     Call::record(app, &caller, "demo", None, upload_resume).await?;
     Call::record(app, &caller, "demo", None, state_rights).await?;
     Call::record(app, &caller, "demo", None, choose_preferences).await?;

@@ -69,6 +69,16 @@ pub async fn request(
     Ok(HiringAnalyzeResumesOutput { base: order.confirmed(STARTED), handle: Some(task.handle()) })
 }
 
+/// The job's candidates who have a resume and no analysis that is up to date, oldest first.
+pub async fn awaited(desk: Desk<'_>, job_id: &str, limit: i64) -> Result<Vec<String>> {
+    let job = jobs::load(desk, job_id).await?;
+    let text = "SELECT c.id FROM report r JOIN candidate c ON c.id = r.candidate_id
+        WHERE r.job_id = $1 AND c.resume_hash IS NOT NULL
+            AND NOT coalesce(r.job_stamp = $2 AND r.resume_hash = c.resume_hash, FALSE)
+        ORDER BY r.id LIMIT $3";
+    sql!(text, &job.id, job.basis(), limit).column(&desk.app.db).await
+}
+
 fn order(desk: Desk, job: &Job, reports: &[Report]) -> Result<Order> {
     if let Some(report) = reports.iter().find(|report| report.candidate.resume_hash.is_none()) {
         let message = format!(

@@ -195,7 +195,7 @@ fn token(app: &App, interview_id: &str) -> String {
     app.secret_key.sign("interview", interview_id)
 }
 
-fn link(app: &App, interview_id: &str) -> String {
+pub fn link(app: &App, interview_id: &str) -> String {
     app.url(&format!("/interview/{}", token(app, interview_id)))
 }
 

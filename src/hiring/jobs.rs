@@ -102,14 +102,10 @@ pub async fn save(call: &Call, draft: JobDraft) -> Result<SavedHiringJob> {
     orgs::require(call, OrgRole::Member)?;
     let (desk, now, created) = (Desk::of(call)?, call.app.now(), draft.job_id.is_none());
     let mut tx = call.begin().await?;
-    let before = match &draft.job_id {
-        Some(id) => load_on(&mut tx, desk.org_id, id).await?,
-        None => blank(orgs::load(&mut tx, desk.org_id).await?.name),
-    };
-    let job = revised(before, draft, now)?;
-    write(&mut tx, desk.org_id, &job, now).await?;
+    let job = store(&mut tx, desk.org_id, draft, now).await?;
     let summary = if created { "Created a job" } else { "Updated a job" };
     call.commit(tx, Change::new(ActivityKind::Hiring, summary).on(&job.id)).await?;
+    call.app.worker.wake();
 
     let mut others = all(desk).await?;
     others.retain(|other| other.id != job.id && other.status.0 == HiringJobStatus::Open);
@@ -126,7 +122,19 @@ pub async fn save(call: &Call, draft: JobDraft) -> Result<SavedHiringJob> {
     })
 }
 
-fn blank(company: String) -> Job {
+/// `tx` holds the organisation's lock.
+pub async fn store(tx: &mut Tx, org_id: &str, draft: JobDraft, now: Millis) -> Result<Job> {
+    let before = match &draft.job_id {
+        Some(id) => load_on(&mut *tx, org_id, id).await?,
+        None => blank(orgs::load(&mut *tx, org_id).await?.name),
+    };
+    let job = revised(before, draft, now)?;
+    write(tx, org_id, &job, now).await?;
+    orgs::relist(tx, org_id, now).await?;
+    Ok(job)
+}
+
+pub fn blank(company: String) -> Job {
     Job {
         id: crypto::new_id(),
         title: String::new(),

@@ -6,12 +6,13 @@
 pub mod analyses;
 pub mod brief;
 pub mod candidates;
+pub mod careers;
 mod confirmation;
 pub mod decisions;
 mod desk;
-mod feedback;
+pub mod feedback;
 pub mod find;
-mod flags;
+pub mod flags;
 pub mod guidance;
 pub mod intake;
 pub mod interviews;
@@ -24,6 +25,7 @@ pub mod ranking;
 pub mod records;
 pub mod rediscovery;
 pub mod reports;
+pub mod sitting;
 pub mod tasks;
 
 pub use self::desk::Desk;

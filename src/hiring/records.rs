@@ -7,6 +7,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde::Serialize;
 
+use super::careers::{self, Application};
 use super::desk::{Desk, missing};
 use super::interviews::{self, Exchange};
 use super::{brief, candidates};
@@ -51,6 +52,7 @@ struct ExportedResume {
 struct ExportedReport {
     #[serde(flatten)]
     brief: CandidateBrief,
+    applications: Vec<Application>,
     transcript: Vec<Exchange>,
 }
 
@@ -65,11 +67,12 @@ pub async fn export(call: &Call, candidate_id: &str) -> Result<Export> {
     let text = "SELECT id FROM report WHERE candidate_id = $1 ORDER BY created_at";
     for id in sql!(text, candidate_id).column::<String>(db).await? {
         let transcript = interviews::transcript(db, &id).await?;
+        let applications = careers::applications(db, &id).await?;
         let which = ReportRef { report_id: Some(id), ..ReportRef::default() };
         let brief = brief::brief(desk, &which, ResponseFormat::Concise).await?;
         // The copy goes to the candidate, and those are other people.
         let brief = CandidateBrief { duplicates: Vec::new(), ..brief };
-        reports.push(ExportedReport { brief, transcript });
+        reports.push(ExportedReport { brief, applications, transcript });
     }
     let change = Change::new(ActivityKind::Disclosure, "Exported a candidate's data");
     call.commit(call.begin().await?, change.on(candidate_id)).await?;
@@ -89,6 +92,17 @@ pub async fn export(call: &Call, candidate_id: &str) -> Result<Export> {
         }),
         reports,
     })
+}
+
+/// The file as it was given. It holds contact details, so the log has its entry first.
+pub async fn resume_file(call: &Call, candidate_id: &str) -> Result<File> {
+    let candidate = candidates::load(Desk::of(call)?, candidate_id).await?;
+    let text = "SELECT file_name, mime, bytes FROM candidate_resume WHERE candidate_id = $1";
+    let file = sql!(text, &candidate.id).optional(&call.app.db).await?;
+    let file = file.ok_or_else(|| missing("resume"))?;
+    let change = Change::new(ActivityKind::Disclosure, "Downloaded a candidate's resume");
+    call.commit(call.begin().await?, change.on(&candidate.id)).await?;
+    Ok(file)
 }
 
 pub async fn erase(call: &Call, candidate_id: &str) -> Result<()> {

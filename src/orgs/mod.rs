@@ -10,11 +10,15 @@ pub mod members;
 pub use access::{bind, require, scopes_of};
 
 use crate::activity::Change;
+use crate::clock::Millis;
 use crate::context::{App, Call};
 use crate::error::{Error, Result};
 use crate::protocol::{ActivityKind, OrgRole};
-use crate::store::{Db, Executor, sql};
-use crate::{crypto, text};
+use crate::store::{Db, Executor, Tx, sql};
+use crate::{crypto, text, worker};
+
+/// The work that brings the seekers' catalog in step with an organisation's published jobs.
+pub const LISTING: &str = "list_published_jobs";
 
 const LONGEST_SLUG: usize = 40;
 const LONGEST_NAME: usize = 120;
@@ -33,7 +37,7 @@ pub struct Organisation {
 }
 
 /// What an admin may change. None keeps a setting as it is.
-#[derive(Default)]
+#[derive(Default, serde::Deserialize)]
 pub struct Policy {
     pub name: Option<String>,
     pub allows_assistants: Option<bool>,
@@ -116,8 +120,14 @@ pub async fn set_approved(call: &Call, is_approved: bool) -> Result<()> {
     let mut tx = call.begin().await?;
     let text = "UPDATE organisation SET is_approved = $2 WHERE id = $1";
     sql!(text, call.account_id(), is_approved).execute(&mut tx).await?;
+    relist(&mut tx, call.account_id(), call.app.now()).await?;
     let summary = if is_approved { "Approved for the catalog" } else { "Withdrew the approval" };
     call.commit(tx, Change::new(ActivityKind::Organisation, summary)).await
+}
+
+/// Part of any change to what an organisation publishes, or may publish.
+pub async fn relist(tx: &mut Tx, org_id: &str, now: Millis) -> Result<()> {
+    worker::schedule(tx, LISTING, org_id, now).await
 }
 
 fn valid_slug(given: &str) -> Result<String> {

@@ -20,6 +20,7 @@ const STYLESHEET: &str = concat!(
     include_str!("../../assets/css/forms.css"),
     include_str!("../../assets/css/components.css"),
     include_str!("../../assets/css/pages.css"),
+    include_str!("../../assets/css/hiring.css"),
 );
 
 const ASSETS: &[(&str, &[u8])] = &[
@@ -28,6 +29,8 @@ const ASSETS: &[(&str, &[u8])] = &[
     ("fields.js", include_bytes!("../../assets/js/fields.js")),
     ("proof.js", include_bytes!("../../assets/js/proof.js")),
     ("solver.js", include_bytes!("../../assets/js/solver.js")),
+    ("interview.js", include_bytes!("../../assets/js/interview.js")),
+    ("upload.js", include_bytes!("../../assets/js/upload.js")),
     ("icon.svg", include_bytes!("../../assets/icon.svg")),
     ("instrument-sans.woff2", include_bytes!("../../assets/fonts/instrument-sans.woff2")),
     ("instrument-sans-ext.woff2", include_bytes!("../../assets/fonts/instrument-sans-ext.woff2")),

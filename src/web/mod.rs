@@ -3,11 +3,14 @@
 pub mod connections;
 mod api;
 mod assets;
+mod careers;
 mod chart;
 mod cookies;
 mod failure;
 mod files;
 mod health;
+mod hiring;
+mod interview;
 mod labels;
 pub mod network;
 pub mod oauth;
@@ -29,6 +32,7 @@ pub fn router(app: &App) -> Router {
     Router::new()
         .merge(site())
         .merge(assets::routes())
+        .merge(careers::routes())
         .merge(mcp::http::routes())
         .merge(files::routes())
         .merge(rest::routes())
@@ -48,5 +52,7 @@ fn site() -> Router<App> {
     Router::new()
         .merge(pages::routes())
         .merge(api::routes())
+        .merge(hiring::routes())
+        .merge(interview::routes())
         .route_layer(from_fn(api::require_json))
 }

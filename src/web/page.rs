@@ -124,6 +124,10 @@ impl Frame {
         self.path.strip_prefix(section).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
     }
 
+    pub fn is_exactly_at(&self, path: &str) -> bool {
+        self.path == path
+    }
+
     pub fn iso(&self, moment: impl Moment) -> String {
         match moment.is_whole_day() {
             true => clock::date(moment.millis()).to_string(),

@@ -19,6 +19,7 @@ pub use self::answers::same_question;
 pub use self::eligibility::is_about_work_rights;
 pub use self::letter::letter;
 pub use self::pack::pack;
+pub use self::verbs::is_past;
 
 /// The answer to whatever the user's facts do not settle.
 pub const ASK_THE_USER: &str = "ASK THE USER before submitting";

@@ -1,0 +1,165 @@
+// A recruiter and an applicant use every hiring page in Chromium, with no agent.
+
+import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import * as sdk from "@modelcontextprotocol/client";
+
+import { audit, openPage } from "./pages.mjs";
+import { ROOT, browser, call, start } from "./support.mjs";
+
+const DESCRIPTION = `Alder Works books freight for 300 carriers. The salary is $120,000 - $150,000 a year.
+
+## Requirements
+- Python and PostgreSQL in production
+- Experience designing REST APIs
+- Experience with Kubernetes
+
+## Nice to have
+- Kafka`;
+
+const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+const resume = (name, deed) =>
+  file(`${name}.txt`, `${name}\n${name.replace(" ", ".")}@example.com\n\nExperience\nBackend Engineer, Quillon, 2019 - 2024\n- ${deed}`);
+
+test("a recruiter hires through the pages alone", async (t) => {
+  const site = await start(t);
+  const chromium = await browser(t);
+  const page = await openPage(t, chromium, site.url);
+  page.on("dialog", (dialog) => dialog.accept());
+  const press = (name) => page.getByRole("button", { name }).click();
+  const follow = (name) => page.getByRole("link", { name }).first().click();
+  const see = async (heading, name) => {
+    await page.getByRole("heading", { name: heading }).first().waitFor();
+    await audit(page, `hiring-${name}`);
+  };
+  await page.goto(await site.run("login", "--user", "noor@example.com"));
+
+  await page.goto("/hiring");
+  await see("Hiring", "organisations");
+  await page.getByLabel(/^Name/).fill("Alder Works");
+  await page.getByLabel("Short name").fill("alder");
+  await press("Create");
+  await follow("New job");
+  await page.getByLabel("Title").fill("Backend Engineer");
+  await page.getByLabel("Location").fill("Chicago, IL");
+  await page.getByLabel("Description").fill(DESCRIPTION);
+  await page.getByLabel("Publish this job").check();
+  await page.getByLabel("Question 2", { exact: true }).fill("Can you join an on-call rota?");
+  await page.getByLabel("Choices for question 2").fill("Yes\nNo");
+  await see("New job", "job-form");
+  await press("Save job");
+  await page.getByRole("heading", { name: "Backend Engineer" }).waitFor();
+  const pipeline = page.url();
+
+  const applicant = await openPage(t, chromium, site.url);
+  await applicant.goto("/careers/alder");
+  await audit(applicant, "careers-jobs");
+  await applicant.getByRole("link", { name: "Backend Engineer" }).click();
+  await applicant.getByLabel("Full name").fill("Imani Castellan");
+  await applicant.getByLabel("Email").fill("imani@example.com");
+  await applicant.locator("[name=resume]").setInputFiles(join(ROOT, "src/demo/imani-castellan.md"));
+  await applicant.getByLabel("Yes").check();
+  await audit(applicant, "careers-job");
+  await applicant.getByRole("button", { name: "Submit application" }).click();
+  await applicant.locator("#confirmation").waitFor();
+  await audit(applicant, "careers-received");
+
+  await page.getByRole("main").getByRole("link", { name: "Upload resumes" }).click();
+  const tomas = resume("Tomas Reyes", "Built REST APIs in Java, and deployed them on Kubernetes");
+  await page.getByLabel("Resumes").setInputFiles([tomas, resume("Priya Raman", "Tuned PostgreSQL for Python services"), tomas]);
+  await press("Upload");
+  await see("Done: 3 of 3 read.", "upload");
+  assert.equal(await page.getByText("Already in the pool").count(), 1);
+
+  await page.goto(pipeline);
+  await press("Analyse");
+  await see("Analyse 3 resumes", "quote");
+  await press("Confirm");
+  await see("Results", "results");
+  await page.goto(pipeline);
+  await see("Best first", "pipeline");
+  for (const box of await page.getByRole("checkbox").all()) await box.check();
+  await press("Compare ticked");
+  await see("Side by side", "compare");
+
+  await follow("Imani Castellan");
+  await follow("Invite to interview");
+  await press("Confirm");
+  await page.getByText("No mail was sent").waitFor();
+  await page.getByLabel("Advance").check();
+  await page.getByLabel("Note").fill("Strong on PostgreSQL.");
+  await press("Record");
+  await page.locator(".timeline").getByText("Strong on PostgreSQL.").waitFor();
+  await press("Show contact details");
+  await page.getByText("imani@example.com").waitFor();
+  await see("Imani Castellan", "report");
+
+  await follow("Profile and data");
+  await see("Their data", "candidate");
+  const [download] = await Promise.all([page.waitForEvent("download"), follow("Export")]);
+  const copy = JSON.parse(await readFile(await download.path(), "utf8"));
+  assert.equal(copy.reports[0].applications[0].answers[0].answer, "Yes");
+  await press("Erase");
+  await see("Candidates", "pool");
+  assert.equal(await page.getByText("Imani").count(), 0);
+
+  await follow("Members");
+  await page.getByLabel("Email").fill("sam@example.com");
+  await press("Invite");
+  await page.getByLabel("Role of sam@example.com").waitFor();
+  await see("Members", "members");
+  await follow("Settings");
+  await page.getByLabel("Allow assistants").uncheck();
+  await page.getByText("Off", { exact: true }).waitFor();
+  await page.getByLabel("Days to keep").fill("180");
+  await press("Save");
+  await page.getByText("erased after 180 days").waitFor();
+  await see("Settings", "settings");
+  for (const [link, heading] of [["Credits"], ["Activity"], ["Jobs"], ["Overview", "Alder Works"]]) {
+    await follow(link);
+    await see(heading ?? link, link.toLowerCase());
+  }
+});
+
+test("in the demo, a seeker's agent finishes a real application with no browser", async (t) => {
+  const site = await start(t, { command: "demo" });
+  const printed = async (pattern) => {
+    while (!pattern.test(site.printed.join("\n"))) await sleep(50);
+    return site.printed.join("\n").match(pattern)[1];
+  };
+  const connect = async (path) => {
+    const key = await printed(new RegExp(`${path} --header "Authorization: (Bearer \\w+)`));
+    const client = new sdk.Client({ name: "jobwire-e2e", version: "0" });
+    const options = { requestInit: { headers: { Authorization: key } } };
+    await client.connect(new sdk.StreamableHTTPClientTransport(new URL(path, site.url), options));
+    t.after(() => client.close());
+    return client;
+  };
+  const client = await connect("/api/mcp");
+  const { slug } = (await call(client, "search_jobs", { q: "payments backend" })).results[0];
+  const { applyUrl } = await call(client, "get_job", { slug });
+  const pack = await call(client, "get_apply_pack", { slug });
+  const { name, contact } = await call(client, "get_profile");
+  const { base64, fileName } = await call(client, "get_resume_file");
+
+  const fields = new Set((await (await fetch(applyUrl)).text()).match(/answer_\w+/g));
+  const form = new FormData();
+  form.set("name", name);
+  form.set("email", contact.email);
+  form.set("cover_letter", pack.coverLetter);
+  form.set("resume", new Blob([Buffer.from(base64, "base64")]), fileName);
+  [...fields].forEach((field, at) => form.set(field, pack.answers[at].answer));
+  const received = await (await fetch(applyUrl, { method: "POST", body: form })).text();
+  const confirmation = received.match(/id="confirmation">(.+?)</)[1];
+  await call(client, "report_application", { slug, status: "applied", confirmation });
+
+  const page = await openPage(t, await browser(t), site.url);
+  await page.goto(await printed(/seeker:\s+(\S+)/));
+  await page.goto(`/hiring/waypoint/jobs/${applyUrl.split("/").at(-1)}`);
+  await page.getByRole("link", { name }).click();
+  await page.getByRole("heading", { name: confirmation }).waitFor();
+});

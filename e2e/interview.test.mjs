@@ -1,0 +1,146 @@
+// A whole hire: the official client through OAuth on the recruiter's side, a real mail in between,
+// and Chromium on the candidate's side.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFile, readdir } from "node:fs/promises";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import * as sdk from "@modelcontextprotocol/client";
+
+import { agent, connect } from "./oauth.mjs";
+import { audit, openPage } from "./pages.mjs";
+import { DATA, NEEDS_DATA, browser, call, start } from "./support.mjs";
+
+const RECRUITER = "noor@example.com";
+const JOB = {
+  title: "Software Engineer",
+  location: "Seattle, WA",
+  description: "Requirements\n- Python in production\n- Web applications in React\n- Experience with Erlang",
+};
+const STORY = "At Quillon I rebuilt the billing service in Python, and led the rollback when its migration failed.";
+
+async function listen(server) {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return server.address().port;
+}
+
+/** Enough of an SMTP server to take mail. `letters` holds each one's text. */
+async function mailbox(t) {
+  const letters = [];
+  const server = createServer(async (socket) => {
+    let letter = null;
+    socket.write("220 ready\r\n");
+    for await (const line of createInterface({ input: socket, crlfDelay: Infinity })) {
+      if (letter && line !== ".") {
+        letter.push(line);
+        continue;
+      }
+      if (letter) letters.push(letter.join("\n").replaceAll("=\n", ""));
+      letter = line === "DATA" ? [] : null;
+      socket.write({ DATA: "354 go on\r\n", QUIT: "221 bye\r\n" }[line] ?? "250 ok\r\n");
+    }
+  });
+  t.after(() => server.close());
+  return { letters, url: `smtp://127.0.0.1:${await listen(server)}` };
+}
+
+/** A site that knows its own address, as one that mails links must. */
+async function publicSite(t, smtp) {
+  const probe = createServer();
+  const address = `127.0.0.1:${await listen(probe)}`;
+  await once(probe.close(), "close");
+  const mail = { JOBWIRE_SMTP_URL: smtp.url, JOBWIRE_MAIL_FROM: "jobs@example.com" };
+  return start(t, { settings: { JOBWIRE_LISTEN: address, JOBWIRE_PUBLIC_URL: `http://${address}`, ...mail } });
+}
+
+/** Gets a quote, and confirms it. */
+async function spend(client, tool, order) {
+  const { status, cost, balance, confirmation_token } = await call(client, tool, order);
+  assert.ok(status === "needs_confirmation" && cost > 0 && cost <= balance);
+  return call(client, tool, { ...order, confirmation_token });
+}
+
+async function addResumes(client, job_id) {
+  const folder = join(DATA, "resumes/files");
+  const ids = [];
+  for (const file_name of await readdir(folder)) {
+    const resume_base64 = await readFile(join(folder, file_name), "base64");
+    ids.push((await call(client, "hiring_add_candidate", { job_id, file_name, resume_base64 })).candidate_id);
+  }
+  return ids;
+}
+
+async function analyse(client, job_id, ids) {
+  for (let from = 0; from < ids.length; from += 10) {
+    const { handle } = await spend(client, "hiring_analyze_resumes", { job_id, candidate_ids: ids.slice(from, from + 10) });
+    while ((await call(client, "hiring_check_progress", { handle })).status === "running") await sleep(1000);
+  }
+}
+
+async function takeInterview(t, chromium, link) {
+  const page = await openPage(t, chromium);
+  const send = page.getByRole("button", { name: "Send answer" });
+  await page.goto(link);
+  await audit(page, "interview-consent");
+  await page.getByLabel("I agree").check();
+  await page.getByRole("button", { name: "Start the interview" }).click();
+  await page.getByRole("textbox").fill(STORY);
+
+  await page.goto("about:blank");
+  await page.goto(link);
+  assert.equal(await page.getByRole("textbox").inputValue(), STORY, "an unsent answer outlives the page");
+  await send.click();
+  await page.getByText("Question 2 of 5").waitFor();
+  await audit(page, "interview-question");
+  for (const next of ["Question 3 of 5", "Question 4 of 5", "Question 5 of 5", "Thank you"]) {
+    const isOnPython = (await page.locator(".question").textContent()).includes("Python");
+    await page.getByRole("textbox").fill(isOnPython ? "I built and ran Python services in production." : "I have not done that.");
+    await send.click();
+    await page.getByText(next).waitFor();
+  }
+  await audit(page, "interview-done");
+  assert.equal(await page.evaluate(() => localStorage.length), 0);
+}
+
+test("a recruiter's agent ranks real resumes, has one interviewed, and decides", NEEDS_DATA, async (t) => {
+  const smtp = await mailbox(t);
+  const site = await publicSite(t, smtp);
+  await site.run("org", "create", "alder", "--admin", RECRUITER, "--name", "Alder Works");
+  const chromium = await browser(t);
+  const page = await openPage(t, chromium, site.url);
+  await page.goto(await site.run("login", "--user", RECRUITER));
+  const client = await connect(sdk, `${site.url}/api/mcp/hiring`, await agent(t), page, async () => {});
+
+  const { job_id } = await call(client, "hiring_save_job", JOB);
+  await analyse(client, job_id, await addResumes(client, job_id));
+  const { candidates } = await call(client, "hiring_shortlist", { job_id, limit: 50 });
+  assert.equal(candidates.filter(({ score }) => score !== null).length, 22);
+  const candidate_ids = candidates.slice(0, 3).map(({ candidate_id }) => candidate_id);
+  const comparison = await call(client, "hiring_compare_candidates", { job_id, candidate_ids });
+  assert.equal(comparison.requirements.length, 3);
+
+  const best = { job_id, candidate_id: candidate_ids[0] };
+  await call(client, "hiring_add_candidate", { ...best, email: "finalist@example.com" });
+  assert.equal((await spend(client, "hiring_invite_to_interview", best)).delivery, "sent");
+  assert.equal(smtp.letters.length, 1);
+  assert.match(smtp.letters[0], /^To: finalist@example.com$/m);
+  await takeInterview(t, chromium, smtp.letters[0].match(/http\S+\/interview\/\w+/)[0]);
+
+  const { excerpts } = await call(client, "hiring_interview_evidence", { ...best, question: "Have they handled a failed migration?" });
+  assert.equal(excerpts[0].quote, STORY);
+  const { interview, url } = await call(client, "hiring_candidate_brief", best);
+  const met = interview.result.findings.filter(({ coverage }) => coverage === "met");
+  assert.deepEqual(met.map(({ requirement }) => requirement), ["Python in production"]);
+  await call(client, "hiring_record_decision", { ...best, decision: "advance", note: "Owned a rollback." });
+  await client.close();
+
+  await page.goto(url);
+  await page.getByText("Owned a rollback.").waitFor();
+  await page.getByText("Transcript").click();
+  await audit(page, "hiring-report-interviewed");
+});

@@ -1,0 +1,83 @@
+//! Which questions an interview asks. They follow from the job and the resume alone, so two
+//! candidates with the same gaps are asked the same.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use serde::{Deserialize, Serialize};
+
+use crate::protocol::{Coverage, Importance, Requirement};
+use crate::text::fold;
+use crate::writing::is_about_work_rights;
+
+const MOST_GAPS: usize = 3;
+/// On requirements, gaps included.
+const MOST_TOPICS: usize = 4;
+/// With the opening question and the closing one.
+pub const MOST_QUESTIONS: usize = MOST_TOPICS + 2;
+
+static PROTECTED: LazyLock<Regex> = LazyLock::new(|| {
+    let words = include_str!("protected.txt").lines().filter(|line| !line.starts_with('#'));
+    let pattern = format!(r"\b(?:{})\b", words.collect::<Vec<_>>().join("|"));
+    Regex::new(&pattern).expect("the pattern is valid")
+});
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Question {
+    pub text: String,
+    /// The posting's words, if it asks about one requirement.
+    pub requirement: Option<String>,
+}
+
+/// An opening, what the resume claims, the gaps that matter most, and the candidate's own word.
+pub fn plan(title: &str, requirements: &[Requirement]) -> Vec<Question> {
+    let mut askable: Vec<&Requirement> =
+        requirements.iter().filter(|one| !is_off_limits(&one.text)).collect();
+    askable.sort_by_key(|one| one.importance != Importance::Must);
+    let (met, gaps): (Vec<_>, Vec<_>) =
+        askable.into_iter().partition(|one| one.coverage == Coverage::Met);
+    let gaps = &gaps[..gaps.len().min(MOST_GAPS)];
+    let met = &met[..met.len().min(MOST_TOPICS - gaps.len())];
+
+    let general = |text: String| Question { text, requirement: None };
+    let mut questions = vec![general(format!(
+        "Which piece of your work so far is closest to this job, {title}? Say what you did \
+         yourself, and how it turned out."
+    ))];
+    questions.extend(met.iter().chain(gaps).map(|requirement| about(requirement)));
+    if met.is_empty() && gaps.is_empty() {
+        let problem = "Describe a hard problem in your recent work. What did you try, and what \
+            came of it?";
+        questions.push(general(problem.to_owned()));
+    }
+    questions.push(general("What else should the team know of your work?".to_owned()));
+    questions
+}
+
+/// Whether `text` touches who a person is or where they may work, which no interview asks.
+pub fn is_off_limits(text: &str) -> bool {
+    is_about_work_rights(text) || PROTECTED.is_match(&fold(text))
+}
+
+fn about(requirement: &Requirement) -> Question {
+    let asked = requirement.text.trim_end_matches(['.', ';', ',']);
+    let lead = match requirement.importance {
+        Importance::Must => format!("The job asks for “{asked}”."),
+        Importance::NiceToHave => format!("The job would welcome “{asked}”."),
+    };
+    let request = match requirement.coverage {
+        Coverage::Met => {
+            "Your resume speaks to this. Give one example: what was the situation, \
+            what did you do, and what was the result?"
+        }
+        Coverage::PartlyMet => {
+            "We found part of this in your resume. Which parts have you done, \
+            and where? Give an example."
+        }
+        Coverage::Missing => {
+            "We did not find this in your resume. If you have done it, give an \
+            example. If not, say so, and describe the closest thing that you have done."
+        }
+    };
+    Question { text: format!("{lead} {request}"), requirement: Some(requirement.text.clone()) }
+}

@@ -1,0 +1,211 @@
+//! Candidates: the pool, one person, their report for a job, uploads, export and erasure.
+
+use askama::Template;
+use axum::Json;
+use axum::extract::Path;
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::seat::{Author, Seat};
+use crate::error::{Error, Result};
+use crate::hiring::candidates::{self, Candidate};
+use crate::hiring::careers::{self, Application};
+use crate::hiring::intake::{self, Intake, Upload};
+use crate::hiring::interviews::{self, Exchange};
+use crate::hiring::jobs::{self, Job};
+use crate::hiring::{brief, find, flags, invitations, records};
+use crate::profile::downloads::File;
+use crate::protocol::{
+    CandidateBrief, CandidateContact, CandidateFlag, CandidateFlagKind, Decision,
+    DuplicateCandidate, FindKind, HiringFindInput, HiringFindOutput, HiringJobStatus, Importance,
+    IntakeOutcome, InterviewStatus, InvitationDelivery, OrgRole, ReportLink, ReportRef,
+    ResponseFormat,
+};
+use crate::web::api::Body;
+use crate::web::labels::Label;
+use crate::web::page::{Frame, Page, Params, render};
+
+const MOST_LISTED: i64 = 100;
+
+#[derive(Deserialize)]
+pub struct Search {
+    #[serde(default)]
+    q: String,
+}
+
+#[derive(Template)]
+#[template(path = "hiring/pool.html")]
+struct Pool {
+    frame: Frame,
+    seat: Seat,
+    q: String,
+    found: HiringFindOutput,
+}
+
+pub async fn pool(frame: Frame, seat: Seat, Params(Search { q }): Params<Search>) -> Page {
+    let found = look_up(&seat, FindKind::Candidates, &q).await?;
+    render(Pool { frame, seat, q, found })
+}
+
+#[derive(Template)]
+#[template(path = "hiring/candidate.html")]
+struct Person {
+    frame: Frame,
+    seat: Seat,
+    candidate: Candidate,
+    flags: Vec<CandidateFlag>,
+    duplicates: Vec<DuplicateCandidate>,
+    reports: Vec<ReportLink>,
+    other_jobs: Vec<Job>,
+}
+
+pub async fn show(frame: Frame, seat: Seat, Path((_, id)): Path<(String, String)>) -> Page {
+    let candidate = candidates::load(seat.desk(), &id).await?;
+    let duplicates = candidates::duplicates_of(seat.desk(), &id).await?;
+    let flags = flags::of_candidate(&candidate, &duplicates);
+    let mut reports = look_up(&seat, FindKind::Reports, &id).await?.reports;
+    reports.retain(|report| report.candidate_id == id);
+    let mut other_jobs = open_jobs(&seat).await?;
+    other_jobs.retain(|job| reports.iter().all(|report| report.job.job_id != job.id));
+    render(Person { frame, seat, candidate, flags, duplicates, reports, other_jobs })
+}
+
+#[derive(Template)]
+#[template(path = "hiring/report.html")]
+struct Report {
+    frame: Frame,
+    seat: Seat,
+    brief: CandidateBrief,
+    applications: Vec<Application>,
+    transcript: Vec<Exchange>,
+    /// Of an invitation that was not mailed, for a member to pass on.
+    unsent_link: Option<String>,
+}
+
+impl Report {
+    fn is_flagged(&self, kind: CandidateFlagKind) -> bool {
+        self.brief.flags.iter().any(|flag| flag.kind == kind)
+    }
+
+    fn awaits_analysis(&self) -> bool {
+        let is_due = self.brief.score.is_none() || self.is_flagged(CandidateFlagKind::Outdated);
+        is_due && !self.is_flagged(CandidateFlagKind::NoResume)
+    }
+
+    fn may_invite(&self) -> bool {
+        self.seat.may_write()
+            && matches!(self.brief.interview_status, None | Some(InterviewStatus::Expired))
+    }
+}
+
+pub async fn report(
+    frame: Frame,
+    seat: Seat,
+    Path((_, job, candidate)): Path<(String, String, String)>,
+) -> Page {
+    let which = ReportRef { report_id: None, job_id: Some(job), candidate_id: Some(candidate) };
+    let brief = brief::brief(seat.desk(), &which, ResponseFormat::Detailed).await?;
+    let (db, report_id) = (&seat.app.db, brief.report_id.as_deref().unwrap_or_default());
+    let applications = careers::applications(db, report_id).await?;
+    let transcript = interviews::transcript(db, report_id).await?;
+    let unsent = interviews::of_report(db, report_id).await?.filter(|interview| {
+        seat.may_write()
+            && interview.status(frame.now) == InterviewStatus::Invited
+            && interview.delivery.0 != InvitationDelivery::Sent
+    });
+    let unsent_link = unsent.map(|interview| invitations::link(&seat.app, &interview.id));
+    render(Report { frame, seat, brief, applications, transcript, unsent_link })
+}
+
+#[derive(Deserialize)]
+pub struct Destination {
+    #[serde(default)]
+    job: String,
+}
+
+#[derive(Template)]
+#[template(path = "hiring/upload.html")]
+struct Uploads {
+    frame: Frame,
+    seat: Seat,
+    jobs: Vec<Job>,
+    chosen: String,
+}
+
+pub async fn uploads(frame: Frame, seat: Seat, Params(to): Params<Destination>) -> Page {
+    seat.require(OrgRole::Member)?;
+    let jobs = open_jobs(&seat).await?;
+    render(Uploads { frame, seat, jobs, chosen: to.job })
+}
+
+#[derive(Deserialize)]
+pub struct NewResume {
+    resume: EncodedFile,
+    job_id: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct EncodedFile {
+    file_name: String,
+    base64: String,
+}
+
+pub async fn upload(
+    Author(seat): Author,
+    Body(NewResume { resume, job_id }): Body<NewResume>,
+) -> Result<Json<Value>> {
+    seat.require(OrgRole::Member)?;
+    let bytes = BASE64_STANDARD.decode(resume.base64);
+    let bytes = bytes.map_err(|_| Error::invalid("The file did not arrive whole. Try again."))?;
+    let (app, file_name) = (&seat.app, resume.file_name);
+    let adding = |call| async move {
+        let upload = Some(Upload::read(app, &file_name, bytes).await?);
+        intake::add(&call, Intake { upload, job_id, ..Intake::default() }).await
+    };
+    let added = seat.record("upload resume", adding).await?;
+    Ok(Json(json!({
+        "name": added.name,
+        "url": seat.local(&added.url),
+        "is_new": added.outcome == IntakeOutcome::Added,
+        "warnings": Vec::from_iter(added.flags.iter().map(|flag| &flag.message)),
+    })))
+}
+
+pub async fn contact(
+    Author(seat): Author,
+    Path((_, id)): Path<(String, String)>,
+) -> Result<Json<CandidateContact>> {
+    let disclosing = |call| async move { brief::disclose(&call, &id).await };
+    seat.record("view contact", disclosing).await.map(Json)
+}
+
+pub async fn resume(Author(seat): Author, Path((_, id)): Path<(String, String)>) -> Result<File> {
+    seat.record("download resume", |call| async move { records::resume_file(&call, &id).await })
+        .await
+}
+
+pub async fn export(Author(seat): Author, Path((_, id)): Path<(String, String)>) -> Result<File> {
+    let file_name = format!("candidate-{id}.json");
+    let copy =
+        seat.record("export candidate", |call| async move { records::export(&call, &id).await });
+    let bytes = serde_json::to_vec_pretty(&copy.await?)?;
+    Ok(File { file_name, mime: "application/json".to_owned(), bytes })
+}
+
+pub async fn erase(Author(seat): Author, Path((_, id)): Path<(String, String)>) -> Result<()> {
+    seat.record("erase candidate", |call| async move { records::erase(&call, &id).await }).await
+}
+
+async fn look_up(seat: &Seat, type_: FindKind, query: &str) -> Result<HiringFindOutput> {
+    let input = HiringFindInput { query: Some(query.to_owned()), type_, limit: MOST_LISTED };
+    find::find(seat.desk(), input).await
+}
+
+async fn open_jobs(seat: &Seat) -> Result<Vec<Job>> {
+    let mut jobs = jobs::all(seat.desk()).await?;
+    jobs.retain(|job| job.status.0 == HiringJobStatus::Open);
+    Ok(jobs)
+}

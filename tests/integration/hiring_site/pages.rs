@@ -1,0 +1,178 @@
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use regex::Regex;
+use reqwest::Method;
+use serde_json::{Value, json};
+
+use super::{DESCRIPTION, Employer, text};
+use crate::harness::{Browser, RESUME, Site};
+
+const ROLES: [&str; 3] = ["viewer", "member", "admin"];
+
+/// The least role, the method, and the path under an organisation. `api` marks the web API.
+const ROUTES: &str = "
+    viewer GET /
+    viewer GET /jobs
+    viewer GET /jobs/JOB
+    viewer GET /jobs/JOB/compare?candidates=ONE,TWO
+    viewer GET /jobs/JOB/candidates/ONE
+    viewer GET /work/candidate:ONE
+    viewer GET /candidates
+    viewer GET /candidates/ONE
+    viewer GET /members
+    viewer GET /credits
+    viewer GET /settings
+    viewer POST api/candidates/ONE/contact
+    viewer GET api/candidates/ONE/resume
+    member GET /upload
+    member GET /jobs/new
+    member GET /jobs/JOB/edit
+    member GET /jobs/JOB/analyse
+    member GET /jobs/JOB/candidates/ONE/invite
+    member POST api/jobs {'job_id':'JOB','questions':[{'required':false}]}
+    member POST api/resumes {'job_id':'JOB','resume':{'fileName':'cv.md','base64':'FILE'}}
+    member POST api/analyses {'job_id':'JOB','candidate_ids':['ONE']}
+    member POST api/tools/hiring_record_decision {'job_id':'JOB','candidate_id':'ONE','decision':'hold'}
+    admin GET /activity
+    admin PATCH api {'allows_assistants':false,'retention_days':30}
+    admin POST api/members {'email':'new@example.com','role':'admin'}
+    admin PATCH api/members/PERSON {'role':'member'}
+    admin DELETE api/members/PERSON
+    admin GET api/candidates/ONE/export
+    admin DELETE api/candidates/ONE";
+
+struct Route {
+    role: &'static str,
+    line: String,
+    names_an_id: bool,
+}
+
+impl Route {
+    async fn status(&self, browser: &Browser, slug: &str) -> u16 {
+        let mut parts = self.line.split(' ');
+        let method: Method = parts.next().unwrap().parse().unwrap();
+        let path = match parts.next().unwrap().trim_end_matches('/') {
+            api if api.starts_with("api") => format!("/api/hiring/{slug}{}", &api[3..]),
+            page => format!("/hiring/{slug}{page}"),
+        };
+        let body: Value =
+            serde_json::from_str(&parts.next().unwrap_or("{}").replace('\'', "\"")).unwrap();
+        browser.send(browser.request(method, &path).json(&body)).await.status().as_u16()
+    }
+}
+
+/// Every route, with the ids of this employer's job, candidates and one of its people.
+async fn routes(site: &Site, employer: &Employer) -> Vec<Route> {
+    site.run(&["org", "member", "set", employer.slug, "a@example.com", "viewer"]).await;
+    let members = employer.admin.page(&format!("/hiring/{}/members", employer.slug)).await;
+    let person =
+        Regex::new(r"/members/([\w-]+)").unwrap().captures(&members).unwrap()[1].to_owned();
+    let values = [
+        ("JOB", employer.job.clone()),
+        ("ONE", employer.add("Noor Haddad").await),
+        ("TWO", employer.add("Tomas Reyes").await),
+        ("PERSON", person),
+        ("FILE", BASE64_STANDARD.encode(RESUME)),
+    ];
+    let route = |line: &'static str| {
+        let (role, rest) = line.trim().split_once(' ').unwrap();
+        let line =
+            values.iter().fold(rest.to_owned(), |line, (name, value)| line.replace(name, value));
+        Route { role, names_an_id: line != rest, line }
+    };
+    ROUTES.trim().lines().map(route).collect()
+}
+
+#[tokio::test]
+async fn each_page_and_change_takes_its_role_from_the_next_request_on() {
+    let site = Site::start().await;
+    let alder = Employer::new(&site, "alder").await;
+    let routes = routes(&site, &alder).await;
+    let person = site.signed_in(&["--user", "person@example.com"]).await;
+    for (rank, role) in ROLES.into_iter().enumerate() {
+        site.run(&["org", "member", "set", "alder", "person@example.com", role]).await;
+        for route in &routes {
+            let expected = if ROLES[..=rank].contains(&route.role) { 200 } else { 403 };
+            assert_eq!(
+                route.status(&person, "alder").await,
+                expected,
+                "{role}: {:.80}",
+                route.line
+            );
+        }
+    }
+    site.run(&["org", "member", "remove", "alder", "person@example.com"]).await;
+    assert_eq!(person.get("/hiring/alder").await.status(), 404);
+    let log = alder.admin.page("/hiring/alder/activity").await;
+    for entry in
+        ["contact details", "Downloaded a", "Exported a", "Erased a", "Turned assistants off"]
+    {
+        assert!(log.contains(entry), "{entry}");
+    }
+}
+
+#[tokio::test]
+async fn another_organisation_and_its_ids_answer_as_if_they_did_not_exist() {
+    let site = Site::start().await;
+    let (alder, birch) = (Employer::new(&site, "alder").await, Employer::new(&site, "birch").await);
+    let stranger = site.stranger();
+    for route in routes(&site, &alder).await {
+        assert_eq!(route.status(&birch.admin, "alder").await, 404, "{:.80}", route.line);
+        assert!([303, 401].contains(&route.status(&stranger, "alder").await), "{:.80}", route.line);
+        if route.names_an_id {
+            assert_eq!(route.status(&birch.admin, "birch").await, 404, "{:.80}", route.line);
+        }
+    }
+    let body = async |path| birch.admin.get(path).await.text().await.unwrap();
+    assert_eq!(body("/hiring/alder").await, body("/hiring/nowhere").await);
+    assert!(!birch.admin.page("/hiring/birch/candidates").await.contains("Haddad"));
+}
+
+#[tokio::test]
+async fn an_invitation_grants_nothing_until_it_is_accepted() {
+    let site = Site::start().await;
+    let founder = site.signed_in(&["--user", "founder@example.com"]).await;
+    let names = json!({ "slug": "alder", "name": "Alder" });
+    assert_eq!(site.stranger().post("/api/hiring", names.clone()).await.status(), 401);
+    assert_eq!(founder.post("/api/hiring", names.clone()).await.status(), 200);
+    assert_eq!(founder.post("/api/hiring", names).await.status(), 400);
+    let guest = site.signed_in(&["--user", "guest@example.com"]).await;
+    assert_eq!(guest.post("/api/hiring/alder/join", json!({})).await.status(), 404);
+
+    let invitation = json!({ "email": "guest@example.com", "role": "viewer" });
+    let reply: Value =
+        founder.post("/api/hiring/alder/members", invitation).await.json().await.unwrap();
+    assert!(text(&reply["warnings"][0]).contains("no mail went out"));
+    assert_eq!(guest.get("/hiring/alder").await.status(), 404);
+    assert!(guest.page("/hiring").await.contains("Invited as viewer"));
+    assert_eq!(guest.post("/api/hiring/alder/join", json!({})).await.status(), 200);
+    guest.page("/hiring/alder").await;
+}
+
+#[tokio::test]
+async fn every_link_that_a_tool_returns_opens_without_contact_details() {
+    let site = Site::start().await;
+    let alder = Employer::new(&site, "alder").await;
+    let (one, two) = (alder.add("Noor Haddad").await, alder.add("Tomas Reyes").await);
+    let pooled = json!({ "name": "Only Pooled" });
+    let pooled = alder.agent.call("hiring_add_candidate", pooled).await;
+    let compared =
+        json!({ "job_id": alder.job, "candidate_ids": [one, two, pooled["candidate_id"]] });
+    let replies = json!([
+        alder.save(json!({ "published": true, "description": DESCRIPTION })).await,
+        alder.agent.call("hiring_overview", json!({})).await,
+        alder.agent.call("hiring_find", json!({})).await,
+        alder.agent.call("hiring_compare_candidates", compared).await,
+        alder.brief(&one).await,
+    ])
+    .to_string();
+    let links = Regex::new(r#"http://[^/"]+([^"]+)"#).unwrap();
+    let mut paths: Vec<&str> =
+        links.captures_iter(&replies).map(|link| link.extract::<1>().1[0]).collect();
+    paths.sort();
+    paths.dedup();
+    assert_eq!(paths.len(), 10, "{paths:#?}");
+    for path in paths {
+        assert!(!alder.admin.page(path).await.contains("imani.castellan@"), "{path}");
+    }
+}
