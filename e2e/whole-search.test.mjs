@@ -92,7 +92,7 @@ test("what the person does on the site, their agent sees", async (t) => {
   await site.run("source", "sync");
 
   await page.goto(`${site.url}/matches`);
-  await page.getByLabel("Name").fill("Python");
+  await page.getByLabel("Name", { exact: true }).fill("Python");
   await page.locator("[name=q]").fill("python");
   await press("Save search", "Firmware Engineer");
   await page.getByText("Add a wish").click();

@@ -110,6 +110,7 @@ async fn the_rubric_ranks_and_rules_out_and_no_agent_reads_it() {
         ("prefer", "text", "sabbaticals", 200),
         ("exclude", "text", "betting, casinos", 200),
         ("require", "pay", "90,000 USD", 200),
+        ("require", "location", "United States", 200),
         ("require", "pay", "plenty", 400),
     ] {
         let wish = json!({ "stance": stance, "subject": subject, "value": value, "weight": 5 });

@@ -7,6 +7,7 @@ use super::rubric::{Rubric, Traits, Wish, spaced};
 use crate::catalog::posting::Posting;
 use crate::error::Result;
 use crate::fit::{self, Candidate, Digest, Role};
+use crate::geo;
 use crate::profile::{Seeker, StoredProfile};
 use crate::protocol::Reading;
 use crate::store::{Db, Json, sql};
@@ -118,9 +119,11 @@ impl Row {
             posting: Json(posting),
         } = self;
         let role = Role::new(&posting.title, &posting.description, &reading);
+        // A wish for Germany is met by a posting that says only Berlin.
+        let countries = reading.countries.iter().filter_map(|code| geo::country_name(code));
+        let place = countries.fold(posting.location, |place, name| place + " " + name);
         let [title, company, location, description] =
-            [posting.title, posting.company, posting.location, posting.description]
-                .map(|text| spaced(&text));
+            [posting.title, posting.company, place, posting.description].map(|text| spaced(&text));
         let traits = Traits { title, company, location, description, top_yearly_pay, reading };
         Prepared { id, sort_key, number, stamp, role, traits }
     }

@@ -11,7 +11,7 @@ use crate::web::page::{Frame, Page, Params, render};
 use crate::workspace::reports;
 
 /// More labels do not fit a phone.
-const WEEKS_SHOWN: usize = 8;
+const WEEKS_SHOWN: usize = 6;
 
 #[derive(Template)]
 #[template(path = "insights.html")]

@@ -65,12 +65,11 @@ pub async fn show(State(app): State<App>, frame: Frame, Params(choice): Params<C
 }
 
 impl Matches {
+    /// Sponsorship has a badge of its own, which also shows its conditions.
     fn wishes_at(&self, positions: &[usize]) -> Vec<String> {
-        positions
-            .iter()
-            .filter_map(|&at| self.settings.rubric.0.get(at))
-            .map(|wish| self.about(wish))
-            .collect()
+        let wishes = positions.iter().filter_map(|&at| self.settings.rubric.0.get(at));
+        let shown = wishes.filter(|wish| wish.subject != Subject::Sponsorship);
+        shown.map(|wish| self.about(wish)).collect()
     }
 
     fn about(&self, Wish { subject, value, .. }: &Wish) -> String {
