@@ -31,7 +31,9 @@ async fn nothing_changes_without_confirmation() {
     let other = agent.call("search_jobs", json!({})).await["results"][0]["id"].take();
     let rows = async || {
         let mut tables = owner.export().await;
-        ["activity", "credential", "session"].map(|volatile| tables[volatile].take());
+        for volatile in ["activity", "credential", "session"] {
+            tables[volatile].take();
+        }
         tables
     };
     let before = rows().await;
