@@ -49,6 +49,9 @@ pub async fn within(tx: &mut Tx, call: &Call) -> Result<Allowance> {
 pub async fn require_place(tx: &mut Tx, call: &Call, job_id: &str) -> Result<()> {
     let now = call.app.now();
     let limit = preferences::load(&mut *tx, call.account_id()).await?.daily_limit;
+    if limit.is_none() {
+        return Ok(());
+    }
     let places = taken(tx.into(), call.account_id(), now).await?;
     let is_held = places.iter().any(|place| place.holder.is_some() && place.job_id == job_id);
     let blocking = limit.and_then(|limit| places.get(limit as usize - 1));
