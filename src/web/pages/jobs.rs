@@ -73,6 +73,10 @@ impl Jobs {
         self.choices.get(name).map_or("", String::as_str)
     }
 
+    fn is_chosen(&self, name: &str, value: impl ToString) -> bool {
+        self.chosen(name) == value.to_string()
+    }
+
     fn address_from(&self, cursor: &str) -> String {
         let filters = self.choices.iter().filter(|(name, _)| *name != "cursor");
         let mut query = form_urlencoded::Serializer::new(String::new());
