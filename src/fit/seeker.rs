@@ -19,8 +19,6 @@ const EXCLUDED_KEYWORD_CAP: i64 = 40;
 #[derive(Debug, Clone)]
 pub struct Assessment {
     pub fit: Fit,
-    /// The score before rounding.
-    pub exact: f64,
     /// The most that any refinement may make of the score.
     pub cap: i64,
 }
@@ -39,10 +37,10 @@ pub fn for_seeker(candidate: &Candidate, role: &Role, seeker: &Seeker) -> Assess
     }
     fit.gaps.splice(0..0, circumstances.gaps);
     fit.strengths.extend(circumstances.strengths);
-    Assessment { fit, exact, cap: circumstances.cap }
+    Assessment { fit, cap: circumstances.cap }
 }
 
-/// The `exact` of [`for_seeker`], without the cost of explaining it.
+/// The score of [`for_seeker`] before rounding, without the cost of explaining it.
 pub fn score_for_seeker(candidate: &Digest, role: &Role, seeker: &Seeker) -> f64 {
     Circumstances::of(role, seeker).applied_to(merit(candidate, role))
 }
@@ -141,7 +139,7 @@ impl Circumstances {
             }
         } else if !(posting.is_remote && takes_remote) {
             self.lower(0.8, "The role is outside the countries that you chose");
-        } else if !is_at_home && !(home.is_empty() && wanted.iter().all(|code| code == "REMOTE")) {
+        } else if !(is_at_home || home.is_empty() && wanted.iter().all(|code| code == "REMOTE")) {
             self.lower(0.85, "The role is remote, but tied to countries other than yours");
         }
     }

@@ -301,14 +301,14 @@ fn a_skill_that_the_user_adds_counts() {
 fn a_refusal_to_sponsor_caps_at_35_and_is_the_first_gap() {
     let refusing = role_with(NURSING, json!({ "sponsorStatus": "no_sponsor" }));
     let (nurse, mut seeker) = (candidate(NURSE), seeker(NURSE));
-    assert_eq!(for_seeker(&nurse, &refusing, &seeker).exact, merit(&nurse, &role(NURSING)));
+    assert_eq!(score_for_seeker(&nurse, &refusing, &seeker), merit(&nurse, &role(NURSING)));
 
     seeker.rights.needs_sponsorship = Some(true);
     seeker.preferences.exclude_keywords = vec!["ICU".to_owned()];
-    let Assessment { fit, exact, cap } = for_seeker(&nurse, &refusing, &seeker);
+    let Assessment { fit, cap } = for_seeker(&nurse, &refusing, &seeker);
     assert_eq!((fit.score, fit.verdict, cap), (35, Verdict::Weak, 35));
     assert!(fit.gaps[0].contains("won't sponsor") && fit.summary.contains("won't sponsor"));
-    assert_eq!(score_for_seeker(&nurse, &refusing, &seeker), exact);
+    assert_eq!(score_for_seeker(&nurse, &refusing, &seeker), 35.0);
 }
 
 #[test]

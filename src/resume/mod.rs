@@ -20,7 +20,7 @@ use self::document::Document;
 use self::format::Format;
 pub use self::transcript::Transcript;
 use crate::protocol::ResumeFacts;
-use crate::text::{clip, counted};
+use crate::text::counted;
 
 /// The largest file that is read.
 pub const MAX_BYTES: usize = 10 * 1024 * 1024;
@@ -108,14 +108,10 @@ pub fn read(bytes: &[u8], file_name: &str, today: Date) -> Result<Resume, ReadEr
     Ok(finish(document, stated, today))
 }
 
-/// Reads pasted text or Markdown, up to the limit on characters.
+/// Reads a test's resume, which is text or Markdown.
+#[cfg(test)]
 pub fn read_text(text: &str, today: Date) -> Resume {
-    let kept = clip(text, MAX_CHARACTERS);
-    let mut resume = finish(format::read_text(kept), None, today);
-    if kept.len() < text.len() {
-        resume.warnings.push(format!("Only the first {MAX_CHARACTERS} characters were read."));
-    }
-    resume
+    finish(format::read_text(text), None, today)
 }
 
 /// The media type to serve a stored resume with.

@@ -15,5 +15,5 @@ mod sync;
 pub use address::{BadAddress, recognise};
 pub use follow::{NewSource, Owner, Source, add, find, list, remove, starter};
 pub use form::{known_questions, questions};
-pub use read::{BoardRead, Plan, Validators, read_board};
+pub use read::{Plan, Validators, read_board};
 pub use sync::{handler, sync};
