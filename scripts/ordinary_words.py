@@ -1,6 +1,6 @@
 """Writes src/catalog/sponsors/ordinary_words.txt, which tells ordinary names from coined ones.
 
-    pip install wordfreq==3.1.1 && python scripts/ordinary_words.py
+pip install wordfreq==3.1.1 && python scripts/ordinary_words.py
 """
 
 import textwrap
