@@ -54,3 +54,12 @@ test("the seeker's endpoint conforms", async (t) => {
   const site = await start(t);
   await conforms(t, site, await site.run("key", "create", "--url"), SEEKER_SCENARIOS);
 });
+
+test("the hiring endpoint conforms, with its skill", async (t) => {
+  const site = await start(t);
+  await site.run("org", "create", "acme", "--admin", "admin@example.com");
+  await conforms(t, site, await site.run("key", "create", "--url", "--org", "acme"), {
+    "2025-11-25": LISTS,
+    "2026-07-28": [...LISTS, "caching", "sep-2640-skills-enumeration", "sep-2640-skills-manifest"],
+  });
+});

@@ -11,6 +11,7 @@ mod collect;
 mod database;
 mod generate;
 mod growth;
+mod hiring;
 mod installation;
 mod measure;
 mod workspace;
@@ -30,6 +31,7 @@ async fn main() {
         ("catalog", catalog::run().boxed_local()),
         ("board", workspace::board().boxed_local()),
         ("matching", workspace::matching().boxed_local()),
+        ("hiring", hiring::run().boxed_local()),
         ("collect", collect::run().boxed_local()),
     ];
     let chosen: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();

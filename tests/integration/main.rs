@@ -13,6 +13,7 @@ mod collect;
 mod examples;
 mod generated;
 mod harness;
+mod hiring;
 mod hiring_site;
 mod keys;
 mod matches;
