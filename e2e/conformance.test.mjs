@@ -40,7 +40,8 @@ async function conforms(t, site, url, scenarios) {
       await t.test(`${name} at ${version}`, () => {
         const output = join(site.folder, `${name}-${version}`);
         const flags = ["--url", url, "--scenario", name, "--spec-version", version, "-o", output];
-        spawnSync(process.execPath, [SUITE, "server", ...flags]);
+        // An extension's scenario belongs to no version, and is skipped unless it is forced.
+        spawnSync(process.execPath, [SUITE, "server", ...flags, "--force"]);
         const checks = JSON.parse(readFileSync(join(output, readdirSync(output)[0], "checks.json")));
         const faults = checks.filter(({ status }) => ["FAILURE", "WARNING"].includes(status));
         assert.deepEqual(faults.filter(({ id }) => !NEED_FIXTURES.includes(id)), []);

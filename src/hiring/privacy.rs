@@ -42,7 +42,7 @@ static DETAIL: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 static DATE: LazyLock<Regex> = LazyLock::new(|| {
-    let date = r"\b(?:\d{1,2}[./-]){0,2}(?:19|20)\d\d(?:[./-]\d{1,2}\b){0,2}\b";
+    let date = r"\b(?:\d{1,2}[./-]){0,2}(?:18|19|20)\d\d(?:[./-]\d{1,2}\b){0,2}\b";
     Regex::new(&format!(r"{date}|^\d\d/\d\d(?:/\d\d)? ?\p{{Pd}} ?\d\d/\d\d(?:/\d\d)?$"))
         .expect("the pattern is valid")
 });
@@ -160,7 +160,7 @@ mod tests {
 
     #[test]
     fn dates_figures_and_our_own_links_survive() {
-        let kept = "2019 - 2021|2019-2021|01/2020 – 03/2022|2020-01-15|12.03.2021 - 01.02.2023|\
+        let kept = "2019 - 2021|1896-1904|01/2020 – 03/2022|2020-01-15|12.03.2021 - 01.02.2023|\
             2016-03 to 2018-11|06/19 - 08/21|2026-12-25T17:15:26Z|$1,200,000|€ 123 456 789|\
             1 250 000 users|120.000.000 rows|50000-70000|99.95 - 99.99%|Python 3.8/3.9/3.10|\
             ISO 27001/27017|1234567 events|ASP.NET/C#|socket.io|Node.js|Booking.com|@Override|\
