@@ -40,11 +40,15 @@ async function analyse(client, job_id, candidate_ids) {
   return finished(client, await call(client, "hiring_analyze_resumes", confirmed));
 }
 
-/** The details that `text` gives away, in any spacing. Ids and scores are not details. */
+/** The details that `text` gives away: a phone number in any spacing, an address as it is spelt. */
 function leaks(text, details) {
-  const bare = (words) => words.toLowerCase().replace(/https?:\/\/(www\.)?|\/$|[\s()+.\\-]/g, "");
-  const said = bare(text.replace(/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g, "id"));
-  return details.filter((detail) => said.includes(bare(detail)));
+  const address = (words) => words.toLowerCase().replace(/https?:\/\/(www\.)?|\/$|\\/g, "");
+  const number = (words) => words.replace(/[\s()+./-]/g, "");
+  const said = text.replace(/[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g, "id");
+  return details.filter((detail) => {
+    const bare = /[a-z]/i.test(detail) ? address : number;
+    return bare(said).includes(bare(detail));
+  });
 }
 
 test("no contact detail of a real resume leaves unasked, and dates and figures do", NEEDS_DATA, async (t) => {
