@@ -35,6 +35,7 @@ mod settings;
 mod store;
 mod table;
 mod text;
+mod typeset;
 mod web;
 mod worker;
 mod workspace;

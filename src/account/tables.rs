@@ -42,6 +42,7 @@ pub const OWNED: &[Table] = &[
     unique("dismissal", &["job_id"]),
     moved("saved_report"),
     unique("computed", &["job_id", "kind"]),
+    unique("document", &["job_id", "purpose"]),
     moved("budget_use"),
     unique("source", &["address"]).hiding(&["token"]),
     unique("own_model", &[]).hiding(&["sealed_key"]),
@@ -87,7 +88,8 @@ const KEEP_FURTHER_ENTRY: &str = "DELETE FROM board_entry
 const KEEP_BOTH_LISTS: &str = "UPDATE job_list SET name = name || ' (' || substr($1, 31) || ')'
     WHERE account_id = $1 AND name IN (SELECT name FROM job_list WHERE account_id = $2)";
 
-const KEEP_BOTH_SEARCHES: &str = "UPDATE saved_search SET name = name || ' (' || substr($1, 31) || ')'
+const KEEP_BOTH_SEARCHES: &str =
+    "UPDATE saved_search SET name = name || ' (' || substr($1, 31) || ')'
     WHERE account_id = $1 AND name IN (SELECT name FROM saved_search WHERE account_id = $2)";
 
 const FILL_RUBRIC: &str = "UPDATE match_setting SET rubric = brought.rubric FROM match_setting brought

@@ -21,7 +21,7 @@ use crate::error::{Error, Result};
 use crate::protocol::{
     ActivityKind, CreditBalance, CreditBudget, CreditKind, CreditPurpose, ErrorCode,
 };
-use crate::store::{Tx, sql};
+use crate::store::{Executor, Tx, sql};
 use crate::text::counted;
 
 const LARGEST_GRANT: i64 = 1_000_000_000;
@@ -56,10 +56,7 @@ pub async fn balance(app: &App, account_id: &str) -> Result<CreditBalance> {
 /// Holds `cost`, within the balance and `caller`'s budgets. Does nothing if its reference is held
 /// or was charged; one that ended without a charge is held anew.
 pub async fn reserve(app: &App, tx: &mut Tx, caller: &Caller, cost: Cost<'_>) -> Result<()> {
-    let text = "SELECT count(*) FROM credit_entry WHERE account_id = $1 AND reference = $2
-        HAVING sum(available) < 0";
-    let taken = sql!(text, cost.account_id, cost.reference).column::<i64>(&mut *tx).await?;
-    if cost.credits <= 0 || !taken.is_empty() {
+    if cost.credits <= 0 || is_taken(&mut *tx, cost.account_id, cost.reference).await? {
         return Ok(());
     }
     allowance::renew(app, tx, cost.account_id).await?;
@@ -74,6 +71,17 @@ pub async fn reserve(app: &App, tx: &mut Tx, caller: &Caller, cost: Cost<'_>) ->
         ..Entry::new(app, cost.account_id, CreditKind::Reserve, cost.reference)
     };
     entry.append(tx).await
+}
+
+/// Whether `reference` is held or was charged.
+pub async fn is_taken<'a>(
+    on: impl Into<Executor<'a>>,
+    account_id: &str,
+    reference: &str,
+) -> Result<bool> {
+    let text = "SELECT count(*) FROM credit_entry WHERE account_id = $1 AND reference = $2
+        HAVING sum(available) < 0";
+    Ok(!sql!(text, account_id, reference).column::<i64>(on).await?.is_empty())
 }
 
 /// Why [`reserve`] would refuse `credits`, for an estimate.

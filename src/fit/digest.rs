@@ -48,7 +48,7 @@ impl Digest {
         self.lines_with(key).next().is_some()
     }
 
-    pub(super) fn has(&self, skill: Skill) -> bool {
+    pub fn has(&self, skill: Skill) -> bool {
         self.holds(Key::of_skill(skill))
     }
 

@@ -57,6 +57,11 @@ impl Skill {
         matches!(self.kind(), Kind::Tool | Kind::Credential | Kind::Language)
     }
 
+    /// Something that one works with, as a licence or a human language is not.
+    pub fn is_tool(self) -> bool {
+        self.kind() == Kind::Tool
+    }
+
     /// This skill and all that it proves: PostgreSQL proves SQL.
     pub fn with_broader(self) -> Vec<Skill> {
         let broader = self.entry().broader.iter().flat_map(|skill| skill.with_broader());

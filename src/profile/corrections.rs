@@ -18,13 +18,30 @@ const LARGEST_BYTES: usize = 200_000;
 /// Values by their path in `ResumeFacts`, such as `location` or `contact.email`.
 pub type Corrections = Map<String, Value>;
 
-pub(super) fn apply(read: ResumeFacts, corrections: Corrections, today: Date) -> Result<ResumeFacts> {
+pub(super) fn apply(
+    read: ResumeFacts,
+    corrections: Corrections,
+    today: Date,
+) -> Result<ResumeFacts> {
     let keeps_years = corrections.contains_key("years");
     let mut facts = if corrections.is_empty() { read } else { overlay(read, corrections)? };
     if !keeps_years {
         facts.years = years_of_experience(&facts.experience, today);
     }
     Ok(facts)
+}
+
+/// Puts one resume's corrections in place of another's, and gives the other's. Those that tell who
+/// the person is and how to reach them hold for every resume.
+pub(super) fn exchange(corrections: &mut Corrections, incoming: Corrections) -> Corrections {
+    let is_personal = |path: &str| {
+        matches!(path, "name" | "location" | "links" | "portfolio") || path.starts_with("contact")
+    };
+    let (personal, outgoing) =
+        std::mem::take(corrections).into_iter().partition(|(path, _)| is_personal(path));
+    *corrections = personal;
+    corrections.extend(incoming);
+    outgoing
 }
 
 fn overlay(read: ResumeFacts, corrections: Corrections) -> Result<ResumeFacts> {
@@ -37,7 +54,8 @@ fn overlay(read: ResumeFacts, corrections: Corrections) -> Result<ResumeFacts> {
         };
         *fact = value;
     }
-    serde_json::from_value(facts).map_err(|error| Error::invalid(format!("Not a valid fact: {error}.")))
+    serde_json::from_value(facts)
+        .map_err(|error| Error::invalid(format!("Not a valid fact: {error}.")))
 }
 
 /// `Set` overrides a fact, and `Clear` goes back to what the resume says.

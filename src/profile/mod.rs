@@ -9,6 +9,7 @@ pub mod reader;
 pub mod resumes;
 pub mod rights;
 mod seeker;
+pub mod shelf;
 mod stored;
 pub mod suggestion;
 

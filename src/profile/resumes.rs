@@ -3,14 +3,14 @@
 use serde_json::json;
 
 use super::downloads::File;
-use super::{reader, stored};
+use super::{reader, shelf, stored};
 use crate::activity::Change;
 use crate::clock::{self, Millis};
 use crate::context::{App, Call};
 use crate::error::Result;
 use crate::models::{self, Prompt, Tier};
 use crate::protocol::{ActivityKind, ResumeFacts, ResumeInfo};
-use crate::resume::Transcript;
+use crate::resume::{Outline, Transcript};
 use crate::settings::Settings;
 use crate::store::{Db, Json, sql};
 use crate::text::clip;
@@ -21,6 +21,9 @@ pub const HEURISTIC: &str = "heuristic";
 const LONGEST_FILE_NAME: usize = 120;
 /// A longer resume would not fit in a model's answer.
 const LONGEST_FOR_MODEL: usize = 24_000;
+/// Those of a [`StoredResume`].
+pub(super) const COLUMNS: &str =
+    "file_name, mime, size_bytes, hash, uploaded_at, parsed_by, facts, outline, warnings, text";
 
 #[derive(sqlx::FromRow)]
 pub struct StoredResume {
@@ -31,6 +34,7 @@ pub struct StoredResume {
     uploaded_at: Millis,
     parsed_by: String,
     pub facts: Json<ResumeFacts>,
+    pub(super) outline: Json<Outline>,
     warnings: Json<Vec<String>>,
     pub text: String,
 }
@@ -47,6 +51,7 @@ impl StoredResume {
             uploaded_at: now,
             parsed_by: HEURISTIC.to_owned(),
             facts: Json(resume.facts),
+            outline: Json(resume.outline),
             warnings: Json(resume.warnings),
             text: resume.text,
         })
@@ -82,17 +87,25 @@ impl StoredResume {
 
 /// Replaces the default resume. A file that cannot be read leaves the earlier one.
 pub async fn upload(call: &Call, file_name: &str, bytes: Vec<u8>) -> Result<ResumeInfo> {
+    store(call, file_name, bytes, true).await
+}
+
+/// Keeps a resume beside the others. The first becomes the default.
+pub async fn add(call: &Call, file_name: &str, bytes: Vec<u8>) -> Result<ResumeInfo> {
+    store(call, file_name, bytes, false).await
+}
+
+async fn store(call: &Call, file_name: &str, bytes: Vec<u8>, replaces: bool) -> Result<ResumeInfo> {
     let mut resume =
         StoredResume::read(&call.app.settings, file_name, &bytes, call.app.now()).await?;
     resume.read_with_model(call).await;
     let (id, info) = (crypto::new_id(), resume.info());
     let mut tx = call.begin().await?;
-    let text = "DELETE FROM resume WHERE account_id = $1 AND is_default";
-    sql!(text, call.account_id()).execute(&mut tx).await?;
+    let is_default = shelf::make_room(&mut tx, call.account_id(), replaces).await?;
     sql!(
         "INSERT INTO resume (id, account_id, is_default, file_name, mime, size_bytes, hash,
-             uploaded_at, parsed_by, facts, warnings, text, bytes)
-         VALUES ($1, $2, TRUE, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)",
+             uploaded_at, parsed_by, facts, warnings, text, bytes, outline)
+         VALUES ($1, $2, $13, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $14)",
         &id,
         call.account_id(),
         resume.file_name,
@@ -105,6 +118,8 @@ pub async fn upload(call: &Call, file_name: &str, bytes: Vec<u8>) -> Result<Resu
         resume.warnings,
         resume.text,
         bytes,
+        is_default,
+        resume.outline,
     )
     .execute(&mut tx)
     .await?;
@@ -113,9 +128,7 @@ pub async fn upload(call: &Call, file_name: &str, bytes: Vec<u8>) -> Result<Resu
 }
 
 pub(super) async fn default_of(db: &Db, account_id: &str) -> Result<Option<StoredResume>> {
-    let text =
-        "SELECT file_name, mime, size_bytes, hash, uploaded_at, parsed_by, facts, warnings, text
-        FROM resume WHERE account_id = $1 AND is_default";
+    let text = format!("SELECT {COLUMNS} FROM resume WHERE account_id = $1 AND is_default");
     sql!(text, account_id).optional(db).await
 }
 

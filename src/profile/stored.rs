@@ -38,6 +38,21 @@ pub async fn load(app: &App, account_id: &str) -> Result<StoredProfile> {
     StoredProfile::new(row, resumes::default_of(&app.db, account_id).await?, app.clock.today())
 }
 
+/// The profile as it would be if `resume`, with these corrections of its own, were the default.
+pub(super) async fn load_around(
+    app: &App,
+    account_id: &str,
+    resume: StoredResume,
+    own: Option<Corrections>,
+) -> Result<StoredProfile> {
+    let row = sql!("SELECT * FROM profile WHERE account_id = $1", account_id).optional(&app.db);
+    let mut row: Row = row.await?.unwrap_or_default();
+    if let Some(own) = own {
+        corrections::exchange(&mut row.corrections.get_or_insert_default().0, own);
+    }
+    StoredProfile::new(row, Some(resume), app.clock.today())
+}
+
 impl StoredProfile {
     /// The profile of someone who has only uploaded `resume`.
     pub fn of_resume(resume: StoredResume, today: Date) -> Result<Self> {
@@ -149,6 +164,7 @@ impl WorkRights {
     /// The stated need, else that which a right such as OPT implies.
     pub fn need_in_general(&self) -> Option<bool> {
         let needs = |right: &WorkRight| self.in_country(&right.country).needs_sponsorship;
-        self.needs_sponsorship.or_else(|| self.current().any(|r| needs(r) == Some(true)).then_some(true))
+        self.needs_sponsorship
+            .or_else(|| self.current().any(|r| needs(r) == Some(true)).then_some(true))
     }
 }

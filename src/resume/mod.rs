@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use self::dates::years_of_experience;
 use self::document::Document;
 use self::format::Format;
+pub use self::parse::outline::Outline;
 pub use self::transcript::Transcript;
 use crate::protocol::ResumeFacts;
 use crate::text::counted;
@@ -32,6 +33,7 @@ const MAX_UNPACKED_BYTES: usize = 32 * 1024 * 1024;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Resume {
     pub facts: ResumeFacts,
+    pub outline: Outline,
     /// The visible text in reading order, one line for each heading, bullet or paragraph.
     pub text: String,
     /// Passages that a reader would not see. They are in neither `text` nor `facts`.
@@ -125,7 +127,7 @@ fn finish(document: Document, stated: Option<ResumeFacts>, today: Date) -> Resum
     let text = document.text();
     let hidden_text = document.hidden_passages(&text);
     let warnings = warnings(&facts, &hidden_text);
-    Resume { facts, text, hidden_text, warnings }
+    Resume { outline: Outline::of(&document, &facts), facts, text, hidden_text, warnings }
 }
 
 fn warnings(facts: &ResumeFacts, hidden_text: &[String]) -> Vec<String> {

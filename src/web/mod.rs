@@ -1,10 +1,11 @@
 //! Every HTTP route. Handlers decode, call and encode; the rules live below them.
 
-pub mod connections;
 mod api;
 mod assets;
+mod capture;
 mod careers;
 mod chart;
+pub mod connections;
 mod cookies;
 mod failure;
 mod files;
@@ -14,9 +15,9 @@ mod interview;
 mod labels;
 pub mod network;
 pub mod oauth;
+mod observe;
 mod page;
 mod pages;
-mod observe;
 pub mod request;
 mod rest;
 pub mod session;
@@ -34,6 +35,7 @@ pub fn router(app: &App) -> Router {
         .merge(assets::routes())
         .merge(careers::routes())
         .merge(mcp::http::routes())
+        .merge(capture::routes())
         .merge(files::routes())
         .merge(rest::routes())
         .merge(oauth::routes())

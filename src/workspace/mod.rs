@@ -3,6 +3,8 @@
 //! Every tool that changes something previews it first; see [`crate::context::confirm`].
 
 mod board;
+pub mod capture;
+pub mod documents;
 mod facts;
 mod insights;
 pub mod reports;
@@ -60,5 +62,28 @@ impl WorkspaceToolset for Call {
 
     async fn correct_profile(&self, input: CorrectProfileInput) -> Result<CorrectProfileOutput> {
         facts::correct(self, input).await
+    }
+
+    async fn tailor_resume(&self, input: TailorResumeInput) -> Result<TailorResumeOutput> {
+        Box::pin(documents::tailor(self, input)).await
+    }
+
+    async fn prepare_interview(
+        &self,
+        input: PrepareInterviewInput,
+    ) -> Result<PrepareInterviewOutput> {
+        Box::pin(documents::prepare(self, input)).await
+    }
+
+    async fn get_documents(&self, input: GetDocumentsInput) -> Result<GetDocumentsOutput> {
+        Box::pin(documents::get(&self.app, self.account_id(), input.job_id.as_deref())).await
+    }
+
+    async fn export_document(&self, input: ExportDocumentInput) -> Result<ExportDocumentOutput> {
+        Box::pin(documents::export(self, input)).await
+    }
+
+    async fn save_posting(&self, input: SavePostingInput) -> Result<SavePostingOutput> {
+        Box::pin(capture::save_pasted(self, input)).await
     }
 }

@@ -10,7 +10,9 @@ mod letter;
 mod lexicon;
 mod names;
 mod pack;
+mod prep;
 mod prose;
+pub mod tailoring;
 #[cfg(test)]
 mod tests;
 mod verbs;
@@ -19,6 +21,8 @@ pub use self::answers::same_question;
 pub use self::eligibility::is_about_work_rights;
 pub use self::letter::letter;
 pub use self::pack::pack;
+pub use self::prep::prepare;
+pub use self::prose::is_english;
 pub use self::verbs::is_past;
 
 /// The answer to whatever the user's facts do not settle.

@@ -105,6 +105,13 @@ pub async fn kept(
     Ok((fit, Some(writing::pack(&profile.seeker, &job.job, &form, letter))))
 }
 
+/// The letter that a pack last gave for this profile, else the one that the rules write.
+pub async fn letter(call: &Call, profile: &StoredProfile, job: &FullJob) -> Result<String> {
+    let slot = Slot::new(&call.app, call.account_id(), Kind::Letter, profile, job, false);
+    let kept = slot.peek().await?;
+    Ok(kept.unwrap_or_else(|| writing::letter(&profile.seeker, &job.job)).cover_letter)
+}
+
 /// Whether this result would now cost a model call, so that a page must first prove its work.
 pub async fn would_ask_model(
     app: &App,

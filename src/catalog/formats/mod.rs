@@ -5,6 +5,7 @@
 
 pub mod ashby;
 mod board;
+pub mod captured;
 mod context;
 mod fields;
 mod file;

@@ -37,6 +37,8 @@ impl<'a> Package<'a> {
     /// The names of the parts that start with `prefix`, in order.
     pub fn names(&self, prefix: &str) -> Vec<String> {
         let names = self.archive.file_names().flatten().filter(|name| name.starts_with(prefix));
+        // Some programs list their folders too.
+        let names = names.filter(|name| !name.ends_with('/'));
         let mut names: Vec<String> = names.map(String::from).collect();
         names.sort();
         names

@@ -7,6 +7,7 @@ mod experience;
 mod header;
 mod headings;
 mod name;
+pub mod outline;
 mod places;
 mod sections;
 mod skills;

@@ -13,34 +13,39 @@ use crate::resume::vocabulary::list;
 const SIZE_TOLERANCE: f32 = 0.5;
 const MOST_HEADINGS: usize = 100;
 
-pub struct Sections(Vec<(Kind, Vec<Line>)>);
+/// Each with its heading as written.
+pub struct Sections(Vec<(Kind, String, Vec<Line>)>);
 
 impl Sections {
     pub fn of(lines: &[Line]) -> Self {
         let outline = Outline::of(lines);
-        let mut sections = vec![(Kind::Opening, Vec::new())];
+        let mut sections = vec![(Kind::Opening, String::new(), Vec::new())];
         let mut current = Kind::Opening;
         for (index, line) in lines.iter().enumerate() {
             let mut line = line.clone();
             if let Some(kind) = outline.heading(index, current) {
                 // A heading in the margin shares its row with the content, and may wrap.
                 if kind != current || line.cells.len() == 1 && !outline.follows_heading(index) {
-                    sections.push((kind, Vec::new()));
+                    sections.push((kind, line.cells[0].text.clone(), Vec::new()));
                 }
                 current = kind;
                 line.cells.remove(0);
             }
-            if let Some((_, body)) = sections.last_mut().filter(|_| !line.cells.is_empty()) {
+            if let Some((.., body)) = sections.last_mut().filter(|_| !line.cells.is_empty()) {
                 body.push(line);
             }
         }
-        sections.retain(|(_, body)| !body.is_empty());
+        sections.retain(|(.., body)| !body.is_empty());
         Self(sections)
     }
 
     /// The lines of each section, of which there is at least one.
     pub fn all(&self) -> impl Iterator<Item = (Kind, &[Line])> {
-        self.0.iter().map(|(kind, lines)| (*kind, &lines[..]))
+        self.headed().map(|(kind, _, lines)| (kind, lines))
+    }
+
+    pub fn headed(&self) -> impl Iterator<Item = (Kind, &str, &[Line])> {
+        self.0.iter().map(|(kind, heading, lines)| (*kind, &heading[..], &lines[..]))
     }
 
     pub fn each(&self, kind: Kind) -> impl Iterator<Item = &[Line]> {

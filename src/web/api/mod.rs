@@ -8,6 +8,7 @@ mod model;
 mod operator;
 mod profile;
 mod proof;
+mod resumes;
 mod workspace;
 
 use axum::extract::{DefaultBodyLimit, FromRequest, Path, Request, State};
@@ -30,10 +31,12 @@ use crate::error::{Error, Result};
 use crate::protocol::{self, ErrorCode, Operation, OperationKind};
 
 pub fn routes() -> Router<App> {
-    Router::new().route("/api/tools/{name}", post(run_tool))
+    Router::new()
+        .route("/api/tools/{name}", post(run_tool))
         .route("/api/pow", get(proof::offer))
         .route("/api/budgets/{id}", post(budgets::set))
         .merge(profile::routes())
+        .merge(resumes::routes())
         .merge(keys::routes())
         .merge(workspace::routes())
         .merge(model::routes())

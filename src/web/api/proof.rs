@@ -55,6 +55,10 @@ pub async fn pays_for_tool(
     let (kind, purpose, solution) = match (tool.name.as_str(), solution) {
         ("check_fit", Some(solution)) => (Kind::Fit, Purpose::Fit, solution),
         ("get_apply_pack", Some(solution)) => (Kind::Letter, Purpose::Pack, solution),
+        ("tailor_resume", Some(solution)) => {
+            let has_model = has_model(app, account_id).await?;
+            return Ok(has_model && proof::redeem(app, Purpose::Pack, solution).await?);
+        }
         _ => return Ok(false),
     };
     let would_ask = async {

@@ -4,6 +4,7 @@ mod agent;
 mod board;
 mod cart;
 mod clients;
+mod documents;
 mod home;
 mod insights;
 mod job;
@@ -39,6 +40,7 @@ pub fn routes() -> Router<App> {
         .route("/board.csv", get(board::export))
         .route("/board/{slug}", get(board::show_job))
         .route("/insights", get(insights::show))
+        .merge(documents::routes())
         .route("/profile", get(profile::show))
         .route("/agent", get(agent::show))
         .route("/agent/activity", get(record::show))

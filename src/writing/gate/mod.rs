@@ -89,6 +89,11 @@ pub fn check_line(line: &str, source: &str) -> Result<(), Rejection> {
     sentences(line).try_for_each(|line| check_sentence(&Sentence::of_resume(line), &evidence))
 }
 
+/// The part of [`check_line`] that concerns numbers.
+pub(super) fn check_figures(text: &str, source: &str) -> Verdict {
+    figures::check(&Sentence::of_resume(text), &Evidence::of_line(source))
+}
+
 /// All of [`check_letter`] but the length.
 pub(super) fn check_facts(text: &str, seeker: &Seeker, job: &Job) -> Verdict {
     check_against(text, &Evidence::of_seeker(seeker, job), &Eligibility::new(&seeker.rights, job))

@@ -1,0 +1,131 @@
+//! An account's several resumes. While it has any, exactly one is the default, which the profile,
+//! fit and packs read.
+
+use super::corrections::{self, Corrections};
+use super::downloads::File;
+use super::resumes::{COLUMNS, StoredResume};
+use super::stored::{self, StoredProfile};
+use crate::activity::Change;
+use crate::context::{App, Call};
+use crate::error::{Error, Result};
+use crate::protocol::{ActivityKind, ListedResume, ResumeInfo};
+use crate::resume::Outline;
+use crate::store::{Db, Json, Tx, sql};
+
+const MOST_RESUMES: i64 = 10;
+
+/// One resume, and the profile that it gives.
+pub struct Chosen {
+    pub id: String,
+    pub profile: StoredProfile,
+    pub outline: Outline,
+}
+
+#[derive(sqlx::FromRow)]
+struct Row {
+    id: String,
+    is_default: bool,
+    corrections: Option<Json<Corrections>>,
+    #[sqlx(flatten)]
+    resume: StoredResume,
+}
+
+fn select() -> String {
+    format!("SELECT id, is_default, corrections, {COLUMNS} FROM resume WHERE account_id = $1")
+}
+
+/// The default comes first.
+pub async fn list(db: &Db, account_id: &str) -> Result<Vec<ListedResume>> {
+    let text = format!("{} ORDER BY is_default DESC, uploaded_at DESC, id", select());
+    let listed = |Row { id, is_default, resume, .. }| {
+        let ResumeInfo { file_name, uploaded_at, warnings, .. } = resume.info();
+        let facts = resume.facts.0;
+        let headline = facts.headline.or(facts.experience.into_iter().find_map(|job| job.title));
+        ListedResume { id, is_default, file_name, uploaded_at, headline, warnings }
+    };
+    Ok(sql!(text, account_id).all(db).await?.into_iter().map(listed).collect())
+}
+
+/// The resume of that id, or without one the default.
+pub async fn choose(app: &App, account_id: &str, id: Option<&str>) -> Result<Chosen> {
+    let chosen = find(app, account_id, id).await?;
+    chosen.ok_or_else(|| id.map_or_else(|| stored::no_resume(app), |_| unknown()))
+}
+
+pub async fn find(app: &App, account_id: &str, id: Option<&str>) -> Result<Option<Chosen>> {
+    let text = format!("{} AND coalesce(id = $2, is_default)", select());
+    let Some(mut row) = sql!(text, account_id, id).optional::<Row>(&app.db).await? else {
+        return Ok(None);
+    };
+    let outline = std::mem::take(&mut row.resume.outline.0);
+    let own = (!row.is_default).then(|| row.corrections.unwrap_or_default().0);
+    let profile = stored::load_around(app, account_id, row.resume, own).await?;
+    Ok(Some(Chosen { id: row.id, profile, outline }))
+}
+
+/// As it was uploaded.
+pub async fn file(db: &Db, account_id: &str, id: &str) -> Result<File> {
+    let text = "SELECT file_name, mime, bytes FROM resume WHERE account_id = $1 AND id = $2";
+    sql!(text, account_id, id).optional(db).await?.ok_or_else(unknown)
+}
+
+pub async fn make_default(call: &Call, id: &str) -> Result<()> {
+    let mut tx = stored::begin(call).await?;
+    promote(&mut tx, call.account_id(), id).await?;
+    call.commit(tx, Change::new(ActivityKind::Profile, "Chose the default resume").on(id)).await
+}
+
+/// When the default goes, the newest of the others takes its place.
+pub async fn remove(call: &Call, id: &str) -> Result<()> {
+    let account_id = call.account_id();
+    let mut tx = stored::begin(call).await?;
+    let text = "SELECT id FROM resume WHERE account_id = $1 AND id <> $2
+        ORDER BY is_default DESC, uploaded_at DESC, id LIMIT 1";
+    if let Some((heir,)) = sql!(text, account_id, id).optional::<(String,)>(&mut tx).await? {
+        promote(&mut tx, account_id, &heir).await?;
+    }
+    let text = "DELETE FROM resume WHERE account_id = $1 AND id = $2";
+    if sql!(text, account_id, id).execute(&mut tx).await? == 0 {
+        return Err(unknown());
+    }
+    call.commit(tx, Change::new(ActivityKind::Profile, "Deleted a resume").on(id)).await
+}
+
+/// Before a resume is stored. Gives whether it is to be the default.
+pub(super) async fn make_room(tx: &mut Tx, account_id: &str, replaces: bool) -> Result<bool> {
+    if replaces {
+        let text = "DELETE FROM resume WHERE account_id = $1 AND is_default";
+        sql!(text, account_id).execute(tx).await?;
+        return Ok(true);
+    }
+    let text = "SELECT count(*) FROM resume WHERE account_id = $1";
+    match sql!(text, account_id).one::<(i64,)>(tx).await? {
+        (MOST_RESUMES..,) => Err(Error::forbidden(format!(
+            "There are already {MOST_RESUMES} resumes. Delete one first."
+        ))),
+        (count,) => Ok(count == 0),
+    }
+}
+
+/// Corrections of a resume's history go with it, so that they never land on another's jobs.
+async fn promote(tx: &mut Tx, account_id: &str, id: &str) -> Result<()> {
+    type Stored = Option<Json<Corrections>>;
+    let text = "SELECT is_default, resume.corrections, profile.corrections
+        FROM resume JOIN profile USING (account_id) WHERE account_id = $1 AND id = $2";
+    let found: Option<(bool, Stored, Stored)> =
+        sql!(text, account_id, id).optional(&mut *tx).await?;
+    let (false, incoming, current) = found.ok_or_else(unknown)? else { return Ok(()) };
+    let mut current = current.unwrap_or_default().0;
+    let outgoing = corrections::exchange(&mut current, incoming.unwrap_or_default().0);
+    let text = "UPDATE resume SET is_default = FALSE, corrections = $2
+        WHERE account_id = $1 AND is_default";
+    sql!(text, account_id, Json(outgoing)).execute(&mut *tx).await?;
+    let text = "UPDATE resume SET is_default = TRUE, corrections = NULL WHERE id = $1";
+    sql!(text, id).execute(&mut *tx).await?;
+    let text = "UPDATE profile SET corrections = $2 WHERE account_id = $1";
+    sql!(text, account_id, Json(current)).execute(tx).await.map(drop)
+}
+
+fn unknown() -> Error {
+    Error::not_found("No resume has that id. Take one from get_documents.").with_field("resumeId")
+}

@@ -1,0 +1,85 @@
+//! Adds, chooses and deletes resumes, and hands out their files. Only the person may.
+
+use axum::extract::{Path, State};
+use axum::routing::{delete, get, post};
+use axum::{Json, Router};
+use serde::Deserialize;
+
+use super::{Body, Upload, change, proof};
+use crate::context::{App, Call, Caller};
+use crate::error::Result;
+use crate::profile::downloads::File;
+use crate::profile::{resumes, shelf};
+use crate::protocol::{ExportDocumentInput, ResumeInfo};
+use crate::resume;
+use crate::web::page::{ErrorPage, Params};
+use crate::web::session::Owner;
+use crate::workspace::documents;
+
+pub fn routes() -> Router<App> {
+    Router::new()
+        .route("/api/resumes", post(add).layer(Upload::limit(resume::MAX_BYTES)))
+        .route("/api/resumes/{id}", get(original).delete(remove))
+        .route("/api/resumes/{id}/default", post(make_default))
+        .route("/api/documents", get(export))
+        .route("/api/documents/{job_id}", delete(remove_documents))
+}
+
+#[derive(Deserialize)]
+struct NewResume {
+    file: Upload,
+    pow: Option<String>,
+}
+
+async fn add(
+    State(app): State<App>,
+    Owner { caller }: Owner,
+    Body(NewResume { file, pow }): Body<NewResume>,
+) -> Result<Json<ResumeInfo>> {
+    let bytes = file.bytes()?;
+    let may_ask_model = proof::pays_for_resume(&app, &caller.account_id, pow.as_deref()).await?;
+    let add = async move |call: Call| resumes::add(&call, &file.file_name, bytes).await;
+    change(&app, &Caller { may_ask_model, ..caller }, "add_resume", add).await
+}
+
+async fn make_default(
+    State(app): State<App>,
+    Path(id): Path<String>,
+    owner: Owner,
+) -> Result<Json<()>> {
+    let choose = async move |call: Call| shelf::make_default(&call, &id).await;
+    change(&app, &owner.caller, "choose_resume", choose).await
+}
+
+async fn remove(State(app): State<App>, Path(id): Path<String>, owner: Owner) -> Result<Json<()>> {
+    let remove = async move |call: Call| shelf::remove(&call, &id).await;
+    change(&app, &owner.caller, "delete_resume", remove).await
+}
+
+async fn remove_documents(
+    State(app): State<App>,
+    Path(job_id): Path<String>,
+    owner: Owner,
+) -> Result<Json<()>> {
+    let remove = async move |call: Call| documents::remove(&call, &job_id).await;
+    change(&app, &owner.caller, "delete_documents", remove).await
+}
+
+async fn original(
+    State(app): State<App>,
+    Path(id): Path<String>,
+    owner: Owner,
+) -> Result<File, ErrorPage> {
+    Ok(shelf::file(&app.db, &owner.caller.account_id, &id).await?)
+}
+
+/// A link leads here, so a refusal is a page.
+async fn export(
+    State(app): State<App>,
+    owner: Owner,
+    Params(wanted): Params<ExportDocumentInput>,
+) -> Result<File, ErrorPage> {
+    let export = async move |call: Call| documents::file(&call, wanted).await;
+    let Json((file, _)) = change(&app, &owner.caller, "export_document", export).await?;
+    Ok(file)
+}

@@ -1,0 +1,96 @@
+//! `/resumes`, a job's tailored resume and interview prep, and `/capture`.
+
+use askama::Template;
+use axum::Router;
+use axum::extract::{Path, State};
+use axum::routing::get;
+
+use crate::context::App;
+use crate::protocol::{CreditPurpose, DraftChangeKind, GetDocumentsOutput, Importance, JobRef};
+use crate::web::labels::{Label, labels};
+use crate::web::page::{ErrorPage, Frame, Page, render};
+use crate::workspace::documents;
+use crate::{catalog, credits, text};
+
+labels!(DraftChangeKind {
+    MovedUp => "Moved up" info,
+    LeftOut => "Left out" plain,
+    Reworded => "Reworded" good,
+    RewordingRefused => "Kept your words" warn,
+    NotCarried => "Not carried over" warn,
+});
+
+pub fn routes() -> Router<App> {
+    Router::new()
+        .route("/resumes", get(resumes))
+        .route("/jobs/{slug}/resume", get(draft))
+        .route("/jobs/{slug}/prep", get(prep))
+        .route("/capture", get(capture))
+}
+
+#[derive(Template)]
+#[template(path = "documents/resumes.html")]
+struct Resumes {
+    frame: Frame,
+    documents: GetDocumentsOutput,
+}
+
+async fn resumes(State(app): State<App>, frame: Frame) -> Page {
+    render(Resumes { documents: documents::get(&app, frame.account_id(), None).await?, frame })
+}
+
+/// What the two pages of a job share.
+struct Desk {
+    job: catalog::JobRow,
+    documents: GetDocumentsOutput,
+    price: String,
+}
+
+impl Desk {
+    async fn load(
+        app: &App,
+        frame: &Frame,
+        slug: String,
+        purpose: CreditPurpose,
+    ) -> Result<Self, ErrorPage> {
+        let which = JobRef { job_id: None, slug: Some(slug) };
+        let job = catalog::find(&app.db, frame.account_id(), &which).await?;
+        let documents = documents::get(app, frame.account_id(), Some(&job.id)).await?;
+        Ok(Self { job, documents, price: text::counted(credits::price(app, purpose), "credit") })
+    }
+}
+
+#[derive(Template)]
+#[template(path = "documents/draft.html")]
+struct DraftPage {
+    frame: Frame,
+    desk: Desk,
+}
+
+async fn draft(State(app): State<App>, frame: Frame, Path(slug): Path<String>) -> Page {
+    render(DraftPage {
+        desk: Desk::load(&app, &frame, slug, CreditPurpose::Tailoring).await?,
+        frame,
+    })
+}
+
+#[derive(Template)]
+#[template(path = "documents/prep.html")]
+struct PrepPage {
+    frame: Frame,
+    desk: Desk,
+}
+
+async fn prep(State(app): State<App>, frame: Frame, Path(slug): Path<String>) -> Page {
+    render(PrepPage { desk: Desk::load(&app, &frame, slug, CreditPurpose::Prep).await?, frame })
+}
+
+#[derive(Template)]
+#[template(path = "documents/capture.html")]
+struct Capture {
+    frame: Frame,
+}
+
+async fn capture(frame: Frame) -> Page {
+    render(Capture { frame })
+}

@@ -1,0 +1,136 @@
+//! What is made from a resume for one job: a tailored draft, a prep packet, and files to send.
+
+mod export;
+mod kept;
+mod rewording;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::export::{export, file};
+pub use self::kept::remove;
+use self::kept::{Kept, Order};
+use crate::catalog::{self, FullJob};
+use crate::context::{App, Call};
+use crate::crypto::fingerprint;
+use crate::error::{Error, Result};
+use crate::fit::Role;
+use crate::models::{self, Availability};
+use crate::profile::resumes::HEURISTIC;
+use crate::profile::shelf::{self, Chosen};
+use crate::protocol::*;
+use crate::resume::Outline;
+use crate::typeset::{self, Sheet};
+use crate::writing::tailoring::{self, Tailored, Wishes};
+use crate::writing::{self, is_english};
+
+/// A draft as it is stored. It can be set again without the resume that it came from.
+#[derive(Serialize, Deserialize)]
+struct StoredDraft {
+    tailored: Tailored,
+    outline: Outline,
+    is_english: bool,
+}
+
+pub async fn tailor(call: &Call, input: TailorResumeInput) -> Result<TailorResumeOutput> {
+    let TailorResumeInput { emphasize, omit, max_bullets, .. } = &input;
+    let job = load_job(&call.app, call.account_id(), &input.job_id).await?;
+    let resume = shelf::choose(&call.app, call.account_id(), input.resume_id.as_deref()).await?;
+    let seeker = &resume.profile.seeker;
+    let wishes = Wishes::new(seeker, emphasize, omit, *max_bullets as usize).map_err(|reason| {
+        let message = format!(
+            "{reason} Tailoring uses only the user's own history, so nothing was made or charged. \
+             If it is true, the user can add it to the resume at {}.",
+            call.app.url("/resumes"),
+        );
+        Error::forbidden(message).with_field("emphasize")
+    })?;
+    let asks_model = input.reword
+        && call.caller.may_ask_model
+        && models::availability(&call.app, call.account_id()).await? == Availability::Ready;
+    let request = fingerprint(&(emphasize, omit, max_bullets, input.reword));
+    let order = Order {
+        purpose: CreditPurpose::Tailoring,
+        resume: &resume,
+        job: &job,
+        request,
+        asks_model,
+    };
+    let make = async {
+        let (role, is_english) = (role(&job), is_english(&seeker.resume_text));
+        let mut tailored = tailoring::tailor(seeker, &role, &wishes);
+        let model = match asks_model {
+            true => rewording::offer(call, &mut tailored, &job.job.title, &role).await,
+            false => None,
+        };
+        let whole = typeset::resume(&seeker.facts, &resume.outline, is_english);
+        tailored.note_losses(&seeker.resume_text, &whole.text());
+        let draft = StoredDraft { tailored, outline: resume.outline.clone(), is_english };
+        (draft, model.unwrap_or_else(|| HEURISTIC.to_owned()))
+    };
+    let (kept, credits_spent) = order.fill(call, input.confirm, Box::pin(make)).await?;
+    Ok(TailorResumeOutput { base: kept.into_draft(), credits_spent })
+}
+
+pub async fn prepare(call: &Call, input: PrepareInterviewInput) -> Result<PrepareInterviewOutput> {
+    let job = load_job(&call.app, call.account_id(), &input.job_id).await?;
+    let resume = resume_for(call, &job, input.resume_id.as_deref()).await?;
+    let (purpose, request) = (CreditPurpose::Prep, String::new());
+    let order = Order { purpose, resume: &resume, job: &job, request, asks_model: false };
+    let make = async {
+        (writing::prepare(&resume.profile.seeker, &job.job, &role(&job)), HEURISTIC.to_owned())
+    };
+    let (kept, credits_spent) = order.fill(call, input.confirm, make).await?;
+    Ok(PrepareInterviewOutput { base: kept.into_packet(), credits_spent })
+}
+
+pub async fn get(app: &App, account_id: &str, job: Option<&str>) -> Result<GetDocumentsOutput> {
+    let resumes = shelf::list(&app.db, account_id).await?;
+    let Some(job) = job else {
+        let jobs = kept::list(&app.db, account_id, None).await?;
+        return Ok(GetDocumentsOutput { resumes, jobs, draft: None, prep: None });
+    };
+    let job = load_job(app, account_id, job).await?;
+    let draft = kept::find(app, account_id, &job, CreditPurpose::Tailoring).await?;
+    let prep = kept::find(app, account_id, &job, CreditPurpose::Prep).await?;
+    Ok(GetDocumentsOutput {
+        resumes,
+        jobs: kept::list(&app.db, account_id, Some(&job.job.id)).await?,
+        draft: draft.map(Kept::into_draft),
+        prep: prep.map(Kept::into_packet),
+    })
+}
+
+impl StoredDraft {
+    fn sheet(&self) -> Sheet {
+        typeset::resume(&self.tailored.facts, &self.outline, self.is_english)
+    }
+}
+
+impl Kept<StoredDraft> {
+    fn into_draft(self) -> Draft {
+        let text = self.value.sheet().text();
+        let Tailored { changes, not_added, .. } = self.value.tailored;
+        Draft { base: self.provenance, text, changes, not_added }
+    }
+}
+
+impl Kept<Preparation> {
+    fn into_packet(self) -> PrepPacket {
+        PrepPacket { base: self.provenance, preparation: self.value }
+    }
+}
+
+/// The resume that is named, else the one that the employer gets, else the default.
+async fn resume_for(call: &Call, job: &FullJob, named: Option<&str>) -> Result<Chosen> {
+    let tailored = kept::tailored_from(&call.app.db, call.account_id(), &job.job.id).await?;
+    shelf::choose(&call.app, call.account_id(), named.or(tailored.as_deref())).await
+}
+
+async fn load_job(app: &App, account_id: &str, name: &str) -> Result<FullJob> {
+    let which = JobRef { job_id: Some(name.to_owned()), slug: None };
+    catalog::find(&app.db, account_id, &which).await?.load(app, account_id).await
+}
+
+fn role(job: &FullJob) -> Role {
+    Role::new(&job.job.title, &job.posting.description, &job.job)
+}
