@@ -17,6 +17,7 @@ use std::sync::LazyLock;
 use super::lexicon::Classes;
 use super::prose::{Cues, Prose, Sentence};
 use crate::catalog::posting::Posting;
+use crate::geo;
 use crate::protocol::{SponsorDetail, SponsorStatus};
 use crate::text::squeeze;
 use terms::{Term, terms};
@@ -80,6 +81,12 @@ pub fn read(posting: &Posting, prose: &Prose, countries: &[String]) -> Sponsorsh
                 stances
                     .retain(|stance| *stance != Stance::Lists || terms.contains(&Term::VisaHelp));
             }
+            for stance in &mut stances {
+                let is_offer = matches!(stance, Stance::Offers | Stance::MayOffer | Stance::Lists);
+                if is_offer && names_only_other_countries(sentence.text, countries) {
+                    *stance = Stance::Caveat;
+                }
+            }
             stances.extend(bar::stances(&terms, &sentence, is_in_us));
             if stances.contains(&Stance::CitizensOnly)
                 && let Some((next, _)) = source.following(&sentence)
@@ -91,6 +98,16 @@ pub fn read(posting: &Posting, prose: &Prose, countries: &[String]) -> Sponsorsh
         }
     }
     weigh(&findings)
+}
+
+/// "We sponsor visas to Germany" promises nothing of a job in Boston.
+fn names_only_other_countries(sentence: &str, countries: &[String]) -> bool {
+    let named = geo::countries_named(sentence);
+    let has_the_jobs = |codes: &[&str]| countries.iter().any(|own| codes.contains(&own.as_str()));
+    !countries.is_empty()
+        && !named.is_empty()
+        && !has_the_jobs(&named)
+        && !has_the_jobs(&geo::locate(sentence).countries)
 }
 
 /// Joins a label or a question to a short answer on the next line.

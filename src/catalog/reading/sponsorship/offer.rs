@@ -26,7 +26,9 @@ pub fn stance(clause: &Clause, sentence: &Sentence) -> Option<Stance> {
 fn is_in_doubt(clause: &Clause) -> bool {
     let has_own_verb = clause.after().head(3).contains(&Offer);
     let has_stray_negation = clause.before().contains(&Not) && !clause.before().contains(&If);
-    clause.near().has_any(&[Not, Reject, Ask]) || (has_stray_negation && !has_own_verb)
+    clause.near().has_any(&[Not, Reject, Ask])
+        || clause.terms.ends_with(&[Not])
+        || (has_stray_negation && !has_own_verb)
 }
 
 fn extent(clause: &Clause) -> Stance {
@@ -132,10 +134,11 @@ fn is_listed_perk(clause: &Clause, sentence: &Sentence) -> bool {
         || (after.contains(&Colon) && !(is_among_perks && terms.contains(&Help)));
     // "Visa sponsorship varies" says something of it that these rules do not know.
     let has_unknown_verb = after.head(1) == [Other];
+    let has_unknown_value = after == [Comma, Other] && !is_among_perks;
     let is_qualified = clause.sentence.has_any(&[Not, Must, Transfer])
         || after.head(2).contains(&Need)
         || clause.before().has_any(&[Need, Hold]);
     clause.names_immigration()
         && (is_among_perks || stands_alone)
-        && !(is_heading || has_unknown_verb || is_qualified)
+        && !(is_heading || has_unknown_verb || has_unknown_value || is_qualified)
 }

@@ -14,7 +14,7 @@ pub fn stances(terms: &[Term], sentence: &Sentence) -> Vec<Stance> {
     if terms.contains(&Indifferent) {
         return Vec::new();
     }
-    if let Some(stance) = answered_field(terms) {
+    if let Some(stance) = answered_field(own_field(terms)) {
         return vec![stance];
     }
     let mut stances = Vec::new();
@@ -26,6 +26,21 @@ pub fn stances(terms: &[Term], sentence: &Sentence) -> Vec<Stance> {
         stances.extend(stance);
     }
     stances
+}
+
+/// The field on sponsorship in a row of fields: "Remote: No | Visa sponsorship: Yes | Travel: No".
+fn own_field(terms: &[Term]) -> &[Term] {
+    let Some(topic) = terms.first_of(&SPONSORING) else { return terms };
+    let mut colons = (topic..terms.len()).filter(|at| terms[*at] == Colon);
+    let Some(own) = colons.next() else { return terms };
+    let comma_between =
+        |from: usize, to: usize| terms[..to].last_of(&[Comma]).filter(|at| *at > from);
+    let start = terms[..topic].last_of(&[Colon]).and_then(|colon| comma_between(colon, topic));
+    let end = colons.next().and_then(|next| comma_between(own, next)).filter(|at| {
+        let rest = &terms[*at..];
+        !rest.has_any(&SPONSORING) && !rest.has_any(&[This, Visa, Transfer])
+    });
+    &terms[start.map_or(0, |at| at + 1)..end.unwrap_or(terms.len())]
 }
 
 /// "Visa sponsorship available: No", and the same as a question with its answer.
@@ -156,6 +171,11 @@ fn verdict_on_visa(clause: &Clause, sentence: &Sentence) -> Option<Stance> {
     }
     if matches!(clause.sentence, [Visa, And, Relocation] | [Relocation, And, Visa]) {
         return (sentence.section == Section::Benefits).then_some(Stance::Lists);
+    }
+    // "No agencies, no H-1B", but not "No visa, no problem".
+    if clause.near() == [Not, Visa] && clause.sentence.count_of(Not) > 1 {
+        let reassures = clause.sentence.has_any(&[Welcome, We, Help, Offer, Need, Question]);
+        return (!reassures).then_some(Stance::Refuses);
     }
     if terms.contains(&Transfer) && !terms.contains(&Not) {
         let is_taken = terms.has_any(&[Welcome, Consider, Offer, Only, Able]);

@@ -24,7 +24,7 @@ fn every_wording_reads_as_its_heading_says() {
             continue;
         }
         let text = line.replace("\\n", "\n");
-        let found = judge(&text, "US");
+        let found = read(&Posting::default(), &Prose::new(&text), &[]);
         let is_quoted = found.evidence.as_ref().is_some_and(|quote| squeeze(&text).contains(quote));
         if verdict(&found) != expected || is_quoted == (expected == "[unconfirmed]") {
             wrong.push(format!("{line}: expected {expected}, read {}", verdict(&found)));
@@ -52,6 +52,14 @@ fn a_clearance_of_no_named_country_is_that_of_the_job() {
     let text = "You must hold a security clearance.";
     assert_eq!(verdict(&judge(text, "US")), "[no_sponsor clearance]");
     assert_eq!(verdict(&judge(text, "GB")), "[unconfirmed clearance]");
+}
+
+#[test]
+fn an_offer_for_another_country_is_no_offer_for_this_job() {
+    let text = "We sponsor visas for Germany.";
+    assert_eq!(verdict(&judge(text, "DE")), "[sponsors]");
+    assert_eq!(verdict(&judge(text, "US")), "[unconfirmed conditional]");
+    assert_eq!(verdict(&judge("We sponsor visas in Canada and in Paris.", "FR")), "[sponsors]");
 }
 
 #[test]
