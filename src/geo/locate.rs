@@ -38,6 +38,10 @@ pub fn locate(text: &str) -> Located {
                     push_new(&mut located.region_countries, code);
                 }
             }
+            // `Hong Kong, China` is one address, and its visas are not the mainland's.
+            Some(Meaning::Country("CN"))
+                if mentions[index].joint == Joint::Comma
+                    && matches!(located.countries[..], ["HK" | "MO"]) => {}
             Some(place) => {
                 if let Some(code) = place.country() {
                     push_new(&mut located.countries, code);

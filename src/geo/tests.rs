@@ -19,6 +19,8 @@ fn a_country_inside_a_longer_name_is_not_that_country() {
         ("Derry, Northern Ireland", "GB"),
         ("Holland Road, Singapore", "SG"),
         ("South America", ""),
+        ("Hong Kong SAR, China", "HK"),
+        ("Hong Kong; China", "HK CN"),
     ]);
 }
 
@@ -64,6 +66,10 @@ fn a_town_is_not_its_famous_namesake() {
         ("Lebanon, NH", "US"),
         ("Norway, MI", "US"),
         ("Elm Hollow, IN", "US"),
+        ("Halle (Saale)", "DE"),
+        ("Halle, Belgium", "BE"),
+        ("SoHo, NYC", "US"),
+        ("Soho, London", "GB"),
     ]);
 }
 
