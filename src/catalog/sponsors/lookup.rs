@@ -66,7 +66,11 @@ impl<'a> Registers<'a> {
         let Some(brand) = Name::of_brand(company).filter(|_| !self.is_empty) else {
             return Ok(Record::default());
         };
-        let (mut petitioners, mut licensees) = self.guess(&brand).await?;
+        let (mut petitioners, mut licensees) = if brand.is_set_apart_in(company) {
+            Default::default()
+        } else {
+            self.guess(&brand).await?
+        };
         let links =
             sql!("SELECT entry, is_linked FROM employer_link WHERE brand = $1", brand.key());
         for (entry, is_linked) in links.all::<(String, bool)>(self.on()).await? {

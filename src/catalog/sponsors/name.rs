@@ -135,6 +135,16 @@ impl Name {
             || matches!(&self.words[..], [word] if WORDS.contains(word.as_str()))
     }
 
+    /// Boards tell a lesser-known namesake by its address: `Walnut (getwalnut.io)`.
+    pub fn is_set_apart_in(&self, company: &str) -> bool {
+        let Some((_, remark)) = company.split_once('(') else { return false };
+        let remark = remark.trim_end_matches(')');
+        let is_address = remark.contains('.')
+            && !remark.ends_with('.')
+            && !remark.contains(|letter: char| letter.is_whitespace() || letter.is_uppercase());
+        is_address && remark.strip_suffix(".com") != Some(self.key().as_str())
+    }
+
     /// The name without the ending that a web address or a board's name adds.
     pub fn without_web_ending(&self) -> Option<Self> {
         let key = self.key();
@@ -214,6 +224,15 @@ mod tests {
     #[test]
     fn a_trading_name_that_may_be_cut_off_is_dropped() {
         assert_eq!(keys("HARLOW FINCH HOLDINGS LLC DBA QUIL"), ["harlowfinchholdings"]);
+    }
+
+    #[test]
+    fn an_address_other_than_its_own_marks_a_namesake() {
+        let walnut = Name::of_brand("Walnut").unwrap();
+        assert!(walnut.is_set_apart_in("Walnut (getwalnut.io)"));
+        for company in ["Walnut", "Walnut (walnut.com)", "Walnut (U.S.)", "Walnut (Oslo)"] {
+            assert!(!walnut.is_set_apart_in(company), "{company}");
+        }
     }
 
     #[test]
