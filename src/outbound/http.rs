@@ -22,6 +22,8 @@ pub struct Request {
     /// Of the reply's body, after decompression.
     pub most_bytes: usize,
     pub most_redirects: usize,
+    /// If not, a redirect is the reply, for a caller that has rules of its own for each address.
+    pub follows_redirects: bool,
     pub timeout: Duration,
 }
 
@@ -34,6 +36,7 @@ impl Request {
             body: Vec::new(),
             most_bytes: 1 << 20,
             most_redirects: 5,
+            follows_redirects: true,
             timeout: Duration::from_secs(15),
         }
     }
@@ -51,7 +54,7 @@ impl Request {
         self
     }
 
-    fn redirected(mut self, status: StatusCode, url: Url) -> Self {
+    pub fn redirected(mut self, status: StatusCode, url: Url) -> Self {
         if !matches!(status, StatusCode::TEMPORARY_REDIRECT | StatusCode::PERMANENT_REDIRECT) {
             (self.method, self.body) = (Method::GET, Vec::new());
         }
@@ -76,6 +79,10 @@ pub struct Reply {
 impl Reply {
     pub fn header(&self, name: HeaderName) -> Option<&str> {
         self.headers.get(name)?.to_str().ok()
+    }
+
+    pub fn redirect_target(&self) -> Option<Url> {
+        redirect_target(self.status, &self.headers, &self.url)
     }
 }
 
@@ -148,7 +155,8 @@ impl Http {
                     _ => guard::route(&request.url, &self.allow_hosts)?,
                 };
                 let response = self.send(route, request.clone()).await?;
-                match redirect_target(&response) {
+                let target = redirect_target(response.status(), response.headers(), response.url());
+                match target.filter(|_| request.follows_redirects) {
                     Some(url) => request = request.redirected(response.status(), url),
                     None => return read(response, request.most_bytes).await,
                 }
@@ -183,10 +191,10 @@ fn build(route: Route) -> reqwest::Result<Client> {
     }
 }
 
-fn redirect_target(response: &Response) -> Option<Url> {
-    let is_redirect = matches!(response.status().as_u16(), 301..=303 | 307 | 308);
-    let location = response.headers().get(LOCATION).filter(|_| is_redirect)?;
-    response.url().join(str::from_utf8(location.as_bytes()).ok()?).ok()
+fn redirect_target(status: StatusCode, headers: &HeaderMap, from: &Url) -> Option<Url> {
+    let is_redirect = matches!(status.as_u16(), 301..=303 | 307 | 308);
+    let location = headers.get(LOCATION).filter(|_| is_redirect)?;
+    from.join(str::from_utf8(location.as_bytes()).ok()?).ok()
 }
 
 async fn read(mut response: Response, most_bytes: usize) -> Result<Reply, FetchError> {

@@ -75,8 +75,22 @@ impl<'a> Fetcher<'a> {
         Self { app, deadline: app.now() + time_allowed, robots: HashMap::new() }
     }
 
-    /// The reply, whatever its status.
-    pub async fn send(&mut self, request: Request) -> Result<Reply, Stop> {
+    /// The reply, whatever its status. Each redirect waits its turn and obeys its own robots.txt.
+    pub async fn send(&mut self, mut request: Request) -> Result<Reply, Stop> {
+        request.follows_redirects = false;
+        let most_redirects = request.most_redirects;
+        for _ in 0..=most_redirects {
+            let reply = self.ask(&request).await?;
+            let Some(url) = reply.redirect_target() else { return Ok(reply) };
+            if hosts::rebased(self.app, &url).is_none() {
+                self.app.http.check(&url).map_err(FetchError::from)?;
+            }
+            request = request.redirected(reply.status, url);
+        }
+        Err(FetchError::TooManyRedirects(most_redirects).into())
+    }
+
+    async fn ask(&mut self, request: &Request) -> Result<Reply, Stop> {
         let name = request.url.authority().to_owned();
         let mut attempts = 0;
         loop {

@@ -50,6 +50,20 @@ async fn robots_txt_is_obeyed_and_read_once() {
 }
 
 #[tokio::test]
+async fn a_redirect_obeys_the_robots_txt_of_its_target() {
+    let scene = Scene::following(PAGE.board).await;
+    scene.boards.on("robots.txt", |_| "User-agent: *\nDisallow: /private");
+    scene
+        .boards
+        .on("careers", |_| (StatusCode::FOUND, [("location", "https://jobs.example.com/private")]));
+    assert_eq!(
+        scene.sync().await,
+        "blocked 0 the robots.txt of jobs.example.com forbids reading it"
+    );
+    assert!(scene.boards.asked("private").is_empty());
+}
+
+#[tokio::test]
 async fn a_crawl_delay_and_a_short_retry_after_are_waited_out() {
     let scene = Scene::following(GREENHOUSE.board).await;
     scene.boards.on("robots.txt", |_| "User-agent: *\nCrawl-delay: 0.5");
