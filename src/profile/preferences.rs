@@ -42,7 +42,9 @@ pub async fn update(call: &Call, input: UpdatePreferencesInput) -> Result<Update
         daily_limit: input.daily_limit.applied_to(old.daily_limit),
         min_fit_score: input.min_fit_score.applied_to(old.min_fit_score),
         keywords: input.keywords.map_or_else(|| old.keywords.clone(), keywords),
-        exclude_keywords: input.exclude_keywords.map_or_else(|| old.exclude_keywords.clone(), keywords),
+        exclude_keywords: input
+            .exclude_keywords
+            .map_or_else(|| old.exclude_keywords.clone(), keywords),
         standard_answers: merged(call, &old, input.standard_answers.unwrap_or_default())?,
     };
     if call.caller.is_agent() {
@@ -58,7 +60,8 @@ pub async fn update(call: &Call, input: UpdatePreferencesInput) -> Result<Update
 fn check_tightened(call: &Call, old: &Preferences, new: &Preferences) -> Result<()> {
     let refuse = |field: &str, change: &str| {
         let page = call.app.url("/agent");
-        let message = format!("An agent cannot {change} or remove {field}. The user can, at {page}.");
+        let message =
+            format!("An agent cannot {change} or remove {field}. The user can, at {page}.");
         Err(Error::forbidden(message).with_field(field))
     };
     if new.daily_limit.unwrap_or(i64::MAX) > old.daily_limit.unwrap_or(i64::MAX) {
@@ -102,10 +105,11 @@ fn merged(
             let message = format!("A question has 1 to {LONGEST_QUESTION} characters.");
             return Err(Error::invalid(message).with_field("standardAnswers"));
         }
-        if call.caller.is_agent() && writing::is_about_work_rights(&question) {
+        let texts = [question.as_str(), answer];
+        if call.caller.is_agent() && texts.into_iter().any(writing::is_about_work_rights) {
             let message = format!(
-                "\"{}\" asks about work rights, so an agent cannot save its answer. The user states \
-                 them at {}. Nothing was changed.",
+                "\"{}\" or its answer is about work rights, so an agent cannot save it. The user \
+                 states them at {}. Nothing was changed.",
                 clip(&question, 120),
                 call.app.url("/profile"),
             );
@@ -130,7 +134,10 @@ fn differences(old: &Preferences, new: &Preferences) -> Result<(Vec<String>, Str
     let (names, lines): (Vec<String>, Vec<String>) = fields
         .map(|(name, value)| match value {
             Value::Array(_) | Value::Object(_) => (name.clone(), name.clone()),
-            _ => (name.clone(), format!("{name} from {} to {value}", old[name]).replace("null", "none")),
+            _ => (
+                name.clone(),
+                format!("{name} from {} to {value}", old[name]).replace("null", "none"),
+            ),
         })
         .unzip();
     let listed = if lines.is_empty() { "nothing".to_owned() } else { lines.join(", ") };

@@ -72,6 +72,8 @@ async fn an_agent_cannot_save_answers_about_work_rights() {
         let change = json!({ "standardAnswers": { "Notice period": "A month", question: "No" } });
         assert_eq!(agent.refusal("update_preferences", change).await["code"], "forbidden");
     }
+    let change = json!({ "standardAnswers": { "Anything else?": "I am a US citizen." } });
+    assert_eq!(agent.refusal("update_preferences", change).await["code"], "forbidden");
     assert_eq!(agent.call("get_preferences", json!({})).await["standardAnswers"], json!({}));
 }
 
