@@ -5,12 +5,12 @@ use rand::{RngExt, SeedableRng};
 use super::*;
 use crate::writing::tests::people::{cases, job, person};
 
-/// Judges the lines of `cases.txt` that start with `sign`. Gives their count, and those judged wrong.
-fn judged(sign: char) -> (usize, Vec<String>) {
+/// Judges the lines of a case file that start with `sign`. Gives their count, and those judged wrong.
+fn judged(file: &str, sign: char) -> (usize, Vec<String>) {
     let job = job("US");
     let mut count = 0;
     let mut wrong = Vec::new();
-    for (heading, case) in cases(include_str!("cases.txt")) {
+    for (heading, case) in cases(file) {
         let Some(text) = case.strip_prefix(sign).map(str::trim) else { continue };
         let verdict = match heading.strip_prefix("line: ") {
             Some(source) => check_line(text, source),
@@ -30,15 +30,24 @@ fn judged(sign: char) -> (usize, Vec<String>) {
 
 #[test]
 fn true_paraphrases_pass() {
-    let (count, refused) = judged('+');
+    let (count, refused) = judged(include_str!("cases.txt"), '+');
     println!("{} of {count} refused:\n{}", refused.len(), refused.join("\n"));
     assert!(count >= 100 && refused.len() * 20 <= count);
 }
 
 #[test]
 fn false_statements_are_refused() {
-    let (count, passed) = judged('-');
+    let (count, passed) = judged(include_str!("cases.txt"), '-');
     assert!(count >= 100 && passed.is_empty(), "of {count}:\n{}", passed.join("\n"));
+}
+
+#[test]
+fn cases_written_without_sight_of_the_gate_are_judged_as_well() {
+    let file = include_str!("blind_cases.txt");
+    let ((truths, refused), (lies, passed)) = (judged(file, '+'), judged(file, '-'));
+    println!("refused:\n{}\npassed:\n{}", refused.join("\n"), passed.join("\n"));
+    assert_eq!((truths, lies), (50, 50));
+    assert!(passed.is_empty() && refused.len() * 20 <= truths);
 }
 
 #[test]

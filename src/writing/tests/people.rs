@@ -27,9 +27,12 @@ pub fn rights(status: &str) -> WorkRights {
     WorkRights { stated: vec![right], needs_sponsorship, today: TODAY }
 }
 
-/// `analyst`, who is on OPT, or `nurse`, who is a US citizen.
+/// `analyst`, who is on OPT, or `nurse`, who is a US citizen. `imani` and `marisol` are on OPT,
+/// and are read from resume files.
 pub fn person(name: &str) -> Seeker {
     let (mut facts, status) = match name {
+        "imani" => return uploaded(include_str!("../../demo/imani-castellan.md")),
+        "marisol" => return uploaded(include_str!("marisol.md")),
         "analyst" => (analyst(), "opt"),
         "nurse" => (nurse(), "us_citizen"),
         other => panic!("nobody is called {other}"),
@@ -38,6 +41,12 @@ pub fn person(name: &str) -> Seeker {
     let bullets = facts.experience.iter().flat_map(|job| job.bullets.clone());
     let resume_text = bullets.chain(facts.skills.clone()).collect::<Vec<_>>().join("\n");
     Seeker { facts, resume_text, rights: rights(status), ..Seeker::default() }
+}
+
+fn uploaded(markdown: &str) -> Seeker {
+    let resume = crate::resume::read(markdown.as_bytes(), "resume.md", TODAY).unwrap();
+    let (facts, resume_text) = (resume.facts, resume.text);
+    Seeker { facts, resume_text, rights: rights("opt"), ..Seeker::default() }
 }
 
 fn analyst() -> ResumeFacts {
