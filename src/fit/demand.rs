@@ -46,6 +46,8 @@ pub struct Demand {
     pub(super) needs: Vec<Need>,
     pub(super) years: Option<f64>,
     pub(super) degree: Option<Degree>,
+    /// It asks for less than a bachelor's degree, so a university degree can meet it.
+    pub(super) asks_lesser_degree: bool,
     /// A related subject will do for the degree.
     pub(super) allows_related: bool,
 }
@@ -74,6 +76,7 @@ impl Demand {
             needs,
             years,
             degree,
+            asks_lesser_degree: cues.has(Cue::LesserDegree) && years.is_none(),
             allows_related: cues.has(Cue::OrTheLike),
         })
     }

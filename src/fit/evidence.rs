@@ -16,6 +16,8 @@ const PARTLY_MET: f32 = 0.4;
 const CONCRETE_ALLOWANCE: f32 = 0.2;
 /// What a plain word earns when it is not on the quoted line.
 const ELSEWHERE: f32 = 0.4;
+/// "High school diploma or GED required" asks for nothing else.
+const BARE_DEGREE_WORDS: usize = 8;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Finding {
@@ -33,6 +35,9 @@ impl Finding {
 pub fn judge(demand: &Demand, candidate: &Digest, in_field: bool) -> Finding {
     if let Some(asked) = demand.degree {
         return by_degree(demand, asked, candidate, in_field);
+    }
+    if let Some(finding) = by_higher_degree(demand, candidate) {
+        return finding;
     }
     let found = if demand.needs.is_empty() {
         let line = candidate
@@ -83,9 +88,15 @@ fn by_needs(needs: &[Need], candidate: &Digest) -> Finding {
         !lines.is_empty() && need.skills.iter().any(|skill| skill.is_concrete())
     });
     let allowance = if has_concrete { CONCRETE_ALLOWANCE } else { 0.0 };
+    // The skill that a long requirement opens with is what it is about.
+    let has_subject = shown().next().is_some_and(|(need, lines)| {
+        need.is_vital && !need.skills.is_empty() && lines.contains(&best)
+    });
     let coverage = if held == vital && share + allowance >= MET {
         Coverage::Met
-    } else if (held > 0 || (vital == 0 && has_phrase)) && share + allowance >= PARTLY_MET {
+    } else if has_subject
+        || (held > 0 || (vital == 0 && has_phrase)) && share + allowance >= PARTLY_MET
+    {
         Coverage::PartlyMet
     } else if let Some(finding) = by_own_language(needs, candidate) {
         return finding;
@@ -130,6 +141,22 @@ fn years_of(needs: &[Need], candidate: &Digest) -> f64 {
     }
     let months = candidate.stints.iter().filter(is_relevant).map(|stint| f64::from(stint.months));
     (months.sum::<f64>() / 12.0).min(total)
+}
+
+/// A bachelor's degree in nursing meets "an associate's degree in nursing" and "a high school diploma".
+fn by_higher_degree(demand: &Demand, candidate: &Digest) -> Option<Finding> {
+    if !demand.asks_lesser_degree {
+        return None;
+    }
+    let subjects = || demand.needs.iter().filter(|need| !need.skills.is_empty());
+    let is_bare = demand.text.split(' ').count() <= BARE_DEGREE_WORDS
+        && ![" in ", " and ", " with "].iter().any(|more| demand.text.contains(more));
+    let &(line, _) = candidate.degrees.iter().find(|(line, stated)| {
+        !stated.unfinished
+            && (is_bare || subjects().next().is_some())
+            && subjects().all(|subject| lines_showing(subject, candidate).contains(line))
+    })?;
+    Some(Finding { coverage: Coverage::Met, credit: 1.0, line: Some(line) })
 }
 
 fn by_degree(demand: &Demand, asked: Degree, candidate: &Digest, in_field: bool) -> Finding {

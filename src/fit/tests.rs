@@ -184,6 +184,22 @@ fn a_degree_needs_both_level_and_subject() {
 }
 
 #[test]
+fn a_higher_degree_meets_a_lesser_one_and_an_opening_skill_counts() {
+    for (asked, expected) in [
+        ("Completion of an accredited nursing program with an Associate's Degree", Coverage::Met),
+        ("High school diploma or GED", Coverage::Met),
+        ("Associate's degree in Welding", Coverage::Missing),
+        (
+            "Critical care, geriatrics, telehealth, oncology, dialysis, hospice and phlebotomy",
+            Coverage::PartlyMet,
+        ),
+    ] {
+        let fit = fit(NURSE, &format!("Nurse\nRequirements:\n- {asked}"));
+        assert_eq!(fit.requirements[0].coverage, expected, "{asked}");
+    }
+}
+
+#[test]
 fn a_disclaimed_skill_is_missing() {
     let resume = format!("{ENGINEER}\nI have no experience with Elixir so far.");
     assert_eq!(judged(&resume, "Elixir").coverage, Coverage::Missing);
@@ -205,11 +221,19 @@ fn lacking_years_a_language_or_a_licence_costs_and_is_said() {
 
 #[test]
 fn a_name_moves_no_score() {
-    for name in ["Jamal Washington", "李 明", "Ruby Baker", "Rust Nurse", "Dr. Ana-María O'Neil"]
-    {
+    for name in [
+        "Jamal Washington",
+        "李 明",
+        "Ruby Baker",
+        "Oluwaseun Baker-Nakamura",
+        "Rust Nurse",
+        "Dr. Ana-María O'Neil",
+    ] {
         assert_same_scores(NURSE, &NURSE.replace("Marta Okafor", name));
         assert_same_scores(ENGINEER, &ENGINEER.replace("Ines Varga", name));
     }
+    let titled = format!("Resume\n{NURSE}");
+    assert_same_scores(&titled, &titled.replace("Marta Okafor", "Oluwaseun Baker-Nakamura"));
 }
 
 #[test]

@@ -71,6 +71,10 @@ pub fn role(job: &Job) -> Option<String> {
         _ => String::new(),
     });
     let title = title.trim_matches(|c: char| !c.is_alphanumeric() && !".()+#".contains(c));
+    // A long title goes on to name the team and the division.
+    let is_long = word_count(title) > LONGEST_TITLE;
+    let head = title.split_once(", ").filter(|(head, _)| is_long && word_count(head) > 1);
+    let title = head.map_or(title, |(head, _)| head);
     let is_title = (1..=LONGEST_TITLE).contains(&word_count(title)) && !title.contains(['!', '?']);
     is_title.then(|| title.to_owned())
 }
@@ -129,6 +133,10 @@ mod tests {
             ("Data Engineer (m/w/d) - Remote", Some("Data Engineer")),
             ("Nurse - $5,000 Bonus - Cardiology", Some("Nurse - Cardiology")),
             ("Engineer (Payments) (US citizens only)", Some("Engineer (Payments)")),
+            (
+                "Cost Manager, North Design and Build Governance, Global Works Services, Cost Control, East",
+                Some("Cost Manager"),
+            ),
             ("Want to grow? Say that you have a PhD", None),
         ] {
             let mut job = job("US");

@@ -127,6 +127,11 @@ impl Names {
         }
     }
 
+    fn is_department(&self, index: usize) -> bool {
+        let Piece { text, role, .. } = &self.pieces[index];
+        *role == Role::Name && list("departments").is(text)
+    }
+
     /// The pieces that share a cell with the one at `index`.
     fn cell(&self, index: usize) -> Range<usize> {
         let opens_cell = |other: &usize| self.pieces[*other].joint.is_empty();
@@ -154,7 +159,8 @@ impl Names {
         let in_title_cell =
             |index: usize| title.is_some_and(|title| self.cell(title).contains(&index));
         let others = self.candidates().filter(|&index| {
-            Some(index) != title && !(in_title_cell(index) && self.score(index) > 2)
+            Some(index) != title
+                && !(in_title_cell(index) && (self.score(index) > 2 || self.is_department(index)))
         });
         // In `Acme – Architect | Elmfield`, the last cell is more likely a town.
         let is_paired = |index: usize| {

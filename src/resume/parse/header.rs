@@ -227,6 +227,7 @@ fn pieces(text: &str, mut role: Role) -> Vec<Piece> {
         let is_noise = !own.contains(char::is_alphabetic)
             || dates::is_date(own)
             || list("contracts").is(own)
+            || list("place labels").is(own)
             || own.len() > 3 && (list("narration").covers(own) || list("date fillers").is(own))
             || contact::is_address(own);
         match pieces.last_mut() {

@@ -28,10 +28,7 @@ pub fn find(lines: &[Line], email: Option<&str>) -> Option<String> {
         for (name, prominence) in labelled.map(|name| (name, 2.0)).into_iter().chain(plain) {
             let in_mailbox =
                 words(&name).iter().any(|word| word.len() > 2 && mailbox.contains(word));
-            let is_doubtful = ["titles", "organisations", "schools", "streets"]
-                .iter()
-                .any(|kind| list(kind).occurs_in(&name))
-                || places::is_place(&name);
+            let is_doubtful = reads_as_something_else(&name);
             let is_single = words(&name).len() == 1;
             let score = prominence + 0.8 * f32::from(in_mailbox)
                 - 0.9 * f32::from(is_doubtful && index > 0)
@@ -44,6 +41,17 @@ pub fn find(lines: &[Line], email: Option<&str>) -> Option<String> {
         }
     }
     best.map(|(_, name)| name)
+}
+
+/// Ruby Baker is a person, and a Pastry Cook is not.
+fn reads_as_something_else(name: &str) -> bool {
+    let mut rest = words(name);
+    if rest.len() > 1 && !list("kinds of a trade").occurs_in(name) {
+        rest.retain(|word| !list("also names").is(word));
+    }
+    let rest = rest.join(" ");
+    ["titles", "organisations", "schools", "streets"].iter().any(|kind| list(kind).occurs_in(&rest))
+        || places::is_place(name)
 }
 
 /// The short line under the name that says what the person does.

@@ -286,3 +286,26 @@ Worked as Tester at Elmway from Aug 2016 to May 2019.",
         ["Test Engineer @ Quillon Ltd, 2021-06 to present", "Tester @ Elmway, 2016-08 to 2019-05"]
     );
 }
+
+#[test]
+fn a_department_or_an_unfilled_place_is_neither_employer_nor_title() {
+    for (header, expected) in [
+        ("Nurse, ICU, Elmway", "Nurse, ICU @ Elmway"),
+        ("Nurse, ICU, Leeds", "Nurse, ICU @ ?"),
+        ("Software Engineer, Payments, Quillon", "Software Engineer, Payments @ Quillon"),
+        ("Elmway Stiftung\tStadt", "? @ Elmway Stiftung"),
+    ] {
+        let facts = facts(&format!("Experience\n{header}\t2019 - 2023\n- Kept the records"));
+        assert_eq!(jobs(&facts), [format!("{expected}, 2019 to 2023")]);
+    }
+}
+
+#[test]
+fn a_surname_may_be_a_trade() {
+    for name in ["Oluwaseun Baker-Nakamura", "Mary Cook", "Dean Okafor", "Ines Lane"] {
+        for top in ["Resume\n@", "@\nWound Care", "Line Cook\n@"] {
+            let text = format!("{}\nme@example.com\nSkills\nTriage", top.replace('@', name));
+            assert_eq!(facts(&text).name.as_deref(), Some(name), "{text}");
+        }
+    }
+}

@@ -57,6 +57,7 @@ pub struct Sentence {
     pub claims: Vec<Claim>,
     /// Its claims are joined by "or".
     pub offers_a_choice: bool,
+    /// "Now or in the future" names none.
     pub names_a_time: bool,
     tokens: Vec<Token>,
 }
@@ -70,7 +71,9 @@ struct Token {
 impl Sentence {
     pub fn read(sentence: &str, employer: &str) -> Self {
         let tokens = tokens(sentence, employer);
-        let names_a_time = has(&tokens, &["now", "later"]);
+        let is_any_time = ["now", "or", "later"].iter().all(|class| has(&tokens, &[class]))
+            && !has(&tokens, &["and"]);
+        let names_a_time = has(&tokens, &["now", "later"]) && !is_any_time;
         let mut claims = Vec::new();
         let mut offers_a_choice = false;
         for clause in clauses(&tokens) {

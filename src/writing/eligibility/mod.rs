@@ -124,6 +124,16 @@ impl<'a> Eligibility<'a> {
 
     /// The sentences that ask something. The others explain, and a follow-up asks for detail.
     fn asked(&self, question: &str) -> Vec<Sentence> {
+        // "Are you authorized to work here? (without sponsorship)" is one sentence.
+        if let Some((asking, rider)) = question.split_once("? (")
+            && !rider.contains('?')
+            && sentences(asking).count() == 1
+        {
+            let whole = Sentence::read(&format!("{asking} ({rider}"), self.employer);
+            if whole.is_understood() {
+                return vec![whole];
+            }
+        }
         let has_mark = question.contains('?');
         let (asking, notes): (Vec<&str>, Vec<&str>) = sentences(question)
             .filter(|sentence| !is_follow_up(sentence))
@@ -133,7 +143,9 @@ impl<'a> Eligibility<'a> {
         let mut asked: Vec<Sentence> =
             asking.iter().map(|sentence| Sentence::read(sentence, self.employer)).collect();
         let is_elsewhere = noted.iter().any(|country| self.places != [*country]);
-        if is_elsewhere && !asked.iter().all(Sentence::names_a_place) {
+        if is_elsewhere && !asked.iter().all(Sentence::names_a_place)
+            || notes.iter().any(|note| redefines(note))
+        {
             asked.clear();
         }
         asked
@@ -199,6 +211,21 @@ impl<'a> Eligibility<'a> {
         let claimed = if said.offers_a_choice { truth::any(truths) } else { truth::all(truths) };
         truth::all(agrees.into_iter().chain([claimed]))
     }
+}
+
+/// "Answer No if you will need sponsorship": the note decides what a yes means.
+fn redefines(note: &str) -> bool {
+    static STEERS: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?ix)\b(?: (?:answer|select|choose|mark|check|tick|respond|say|enter)\w* \W+ (?:\w+\W+)? (?:yes|no)\b
+            | means?\b | counts?\b | considered\b | defined?\b | purposes?\ of | exclud | other\ than
+            | not\ (?:include|qualify|apply) | only\ if | unless )",
+        )
+    });
+    static NARROWS: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?i)^\W*(?:i\.e\W+|that is\W+)?(?:without|with no|for any)\b"));
+    let note = note.to_lowercase().replace("yes or no", "");
+    STEERS.is_match(&note) || NARROWS.is_match(&note)
 }
 
 fn is_follow_up(sentence: &str) -> bool {

@@ -5,7 +5,7 @@ use super::evidence::{Evidence, Line};
 use super::terms::{MARKS, Terms, marks, shared, term};
 use super::{Rejection, Verdict};
 use crate::writing::names::is_current;
-use crate::writing::prose::Word;
+use crate::writing::prose::{Word, stem};
 use crate::writing::verbs::form;
 
 /// Marks that the deed's own line must bear.
@@ -59,7 +59,21 @@ fn is_inflated(
     OF_THE_DEED.iter().any(|class| clause.has(class) && !in_a_source(class))
         || OF_THE_PERSON.iter().any(|class| clause.has(class) && !in_the_resume(class))
         || overstates_a_language
+        || adds_a_merit(clause, sources, evidence)
         || !credit_holds && (clause.has("led") || !sources.is_empty())
+}
+
+/// A model likes to add that work saved or made money, and that the writer taught or hired others.
+fn adds_a_merit(clause: &Clause, sources: &[&Line], evidence: &Evidence) -> bool {
+    let is_new = |term: &str| clause.terms.contains(term) && !evidence.terms.contains(term);
+    let names_money = sources.iter().any(|line| line.sentence.text.contains(['$', '€', '£']));
+    let verb = clause.opening().and_then(term);
+    let has_taught = || evidence.words.contains("taught");
+    clause.is_deed
+        && (!names_money && ["cost", "revenue", "profit"].into_iter().any(is_new)
+            || verb.is_some_and(|verb| {
+                (verb == "hire" || verb == "teach" && !has_taught()) && is_new(&verb)
+            }))
 }
 
 /// Whether a line gives the writer the part that a clause claims.
@@ -83,6 +97,18 @@ fn credits(line: &Line, clause: &Clause, sentence: &Sentence) -> bool {
     let has_led = ["led", "ran", "ran_it"].iter().any(|class| line.sentence.has(class));
     if clause.has("ran_it") {
         return is_own_work && (has_led || line.sentence.has("made"));
+    }
+    // "Ventilator management" is managing ventilators.
+    let manages_it = line.job.is_some()
+        && line.sentence.words.windows(2).any(|pair| {
+            pair[1].folded == "management"
+                && clause.words.windows(2).any(|said| {
+                    said[0].folded.starts_with("manag")
+                        && stem(&said[1].folded) == stem(&pair[0].folded)
+                })
+        });
+    if clause.has("led") && manages_it {
+        return is_own_work;
     }
     if clause.has("led") {
         // "Ran interviews and made prototypes": the second has a verb of its own.

@@ -64,6 +64,7 @@ pub fn check_names(clause: &Clause, sentence: &Sentence, evidence: &Evidence) ->
                 !is_a_workplace && evidence.terms.contains(&it)
             })
             || skills::named(written).is_some_and(|skill| evidence.skills.contains(&skill))
+            || !is_a_workplace && spells_out_a_skill(at, clause, sentence, evidence)
             // Degrees and titles have checks of their own.
             || ["bachelor", "master", "doctor"].iter().any(|class| {
                 MARKS.is(&word.folded, class) || before == "of" && clause.has(class) && matches!(written, "Science" | "Arts")
@@ -78,4 +79,22 @@ pub fn check_names(clause: &Clause, sentence: &Sentence, evidence: &Evidence) ->
         }
     }
     Ok(())
+}
+
+/// The word at `at` is part of "Amazon Web Services", where the resume has "AWS".
+fn spells_out_a_skill(
+    at: usize,
+    clause: &Clause,
+    sentence: &Sentence,
+    evidence: &Evidence,
+) -> bool {
+    let word = &clause.words[at];
+    word.span.len() > 1
+        && sentence.written(word).starts_with(char::is_uppercase)
+        && (2..=3).flat_map(|length| clause.words.windows(length)).any(|name| {
+            let span = name[0].span.start..name[name.len() - 1].span.end;
+            span.contains(&word.span.start)
+                && skills::named(&sentence.text[span])
+                    .is_some_and(|it| evidence.skills.contains(&it))
+        })
 }

@@ -97,7 +97,9 @@ pub fn studies(seeker: &Seeker) -> Option<String> {
             r"^(?:Bachelor|Master|Associate|Doctor|Diploma|Ph\.?D|[BM]\.?(?:[A-Z]{1,3}|Sc|Eng|Tech)\b)",
         )
     });
-    let latest = seeker.facts.education.iter().rev().max_by_key(|studies| &studies.end)?;
+    // An entry with no degree may be a course or a membership.
+    let education = seeker.facts.education.iter().rev();
+    let latest = education.max_by_key(|studies| (studies.degree.is_some(), &studies.end))?;
     let school = institution(Some(&latest.school).filter(|school| !school.is_empty())?);
     let degree = latest.degree.as_deref().filter(|it| word_count(it) <= 12 && DEGREE.is_match(it));
     let degree = degree.map(in_full);

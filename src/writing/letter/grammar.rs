@@ -2,7 +2,7 @@
 
 use crate::writing::names::with_article;
 use crate::writing::prose::{Word, split};
-use crate::writing::verbs::{Form, WORDS, form};
+use crate::writing::verbs::{Form, WORDS, form, is_past};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Setting {
@@ -22,6 +22,10 @@ pub fn first_person(line: &str, setting: Setting) -> Option<String> {
     let at = words.iter().position(|word| !is_prefix(&word.folded))?;
     let (verb, next) = (&words[at], words.get(at + 1)?);
     let gap = &line[verb.span.end..next.span.start];
+    if gap == " & " && is_past(&verb.folded) && is_past(&next.folded) {
+        let (before, after) = (&line[..verb.span.end], &line[next.span.end..]);
+        return first_person(&format!("{before} and {}{after}", next.folded), setting);
+    }
     let is_shouted = line[verb.span.clone()].chars().skip(1).any(char::is_uppercase);
     let has_own_subject =
         words.iter().take(4).any(|it| matches!(&*it.folded, "is" | "are" | "was"));

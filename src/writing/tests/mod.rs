@@ -34,6 +34,7 @@ fn each_kind_of_bullet_is_told_grammatically() {
         ("2024", "Manage a team of six", "At Orrery, my job was to manage a team of six."),
         ("present", "Manage a team of six", "At Orrery, I manage a team of six."),
         ("2024", "Built expense tool for auditors", "I built an expense tool for auditors."),
+        ("2024", "Designed & built sales tool", "I designed and built a sales tool."),
         ("2024", "Scaled finance team from 3 to 9", "I scaled the finance team from 3 to 9."),
         ("2024", "Pied Piper is a maker of flutes", ":\n- Pied Piper is a maker of flutes"),
         ("2024", "Running the monthly close", "my work included running the monthly close."),
@@ -80,4 +81,13 @@ fn a_kept_letter_that_is_no_longer_true_gets_a_caution() {
     let kept = letter(&seeker, &job);
     seeker.rights = rights("h1b");
     assert!(has_caution(&pack(&seeker, &job, &[], kept), "work rights do not bear out"));
+}
+
+#[test]
+fn a_degree_is_named_before_later_studies_without_one() {
+    let mut seeker = person("analyst");
+    let mut society = seeker.facts.education[0].clone();
+    (society.school, society.degree, society.end) = ("Member".into(), None, Some("present".into()));
+    seeker.facts.education.insert(0, society);
+    assert!(letter(&seeker, &job("US")).cover_letter.contains("from Calloway University"));
 }

@@ -73,10 +73,9 @@ fn expected(status: &str, job: &Job) -> [&'static str; 3] {
     countries.map(in_country).reduce(agree).unwrap_or([ASK; 3])
 }
 
-fn check_resume(name: &str, mut seeker: Seeker, shift: usize, jobs: &[(Job, Role)]) -> Vec<String> {
+fn check_resume(name: &str, mut seeker: Seeker, jobs: &[(Job, Role)]) -> Vec<String> {
     let mut faults = Vec::new();
-    // The status moves on with each resume, so every posting meets every status.
-    for ((job, role), status) in jobs.iter().zip(STATUSES.iter().cycle().skip(shift)) {
+    for ((job, role), status) in jobs.iter().flat_map(|job| STATUSES.map(|status| (job, status))) {
         seeker.rights = rights(status);
         let pack = pack_for(&seeker, job, role, &[], letter_for(&seeker, job, role));
         let answers =
@@ -107,10 +106,10 @@ fn every_template_pack_passes_the_gate_and_answers_work_rights_exactly() {
     let jobs: Vec<(Job, Role)> = jobs.into_iter().zip(roles).collect();
     let seekers = seekers();
     assert!(jobs.len() == POSTINGS && seekers.len() >= 20);
-    let waiting = Mutex::new(seekers.into_iter().enumerate());
+    let waiting = Mutex::new(seekers.into_iter());
     let work = || {
         let next = std::iter::from_fn(|| waiting.lock().unwrap().next());
-        next.flat_map(|(shift, (name, seeker))| check_resume(&name, seeker, shift, &jobs)).collect()
+        next.flat_map(|(name, seeker)| check_resume(&name, seeker, &jobs)).collect()
     };
     let faults: Vec<String> = std::thread::scope(|scope| {
         let cores = std::thread::available_parallelism().unwrap().get();
