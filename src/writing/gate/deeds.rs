@@ -65,7 +65,11 @@ fn is_inflated(
 
 /// A model likes to add that work saved or made money, and that the writer taught or hired others.
 fn adds_a_merit(clause: &Clause, sources: &[&Line], evidence: &Evidence) -> bool {
-    let is_new = |term: &str| clause.terms.contains(term) && !evidence.terms.contains(term);
+    // The heading "Education" is no sign of teaching.
+    let says = |line: &Line, term: &str| line.sentence.words.len() > 1 && line.terms.contains(term);
+    let is_new = |term: &str| {
+        clause.terms.contains(term) && !evidence.lines.iter().any(|line| says(line, term))
+    };
     let names_money = sources.iter().any(|line| line.sentence.text.contains(['$', '€', '£']));
     let verb = clause.opening().and_then(term);
     let has_taught = || evidence.words.contains("taught");

@@ -226,8 +226,10 @@ fn in_context(mut quantity: Quantity, text: &str, words: &[Word]) -> Quantity {
     }
     quantity.preposition = previous.to_owned();
     let nearest = before.iter().rev().take(3).find(|word| term(&word.folded).is_some());
-    quantity.measured =
-        nearest.filter(|it| form(&it.folded).is_none()).and_then(|it| term(&it.folded));
+    // In "a service that issues 40,000 invoices", the word after "that" is a verb too.
+    let follows_that = matches!(before, [.., that, _] if matches!(&*that.folded, "that" | "which"));
+    let is_noun = |word: &&Word| form(&word.folded).is_none() && !follows_that;
+    quantity.measured = nearest.filter(is_noun).and_then(|it| term(&it.folded));
     let is_unbroken =
         |word: &&Word| !text[quantity.span.end..word.span.start].contains([',', ';', ')']);
     let phrase: Vec<&Word> = after.iter().take(5).take_while(is_unbroken).collect();
