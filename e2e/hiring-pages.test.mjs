@@ -81,6 +81,12 @@ test("a recruiter hires through the pages alone", async (t) => {
   await press("Confirm");
   await see("Results", "results");
   await page.goto(pipeline);
+  await press("Search the pool");
+  await page.getByText("Ranked 3 candidates").waitFor();
+  await page.goto(pipeline);
+  await follow("Edit");
+  assert.equal(await page.getByLabel("Choices for question 1").inputValue(), "Yes\nNo");
+  await press("Save job");
   await see("Best first", "pipeline");
   for (const box of await page.getByRole("checkbox").all()) await box.check();
   await press("Compare ticked");

@@ -5,6 +5,7 @@ use crate::catalog::owners;
 use crate::clock::Millis;
 use crate::context::{App, LOCAL_ACCOUNT};
 use crate::error::{Error, Result};
+use crate::orgs;
 use crate::protocol::OrgRole;
 use crate::store::{Tx, sql};
 
@@ -15,6 +16,7 @@ pub async fn erase(app: &App, account_id: &str) -> Result<()> {
     let mut tx = app.db.begin_for(account_id).await?;
     for org_id in leave_organisations(&mut tx, account_id).await? {
         tx = delete(tx, &org_id, app.now()).await?;
+        orgs::relist(&mut tx, &org_id, app.now()).await?;
     }
     delete(tx, account_id, app.now()).await?.commit().await
 }

@@ -7,6 +7,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::seat::{Author, Seat};
+use crate::auth::throttle::Limit;
+use crate::clock::DAY;
 use crate::context::App;
 use crate::error::Result;
 use crate::orgs::members::{self, Membership};
@@ -23,6 +25,8 @@ use crate::web::session::SignedIn;
 use crate::{activity, call, credits, mcp};
 
 const PAGE: i64 = 50;
+/// For each person: where sign-up is open, anyone can be an admin and have mail sent.
+const INVITATIONS: Limit = Limit { of: "invitations for one day", most: 100, window: DAY };
 
 #[derive(Template)]
 #[template(path = "hiring/organisations.html")]
@@ -85,6 +89,7 @@ pub async fn invite(
     Author(seat): Author,
     Body(Invitation { email, role }): Body<Invitation>,
 ) -> Result<Json<Value>> {
+    INVITATIONS.spend(&seat.app, seat.caller.person_id()).await?;
     let to = email.trim().to_owned();
     seat.record("invite", |call| async move { members::invite(&call, &email, role).await }).await?;
     let (name, link) = (&seat.organisation.name, seat.app.url("/hiring"));
