@@ -62,6 +62,8 @@ test("a whole search, from a sync to a report", async (t) => {
   const [{ id: jobId, title, slug }, unwanted] = matches;
   await change("review_matches", { shortlist: [jobId], dismiss: [unwanted.id] });
   await shows("/board", "#saved", title);
+  assert.equal((await change("tailor_resume", { jobId })).creditsSpent, 10);
+  await shows("/resumes", "main", title);
 
   await call(client, "add_to_queue", { jobId });
   await change("claim_job", { jobId });
@@ -70,6 +72,7 @@ test("a whole search, from a sync to a report", async (t) => {
   await call(client, "report_application", { jobId, status: "applied", confirmation: "N-204" });
   await change("track_job", { jobId, stage: "interview", contact: { name: "Noor Haddad" }, followUpOn: "2020-01-06" });
   assert.equal((await call(client, "agent_briefing")).dueFollowUps, 1);
+  assert.equal((await change("prepare_interview", { jobId })).creditsSpent, 10);
   await change("track_job", { jobId, stage: "offer", note: "They answer by Friday." });
   await shows("/board", "#offer", title);
   for (const text of ["N-204", "Noor Haddad", "They answer by Friday."]) await shows(`/board/${slug}`, "main", text);

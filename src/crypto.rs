@@ -61,7 +61,8 @@ impl SecretKey {
     }
 
     pub fn verify(&self, purpose: &str, message: &str, signature: &str) -> bool {
-        hex::decode(signature).is_ok_and(|tag| self.mac(purpose, message).verify_slice(&tag).is_ok())
+        hex::decode(signature)
+            .is_ok_and(|tag| self.mac(purpose, message).verify_slice(&tag).is_ok())
     }
 
     /// Encrypts a secret that must be read back.

@@ -23,7 +23,11 @@ static METRICS: LazyLock<Metrics> = LazyLock::new(|| {
     let (requests, calls) = (Family::new_with_constructor(buckets), Family::default());
     let work_due = Gauge::default();
     let mut registry = Registry::with_prefix("jobwire");
-    registry.register("http_request_seconds", "Time to answer, by route and status", requests.clone());
+    registry.register(
+        "http_request_seconds",
+        "Time to answer, by route and status",
+        requests.clone(),
+    );
     registry.register("calls", "Tools, prompts and resources run, by outcome", calls.clone());
     registry.register("work_due", "Background work that is due, on all replicas", work_due.clone());
     Metrics { registry, requests, calls, work_due }

@@ -41,8 +41,7 @@ pub fn split_words(folded: &str) -> impl Iterator<Item = &str> {
         let length = if is_unspaced(first) {
             first.len_utf8()
         } else {
-            from.find(|c: char| !c.is_alphanumeric() || is_unspaced(c))
-                .unwrap_or(from.len())
+            from.find(|c: char| !c.is_alphanumeric() || is_unspaced(c)).unwrap_or(from.len())
         };
         let (word, after) = from.split_at(length);
         let (lead, tail) = match word {
@@ -64,9 +63,7 @@ fn is_unspaced(letter: char) -> bool {
 
 /// At most `limit` characters of `text`.
 pub fn clip(text: &str, limit: usize) -> &str {
-    text.char_indices()
-        .nth(limit)
-        .map_or(text, |(end, _)| &text[..end])
+    text.char_indices().nth(limit).map_or(text, |(end, _)| &text[..end])
 }
 
 /// `text` on one line, with single spaces.

@@ -22,8 +22,12 @@ pub async fn run() {
     let server = site.serve().await;
     let agent = site.agent(&server, &[]).await;
     let found = agent.call("search_jobs", json!({ "limit": 50 })).await;
-    let jobs: Vec<_> =
-        found["results"].as_array().unwrap().iter().map(|job| json!({ "jobId": job["id"] })).collect();
+    let jobs: Vec<_> = found["results"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|job| json!({ "jobId": job["id"] }))
+        .collect();
     for job in jobs.iter().take(12) {
         for tool in ["add_to_queue", "check_fit", "get_apply_pack"] {
             agent.call(tool, job.clone()).await;

@@ -51,7 +51,10 @@ pub async fn run() {
         for (subject, mut figures) in subjects.iter().zip(rounds) {
             figures[1..].sort_by(|a, b| a.0.total_cmp(&b.0));
             let (cpu, rate) = figures[1 + ROUNDS / 2];
-            report(format!("{method}: {}", subject.name), format!("{cpu:.0} µs of CPU, {rate:.0} a second"));
+            report(
+                format!("{method}: {}", subject.name),
+                format!("{cpu:.0} µs of CPU, {rate:.0} a second"),
+            );
         }
     }
     let (ours, tenth) = (&subjects[0], scaled(100_000));
@@ -122,7 +125,8 @@ impl Subject {
 
     /// User and system time of all its threads, which Linux counts in hundredths of a second.
     fn cpu_seconds(&self) -> f64 {
-        let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.process.id().unwrap())).unwrap();
+        let stat =
+            std::fs::read_to_string(format!("/proc/{}/stat", self.process.id().unwrap())).unwrap();
         let times = stat.rsplit(')').next().unwrap().split_whitespace().skip(11).take(2);
         times.map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() / 100.0
     }

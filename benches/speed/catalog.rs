@@ -28,14 +28,18 @@ pub async fn run() {
     search(&agent, "a rare term", term(50_000)).await;
     search(&agent, "a term in a sixth of the postings", term(400)).await;
     search(&agent, "a common term", term(20)).await;
-    search(&agent, "a phrase of common terms", |round| {
-        json!({ "q": format!("\"{} {}\"", word(20), word(21 + round % 5)) })
-    })
+    search(
+        &agent,
+        "a phrase of common terms",
+        |round| json!({ "q": format!("\"{} {}\"", word(20), word(21 + round % 5)) }),
+    )
     .await;
     search(&agent, "no term", |_| json!({})).await;
-    search(&agent, "a common term, pay and likely sponsors", |round| {
-        json!({ "q": word(20 + round % 5), "minPay": 130_000, "sponsor": "likely" })
-    })
+    search(
+        &agent,
+        "a common term, pay and likely sponsors",
+        |round| json!({ "q": word(20 + round % 5), "minPay": 130_000, "sponsor": "likely" }),
+    )
     .await;
     report("the server's peak memory", format!("{} MB", peak_memory(&server.process).unwrap_or(0)));
     if let Ok(python) = std::env::var("JOBWIRE_BENCH_PYTHON") {
@@ -43,7 +47,8 @@ pub async fn run() {
         let index = tempfile::tempdir().unwrap();
         let mut command = tokio::process::Command::new(python);
         command.arg(script).arg(site.path("postings.jsonl")).arg(index.path());
-        let output = command.args((20..25).map(word)).stderr(Stdio::inherit()).output().await.unwrap();
+        let output =
+            command.args((20..25).map(word)).stderr(Stdio::inherit()).output().await.unwrap();
         report("bare tantivy: a common term", String::from_utf8_lossy(&output.stdout).trim());
     }
 }

@@ -83,8 +83,8 @@ impl Installation {
 impl Agent {
     pub fn new(endpoint: String, key: String) -> Self {
         #[expect(deprecated, reason = "it is the provider that the server uses")]
-    let provider = rustls::crypto::ring::default_provider();
-    _ = provider.install_default();
+        let provider = rustls::crypto::ring::default_provider();
+        _ = provider.install_default();
         let client = reqwest::Client::builder().no_proxy().build().unwrap();
         Self { client, endpoint, key }
     }

@@ -14,9 +14,9 @@ mod growth;
 mod hiring;
 mod installation;
 mod measure;
-mod workspace;
 mod pages;
 mod resumes;
+mod workspace;
 
 use futures_util::FutureExt;
 
@@ -34,7 +34,8 @@ async fn main() {
         ("hiring", hiring::run().boxed_local()),
         ("collect", collect::run().boxed_local()),
     ];
-    let chosen: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let chosen: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     for (name, benchmark) in benchmarks {
         if chosen.is_empty() || chosen.iter().any(|word| word == name) {
             println!("\n# {name}");

@@ -7,6 +7,9 @@ pub async fn run() {
     let site = Installation::new(&[]).await;
     for name in ["one-column.pdf", "two-columns.pdf", "table.docx"] {
         let path = format!("{}/tests/fixtures/resumes/{name}", env!("CARGO_MANIFEST_DIR"));
-        report(name, Timings::of(20, async |_| site.run(&["inspect", "resume", &path]).await).await);
+        report(
+            name,
+            Timings::of(20, async |_| site.run(&["inspect", "resume", &path]).await).await,
+        );
     }
 }

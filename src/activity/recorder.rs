@@ -49,7 +49,8 @@ impl Recorder {
             while receiver.recv_many(&mut group, LARGEST_GROUP).await > 0 {
                 linger(&mut receiver, &mut group).await;
                 let written = write(&db, &group).await;
-                let written = written.inspect_err(|error| tracing::error!("cannot record: {error}"));
+                let written =
+                    written.inspect_err(|error| tracing::error!("cannot record: {error}"));
                 for waiter in group.drain(..).filter_map(|message| message.waiter) {
                     _ = waiter.send(written.is_ok());
                 }

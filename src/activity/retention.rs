@@ -26,12 +26,17 @@ pub async fn handler(db: &Db, clock: &Clock, days: u32) -> Result<Handler> {
 /// Walks the primary key from one account's oldest row to the next's, so it needs no index.
 async fn trim(db: &Db, before: Millis) -> Result<()> {
     let mut account_id = String::new();
-    let first = "SELECT account_id, at FROM activity WHERE account_id > $1 ORDER BY account_id, id LIMIT 1";
+    let first =
+        "SELECT account_id, at FROM activity WHERE account_id > $1 ORDER BY account_id, id LIMIT 1";
     let delete = "DELETE FROM activity WHERE account_id = $1 AND at < $2
         AND id IN (SELECT id FROM activity WHERE account_id = $1 ORDER BY id LIMIT $3)";
-    while let Some((next, oldest)) = sql!(first, &account_id).optional::<(String, Millis)>(db).await? {
+    while let Some((next, oldest)) =
+        sql!(first, &account_id).optional::<(String, Millis)>(db).await?
+    {
         account_id = next;
-        while oldest < before && sql!(delete, &account_id, before, ROWS_AT_ONCE).execute(db).await? > 0 {}
+        while oldest < before
+            && sql!(delete, &account_id, before, ROWS_AT_ONCE).execute(db).await? > 0
+        {}
     }
     Ok(())
 }

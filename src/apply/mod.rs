@@ -28,7 +28,8 @@ impl ApplyToolset for Call {
     async fn get_profile(&self) -> Result<Profile> {
         let profile = own_profile(self).await?;
         let preferences = &profile.seeker.preferences;
-        let open = questions::open(&self.app.db, self.account_id(), preferences, MOST_OPEN_QUESTIONS);
+        let open =
+            questions::open(&self.app.db, self.account_id(), preferences, MOST_OPEN_QUESTIONS);
         let open = open.await?.into_iter().map(|(question, _)| question).collect();
         Ok(profile.into_profile(open))
     }
@@ -51,15 +52,21 @@ impl ApplyToolset for Call {
             Delivery::Link => {
                 let handover = downloads::hand_over(self, &file).await?;
                 let expires_at = Some(clock::iso(handover.expires_at));
-                Ok(GetResumeFileOutput { url: handover.url, path: handover.path, expires_at, ..described })
+                Ok(GetResumeFileOutput {
+                    url: handover.url,
+                    path: handover.path,
+                    expires_at,
+                    ..described
+                })
             }
             Delivery::Base64 if file.bytes.len() > LARGEST_INLINE_FILE => Err(Error::new(
                 ErrorCode::TooLarge,
                 "The resume is over 4 MB. Ask again with delivery \"link\".",
             )),
-            Delivery::Base64 => {
-                Ok(GetResumeFileOutput { base64: Some(BASE64_STANDARD.encode(file.bytes)), ..described })
-            }
+            Delivery::Base64 => Ok(GetResumeFileOutput {
+                base64: Some(BASE64_STANDARD.encode(file.bytes)),
+                ..described
+            }),
         }
     }
 
@@ -67,7 +74,10 @@ impl ApplyToolset for Call {
         preferences::load(&self.app.db, self.account_id()).await
     }
 
-    async fn update_preferences(&self, input: UpdatePreferencesInput) -> Result<UpdatePreferencesOutput> {
+    async fn update_preferences(
+        &self,
+        input: UpdatePreferencesInput,
+    ) -> Result<UpdatePreferencesOutput> {
         preferences::update(self, input).await
     }
 
@@ -105,7 +115,10 @@ impl ApplyToolset for Call {
         advice::apply_pack(self, &input, input.force).await
     }
 
-    async fn report_application(&self, input: ReportApplicationInput) -> Result<ReportApplicationOutput> {
+    async fn report_application(
+        &self,
+        input: ReportApplicationInput,
+    ) -> Result<ReportApplicationOutput> {
         queue::report(self, input).await
     }
 

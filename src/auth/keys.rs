@@ -63,7 +63,9 @@ impl Key {
         match (self.revoked_at, self.expires_at) {
             (Some(_), _) => Status::Revoked,
             (_, Some(end)) if end <= now => Status::Expired,
-            _ if self.idle_since.is_some_and(|since| since + LONGEST_IDLE <= now) => Status::Revoked,
+            _ if self.idle_since.is_some_and(|since| since + LONGEST_IDLE <= now) => {
+                Status::Revoked
+            }
             _ => Status::Active,
         }
     }
@@ -93,7 +95,9 @@ pub async fn create(call: &Call, key: NewKey) -> Result<String> {
         return Err(Error::invalid(format!("A key's name has {LONGEST_NAME} characters at most.")));
     }
     if key.scopes.iter().any(|scope| scope.is_hiring() != key.org_id.is_some()) {
-        return Err(Error::invalid("The hiring scopes are for an organisation's keys, and no other."));
+        return Err(Error::invalid(
+            "The hiring scopes are for an organisation's keys, and no other.",
+        ));
     }
     if let Some(org_id) = &key.org_id {
         orgs::bind(&call.app, &call.caller, org_id).await?;
@@ -195,8 +199,7 @@ pub async fn authenticate(app: &App, secret: &str, in_url: bool) -> Result<Optio
 async fn note_use(db: &Db, key: &Key, now: Millis, in_url: bool) -> Result<()> {
     let is_recent = key.last_used_at.is_some_and(|last| now - last < USE_RESOLUTION);
     if !is_recent || (in_url && !key.used_in_url) {
-        let text =
-            "UPDATE credential SET last_used_at = $2, used_in_url = used_in_url OR $3 WHERE id = $1";
+        let text = "UPDATE credential SET last_used_at = $2, used_in_url = used_in_url OR $3 WHERE id = $1";
         sql!(text, &key.id, now, in_url).execute(db).await?;
     }
     Ok(())

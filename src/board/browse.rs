@@ -9,7 +9,9 @@ use crate::catalog::{self, FullJob};
 use crate::context::App;
 use crate::error::{Error, Result};
 use crate::profile::{self, StoredProfile};
-use crate::protocol::{AppliedFilters, JobRef, JobSummary, QueueStatus, SearchJobsInput, SearchJobsOutput};
+use crate::protocol::{
+    AppliedFilters, JobRef, JobSummary, QueueStatus, SearchJobsInput, SearchJobsOutput,
+};
 use crate::text::{counted, join_and};
 
 pub async fn search(

@@ -7,8 +7,8 @@ use serde_json::Value;
 use crate::context::{App, Call, Caller};
 use crate::error::{Error, Result};
 use crate::hiring::privacy;
-use crate::orgs;
 use crate::metrics;
+use crate::orgs;
 use crate::protocol::{self, ErrorCode, Operation};
 
 const LONGEST_ID: usize = 120;
@@ -34,12 +34,17 @@ impl Admitted {
         let action = operation.uri.as_ref().unwrap_or(&operation.name);
         let path = self.record(action, target(&arguments), move |call| async move {
             check_scope(&call.caller, operation)?;
-            let running = async { protocol::dispatch(&call, operation.id, operation.accept(arguments)?).await };
+            let running = async {
+                protocol::dispatch(&call, operation.id, operation.accept(arguments)?).await
+            };
             privacy::screen(&call.app, operation, running.await)
         });
         // A task of its own, so that a client who hangs up cannot stop a call halfway.
         let outcome = tokio::spawn(path).await?;
-        metrics::count_call(action, outcome.as_ref().map_or_else(|error| error.code().as_str(), |_| "ok"));
+        metrics::count_call(
+            action,
+            outcome.as_ref().map_or_else(|error| error.code().as_str(), |_| "ok"),
+        );
         outcome
     }
 

@@ -86,7 +86,8 @@ impl Group<'_> {
         let first = self.first;
         let is_visible = first.account_id.is_none() || first.account_id == job.account_id;
         // Merging must never hide what a copy says of sponsorship.
-        let agrees = [first.sponsor_status.0, SponsorStatus::Unconfirmed].contains(&job.sponsor_status);
+        let agrees =
+            [first.sponsor_status.0, SponsorStatus::Unconfirmed].contains(&job.sponsor_status);
         let is_same_role = job.role_key == first.role_key;
         let is_same_text = job.body_key.is_some() && job.body_key == first.body_key;
         // One board's two postings with the same title and different texts are two openings.

@@ -104,7 +104,8 @@ fn tags<'a>(posting: &Posting, reading: &'a Reading) -> Vec<Tag<'a>> {
     tags.extend(places.chain([&reading.country]).map(|place| Tag::In(place)));
     tags.extend((0..reading.yoe_min.unwrap_or(0).min(MOST_YEARS)).map(Tag::MoreYearsThan));
     tags.extend(reading.salary.iter().filter_map(|pay| pay.currency.as_deref()).map(Tag::PaidIn));
-    let is_silent = sponsor_status == SponsorStatus::Unconfirmed && reading.sponsor_detail.is_none();
+    let is_silent =
+        sponsor_status == SponsorStatus::Unconfirmed && reading.sponsor_detail.is_none();
     tags.extend(is_silent.then_some(Tag::Silent));
     tags.extend(reading.is_remote.then_some(Tag::Remote));
     tags.extend(posting.posted_at.is_none().then_some(Tag::Undated));

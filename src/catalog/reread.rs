@@ -41,7 +41,8 @@ pub async fn reread(app: App) -> Result<Next> {
         let ids: Vec<&String> = entries.iter().map(|entry| &entry.id).collect();
         let text = "SELECT id FROM job
             WHERE id IN (SELECT value FROM json_each($1)) AND rules_version < $2";
-        let waiting: Vec<String> = sql!(text, Json(ids), RULES_VERSION).column(&mut revision.tx).await?;
+        let waiting: Vec<String> =
+            sql!(text, Json(ids), RULES_VERSION).column(&mut revision.tx).await?;
         entries.retain(|entry| waiting.contains(&entry.id));
         revision.rederive(entries).await?;
         revision.commit().await?;

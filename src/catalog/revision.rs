@@ -3,10 +3,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{duplicates, sponsors};
 use super::entry::{Entry, RULES_VERSION};
 use super::index::{self, Addition, Document};
 use super::posting::Posting;
+use super::{duplicates, sponsors};
 use crate::clock::{MINUTE, Millis};
 use crate::context::App;
 use crate::crypto::fingerprint;
@@ -94,7 +94,8 @@ impl Revision {
 
     pub async fn finish(mut self) -> Result<Tx> {
         if !self.keys.is_empty() {
-            let mut moved = duplicates::regroup(&mut self.tx, std::mem::take(&mut self.keys)).await?;
+            let mut moved =
+                duplicates::regroup(&mut self.tx, std::mem::take(&mut self.keys)).await?;
             moved.retain(|id| !self.documents.contains_key(id));
             index::remove(&mut self.tx, &moved).await?;
             self.load_documents(&moved).await?;
@@ -194,7 +195,11 @@ impl Revision {
             "INSERT INTO company (slug, name) VALUES {rows} ON CONFLICT DO NOTHING RETURNING slug"
         );
         let added: Vec<String> = insert.with_text(text).column(&mut self.tx).await?;
-        if added.is_empty() { Ok(()) } else { sponsors::match_companies(&mut self.tx, &added).await }
+        if added.is_empty() {
+            Ok(())
+        } else {
+            sponsors::match_companies(&mut self.tx, &added).await
+        }
     }
 
     pub async fn load_documents(&mut self, ids: &[String]) -> Result<()> {

@@ -81,7 +81,9 @@ async fn save_batch(
     for (id, mut posting) in postings {
         match known.get(id.as_str()) {
             None => saved.added += 1,
-            Some(job) if differs(&app.db, job, &mut posting, listed_at).await? => saved.updated += 1,
+            Some(job) if differs(&app.db, job, &mut posting, listed_at).await? => {
+                saved.updated += 1
+            }
             Some(_) => continue,
         }
         changed.push((id, posting));

@@ -72,10 +72,12 @@ async fn jobs(app: &App, paths: &[PathBuf], company: Option<String>) -> anyhow::
 async fn jobs_of_file(app: &App, path: &Path, company: Option<String>) -> anyhow::Result<bool> {
     let (content, shown) = (File::open(path)?, path.display());
     let facts = content.metadata()?;
-    let saved_at = facts.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as i64;
+    let saved_at =
+        facts.modified()?.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as i64;
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%")?;
     let bar = ProgressBar::new(facts.len()).with_style(style);
-    let file = SavedFile { content: bar.wrap_read(content), name: file_name(path), company, saved_at };
+    let file =
+        SavedFile { content: bar.wrap_read(content), name: file_name(path), company, saved_at };
     let (mut stored, mut refused) = (0, 0);
     let importing = import(app, file, |progress| match progress {
         Progress::Stored(count) => {
@@ -94,7 +96,8 @@ async fn jobs_of_file(app: &App, path: &Path, company: Option<String>) -> anyhow
     });
     let Imported { saved: Saved { added, updated, unchanged }, report } = importing.await?;
     bar.finish_and_clear();
-    let counts = format!("{added} added, {updated} updated, {unchanged} unchanged, {refused} unreadable");
+    let counts =
+        format!("{added} added, {updated} updated, {unchanged} unchanged, {refused} unreadable");
     let report = report.with_context(|| format!("stopped after {counts}"))?;
     let note = report.note.map(|note| format!("; {note}")).unwrap_or_default();
     output::line(output::plain(format!("{shown} ({}): {counts}{note}", report.format)))?;
@@ -103,7 +106,8 @@ async fn jobs_of_file(app: &App, path: &Path, company: Option<String>) -> anyhow
 
 async fn resume(app: &App, path: &Path, user: &User) -> anyhow::Result<()> {
     let (name, bytes) = (file_name(path), read_resume(path)?);
-    let upload = user.change(app, "import resume", async |call| resumes::upload(call, &name, bytes).await);
+    let upload =
+        user.change(app, "import resume", async |call| resumes::upload(call, &name, bytes).await);
     let info = upload.await.with_context(|| path.display().to_string())?;
     let facts = profile::load(app, &user.account_id(app).await?).await?.seeker.facts;
     output::line(output::plain(format!(

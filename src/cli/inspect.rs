@@ -117,7 +117,8 @@ async fn jobs(
 
 async fn profile(settings: &Settings, path: &Path) -> anyhow::Result<StoredProfile> {
     let clock = Clock::default();
-    let resume = StoredResume::read(settings, &file_name(path), &read_resume(path)?, clock.now()).await;
+    let resume =
+        StoredResume::read(settings, &file_name(path), &read_resume(path)?, clock.now()).await;
     Ok(StoredProfile::of_resume(resume?, clock.today())?)
 }
 
@@ -155,7 +156,10 @@ async fn rank(
 /// A file's first posting. A text file is one posting, with its title first.
 fn one_posting(path: &Path) -> anyhow::Result<Posting> {
     const STRUCTURED: [&str; 8] = ["json", "jsonl", "ndjson", "gz", "csv", "xml", "html", "htm"];
-    if path.extension().is_some_and(|given| STRUCTURED.iter().any(|e| given.eq_ignore_ascii_case(e))) {
+    if path
+        .extension()
+        .is_some_and(|given| STRUCTURED.iter().any(|e| given.eq_ignore_ascii_case(e)))
+    {
         let mut first = None;
         formats::read_file(path, None, &mut |record| {
             first = Some(record);

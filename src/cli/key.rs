@@ -56,8 +56,12 @@ impl Command {
             Self::Create(create) => create.run(app).await,
             Self::List(user) => {
                 let keys = keys::list(&app.db, &user.account_id(app).await?).await?;
-                let headings = ["PREFIX", "NAME", "KIND", "SCOPES", "STATUS", "EXPIRES", "LAST USED", "ID"];
-                Ok(output::table(headings, keys.into_iter().map(|key| row(key, app.now())).collect())?)
+                let headings =
+                    ["PREFIX", "NAME", "KIND", "SCOPES", "STATUS", "EXPIRES", "LAST USED", "ID"];
+                Ok(output::table(
+                    headings,
+                    keys.into_iter().map(|key| row(key, app.now())).collect(),
+                )?)
             }
             Self::Revoke { key, user } => {
                 user.change(app, "key revoke", async |call| keys::revoke(call, &key).await).await?;
@@ -77,8 +81,10 @@ impl Create {
             None => (None, SEEKER_PATH),
         };
         let scopes = self.scopes()?;
-        let key = NewKey { scopes, name: self.name, is_url: self.url, lifetime: self.expires, org_id };
-        let secret = self.user.change(app, "key create", async |call| keys::create(call, key).await);
+        let key =
+            NewKey { scopes, name: self.name, is_url: self.url, lifetime: self.expires, org_id };
+        let secret =
+            self.user.change(app, "key create", async |call| keys::create(call, key).await);
         let (secret, endpoint) = (secret.await?, app.url(path));
         Ok(output::line(if self.url { format!("{endpoint}/k/{secret}") } else { secret })?)
     }

@@ -1,13 +1,13 @@
 //! The commands. Results go to standard output, and progress to standard error.
 
-mod credits;
 mod candidate;
+mod credits;
 mod import;
 mod inspect;
 mod key;
 mod model;
-mod org;
 mod operate;
+mod org;
 mod output;
 mod profile;
 mod serve;
@@ -104,19 +104,27 @@ impl Command {
         match self {
             Self::Serve => serve::serve(settings).await,
             Self::Demo => serve::demo(settings).await,
-            Self::Stdio { org } => with_app(settings, async |app| serve::stdio(app, org).await).await,
-            Self::Login(user) => with_app(settings, async |app| serve::login(app, user).await).await,
+            Self::Stdio { org } => {
+                with_app(settings, async |app| serve::stdio(app, org).await).await
+            }
+            Self::Login(user) => {
+                with_app(settings, async |app| serve::login(app, user).await).await
+            }
             Self::Profile(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Import(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Source(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Employer(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Key(command) => with_app(settings, async |app| command.run(app).await).await,
-            Self::Candidate(command) => with_app(settings, async |app| command.run(app).await).await,
+            Self::Candidate(command) => {
+                with_app(settings, async |app| command.run(app).await).await
+            }
             Self::Org(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Credits(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Model(command) => with_app(settings, async |app| command.run(app).await).await,
             Self::Inspect(command) => command.run(settings).await,
-            Self::Backup { file } => with_app(settings, async |app| operate::backup(app, &file).await).await,
+            Self::Backup { file } => {
+                with_app(settings, async |app| operate::backup(app, &file).await).await
+            }
             Self::Restore { file, replace } => {
                 with_app(settings, async |app| operate::restore(app, &file, replace).await).await
             }

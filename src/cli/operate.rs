@@ -15,7 +15,9 @@ use crate::text::counted;
 pub async fn backup(app: &App, file: &Path) -> anyhow::Result<()> {
     let rows = backup::backup(app, file).await?;
     output::line(format!("Wrote {} to {}.", counted(rows, "row"), file.display()))?;
-    eprintln!("The secret key is not in it. Without that key, users must enter their model keys again.");
+    eprintln!(
+        "The secret key is not in it. Without that key, users must enter their model keys again."
+    );
     Ok(())
 }
 

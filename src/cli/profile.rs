@@ -74,12 +74,15 @@ impl Set {
         const ACTION: &str = "profile set";
         let Self { right, remove_right, needs_sponsorship, correct, user, .. } = self;
         if !correct.is_empty() {
-            user.change(app, ACTION, async |call| corrections::correct(call, correct).await).await?;
+            user.change(app, ACTION, async |call| corrections::correct(call, correct).await)
+                .await?;
         }
         if !right.is_empty() || !remove_right.is_empty() || needs_sponsorship.is_some() {
             let edit = |rights: &mut WorkRights| {
                 let replaced = right.iter().map(|new| &new.country).chain(&remove_right);
-                rights.stated.retain(|old| !replaced.clone().any(|country| *country == old.country));
+                rights
+                    .stated
+                    .retain(|old| !replaced.clone().any(|country| *country == old.country));
                 rights.stated.extend(right);
                 rights.needs_sponsorship = needs_sponsorship.or(rights.needs_sponsorship);
             };
@@ -113,7 +116,8 @@ fn right(text: &str) -> anyhow::Result<WorkRight> {
 
 fn country(text: &str) -> anyhow::Result<String> {
     let code = if text.eq_ignore_ascii_case("EU") { Some("EU") } else { geo::country_code(text) };
-    code.map(str::to_owned).ok_or_else(|| anyhow!("`{text}` is no country; give a code such as US or EU"))
+    code.map(str::to_owned)
+        .ok_or_else(|| anyhow!("`{text}` is no country; give a code such as US or EU"))
 }
 
 fn setting(text: &str, least: i64) -> anyhow::Result<Patch<i64>> {
@@ -132,7 +136,9 @@ fn correction(text: &str) -> anyhow::Result<(String, Patch<Value>)> {
     let is_json = path == "years" || json!(ResumeFacts::default())[&path].is_array();
     let edit = match value.as_str() {
         "" => Patch::Clear,
-        json if is_json => Patch::Set(serde_json::from_str(json).context("give this fact as JSON")?),
+        json if is_json => {
+            Patch::Set(serde_json::from_str(json).context("give this fact as JSON")?)
+        }
         _ => Patch::Set(value.into()),
     };
     Ok((path, edit))

@@ -84,7 +84,8 @@ impl Setting {
     /// An empty variable counts as unset.
     fn given(&self, matches: &ArgMatches) -> anyhow::Result<Map<String, Value>> {
         let given = matches.get_many::<String>(&self.key).into_iter().flatten();
-        let given: Vec<&str> = given.map(|text| text.trim()).filter(|text| !text.is_empty()).collect();
+        let given: Vec<&str> =
+            given.map(|text| text.trim()).filter(|text| !text.is_empty()).collect();
         let mut value = match given[..] {
             [] => return Ok(Map::new()),
             [only] if !self.is_list() => only.into(),

@@ -131,7 +131,8 @@ async fn base_url(db: &Db, settings: &Settings, is_server: bool) -> Result<Strin
         .execute(db)
         .await?;
     } else if settings.public_url.is_none() {
-        let last = sql!("SELECT value FROM installation WHERE name = 'base_url'").column(db).await?;
+        let last =
+            sql!("SELECT value FROM installation WHERE name = 'base_url'").column(db).await?;
         return Ok(last.into_iter().next().unwrap_or(configured));
     }
     Ok(configured)

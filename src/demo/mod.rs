@@ -53,7 +53,8 @@ async fn state_rights(call: Call) -> Result<()> {
 }
 
 async fn choose_preferences(call: Call) -> Result<()> {
-    let answers = [("Are you willing to relocate?", "Yes"), ("When can you start?", "In four weeks")];
+    let answers =
+        [("Are you willing to relocate?", "Yes"), ("When can you start?", "In four weeks")];
     let input = UpdatePreferencesInput {
         tracks: Some(vec![Track::Software, Track::DataAi]),
         countries: Some(vec!["US".to_owned(), "EU".to_owned()]),

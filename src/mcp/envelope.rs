@@ -70,7 +70,8 @@ impl Envelope<'_> {
         if matches!(self, Self::Stdio(_)) || self.header(name).as_deref() == Some(expected) {
             return Ok(());
         }
-        let message = format!("The {name} header must be `{}`, as in the body.", clip(expected, 80));
+        let message =
+            format!("The {name} header must be `{}`, as in the body.", clip(expected, 80));
         Err(Fault::bad_request(HEADER_MISMATCH, message))
     }
 

@@ -68,7 +68,8 @@ async fn serve(app: App, secret: Option<(String, Carrier)>, request: Request) ->
     let Some(caller) = caller else {
         // An unread body closes the connection, just as the client reuses it to find the metadata.
         _ = axum::body::to_bytes(body, MAX_MESSAGE_BYTES).await;
-        let body = if is_hiring { describe::not_a_member(&app) } else { describe::unauthorized(&app) };
+        let body =
+            if is_hiring { describe::not_a_member(&app) } else { describe::unauthorized(&app) };
         let challenge = challenge(secret.map(|_| "invalid_token"));
         return Ok((StatusCode::UNAUTHORIZED, challenge, Json(body)).into_response());
     };
@@ -80,7 +81,8 @@ async fn serve(app: App, secret: Option<(String, Carrier)>, request: Request) ->
                 Err(fault) => fault.into(),
             });
             let lacks_scope = response.status() == StatusCode::FORBIDDEN;
-            Ok((lacks_scope.then(|| challenge(Some("insufficient_scope"))), response).into_response())
+            Ok((lacks_scope.then(|| challenge(Some("insufficient_scope"))), response)
+                .into_response())
         }
         _ if is_plain_get => describe_to_agent(&connection).await,
         _ => Ok((StatusCode::METHOD_NOT_ALLOWED, [(ALLOW, "POST")]).into_response()),

@@ -40,7 +40,9 @@ pub async fn serve(
             tasks::serve(connection, exchange.admitted, &method, exchange.params).await
         }
         ("completion/complete", _) if connection.is_hiring() => exchange.complete().await,
-        ("skills/list", _) if connection.is_hiring() => exchange.list("skills/list", skills::list).await,
+        ("skills/list", _) if connection.is_hiring() => {
+            exchange.list("skills/list", skills::list).await
+        }
         ("skills/get", _) if connection.is_hiring() => exchange.get_skill().await,
         ("server/discover", true) => exchange.list("server/discover", describe::discovery).await,
         ("initialize", false) => exchange.list("initialize", describe::handshake).await,
@@ -84,7 +86,9 @@ impl Exchange<'_> {
         };
         let arguments = self.params["arguments"].take();
         match self.admitted.run(tool, arguments).await {
-            Ok(output) if tasks::is_wanted(tool, self.version, &self.params) => tasks::created(&output),
+            Ok(output) if tasks::is_wanted(tool, self.version, &self.params) => {
+                tasks::created(&output)
+            }
             Ok(output) => Ok(match markdown::of_result(tool.id, &output) {
                 Some(text) => text_reply(text).with("structuredContent", output),
                 None => tool_reply(output),
@@ -94,7 +98,9 @@ impl Exchange<'_> {
                     Err(Fault { status: StatusCode::FORBIDDEN, ..error.into() })
                 }
                 // A member's role can change while their agent holds the list, so it is told why.
-                ErrorCode::InsufficientScope if !self.connection.is_hiring() => Err(unknown().into()),
+                ErrorCode::InsufficientScope if !self.connection.is_hiring() => {
+                    Err(unknown().into())
+                }
                 ErrorCode::Internal => Err(error.into()),
                 ErrorCode::InvalidArguments if !self.version.shows_invalid_arguments() => {
                     Err(error.into())
@@ -150,7 +156,8 @@ impl Exchange<'_> {
         let mut prompts = self.connection.offered(OperationKind::Prompt);
         let mut resources = self.connection.offered(OperationKind::Resource);
         let prompt = prompts.find(|prompt| reference["name"] == prompt.name);
-        let resource = resources.find(|resource| reference["uri"].as_str() == resource.uri.as_deref());
+        let resource =
+            resources.find(|resource| reference["uri"].as_str() == resource.uri.as_deref());
         let Some(operation) = prompt.or(resource) else {
             let error = Error::not_found("`ref` names no prompt or resource template.");
             return Err(self.refuse(METHOD, error).await);
@@ -159,7 +166,8 @@ impl Exchange<'_> {
         let name = name.filter(|name| operation.input_schema["properties"].get(name).is_some());
         let typed = argument["value"].as_str().unwrap_or_default();
         let completing = self.admitted.record(METHOD, None, |call| async move {
-            let found = hiring::find::complete(Desk::of(&call)?, name.unwrap_or_default(), typed).await;
+            let found =
+                hiring::find::complete(Desk::of(&call)?, name.unwrap_or_default(), typed).await;
             let found = found.map(|(values, more)| json!({ "values": values, "hasMore": more }));
             hiring::privacy::screen(&call.app, operation, found)
         });
@@ -167,8 +175,10 @@ impl Exchange<'_> {
     }
 
     async fn get_skill(self) -> Outcome {
-        let skill = skills::offered(self.connection).filter(|skill| skill["uri"] == self.params["uri"]);
-        let skill = skill.ok_or_else(|| Error::not_found("There is no such skill. See skills/list."));
+        let skill =
+            skills::offered(self.connection).filter(|skill| skill["uri"] == self.params["uri"]);
+        let skill =
+            skill.ok_or_else(|| Error::not_found("There is no such skill. See skills/list."));
         let skill = self.admitted.record("skills/get", None, |_| async { skill }).await?;
         Ok(cacheable(Reply::of("skill", skill), self.version, LIST_LIFETIME))
     }

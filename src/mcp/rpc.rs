@@ -31,7 +31,8 @@ pub struct Request {
 impl Request {
     /// None for a message that needs no answer: a notification, or a response.
     pub fn read(message: Value) -> Result<Option<Self>, Box<Response>> {
-        let invalid = |id, why| Err(Response::new(id, Err(Fault::bad_request(INVALID_REQUEST, why))));
+        let invalid =
+            |id, why| Err(Response::new(id, Err(Fault::bad_request(INVALID_REQUEST, why))));
         let Value::Object(mut message) = message else {
             return invalid(None, "A message must be a JSON object.");
         };
@@ -107,7 +108,8 @@ impl Fault {
 
 impl From<Error> for Fault {
     fn from(error: Error) -> Self {
-        let code = if error.code() == ErrorCode::Internal { INTERNAL_ERROR } else { INVALID_PARAMS };
+        let code =
+            if error.code() == ErrorCode::Internal { INTERNAL_ERROR } else { INVALID_PARAMS };
         let failure = error.into_failure();
         Self { data: json!(failure), ..Self::new(code, failure.message) }
     }
@@ -157,6 +159,9 @@ pub fn parse(bytes: &[u8]) -> Result<Value, Fault> {
 }
 
 pub fn too_large() -> Fault {
-    let message = format!("A message must arrive whole, and have {} MB at most.", super::MAX_MESSAGE_BYTES >> 20);
+    let message = format!(
+        "A message must arrive whole, and have {} MB at most.",
+        super::MAX_MESSAGE_BYTES >> 20
+    );
     Fault { status: StatusCode::PAYLOAD_TOO_LARGE, ..Fault::new(INVALID_REQUEST, message) }
 }

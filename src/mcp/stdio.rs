@@ -87,7 +87,9 @@ impl Session {
     fn start(&mut self, message: Value) {
         let params = &message["params"];
         match message["method"].as_str() {
-            Some("initialize") => self.version = Version::negotiate(params["protocolVersion"].as_str()),
+            Some("initialize") => {
+                self.version = Version::negotiate(params["protocolVersion"].as_str())
+            }
             // This drops the answer. The call itself runs on, so that it is never half done.
             Some("notifications/cancelled") => {
                 self.by_id.remove(&params["requestId"].to_string()).inspect(|task| task.abort());

@@ -13,8 +13,13 @@ pub enum Version {
 
 impl Version {
     /// Newest first.
-    pub const ALL: [Self; 5] =
-        [Self::V2026_07_28, Self::V2025_11_25, Self::V2025_06_18, Self::V2025_03_26, Self::V2024_11_05];
+    pub const ALL: [Self; 5] = [
+        Self::V2026_07_28,
+        Self::V2025_11_25,
+        Self::V2025_06_18,
+        Self::V2025_03_26,
+        Self::V2024_11_05,
+    ];
     /// What a request means when it names none.
     pub const UNSTATED: Self = Self::V2025_03_26;
     pub const FIRST_MODERN: Self = Self::V2026_07_28;

@@ -24,7 +24,8 @@ pub async fn examine(app: &App) -> Result<Vec<Finding>> {
 fn of_settings(settings: &Settings) -> Vec<Finding> {
     let is_exposed = !settings.listen.ip().is_loopback();
     let public = settings.public_url.as_ref();
-    let is_remote = |url: &url::Url| !matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
+    let is_remote =
+        |url: &url::Url| !matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
     let is_https = public.is_some_and(|url| url.scheme() == "https");
     let faults = [
         (
@@ -44,15 +45,21 @@ fn of_settings(settings: &Settings) -> Vec<Finding> {
             "Sign-up is open, but sign-in codes reach only the operator's outbox. Set JOBWIRE_SMTP_URL.",
         ),
     ];
-    faults.iter().filter(|(holds, _)| *holds).map(|(_, text)| Finding::Fault((*text).to_owned())).collect()
+    faults
+        .iter()
+        .filter(|(holds, _)| *holds)
+        .map(|(_, text)| Finding::Fault((*text).to_owned()))
+        .collect()
 }
 
 async fn of_database(app: &App) -> Result<Vec<Finding>> {
     let mut faults = Vec::new();
     if app.db.dialect() == Dialect::Sqlite {
-        let verdict: Vec<String> = sql!("SELECT * FROM pragma_quick_check LIMIT 1").column(&app.db).await?;
+        let verdict: Vec<String> =
+            sql!("SELECT * FROM pragma_quick_check LIMIT 1").column(&app.db).await?;
         if verdict != ["ok"] {
-            faults.push(format!("The database is damaged ({}). Restore a backup.", verdict.concat()));
+            faults
+                .push(format!("The database is damaged ({}). Restore a backup.", verdict.concat()));
         }
     }
     if !app.has_the_first_secret_key().await? {
@@ -60,10 +67,13 @@ async fn of_database(app: &App) -> Result<Vec<Finding>> {
                     and board tokens cannot be read. Set JOBWIRE_SECRET_KEY to that key, on every replica.";
         faults.push(text.to_owned());
     }
-    let text = "SELECT kind, max(failures) FROM work WHERE failures > 0 GROUP BY kind ORDER BY kind";
+    let text =
+        "SELECT kind, max(failures) FROM work WHERE failures > 0 GROUP BY kind ORDER BY kind";
     for (kind, failures) in sql!(text).all::<(String, i64)>(&app.db).await? {
         let times = counted(failures, "time");
-        faults.push(format!("The background work `{kind}` has failed {times}. The server's log says why."));
+        faults.push(format!(
+            "The background work `{kind}` has failed {times}. The server's log says why."
+        ));
     }
     Ok(faults.into_iter().map(Finding::Fault).collect())
 }
@@ -78,13 +88,19 @@ async fn of_content(app: &App) -> Result<Vec<Finding>> {
     .one(&app.db)
     .await?;
     let profile = profile::load(app, LOCAL_ACCOUNT).await?;
-    let failures = format!("The last read of {} fell short; see `jobwire source list`.", counted(failing, "source"));
+    let failures = format!(
+        "The last read of {} fell short; see `jobwire source list`.",
+        counted(failing, "source")
+    );
     let hints = [
         (!has_jobs, "The catalog is empty. Try `jobwire source add --starter`."),
         (!has_registers, "No sponsor register is imported; see `jobwire import sponsors --help`."),
         (is_behind, "Sources are overdue. They are read while `jobwire serve` runs."),
         (failing > 0, &failures),
-        (profile.resume.is_none(), "The local user has no resume. Try `jobwire import resume FILE`."),
+        (
+            profile.resume.is_none(),
+            "The local user has no resume. Try `jobwire import resume FILE`.",
+        ),
     ];
     let hints = hints.iter().filter(|(holds, _)| *holds).map(|(_, text)| (*text).to_owned());
     Ok(hints.chain(profile.seeker.rights.warnings()).map(Finding::Hint).collect())

@@ -21,7 +21,12 @@ const TIME_LIMIT: Duration = Duration::from_secs(15);
 
 static READERS: Semaphore = Semaphore::const_new(4);
 
-pub async fn read(settings: &Settings, bytes: &[u8], file_name: &str, today: Date) -> Result<Resume> {
+pub async fn read(
+    settings: &Settings,
+    bytes: &[u8],
+    file_name: &str,
+    today: Date,
+) -> Result<Resume> {
     let _turn = READERS.acquire().await.map_err(Error::internal)?;
     let outcome = if resume::mime(bytes, file_name) == "application/pdf" {
         read_in_child(settings, bytes, today).await?

@@ -130,7 +130,10 @@ fn describe(root: &Value, fault: &ValidationError) -> (String, String) {
         Fault::Enum { options } => {
             let allowed = options.as_array().into_iter().flatten().flat_map(Value::as_str);
             let given = fault.instance().as_str().unwrap_or_default();
-            (path, format!("has an unknown value. {}", choices(given, &allowed.collect::<Vec<_>>())))
+            (
+                path,
+                format!("has an unknown value. {}", choices(given, &allowed.collect::<Vec<_>>())),
+            )
         }
         _ => (path, format!("must be {}.", requirement(schema))),
     };

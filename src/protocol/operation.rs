@@ -5,8 +5,8 @@ use std::sync::{LazyLock, OnceLock};
 
 use jsonschema::Validator;
 use serde::Deserialize;
-use serde_json::{Map, Value};
 use serde_json::value::RawValue;
+use serde_json::{Map, Value};
 
 use super::{OperationId, Scope, arguments};
 use crate::error::Result;

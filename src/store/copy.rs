@@ -25,7 +25,8 @@ pub async fn tables(sqlite: &Db) -> Result<Vec<Table>> {
         AND name NOT GLOB '_sqlx_*' AND name NOT GLOB 'job_search*' ORDER BY name";
     let mut waiting: Vec<(String, BTreeSet<String>)> = Vec::new();
     for name in sql!(text).column::<String>(sqlite).await? {
-        let parents = sql!("SELECT \"table\" FROM pragma_foreign_key_list($1) WHERE \"table\" <> $1", &name);
+        let parents =
+            sql!("SELECT \"table\" FROM pragma_foreign_key_list($1) WHERE \"table\" <> $1", &name);
         waiting.push((name, parents.column(sqlite).await?.into_iter().collect()));
     }
     let mut tables = Vec::new();
@@ -33,7 +34,8 @@ pub async fn tables(sqlite: &Db) -> Result<Vec<Table>> {
         let ready = waiting.iter().position(|(_, parents)| parents.is_empty());
         let (name, _) = waiting.remove(ready.unwrap_or_default());
         waiting.iter_mut().for_each(|(_, parents)| _ = parents.remove(&name));
-        let columns = sql!("SELECT name, type FROM pragma_table_info($1)", &name).all(sqlite).await?;
+        let columns =
+            sql!("SELECT name, type FROM pragma_table_info($1)", &name).all(sqlite).await?;
         tables.push(Table { name, columns });
     }
     Ok(tables)
@@ -69,7 +71,9 @@ impl Table {
             ($tx:ident) => {{
                 let rows = sqlx::query(select).fetch(&mut **$tx).map(|row| {
                     let row = row?;
-                    let value = |(index, (_, declared)): (usize, &(String, String))| match declared.as_str() {
+                    let value = |(index, (_, declared)): (usize, &(String, String))| match declared
+                        .as_str()
+                    {
                         "BIGINT" | "INTEGER" => row.try_get(index).map(Param::Integer),
                         "DOUBLE PRECISION" | "REAL" => row.try_get(index).map(Param::Float),
                         "BOOLEAN" => row.try_get(index).map(Param::Boolean),

@@ -45,6 +45,8 @@ impl Db {
             .clone()
             .create_if_missing(true)
             .journal_mode(SqliteJournalMode::Wal)
+            // An erased resume must not linger in free pages.
+            .pragma("secure_delete", "ON")
             // Anything less can lose an acknowledged write when the power fails.
             .synchronous(SqliteSynchronous::Full);
         let pool = |size| SqlitePoolOptions::new().max_connections(size).test_before_acquire(false);

@@ -82,7 +82,9 @@ macro_rules! prepare {
             Param::Float(value) => statement.bind(value),
             Param::Boolean(value) => statement.bind(value),
             // PostgreSQL refuses NUL, and both databases must hold the same.
-            Param::Text(Some(text)) if text.contains('\0') => statement.bind(text.replace('\0', "")),
+            Param::Text(Some(text)) if text.contains('\0') => {
+                statement.bind(text.replace('\0', ""))
+            }
             Param::Text(value) => statement.bind(value),
             Param::Bytes(value) => statement.bind(value),
         })
@@ -101,7 +103,10 @@ impl Query {
     }
 
     /// Adds rows of parameters, and gives the `($1, $2), ($3, $4)` that stands for them.
-    pub fn rows(&mut self, rows: impl IntoIterator<Item = impl IntoIterator<Item = Param>>) -> String {
+    pub fn rows(
+        &mut self,
+        rows: impl IntoIterator<Item = impl IntoIterator<Item = Param>>,
+    ) -> String {
         let rows = rows.into_iter().map(|row| {
             let first = self.params.len() + 1;
             self.params.extend(row);

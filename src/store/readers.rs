@@ -30,7 +30,10 @@ impl Readers {
         &self.0.pool
     }
 
-    pub async fn fetch_all(&self, query: Query<'_, Sqlite, SqliteArguments>) -> sqlx::Result<Vec<SqliteRow>> {
+    pub async fn fetch_all(
+        &self,
+        query: Query<'_, Sqlite, SqliteArguments>,
+    ) -> sqlx::Result<Vec<SqliteRow>> {
         let _turn = self.0.turns.acquire().await.map_err(|_| sqlx::Error::PoolClosed)?;
         let idle = self.idle().pop();
         let mut connection = match idle {

@@ -23,7 +23,12 @@ const TIME_A_BYTE: Duration = Duration::from_micros(125);
 
 /// Serves until `stop`, and then until the requests in progress have their answers. `patience` is
 /// how long a client may take over a request's head, stay idle, or fall behind with a body.
-pub async fn serve(mut listener: TcpListener, routes: Router, patience: Duration, stop: impl Future) {
+pub async fn serve(
+    mut listener: TcpListener,
+    routes: Router,
+    patience: Duration,
+    stop: impl Future,
+) {
     let open = GracefulShutdown::new();
     let mut stop = pin!(stop);
     loop {
@@ -52,13 +57,18 @@ fn paced(body: Body, patience: Duration) -> Body {
     if body.is_end_stream() {
         return body;
     }
-    let chunks = stream::try_unfold((body.into_data_stream(), patience), move |(mut rest, left)| async move {
-        let deadline = Instant::now() + left;
-        let chunk = timeout_at(deadline, rest.next()).await?.transpose().map_err(io::Error::other)?;
-        Ok::<_, io::Error>(chunk.map(|chunk| {
-            let left = deadline.duration_since(Instant::now()) + TIME_A_BYTE * chunk.len() as u32;
-            (chunk, (rest, left.min(patience)))
-        }))
-    });
+    let chunks = stream::try_unfold(
+        (body.into_data_stream(), patience),
+        move |(mut rest, left)| async move {
+            let deadline = Instant::now() + left;
+            let chunk =
+                timeout_at(deadline, rest.next()).await?.transpose().map_err(io::Error::other)?;
+            Ok::<_, io::Error>(chunk.map(|chunk| {
+                let left =
+                    deadline.duration_since(Instant::now()) + TIME_A_BYTE * chunk.len() as u32;
+                (chunk, (rest, left.min(patience)))
+            }))
+        },
+    );
     Body::from_stream(chunks)
 }

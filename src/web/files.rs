@@ -18,7 +18,10 @@ pub fn routes() -> Router<App> {
     Router::new().route("/files/{ticket}/{name}", get(download))
 }
 
-async fn download(State(app): State<App>, Path((ticket, _)): Path<(String, String)>) -> Result<File> {
+async fn download(
+    State(app): State<App>,
+    Path((ticket, _)): Path<(String, String)>,
+) -> Result<File> {
     downloads::redeem(&app, &ticket).await
 }
 

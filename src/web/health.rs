@@ -9,7 +9,10 @@ use super::observe::serve_metrics;
 use crate::context::App;
 
 pub fn routes() -> Router<App> {
-    Router::new().route("/healthz", get(async || "ok\n")).route("/readyz", get(ready)).route("/metrics", get(serve_metrics))
+    Router::new()
+        .route("/healthz", get(async || "ok\n"))
+        .route("/readyz", get(ready))
+        .route("/metrics", get(serve_metrics))
 }
 
 async fn ready(State(app): State<App>) -> (StatusCode, &'static str) {

@@ -20,7 +20,8 @@ use crate::protocol::ErrorCode;
 pub async fn observe(request: Request, next: Next) -> Response {
     let started = Instant::now();
     let id = format!("{:016x}", rand::random::<u64>());
-    let (method, matched) = (request.method().clone(), request.extensions().get::<MatchedPath>().cloned());
+    let (method, matched) =
+        (request.method().clone(), request.extensions().get::<MatchedPath>().cloned());
     let route = matched.as_ref().map_or("unknown", MatchedPath::as_str);
     let span = tracing::error_span!("request", id, route);
     let mut response = next.run(request).instrument(span.clone()).await;
@@ -41,5 +42,6 @@ pub async fn serve_metrics(State(app): State<App>, headers: HeaderMap) -> Result
         return Err(Error::new(ErrorCode::Unauthorized, message));
     }
     let text = metrics::text(app.worker.due().await?).map_err(Error::internal)?;
-    Ok(([(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text).into_response())
+    Ok(([(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text)
+        .into_response())
 }

@@ -35,7 +35,8 @@ impl Worker {
         loop {
             while running.len() < MOST_AT_ONCE {
                 let claim = self.claim(&kinds).await;
-                let claim = claim.inspect_err(|error| tracing::error!("cannot claim work: {error}"));
+                let claim =
+                    claim.inspect_err(|error| tracing::error!("cannot claim work: {error}"));
                 let Ok(Some(claim)) = claim else { break };
                 let handler = handlers.iter().find(|handler| handler.kind == claim.kind).cloned();
                 running.extend(handler.map(|handler| self.clone().perform(handler, claim)));

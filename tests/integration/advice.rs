@@ -93,7 +93,10 @@ async fn a_question_without_an_answer_is_asked_once() {
     let salary = async || {
         let pack = agent.call("get_apply_pack", job.clone()).await;
         let mut answers = pack["answers"].as_array().unwrap().iter();
-        answers.find(|one| one["question"].to_string().to_lowercase().contains("salary")).cloned().unwrap()
+        answers
+            .find(|one| one["question"].to_string().to_lowercase().contains("salary"))
+            .cloned()
+            .unwrap()
     };
     let asked = salary().await;
     assert_eq!(asked["answer"], "ASK THE USER before submitting");
@@ -116,7 +119,10 @@ async fn a_score_depends_on_the_pair_alone() {
     let alone = inspect(&["resume.md"]).await;
     let others: Vec<String> = (1..472).map(|n| format!("{n}.txt")).collect();
     for (n, name) in others.iter().enumerate() {
-        site.file(name, format!("Odile Marchetti\nSkills\nPython, {}", ["AWS", "Excel", "PostgreSQL"][n % 3]));
+        site.file(
+            name,
+            format!("Odile Marchetti\nSkills\nPython, {}", ["AWS", "Excel", "PostgreSQL"][n % 3]),
+        );
     }
     let all: Vec<&str> = others.iter().map(String::as_str).chain(["resume.md"]).collect();
     assert_eq!(inspect(&all).await, alone);
@@ -125,5 +131,8 @@ async fn a_score_depends_on_the_pair_alone() {
     assert_eq!(before["score"], serde_json::from_str::<Value>(&alone).unwrap()["score"]);
     site.import(&(2..200).map(|n| posting(&n.to_string(), json!({}))).collect::<Vec<_>>()).await;
     site.advance(Duration::from_secs(61));
-    assert_eq!(agent.call("check_fit", json!({ "jobId": job["jobId"], "force": true })).await, before);
+    assert_eq!(
+        agent.call("check_fit", json!({ "jobId": job["jobId"], "force": true })).await,
+        before
+    );
 }

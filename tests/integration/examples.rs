@@ -16,7 +16,9 @@ const MOST_TRIES: usize = 100;
 fn resolved(input: &Value, replies: &HashMap<String, Value>) -> Value {
     match input {
         Value::Array(items) => items.iter().map(|item| resolved(item, replies)).collect(),
-        Value::Object(fields) => fields.iter().map(|(name, one)| (name, resolved(one, replies))).collect(),
+        Value::Object(fields) => {
+            fields.iter().map(|(name, one)| (name, resolved(one, replies))).collect()
+        }
         _ => {
             let reference = input.as_str().and_then(|text| text.strip_prefix('$')?.split_once('.'));
             let part = reference.and_then(|(tool, path)| {
@@ -40,9 +42,13 @@ async fn every_example_holds_on_the_demo_and_no_log_line_has_a_key() {
         stderr.read_to_string(&mut log).await.map(|_| log)
     });
 
-    let contract: Value = serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/contract.json"))).unwrap();
-    let tools: Vec<Value> = serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/examples.json"))).unwrap();
-    let connect = regex::Regex::new(r#"(http://[^/]+(/\S+)) --header "Authorization: Bearer (\w+)""#).unwrap();
+    let contract: Value =
+        serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/contract.json"))).unwrap();
+    let tools: Vec<Value> =
+        serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/examples.json"))).unwrap();
+    let connect =
+        regex::Regex::new(r#"(http://[^/]+(/\S+)) --header "Authorization: Bearer (\w+)""#)
+            .unwrap();
     let mut printed = BufReader::new(demo.stdout.take().unwrap()).lines();
     let (mut agents, mut replies) = (HashMap::new(), HashMap::new());
     for tool in &tools {
@@ -56,7 +62,8 @@ async fn every_example_holds_on_the_demo_and_no_log_line_has_a_key() {
             }
         }
         let mut operations = contract["operations"].as_array().unwrap().iter();
-        let only_reads = operations.any(|one| one["name"] == name && one["annotations"]["readOnlyHint"] == true);
+        let only_reads =
+            operations.any(|one| one["name"] == name && one["annotations"]["readOnlyHint"] == true);
         for example in tool["examples"].as_array().unwrap() {
             let input = resolved(&example["input"], &replies);
             let mut reply = agents[toolset].call(name, input.clone()).await;

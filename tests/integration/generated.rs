@@ -29,7 +29,10 @@ fn assert_fresh(path: &str, content: &str) {
 fn the_protocol_page_is_fresh() {
     let page = fs::read_to_string(in_repository("docs/agent-protocol.md")).unwrap();
     let (guide, _) = page.split_once(MARKER).expect("the marker before the reference");
-    assert_fresh("docs/agent-protocol.md", &format!("{guide}{MARKER}\n\n{}", generated("reference.md")));
+    assert_fresh(
+        "docs/agent-protocol.md",
+        &format!("{guide}{MARKER}\n\n{}", generated("reference.md")),
+    );
 }
 
 #[test]
@@ -44,7 +47,8 @@ fn no_released_contract_is_broken() {
     for file in fs::read_dir(in_repository("contract/released")).unwrap() {
         let path = file.unwrap().path();
         let released = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
-        let changes = jobwire_codegen::breaking_changes(&released, &generated_json("contract.json"));
+        let changes =
+            jobwire_codegen::breaking_changes(&released, &generated_json("contract.json"));
         assert!(changes.is_empty(), "against {}: {changes:#?}", path.display());
     }
 }
@@ -54,16 +58,15 @@ fn the_apply_tools_cost_a_model_under_12_kb() {
     let contract = generated_json("contract.json");
     let operations = contract["operations"].as_array().unwrap().iter();
     let tools = operations.filter(|one| one["toolset"] == "apply" && one["kind"] == "tool");
-    let seen = |tool: &Value| {
-        json!({ "name": tool["name"], "description": tool["description"], "inputSchema": tool["inputSchema"] })
-    };
+    let seen = |tool: &Value| json!({ "name": tool["name"], "description": tool["description"], "inputSchema": tool["inputSchema"] });
     let size = tools.map(seen).collect::<Value>().to_string().len();
     assert!(size < 12_000, "{size} bytes");
 }
 
 #[test]
 fn both_databases_have_the_same_migrations_tables_and_columns() {
-    let pattern = r"(?m)^(?:CREATE TABLE|ALTER TABLE) (\w+)(?: ADD COLUMN (\w+))?|^    ([a-z_0-9]+) [A-Z]";
+    let pattern =
+        r"(?m)^(?:CREATE TABLE|ALTER TABLE) (\w+)(?: ADD COLUMN (\w+))?|^    ([a-z_0-9]+) [A-Z]";
     let pattern = regex::Regex::new(pattern).unwrap();
     let outline = |dialect: &str| {
         let mut names = BTreeSet::new();
@@ -73,7 +76,9 @@ fn both_databases_have_the_same_migrations_tables_and_columns() {
             let (sql, mut table) = (fs::read_to_string(path).unwrap(), "");
             for found in pattern.captures_iter(&sql) {
                 table = found.get(1).map_or(table, |name| name.as_str());
-                names.extend(found.get(2).or(found.get(3)).map(|one| format!("{table}.{}", one.as_str())));
+                names.extend(
+                    found.get(2).or(found.get(3)).map(|one| format!("{table}.{}", one.as_str())),
+                );
             }
         }
         // The search index is each database's own.

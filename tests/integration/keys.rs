@@ -18,8 +18,15 @@ async fn a_stranger_is_told_how_to_connect() {
         assert_eq!(response.status(), 401);
         assert!(response.headers()["WWW-Authenticate"].to_str().unwrap().starts_with("Bearer"));
         let body: Value = response.json().await.unwrap();
-        assert_includes(&body, &json!({ "error": "unauthorized", "howTo": { "createKey": site.url("/agent") } }));
-        assert!(["headerForm", "urlForm", "claudeCode"].iter().all(|form| body["howTo"][form].is_string()));
+        assert_includes(
+            &body,
+            &json!({ "error": "unauthorized", "howTo": { "createKey": site.url("/agent") } }),
+        );
+        assert!(
+            ["headerForm", "urlForm", "claudeCode"]
+                .iter()
+                .all(|form| body["howTo"][form].is_string())
+        );
     }
 }
 
@@ -29,8 +36,11 @@ async fn only_a_hash_is_kept_and_revoking_bites_at_once() {
     let agent = site.agent(&["--name", "Laptop"]).await;
     let secret = agent.secret.clone().unwrap();
     assert!(secret.starts_with("fh_live_") && is_accepted(&agent).await);
-    let stored = site.database.texts("SELECT prefix || ' ' || hash || ' ' || name FROM credential").await;
-    assert!(stored[0].starts_with(&format!("{} ", &secret[..12])) && !stored[0].contains(&secret[12..]));
+    let stored =
+        site.database.texts("SELECT prefix || ' ' || hash || ' ' || name FROM credential").await;
+    assert!(
+        stored[0].starts_with(&format!("{} ", &secret[..12])) && !stored[0].contains(&secret[12..])
+    );
     site.run(&["key", "revoke", &secret[..12]]).await;
     assert!(!is_accepted(&agent).await);
     assert!(site.run(&["key", "list"]).await.contains("revoked"));
@@ -75,7 +85,13 @@ async fn ten_credentials_are_active_at_most() {
 async fn a_read_only_connection_does_not_have_the_writing_tools() {
     let site = Site::start().await;
     let reader = site.agent(&["--url", "--read-only"]).await;
-    let writing = ["update_preferences", "add_to_queue", "remove_from_queue", "report_application", "log_note"];
+    let writing = [
+        "update_preferences",
+        "add_to_queue",
+        "remove_from_queue",
+        "report_application",
+        "log_note",
+    ];
     let listed = reader.rpc("tools/list", json!({})).await["result"]["tools"].clone();
     for tool in writing {
         assert!(listed.as_array().unwrap().iter().all(|entry| entry["name"] != tool));
@@ -86,7 +102,10 @@ async fn a_read_only_connection_does_not_have_the_writing_tools() {
     assert_includes(&briefing["access"], &json!({ "scope": "read", "unavailableTools": writing }));
     let prompt = reader.rpc("prompts/get", json!({ "name": "apply_next" })).await;
     for text in [briefing["instructions"].to_string(), prompt.to_string()] {
-        assert!(text.contains("tell the user what you submitted") && !text.contains("report_application"));
+        assert!(
+            text.contains("tell the user what you submitted")
+                && !text.contains("report_application")
+        );
     }
     assert!(reader.rpc("initialize", json!({})).await.to_string().contains("read-only"));
 }
@@ -112,7 +131,10 @@ async fn the_record_has_every_request_and_no_ones_text() {
     ]);
     assert_includes(&record["items"], &expected);
     let older = agent.call("get_activity", json!({ "cursor": record["nextCursor"] })).await;
-    assert_includes(&older["items"], &json!([{ "action": "key create" }, { "action": "import resume" }]));
+    assert_includes(
+        &older["items"],
+        &json!([{ "action": "key create" }, { "action": "import resume" }]),
+    );
     assert!(!format!("{record}{older}").to_lowercase().contains("imani"));
 
     let other = site.agent(&["--user", "odile@example.com"]).await;

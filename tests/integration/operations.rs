@@ -63,7 +63,9 @@ async fn a_backup_moves_an_installation_between_the_databases() {
     ] {
         assert_eq!(moved.call(tool, arguments.clone()).await, agent.call(tool, arguments).await);
     }
-    for (name, content) in [("empty.db", ""), ("text.db", "not a database, though long enough to seem one")] {
+    for (name, content) in
+        [("empty.db", ""), ("text.db", "not a database, though long enough to seem one")]
+    {
         new.file(name, content);
         assert!(new.try_run(&["restore", name, "--replace"]).await.stderr.contains(name));
     }
@@ -104,7 +106,8 @@ async fn metrics_need_their_token_and_name_routes_by_pattern() {
     assert_eq!(http().get(closed.url("/metrics")).send().await.unwrap().status(), 401);
     let site = Site::with(json!({ "metrics_token": "open sesame" })).await;
     site.agent(&["--url"]).await.call("get_preferences", json!({})).await;
-    let get = async |path, token| http().get(site.url(path)).bearer_auth(token).send().await.unwrap();
+    let get =
+        async |path, token| http().get(site.url(path)).bearer_auth(token).send().await.unwrap();
     assert_eq!(get("/metrics", "a guess").await.status(), 401);
     let text = get("/metrics", "open sesame").await.text().await.unwrap();
     assert!(text.contains(r#"jobwire_calls_total{operation="get_preferences",outcome="ok"}"#));

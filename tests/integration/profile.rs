@@ -20,7 +20,8 @@ async fn an_agent_can_only_tighten_the_safety_settings() {
         ("minFitScore", json!(59)),
         ("minFitScore", json!("null")),
     ] {
-        let refusal = agent.refusal("update_preferences", json!({ field: value, "remoteOk": false })).await;
+        let refusal =
+            agent.refusal("update_preferences", json!({ field: value, "remoteOk": false })).await;
         assert_includes(&refusal, &json!({ "code": "forbidden", "field": field }));
     }
     let kept = json!({ "dailyLimit": 5, "minFitScore": 60, "remoteOk": true });
@@ -83,7 +84,8 @@ async fn the_user_states_work_rights_by_command() {
     let agent = site.seeker().await;
     let warnings = async || agent.call("agent_briefing", json!({})).await["warnings"].to_string();
     assert!(warnings().await.contains("No work rights"));
-    site.run(&["profile", "set", "--right", "us:H-1B:2020-01-31", "--right", "Germany:citizen"]).await;
+    site.run(&["profile", "set", "--right", "us:H-1B:2020-01-31", "--right", "Germany:citizen"])
+        .await;
     assert!(warnings().await.contains("ended on 2020-01-31"));
     site.run(&["profile", "set", "--right", "US:opt", "--remove-right", "DE"]).await;
     let shown: Value = serde_json::from_str(&site.run(&["profile", "show"]).await).unwrap();
@@ -98,7 +100,9 @@ async fn corrections_outlive_an_upload_and_a_bad_file_changes_nothing() {
     let site = Site::start().await;
     let agent = site.seeker().await;
     site.run(&["profile", "set", "--correct", "contact.phone=555 0100"]).await;
-    assert!(site.try_run(&["profile", "set", "--correct", "shoe=42"]).await.stderr.contains("`shoe`"));
+    assert!(
+        site.try_run(&["profile", "set", "--correct", "shoe=42"]).await.stderr.contains("`shoe`")
+    );
     site.file("new.md", RESUME.replace("imani.castellan@", "imani@"));
     site.run(&["import", "resume", "new.md"]).await;
     site.file("broken.pdf", "%PDF-1.7 and nothing more");
@@ -120,7 +124,10 @@ async fn the_file_comes_inline_or_behind_a_link_that_expires() {
     }
     let agent = site.seeker().await;
     let inline = agent.call("get_resume_file", json!({})).await;
-    assert_eq!(BASE64_STANDARD.decode(inline["base64"].as_str().unwrap()).unwrap(), RESUME.as_bytes());
+    assert_eq!(
+        BASE64_STANDARD.decode(inline["base64"].as_str().unwrap()).unwrap(),
+        RESUME.as_bytes()
+    );
 
     let link = agent.call("get_resume_file", json!({ "delivery": "link" })).await;
     let url = link["url"].as_str().unwrap();
@@ -130,7 +137,10 @@ async fn the_file_comes_inline_or_behind_a_link_that_expires() {
     site.advance(Duration::from_mins(16));
     assert_eq!(fetch(url).await.status(), 404);
 
-    site.file("padded.json", r#"{"basics":{"name":"Odile Marchetti"}}"#.to_owned() + &" ".repeat(5 << 20));
+    site.file(
+        "padded.json",
+        r#"{"basics":{"name":"Odile Marchetti"}}"#.to_owned() + &" ".repeat(5 << 20),
+    );
     site.run(&["import", "resume", "padded.json"]).await;
     assert_eq!(agent.refusal("get_resume_file", json!({})).await["code"], "too_large");
 }

@@ -67,7 +67,8 @@ async fn the_handshake_echoes_a_version_that_has_one() {
 async fn each_version_gets_only_what_it_knows() {
     let site = Site::start().await;
     let agent = site.agent(&[]).await;
-    let bad_call = request("tools/call", json!({ "name": "list_queue", "arguments": { "limit": 0 } }));
+    let bad_call =
+        request("tools/call", json!({ "name": "list_queue", "arguments": { "limit": 0 } }));
     for (version, annotations, schemas, shows_errors) in [
         ("2024-11-05", false, false, false),
         ("2025-03-26", true, false, false),
@@ -107,7 +108,10 @@ async fn a_modern_request_stands_alone_and_agrees_with_its_headers() {
     assert_eq!(fault(call()).await, (400, -32020));
     assert_eq!(fault(call().header("Mcp-Name", "get_profile")).await, (400, -32020));
     assert_eq!(fault(modern(&agent, "ping", json!({}))).await, (404, -32601));
-    assert_eq!(fault(legacy(&agent, MODERN, &request("tools/list", json!({})))).await, (400, -32602));
+    assert_eq!(
+        fault(legacy(&agent, MODERN, &request("tools/list", json!({})))).await,
+        (400, -32602)
+    );
     let read = modern(&agent, "resources/read", json!({ "uri": "imba://x" }));
     assert_eq!(fault(read.header("Mcp-Name", "imba://x")).await, (200, -32602));
     let mut future = modern_body("tools/list", json!({}));
@@ -136,7 +140,10 @@ async fn bad_messages_get_a_specific_error() {
     let raw = |body: String| agent.post().header("Content-Type", "application/json").body(body);
     assert_eq!(fault(raw("{\"id\":".into())).await, (400, -32700));
     assert_eq!(fault(raw("[".repeat(100_000))).await, (400, -32700));
-    assert_eq!(fault(raw(r#"{"jsonrpc":"2.0","id":null,"method":"ping"}"#.into())).await, (400, -32600));
+    assert_eq!(
+        fault(raw(r#"{"jsonrpc":"2.0","id":null,"method":"ping"}"#.into())).await,
+        (400, -32600)
+    );
     assert_eq!(fault(raw(format!("\"{}\"", "x".repeat(5 << 20)))).await, (413, -32600));
     assert_eq!(fault(agent.post().body("{}")).await.0, 415);
     let unknown = agent.rpc("tools/call", json!({ "name": "apply_everywhere" })).await;
@@ -157,7 +164,8 @@ async fn an_argument_error_names_the_field_and_the_nearest_name() {
         assert_includes(&refusal, &json!({ "code": "invalid_arguments", "field": field }));
         assert!(refusal["message"].as_str().unwrap().contains(words), "{refusal}");
     }
-    let sloppy = json!({ "limit": "3", "tracks": "[\"design\"]", "q": "", "country": null, "maxYoe": 2.0 });
+    let sloppy =
+        json!({ "limit": "3", "tracks": "[\"design\"]", "q": "", "country": null, "maxYoe": 2.0 });
     let expected = json!({ "limit": 3, "appliedFilters": { "tracks": ["design"], "maxYoe": 2 } });
     assert_includes(&agent.call("search_jobs", sloppy).await, &expected);
 }
@@ -169,7 +177,9 @@ async fn other_sites_and_other_host_names_are_refused() {
     let ping = || agent.post().json(&request("ping", json!({})));
     assert_eq!(send(ping().header("Origin", site.url(""))).await.0, 200);
     assert_eq!(send(ping().header("Host", "localhost:3104")).await.0, 200);
-    for (name, value) in [("Origin", "https://other.example"), ("Origin", "null"), ("Host", "other.example")] {
+    for (name, value) in
+        [("Origin", "https://other.example"), ("Origin", "null"), ("Host", "other.example")]
+    {
         assert_eq!(send(ping().header(name, value)).await.0, 403, "{name}: {value}");
     }
 }
@@ -179,11 +189,15 @@ async fn a_plain_get_describes_the_server() {
     let site = Site::start().await;
     let (_, open) = send(http().get(site.url("/api/mcp?toolsets=apply"))).await;
     assert_eq!(open["tools"].as_array().unwrap().len(), 16);
-    assert_includes(&open, &json!({ "resources": ["imba://profile", "imba://queue"], "scope": null }));
+    assert_includes(
+        &open,
+        &json!({ "resources": ["imba://profile", "imba://queue"], "scope": null }),
+    );
     let reader = site.agent(&["--url", "--read-only"]).await;
     let (_, own) = send(http().get(format!("{}?toolsets=apply", reader.endpoint))).await;
     assert_eq!((own["scope"].as_str(), own["tools"].as_array().unwrap().len()), (Some("read"), 11));
-    let stream = http().get(&reader.endpoint).header("Accept", "text/event-stream").send().await.unwrap();
+    let stream =
+        http().get(&reader.endpoint).header("Accept", "text/event-stream").send().await.unwrap();
     assert_eq!(stream.status(), StatusCode::METHOD_NOT_ALLOWED);
     assert_eq!(send(http().get(site.url("/api/mcp?toolsets=aply"))).await.0, 400);
 }

@@ -11,10 +11,30 @@ use crate::harness::{Agent, Site, posting};
 /// Each job's id is one letter. They are posted two days apart, `a` last.
 async fn catalog() -> (Site, Agent) {
     let jobs = [
-        ("a", "C++ Developer", "Austin, TX", "We sponsor H-1B visas. Salary: $150,000 - $180,000 a year."),
-        ("b", "C# Developer", "München, Germany", "ASP.NET and machine learning. 5+ years of experience."),
-        ("c", "C Developer", "Milan, Italy", "Learning a machine. Our café has a net. 2+ years of experience."),
-        ("d", "Registered Nurse", "Remote - US", "We cannot sponsor visas. Pay: $40 - $50 per hour."),
+        (
+            "a",
+            "C++ Developer",
+            "Austin, TX",
+            "We sponsor H-1B visas. Salary: $150,000 - $180,000 a year.",
+        ),
+        (
+            "b",
+            "C# Developer",
+            "München, Germany",
+            "ASP.NET and machine learning. 5+ years of experience.",
+        ),
+        (
+            "c",
+            "C Developer",
+            "Milan, Italy",
+            "Learning a machine. Our café has a net. 2+ years of experience.",
+        ),
+        (
+            "d",
+            "Registered Nurse",
+            "Remote - US",
+            "We cannot sponsor visas. Pay: $40 - $50 per hour.",
+        ),
         ("e", "Software Engineering Intern", "São Paulo, Brazil", "Node.js all summer."),
         ("f", "Accountant", "Europe", "Salary: €160,000 a year."),
     ];
@@ -87,7 +107,10 @@ async fn every_filter_narrows() {
         (json!({ "onlyWhereAuthorized": true }), "bcf"),
     ];
     expect(&agent, &cases).await;
-    assert_eq!(agent.refusal("search_jobs", json!({ "country": "ZZ" })).await["code"], "invalid_country");
+    assert_eq!(
+        agent.refusal("search_jobs", json!({ "country": "ZZ" })).await["code"],
+        "invalid_country"
+    );
 }
 
 #[tokio::test]
@@ -98,9 +121,15 @@ async fn preferences_fill_the_gaps_and_an_empty_result_names_its_cause() {
     agent.call("update_preferences", json!({ "hideNoSponsor": true })).await;
     let first = agent.call("search_jobs", json!({})).await["results"][0]["id"].clone();
     agent.call("add_to_queue", json!({ "jobId": first })).await;
-    expect(&agent, &[(json!({}), "c"), (json!({ "excludeQueued": false, "sponsor": "all" }), "bcd")]).await;
+    expect(
+        &agent,
+        &[(json!({}), "c"), (json!({ "excludeQueued": false, "sponsor": "all" }), "bcd")],
+    )
+    .await;
     let empty = agent.call("search_jobs", json!({ "q": "C++" })).await;
-    assert!(empty["hint"].as_str().unwrap().contains("1 job without `country` (from the preferences)"));
+    assert!(
+        empty["hint"].as_str().unwrap().contains("1 job without `country` (from the preferences)")
+    );
 }
 
 #[tokio::test]
@@ -108,7 +137,8 @@ async fn a_cursor_holds_its_place_when_postings_arrive() {
     let (site, agent) = catalog().await;
     let first = agent.call("search_jobs", json!({ "limit": 4 })).await;
     site.import(&[posting("new", json!({}))]).await;
-    let rest = agent.call("search_jobs", json!({ "limit": 4, "cursor": first["nextCursor"] })).await;
+    let rest =
+        agent.call("search_jobs", json!({ "limit": 4, "cursor": first["nextCursor"] })).await;
     assert_eq!((letters(&first), letters(&rest)), ("abcd".into(), "ef".into()));
     assert_eq!(rest.get("nextCursor"), None);
     assert_eq!(letters(&agent.call("search_jobs", json!({ "offset": 4 })).await), "def");
@@ -118,7 +148,8 @@ async fn a_cursor_holds_its_place_when_postings_arrive() {
 #[tokio::test]
 async fn any_text_is_a_safe_query() {
     let (_site, agent) = catalog().await;
-    let pieces = "\"|'|\\|(|)|*|:|&|!|<->|^|-|+|#|.|_|%|$1|\0| | NEAR | NOT |c|é|İ|開|😀|\u{301}|\u{202e}";
+    let pieces =
+        "\"|'|\\|(|)|*|:|&|!|<->|^|-|+|#|.|_|%|$1|\0| | NEAR | NOT |c|é|İ|開|😀|\u{301}|\u{202e}";
     let pieces: Vec<&str> = pieces.split('|').chain(["|"]).collect();
     let mut random = StdRng::seed_from_u64(3);
     for _ in 0..150 {

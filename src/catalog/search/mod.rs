@@ -31,7 +31,10 @@ pub enum Filter {
     PostedSince(Millis),
     Sponsor(SponsorFilter),
     Remote(bool),
-    LeastPay { yearly: f64, currency: String },
+    LeastPay {
+        yearly: f64,
+        currency: String,
+    },
     /// None of these job ids.
     Except(Vec<String>),
     /// Jobs with a higher number than this.
@@ -77,7 +80,8 @@ pub async fn sort_keys(
     filters.iter().for_each(|filter| plan.add(filter));
     let rows: Vec<(bool, i64)> = plan.finish(account_id, page, db.dialect()).all(db).await?;
     let total = rows.iter().find(|(is_total, _)| *is_total).map_or(0, |(_, count)| *count);
-    let mut keys: Vec<i64> = rows.iter().filter(|(is_total, _)| !is_total).map(|row| row.1).collect();
+    let mut keys: Vec<i64> =
+        rows.iter().filter(|(is_total, _)| !is_total).map(|row| row.1).collect();
     keys.sort_unstable_by(|a, b| b.cmp(a));
     Ok((total, keys))
 }
@@ -103,7 +107,9 @@ impl Plan {
                 words => self.wanted.extend(words.iter().map(|word| Tag::Named(word).into())),
             },
             Filter::Places(places) => self.want_any(
-                places.iter().map(|place| if place == REMOTE { Tag::Remote } else { Tag::In(place) }),
+                places
+                    .iter()
+                    .map(|place| if place == REMOTE { Tag::Remote } else { Tag::In(place) }),
             ),
             Filter::Types(types) => self.want_any(types.iter().copied().map(Tag::Type)),
             Filter::Tracks(tracks) => self.want_any(tracks.iter().copied().map(Tag::Track)),
@@ -166,7 +172,8 @@ impl Plan {
     }
 
     fn require_of_job(&mut self, condition: &str) {
-        let exists = format!("EXISTS (SELECT 1 FROM job WHERE sort_key = found.rowid AND {condition})");
+        let exists =
+            format!("EXISTS (SELECT 1 FROM job WHERE sort_key = found.rowid AND {condition})");
         self.conditions.push(exists);
     }
 

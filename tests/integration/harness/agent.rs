@@ -44,11 +44,14 @@ impl Agent {
 
     /// A tool's structured result, or its `{code, message}`.
     pub async fn try_call(&self, tool: &str, arguments: Value) -> Result<Value, Value> {
-        let response = self.rpc("tools/call", json!({ "name": tool, "arguments": arguments })).await;
+        let response =
+            self.rpc("tools/call", json!({ "name": tool, "arguments": arguments })).await;
         let result = response.get("result").unwrap_or_else(|| panic!("{tool}: {response}"));
         if result["isError"] == true {
             assert_eq!(result.get("structuredContent"), None);
-            return Err(serde_json::from_str(result["content"][0]["text"].as_str().unwrap()).unwrap());
+            return Err(
+                serde_json::from_str(result["content"][0]["text"].as_str().unwrap()).unwrap()
+            );
         }
         let output = result["structuredContent"].clone();
         if let Some(Err(fault)) = OUTPUT_SCHEMAS.get(tool).map(|schema| schema.validate(&output)) {

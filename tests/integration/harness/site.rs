@@ -117,7 +117,8 @@ impl Site {
         let (id, job) = (&owner.export().await["account"][0]["id"], format!("title = '{title}'"));
         let give = format!("UPDATE job SET account_id = '{}' WHERE {job}", id.as_str().unwrap());
         self.database.execute(&give).await;
-        let hide = format!("DELETE FROM job_search WHERE rowid IN (SELECT sort_key FROM job WHERE {job})");
+        let hide =
+            format!("DELETE FROM job_search WHERE rowid IN (SELECT sort_key FROM job WHERE {job})");
         self.database.execute(&hide).await;
     }
 

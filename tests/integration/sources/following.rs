@@ -112,7 +112,8 @@ async fn a_board_that_a_visitor_followed_keeps_its_jobs_when_they_sign_in() {
     (GREENHOUSE.serve)(boards, &[1, 2]);
     site.run(&[&["source", "sync"][..], &mira].concat()).await;
 
-    let open = site.database.texts("SELECT id FROM job WHERE closed_at IS NULL ORDER BY number").await;
+    let open =
+        site.database.texts("SELECT id FROM job WHERE closed_at IS NULL ORDER BY number").await;
     assert_eq!((open.len(), &open[0]), (2, &first[0]));
     for (flags, total) in [(&mira[..], 2), (&[], 0)] {
         let found = site.agent(flags).await.call("search_jobs", json!({ "q": "analyst" })).await;
