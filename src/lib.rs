@@ -19,6 +19,8 @@ mod crypto;
 mod demo;
 mod error;
 mod fit;
+#[cfg(test)]
+mod fuzz;
 mod geo;
 mod hiring;
 mod mcp;

@@ -1,0 +1,158 @@
+//! What each parser is fed.
+
+use std::io::Cursor;
+use std::ops::ControlFlow;
+
+use jiff::civil::Date;
+
+use super::run;
+use crate::catalog::posting::Posting;
+use crate::catalog::search::phrase_words;
+use crate::catalog::sponsors::{self, Record};
+use crate::catalog::{self, formats};
+use crate::fit::{self, Candidate, Role};
+use crate::hiring::privacy::redact;
+use crate::profile::Seeker;
+use crate::profile::rights::WorkRights;
+use crate::protocol::{FieldType, FormQuestion, Job, QuestionGroup, RightKind, WorkRight};
+use crate::table::{parse_amount, parse_count, parse_date};
+use crate::writing::{self, gate, tailoring};
+use crate::{geo, resume};
+
+const TODAY: Date = Date::constant(2026, 3, 1);
+const RESUMES: [&str; 5] = [
+    include_str!("../../tests/fixtures/resumes/resume.md"),
+    include_str!("../../tests/fixtures/resumes/resume.txt"),
+    include_str!("../../tests/fixtures/resumes/resume.json"),
+    include_str!("../fit/fixtures/nurse.txt"),
+    include_str!("../demo/imani-castellan.md"),
+];
+const POSTINGS: [&str; 3] = [
+    "Senior Data Engineer (m/w/d)\nAustin, TX; Remote - EU\nRequirements\n- 5+ years of Python or \
+     C++, 2-3 years with SQL\n- B.S. or equivalent\n- Fluent German (C1)\nNice to have\n- Kafka\n\
+     The salary is $135,000 - $165k a year.\nWe sponsor H-1B visas, but not for every role.",
+    "Pflegefachkraft\nKöln (Hybrid)\nDein Profil\n- Mindestens drei Jahre Erfahrung\n\
+     Gehalt: 4.100,50 € bis 4.500 € pro Monat. Leider können wir kein Visum sponsern.",
+    "Analyst Intern, Summer 2027\n東京\n年収 500万円〜800万円, or ₹12-18 LPA, or £18.50/hour.\n\
+     Relocation: No | Visa sponsorship: Yes\nU.S. citizens only; open to people in the UK or Canada.",
+];
+
+fn lines(file: &str) -> Vec<&str> {
+    file.lines().filter(|line| line.len() > 15 && !line.starts_with('#')).collect()
+}
+
+/// The title, the place, and then the description.
+fn job(text: &str) -> Job {
+    let mut parts = text.splitn(3, '\n').map(str::to_owned);
+    let [title, location, description] = [(); 3].map(|()| parts.next().unwrap_or_default());
+    job_of(Posting {
+        title,
+        location,
+        description,
+        company: "Norvale".into(),
+        ..Posting::default()
+    })
+}
+
+fn job_of(posting: Posting) -> Job {
+    catalog::preview(posting, Record::default(), "https://example.com", 0)
+}
+
+fn seeker(text: &str) -> Option<Seeker> {
+    let read = resume::read(text.as_bytes(), "resume", TODAY).ok()?;
+    let right = WorkRight { country: "US".into(), kind: RightKind::Opt, until: None };
+    let rights = WorkRights { stated: vec![right], needs_sponsorship: None, today: TODAY };
+    Some(Seeker { facts: read.facts, resume_text: read.text, rights, ..Seeker::default() })
+}
+
+fn advise(seeker: &Seeker, job: &Job) {
+    let role = Role::new(&job.title, &job.description_text, job);
+    let fit = fit::explain(&Candidate::new(&seeker.facts, &seeker.resume_text), &role);
+    assert!((0..=100).contains(&fit.score), "a score out of range");
+    writing::pack(seeker, job, &[], writing::letter(seeker, job));
+    writing::prepare(seeker, job, &role);
+    tailoring::tailor(seeker, &role, &tailoring::Wishes::new(seeker, &[], &[], 4).unwrap());
+}
+
+#[test]
+fn saved_replies_and_lists() {
+    run(&lines(include_str!("files.txt")), |text| {
+        let (text, board) = (text.replace("\\n", "\n"), "https://norvale.jobs.personio.de");
+        _ = formats::read_from(text.as_bytes(), "saved", Some(board), &mut |posting| {
+            _ = posting.map(job_of);
+            ControlFlow::Continue(())
+        });
+    });
+}
+
+#[test]
+fn postings() {
+    let seeker = seeker(RESUMES[0]).unwrap();
+    run(&POSTINGS, |text| advise(&seeker, &job(text)));
+}
+
+#[test]
+fn sponsorship_sentences() {
+    let sentences = [
+        lines(include_str!("../catalog/reading/sponsorship/cases/sponsors.txt")),
+        lines(include_str!("../catalog/reading/sponsorship/cases/no_sponsor.txt")),
+    ];
+    run(&sentences.concat(), |text| drop(job(&format!("Analyst\nAustin\n{text}"))));
+}
+
+#[test]
+fn resumes() {
+    let job = job(POSTINGS[0]);
+    run(&RESUMES, |text| {
+        redact("https://example.com", text);
+        seeker(text).inspect(|seeker| advise(seeker, &job));
+    });
+}
+
+#[test]
+fn questions_of_a_form() {
+    let (seeker, job) = (seeker(RESUMES[0]).unwrap(), job(POSTINGS[0]));
+    let letter = writing::letter(&seeker, &job);
+    run(&lines(include_str!("../writing/eligibility/cases.txt")), |text| {
+        let mut parts = text.split('|').map(str::to_owned);
+        let question = FormQuestion {
+            question: parts.next().unwrap_or_default(),
+            options: Some(parts.collect::<Vec<_>>()).filter(|options| !options.is_empty()),
+            field_type: FieldType::LongText,
+            required: true,
+            group: QuestionGroup::General,
+        };
+        writing::pack(&seeker, &job, &[question], letter.clone());
+    });
+}
+
+#[test]
+fn a_models_text() {
+    let (seeker, job) = (seeker(RESUMES[0]).unwrap(), job(POSTINGS[0]));
+    let letter = writing::letter(&seeker, &job).cover_letter;
+    run(&lines(include_str!("../writing/gate/cases.txt")), |text| {
+        _ = gate::check_letter(&letter.replacen("\n\n", &format!("\n\n{text} "), 1), &seeker, &job);
+        _ = gate::check_line(text, "Cut costs 18% to $2.5M in six months, with a team of three");
+    });
+}
+
+#[test]
+fn registers() {
+    let h1b = "Fiscal Year,Employer,Initial Approval,Continuing Approval,Tax ID\n\
+        2025,\"NORVALE, INC. DBA VALE\",\"1,204\",17,0042\n2024,Norvale LLC,3,0,\n";
+    let uk =
+        "Organisation Name,Type & Rating,Route\nNorvale Ltd,Worker (A rating),Skilled Worker\n";
+    run(&[h1b, uk], |text| drop(sponsors::read(Cursor::new(text))));
+}
+
+#[test]
+fn cells_places_and_searches() {
+    let cells = "25.04.2026|April 25, 2026|2026-04-25T09:00|4/5/26|46137|1.204,50 €|12 000|\
+        Halle (Saale), DE / Remote - U.S.|\"machine learning\" C++ .NET|\
+        https://a.wd5.myworkdayjobs.com/en-US/Jobs/job/X_R1|https://jobs.lever.co/norvale/a1";
+    run(&cells.split('|').collect::<Vec<_>>(), |text| {
+        _ = (parse_date(text, None), parse_amount(text), parse_count(text));
+        _ = (geo::locate(text), phrase_words(text));
+        _ = text.parse().map(|url| formats::Board::at(&url).map(|board| board.address()));
+    });
+}
