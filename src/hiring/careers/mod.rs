@@ -38,9 +38,12 @@ pub struct Application {
     pub answers: Vec<Answer>,
 }
 
-/// Newest first.
+/// Newest first. An organisation that has published nothing has no public page.
 pub async fn open_jobs(app: &App, organisation: &Organisation) -> Result<Vec<Job>> {
     let mut jobs = jobs::all(desk(app, organisation)).await?;
+    if jobs.iter().all(|job| job.published_at.is_none()) {
+        return Err(unpublished());
+    }
     jobs.retain(Job::is_public);
     Ok(jobs)
 }
@@ -50,7 +53,11 @@ pub async fn published(app: &App, organisation: &Organisation, job_id: &str) -> 
     let text =
         "SELECT * FROM hiring_job WHERE org_id = $1 AND id = $2 AND published_at IS NOT NULL";
     let job = sql!(text, &organisation.id, job_id).optional(&app.db).await?;
-    job.ok_or_else(|| Error::not_found("No job is published at this address."))
+    job.ok_or_else(unpublished)
+}
+
+fn unpublished() -> Error {
+    Error::not_found("No job is published at this address.")
 }
 
 pub fn posting(app: &App, organisation: &Organisation, job: &Job) -> Posting {

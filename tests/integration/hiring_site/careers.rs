@@ -54,7 +54,7 @@ async fn only_a_published_job_has_a_page_and_its_text_stays_text() {
     let unpublished = format!("/careers/alder/{}", alder.job);
     assert_eq!(visitor.get(&unpublished).await.status(), 404);
     assert_eq!(apply(&visitor, &unpublished, &NOOR).await.0, 404);
-    assert!(!visitor.page("/careers/alder").await.contains("Backend Engineer"));
+    assert_eq!(visitor.get("/careers/alder").await.status(), 404);
 
     let title = "C++ </script><b>Engineer";
     let description =
