@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
 
-use crate::harness::{Agent, Site, assert_includes, includes};
+use crate::harness::{Agent, Database, Site, assert_includes, includes};
 
 /// Of a read-only tool, whose example may show work that is still running.
 const MOST_TRIES: usize = 100;
@@ -83,6 +83,12 @@ async fn every_example_holds_on_the_demo_and_no_log_line_has_a_key() {
     let secret = secret.as_ref().unwrap();
     Agent::new(format!("{endpoint}/k/{secret}"), None).call("get_profile", json!({})).await;
     demo.kill().await.unwrap();
+    if let Ok(target) = std::env::var("JOBWIRE_TEST_SAVE_DATABASE") {
+        let folders = std::fs::read_dir(site.path("")).unwrap().map(|one| one.unwrap().path());
+        let database = folders.map(|folder| folder.join("jobwire.db")).find(|file| file.exists());
+        let database = Database::Sqlite(database.unwrap().display().to_string());
+        database.execute(&format!("VACUUM INTO '{target}'")).await;
+    }
     let log = log.await.unwrap().unwrap();
     assert!(!log.contains(&secret[12..]) && !log.contains("Castellan"));
 }

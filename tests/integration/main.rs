@@ -25,6 +25,7 @@ mod operations;
 mod profile;
 mod protocol;
 mod queue;
+mod releases;
 mod rest;
 mod search;
 mod sign_in;

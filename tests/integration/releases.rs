@@ -1,0 +1,94 @@
+//! Opens what each release stored. `scripts/release` saves a release's files, which never change.
+
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+use crate::harness::{Agent, Database, Site, assert_includes};
+
+const RESUME_FILE: &str = "SELECT CAST(bytes AS TEXT) FROM resume WHERE is_default";
+
+fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+fn saved(file: &str) -> Vec<PathBuf> {
+    let releases = fs::read_dir(in_project("tests/fixtures/releases")).unwrap();
+    let files: Vec<_> = releases.map(|release| release.unwrap().path().join(file)).collect();
+    assert!(!files.is_empty());
+    files
+}
+
+async fn rows(database: &Database, table: &str) -> u64 {
+    let count = database.texts(&format!("SELECT CAST(count(*) AS TEXT) FROM {table}")).await;
+    count[0].parse().unwrap()
+}
+
+#[test]
+fn no_released_migration_is_edited() {
+    for sums in saved("migrations.sha256") {
+        for line in fs::read_to_string(sums).unwrap().lines() {
+            let (sum, path) = line.split_once("  ").unwrap();
+            let now = hex::encode(Sha256::digest(fs::read(in_project(path)).unwrap()));
+            assert_eq!(now, sum, "{path} is released: add a migration in place of the edit");
+        }
+    }
+}
+
+/// The database is the demo's, after every tool's examples have run.
+#[tokio::test]
+async fn each_released_database_opens_whole() {
+    for packed in saved("jobwire.db.gz") {
+        let mut bytes = Vec::new();
+        flate2::read::GzDecoder::new(fs::File::open(packed).unwrap())
+            .read_to_end(&mut bytes)
+            .unwrap();
+        let mut site = Site::stopped(json!({ "activity_days": 0 })).await;
+        site.file("released.db", &bytes);
+        if let Database::Sqlite(path) = &site.database {
+            fs::create_dir(site.path("data")).unwrap();
+            fs::write(path, &bytes).unwrap();
+            site.run(&["key", "list"]).await;
+        } else {
+            site.run(&["restore", "released.db"]).await;
+        }
+
+        let released = Database::Sqlite(site.path("released.db").display().to_string());
+        let tables = "SELECT name FROM pragma_table_list
+            WHERE type = 'table' AND name NOT LIKE '%sqlite%' AND name NOT LIKE '%sqlx%'";
+        for table in released.texts(tables).await {
+            assert!(rows(&site.database, &table).await >= rows(&released, &table).await, "{table}");
+        }
+
+        site.restart().await;
+        let agent = site.agent(&[]).await;
+        let file = agent.call("get_resume_file", json!({})).await;
+        assert_eq!(file["base64"], BASE64_STANDARD.encode(&released.texts(RESUME_FILE).await[0]));
+        let search = json!({ "q": "\"payments platform\" python", "excludeQueued": false });
+        for (tool, arguments, expected) in [
+            ("get_profile", json!({}), json!({ "name": "Imani Castellan" })),
+            ("search_jobs", search, json!({ "total": 1 })),
+            ("get_board", json!({ "stages": ["interview"] }), json!({ "total": 1 })),
+            ("get_insights", json!({}), json!({ "reports": [{ "name": "So far" }] })),
+            ("collect_list_tasks", json!({}), json!({ "tasks": [{ "q": "backend" }] })),
+        ] {
+            assert_includes(&agent.call(tool, arguments).await, &expected);
+        }
+        let documents = agent.call("get_documents", json!({})).await;
+        let job = json!({ "jobId": documents["jobs"][0]["jobId"] });
+        let documents = agent.call("get_documents", job).await;
+        assert!(documents["draft"].is_object() && documents["prep"].is_object());
+
+        let key = site.run(&["key", "create", "--org", "fernhill"]).await;
+        let recruiter = Agent::new(site.url("/api/mcp/hiring"), Some(key));
+        let overview = recruiter.call("hiring_overview", json!({})).await;
+        let job = json!({ "job_id": released.texts("SELECT job_id FROM report").await[0] });
+        assert_eq!(overview["organisation"], "Fernhill Freight");
+        let best = json!({ "candidates": [{ "name": "Adaeze Okonkwo" }] });
+        assert_includes(&recruiter.call("hiring_shortlist", job).await, &best);
+    }
+}
