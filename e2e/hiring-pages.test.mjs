@@ -84,7 +84,7 @@ test("a recruiter hires through the pages alone", async (t) => {
   await press("Search the pool");
   await page.getByText("Ranked 3 candidates").waitFor();
   await page.goto(pipeline);
-  await follow("Edit");
+  await follow(/^Edit/);
   assert.equal(await page.getByLabel("Choices for question 1").inputValue(), "Yes\nNo");
   await press("Save job");
   await see("Best first", "pipeline");
