@@ -8,10 +8,8 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 use ipnet::IpNet;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use url::Url;
-
-use crate::outbound::model::Provider;
 
 const SHORTEST_SECRET_KEY: usize = 32;
 
@@ -118,6 +116,13 @@ pub struct Settings {
     #[schemars(skip)]
     #[serde(skip)]
     pub program: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Provider {
+    Anthropic,
+    Openai,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]

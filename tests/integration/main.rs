@@ -18,6 +18,7 @@ mod harness;
 mod hiring;
 mod hiring_site;
 mod keys;
+mod layers;
 mod matches;
 mod models;
 mod oauth;

@@ -1,0 +1,79 @@
+//! Holds the source to the table of modules in `docs/architecture.md`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+
+use regex::Regex;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// The imports that point up. Each is named under the table, and none is to be added.
+const EXCEPTIONS: [&str; 3] = [
+    "outbound/mail.rs imports context",
+    "profile/preferences.rs imports writing",
+    "profile/questions.rs imports writing",
+];
+
+/// Each module's row, from the top, and the name of that row's layer.
+fn layers() -> BTreeMap<String, (usize, String)> {
+    let page = fs::read_to_string(Path::new(ROOT).join("docs/architecture.md")).unwrap();
+    let table = page.lines().skip_while(|line| !line.starts_with("| Layer |"));
+    let mut layers = BTreeMap::new();
+    for (row, line) in table.take_while(|line| line.starts_with('|')).enumerate() {
+        let cells: Vec<&str> = line.split('|').map(str::trim).collect();
+        for module in cells[2].split('`').skip(1).step_by(2) {
+            layers.insert(module.to_owned(), (row, cells[1].to_owned()));
+        }
+    }
+    layers
+}
+
+/// Each Rust file of the library's modules: its module, its path within `src`, and its text.
+fn sources() -> Vec<(String, String, String)> {
+    let src = Path::new(ROOT).join("src");
+    let (mut waiting, mut found) = (vec![src.clone()], Vec::new());
+    while let Some(path) = waiting.pop() {
+        if path.is_dir() {
+            waiting.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+            continue;
+        }
+        let name = path.strip_prefix(&src).unwrap().to_str().unwrap().replace('\\', "/");
+        let module = name.split(['/', '.']).next().unwrap().to_owned();
+        if name.ends_with(".rs") && !matches!(module.as_str(), "lib" | "main") {
+            found.push((module, name, fs::read_to_string(path).unwrap()));
+        }
+    }
+    found
+}
+
+#[test]
+fn imports_point_down_and_no_toolset_imports_another() {
+    let (layers, mut wrong) = (layers(), BTreeSet::new());
+    // One name, or a group, whose names may have groups of their own.
+    let import = Regex::new(r"crate::(?:([a-z_]+)|\{([^;]*)\};)").unwrap();
+    let within_a_name = Regex::new(r"::(\{[^}]*\}|\w+)| as \w+").unwrap();
+    for (module, file, text) in sources() {
+        let Some((row, layer)) = layers.get(&module) else { panic!("the table lacks `{module}`") };
+        for found in import.captures_iter(&text) {
+            let names = found.get(1).or(found.get(2)).unwrap().as_str();
+            for other in within_a_name.replace_all(names, "").split(',').map(str::trim) {
+                let Some((its_row, _)) = layers.get(other) else { continue };
+                if its_row < row || (its_row == row && layer == "Toolsets" && other != module) {
+                    wrong.insert(format!("{file} imports {other}"));
+                }
+            }
+        }
+    }
+    assert_eq!(Vec::from_iter(wrong), EXCEPTIONS);
+}
+
+#[test]
+fn doors_hold_no_sql() {
+    let mut doors = sources();
+    doors.retain(|(module, ..)| matches!(module.as_str(), "cli" | "mcp" | "web"));
+    assert!(!doors.is_empty());
+    for (_, file, text) in doors {
+        assert!(!text.contains("sql!(") && !text.contains("sqlx::"), "{file} holds SQL");
+    }
+}
