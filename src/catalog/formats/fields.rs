@@ -175,6 +175,12 @@ pub fn pay(min: Option<f64>, max: Option<f64>, currency: &str, period: &str) -> 
     believable.then_some(StatedPay { min, max, currency, period: named })
 }
 
+/// The pay in a `{min, max, currency, period}` object.
+pub fn pay_of(salary: &Value) -> Option<StatedPay> {
+    let [min, max] = ["min", "max"].map(|end| salary[end].amount());
+    pay(min, max, salary["currency"].raw(), salary["period"].raw())
+}
+
 /// The span of all ranges that share the first one's currency and period, as regional tiers do.
 pub fn pay_span(ranges: impl IntoIterator<Item = StatedPay>) -> Option<StatedPay> {
     ranges.into_iter().reduce(|mut span, range| {

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::context::{origin, required_url};
-use super::fields::{every_country, job_type, pay, place, places, question, sections};
+use super::fields::{every_country, job_type, pay_of, place, places, question, sections};
 use super::{Context, Fault, Fields, Format, Reading};
 use crate::catalog::posting::{Posting, Stated};
 use crate::protocol::{FieldType, FormQuestion, QuestionGroup};
@@ -20,7 +20,6 @@ fn posting(offer: &Value, context: &mut Context) -> Reading {
         [] => (std::slice::from_ref(offer), "state_name"),
         sites => (sites, "state"),
     };
-    let salary = &offer["salary"];
     let labels = [offer["employment_type_code"].raw(), offer["experience_code"].raw()];
     Ok(Posting {
         origin: origin("recruitee", &url),
@@ -37,12 +36,7 @@ fn posting(offer: &Value, context: &mut Context) -> Reading {
             countries: every_country(sites.iter().map(|site| site["country_code"].optional())),
             remote: offer["remote"].as_bool(),
             job_type: job_type(&labels),
-            pay: pay(
-                salary["min"].amount(),
-                salary["max"].amount(),
-                salary["currency"].raw(),
-                salary["period"].raw(),
-            ),
+            pay: pay_of(&offer["salary"]),
             ..Stated::default()
         },
         questions: questions(offer),

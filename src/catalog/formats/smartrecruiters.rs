@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::context::required_url;
-use super::fields::{job_type, pay, place, sections};
+use super::fields::{job_type, pay_of, place, sections};
 use super::{Context, Fault, Fields, Format, Reading};
 use crate::catalog::posting::{Posting, Stated};
 
@@ -40,12 +40,7 @@ fn posting(job: &Value, context: &mut Context) -> Reading {
             countries: site["country"].optional().iter().map(|code| code.to_uppercase()).collect(),
             remote: site["remote"].as_bool(),
             job_type: job_type(&labels),
-            pay: pay(
-                salary["min"].amount(),
-                salary["max"].amount(),
-                salary["currency"].raw(),
-                salary["period"].raw(),
-            ),
+            pay: pay_of(salary),
             ..Stated::default()
         },
         closed: job["active"] == false,
