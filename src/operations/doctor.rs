@@ -3,6 +3,7 @@
 use crate::clock::MINUTE;
 use crate::context::{App, LOCAL_ACCOUNT};
 use crate::error::Result;
+use crate::outbound::mail::Relay;
 use crate::profile;
 use crate::settings::{Settings, Signup};
 use crate::store::{Dialect, sql};
@@ -27,6 +28,9 @@ fn of_settings(settings: &Settings) -> Vec<Finding> {
     let is_remote =
         |url: &url::Url| !matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
     let is_https = public.is_some_and(|url| url.scheme() == "https");
+    let is_no_pair = |pair: &String| {
+        pair.contains('/') || pair.rsplit_once(':').is_none_or(|(_, end)| end.parse::<u16>().is_err())
+    };
     let faults = [
         (
             is_exposed && public.is_none(),
@@ -44,12 +48,18 @@ fn of_settings(settings: &Settings) -> Vec<Finding> {
             matches!(settings.signup, Signup::Open) && settings.smtp_url.is_none(),
             "Sign-up is open, but sign-in codes reach only the operator's outbox. Set JOBWIRE_SMTP_URL.",
         ),
+        (
+            settings.allow_hosts.iter().any(is_no_pair),
+            "An entry of JOBWIRE_ALLOW_HOSTS matches nothing. Give host:port, such as intranet:443.",
+        ),
+        (
+            settings.ignore_robots.iter().any(|host| host.contains('/')),
+            "An entry of JOBWIRE_IGNORE_ROBOTS matches nothing. Give a host's name, not a URL.",
+        ),
     ];
-    faults
-        .iter()
-        .filter(|(holds, _)| *holds)
-        .map(|(_, text)| Finding::Fault((*text).to_owned()))
-        .collect()
+    let faults = faults.iter().filter(|(holds, _)| *holds).map(|(_, text)| (*text).to_owned());
+    let mail = Relay::of(settings).err().map(|error| format!("{error}."));
+    faults.chain(mail).map(Finding::Fault).collect()
 }
 
 async fn of_database(app: &App) -> Result<Vec<Finding>> {

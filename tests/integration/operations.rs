@@ -93,6 +93,10 @@ async fn the_doctor_names_what_is_misconfigured() {
         ("--public-url", "http://jobs.example.com", "not https"),
         ("--public-url", "https://jobs.example.com", "JOBWIRE_TRUSTED_PROXIES"),
         ("--signup", "open", "JOBWIRE_SMTP_URL"),
+        ("--smtp-url", "mail.example.com", "JOBWIRE_SMTP_URL"),
+        ("--smtp-url", "smtps://mail.example.com", "JOBWIRE_MAIL_FROM"),
+        ("--allow-hosts", "intranet", "JOBWIRE_ALLOW_HOSTS"),
+        ("--ignore-robots", "https://jobs.example.com", "JOBWIRE_IGNORE_ROBOTS"),
         ("--secret-key", "another key, which is also long enough", "JOBWIRE_SECRET_KEY"),
     ] {
         let outcome = site.try_run(&["doctor", flag, value]).await;
