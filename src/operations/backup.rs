@@ -13,9 +13,15 @@ use crate::store::{Db, SQLITE_FILE, copy, sql};
 /// Writes one moment of the installation, which may be running. Gives the number of rows.
 pub async fn backup(app: &App, target: &Path) -> anyhow::Result<u64> {
     ensure!(!target.exists(), "{} exists; name a new file", target.display());
+    // Every command makes an installation where it finds none, as under a mistyped folder.
+    ensure!(
+        !is_unused(&app.db).await?,
+        "this installation is empty; give the server's JOBWIRE_DATA_DIR or DATABASE_URL"
+    );
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty());
     // Beside the target, so that it appears whole or not at all.
-    let draft = TempDir::new_in(folder.unwrap_or(Path::new(".")))?;
+    let draft = TempDir::new_in(folder.unwrap_or(Path::new(".")))
+        .with_context(|| format!("cannot write {}", target.display()))?;
     let db = Db::open_sqlite(draft.path()).await?;
     let tables = copy::tables(&db).await?;
     let mut tx = db.begin().await?;
@@ -60,6 +66,7 @@ pub async fn restore(app: &App, source: &Path, replace: bool) -> anyhow::Result<
 async fn is_unused(db: &Db) -> anyhow::Result<bool> {
     let text = "SELECT EXISTS (SELECT 1 FROM job) OR EXISTS (SELECT 1 FROM activity)
         OR EXISTS (SELECT 1 FROM source) OR EXISTS (SELECT 1 FROM sponsor_name)
+        OR EXISTS (SELECT 1 FROM resume) OR EXISTS (SELECT 1 FROM credential)
         OR EXISTS (SELECT 1 FROM account WHERE id <> $1)";
     let (has_data,): (bool,) = sql!(text, LOCAL_ACCOUNT).one(db).await?;
     Ok(!has_data)

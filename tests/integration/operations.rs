@@ -34,6 +34,7 @@ async fn rest_of(mut socket: TcpStream) -> String {
 #[tokio::test]
 async fn a_backup_moves_an_installation_between_the_databases() {
     let old = Site::start().await;
+    assert!(old.try_run(&["backup", "none.db"]).await.stderr.contains("is empty"));
     old.import(&[posting("1", json!({})), posting("2", json!({}))]).await;
     let agent = old.seeker().await;
     let job = json!({ "jobId": agent.call("search_jobs", json!({})).await["results"][0]["id"] });
