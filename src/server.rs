@@ -10,9 +10,10 @@ use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 
 use crate::context::App;
+use crate::operations::doctor;
 use crate::outbound::mail::Relay;
 use crate::settings::Settings;
-use crate::{activity, catalog, collect, profile, web};
+use crate::{account, activity, board, catalog, collect, hiring, profile, web};
 
 /// How long requests in progress may take to finish at shutdown.
 const GRACE: Duration = Duration::from_secs(20);
@@ -40,6 +41,9 @@ impl Server {
         })?;
         settings.listen = listener.local_addr()?;
         let app = App::open_to_serve(settings).await?;
+        if !app.has_the_first_secret_key().await? {
+            tracing::warn!("{}", doctor::OTHER_SECRET_KEY);
+        }
         let working = start_work(&app).await?;
         let patience = Duration::from_secs(app.settings.client_timeout.get().into());
         let (stop, stopped) = oneshot::channel();
@@ -72,16 +76,16 @@ impl Server {
 /// Registers every kind of background work, and works until the task is aborted.
 pub async fn start_work(app: &App) -> anyhow::Result<JoinHandle<()>> {
     let mut handlers = vec![
-        crate::account::sweep::handler(app).await?,
+        account::sweep::handler(app).await?,
         activity::retention::handler(&app.db, &app.clock, app.settings.activity_days).await?,
         catalog::reread::handler(app).await?,
         catalog::sources::handler(app),
         profile::downloads::handler(app),
-        crate::board::matches::run::handler(app),
-        crate::board::matches::mail::handler(app),
+        board::matches::run::handler(app),
+        board::matches::mail::handler(app),
         collect::handler(app),
+        hiring::careers::listing::handler(app),
     ];
-    handlers.push(crate::hiring::careers::listing::handler(app));
-    handlers.extend(crate::hiring::handlers(app).await?);
+    handlers.extend(hiring::handlers(app).await?);
     Ok(tokio::spawn(app.worker.clone().run(handlers)))
 }

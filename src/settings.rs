@@ -250,7 +250,8 @@ impl Settings {
             ensure!(
                 self.secret_key.is_some(),
                 "JOBWIRE_SECRET_KEY is required with DATABASE_URL, and must be the same on every \
-                 replica; make one with `openssl rand -hex 32`"
+                 replica; give the content of secret.key if you are moving from SQLite, or make \
+                 one with `openssl rand -hex 32`"
             );
         }
         for (provider, id, secret) in [

@@ -23,6 +23,9 @@ pub async fn backup(app: &App, file: &Path) -> anyhow::Result<()> {
 
 pub async fn restore(app: &App, file: &Path, replace: bool) -> anyhow::Result<()> {
     let rows = backup::restore(app, file, replace).await?;
+    if !app.has_the_first_secret_key().await? {
+        eprintln!("warning: {}", doctor::OTHER_SECRET_KEY);
+    }
     Ok(output::line(format!("Restored {}.", counted(rows, "row")))?)
 }
 

@@ -9,6 +9,10 @@ use crate::settings::{Settings, Signup};
 use crate::store::{Dialect, sql};
 use crate::text::counted;
 
+pub const OTHER_SECRET_KEY: &str = "The secret key is not the one that this database began with, so \
+    saved model keys and board tokens cannot be read. Set JOBWIRE_SECRET_KEY to that key, on every \
+    replica.";
+
 /// What is wrong, or merely not set up yet.
 pub enum Finding {
     Fault(String),
@@ -73,9 +77,7 @@ async fn of_database(app: &App) -> Result<Vec<Finding>> {
         }
     }
     if !app.has_the_first_secret_key().await? {
-        let text = "The secret key is not the one that this database began with, so saved model keys \
-                    and board tokens cannot be read. Set JOBWIRE_SECRET_KEY to that key, on every replica.";
-        faults.push(text.to_owned());
+        faults.push(OTHER_SECRET_KEY.to_owned());
     }
     let text =
         "SELECT kind, max(failures) FROM work WHERE failures > 0 GROUP BY kind ORDER BY kind";

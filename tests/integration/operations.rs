@@ -50,7 +50,8 @@ async fn a_backup_moves_an_installation_between_the_databases() {
     // This one is on SQLite, whatever the others are on.
     let between = Site::stopped(json!({})).await;
     between.file("settings.toml", "data_dir = \"data\"");
-    between.run(&["restore", first]).await;
+    let restored = between.try_run(&["restore", first]).await;
+    assert!(restored.success && restored.stderr.contains("JOBWIRE_SECRET_KEY"));
     between.run(&["backup", second]).await;
     let new = Site::start().await;
     new.run(&["restore", second]).await;
