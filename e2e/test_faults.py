@@ -3,140 +3,48 @@ acknowledged is lost, nothing is counted or charged twice, and no change lacks i
 
 import collections
 import contextlib
-import json
 import os
 import random
-import shutil
-import socket
 import sqlite3
 import subprocess
-import tempfile
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from pathlib import Path
 
 import httpx2
 import pytest
-from conftest import PROGRAM, ROOT
+from cluster import (
+    ALLOWANCE,
+    DAILY_LIMIT,
+    OPENING,
+    ORDER,
+    Cluster,
+    Installation,
+    Replica,
+    applicant,
+    order_for,
+    output_of,
+    start_board,
+    wait_until,
+)
 
 SEED = int(os.environ.get("JOBWIRE_TEST_SEED", "1"))
 FAULTS = int(os.environ.get("JOBWIRE_TEST_FAULTS", "6"))
 USERS = [f"user{number}@example.com" for number in range(3)]
-DAILY_LIMIT = 7
-JOBS = 60
-ALLOWANCE = 10_000
-ORDER = {"productId": "job-search", "input": {"boards": ["job-boards.greenhouse.io/norvale"]}}
+ANALYSIS_PRICE = 2
+# No budget or rate limit may end the spending before the faults do.
+UNLIMITED = {
+    "JOBWIRE_DAILY_BUDGET": str(ALLOWANCE * 100),
+    "JOBWIRE_MEMBER_RATE_LIMIT": "0",
+    "JOBWIRE_ORG_RATE_LIMIT": "0",
+}
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+class Agent:
+    """Acts at random, remembers what the server acknowledged, and checks the database by that."""
 
-
-def output_of(*command, **options):
-    return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 90
-    while time.monotonic() < deadline:
-        with contextlib.suppress(httpx2.TransportError):
-            if condition():
-                return
-        time.sleep(0.1)
-    raise TimeoutError(condition)
-
-
-class Postgres:
-    def __init__(self, stack):
-        self.folder = stack.enter_context(tempfile.TemporaryDirectory())
-        self.programs = Path(output_of("pg_config", "--bindir").strip())
-        self.user = "postgres" if os.geteuid() == 0 else None
-        if self.user:
-            shutil.chown(self.folder, self.user)
-        port = free_port()
-        self.url = f"postgres://postgres@127.0.0.1:{port}/postgres"
-        self.run("initdb", "--auth=trust", "--username=postgres", "--encoding=UTF8", "data")
-        self.control("start", "-o", f"-p {port} -k {self.folder} -c listen_addresses=127.0.0.1")
-        stack.callback(self.control, "stop")
-
-    def run(self, program, *arguments):
-        return output_of(self.programs / program, *arguments, cwd=self.folder, user=self.user)
-
-    def control(self, *arguments):
-        """Stopping is immediate, which is a crash as far as its data is concerned."""
-        self.run("pg_ctl", "-D", "data", "-l", "log", "-m", "immediate", *arguments)
-
-    def rows(self, query):
-        wrapped = f"SELECT coalesce(json_agg(found), '[]') FROM ({query}) AS found"
-        rows = json.loads(self.run("psql", self.url, "-XAtc", wrapped))
-        return [tuple(row.values()) for row in rows]
-
-
-class Replica:
-    def __init__(self, stack, env):
-        self.url = f"http://127.0.0.1:{free_port()}"
-        self.env = env | {"JOBWIRE_LISTEN": self.url.removeprefix("http://"), "JOBWIRE_LOG": "off"}
-        self.start()
-        stack.callback(self.kill)
-
-    def start(self):
-        self.process = subprocess.Popen([PROGRAM, "serve"], env=self.env, stdout=subprocess.DEVNULL)
-        wait_until(self.is_ready)
-
-    def is_ready(self):
-        return httpx2.get(f"{self.url}/readyz").is_success
-
-    def kill(self):
-        self.process.kill()
-        self.process.wait()
-
-
-class Board(BaseHTTPRequestHandler):
-    def do_GET(self):
-        time.sleep(0.2)
-        job = {"company_name": "Norvale", "location": {"name": "Berlin"}, "content": "Pumps."}
-        links = {n: f"https://norvale.example.com/{n}" for n in range(3)}
-        jobs = [job | {"id": n, "title": f"Fitter {n}", "absolute_url": links[n]} for n in links]
-        with contextlib.suppress(ConnectionError):
-            self.send_response(404 if "robots" in self.path else 200)
-            self.end_headers()
-            self.wfile.write(json.dumps({"jobs": jobs}).encode())
-
-
-def start_board(stack):
-    """Gives the settings that lead to it."""
-    board = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), Board))
-    threading.Thread(target=board.serve_forever).start()
-    stack.callback(board.shutdown)
-    address = f"http://127.0.0.1:{board.server_port}"
-    return {"JOBWIRE_BOARD_URLS": f"io={address}/{{host}}", "JOBWIRE_BOARD_PACE_MS": "0"}
-
-
-def start_proxy(stack, folder, port, replicas):
-    """The nginx configuration that we ship, pointed at loopback."""
-    servers = " ".join(f"server {one.env['JOBWIRE_LISTEN']} max_fails=0;" for one in replicas)
-    text = (ROOT / "deploy/nginx.conf").read_text()
-    text = text.replace("server jobwire:3104 max_fails=0;", servers)
-    text = text.replace("listen 3104;", f"listen 127.0.0.1:{port};")
-    kinds = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"]
-    text = text.replace("http {", "http {" + "".join(f" {k}_temp_path {k};" for k in kinds))
-    (folder / "nginx.conf").write_text(text)
-    flags = ["-p", folder, "-c", "nginx.conf", "-e", "stderr", "-g", "daemon off; pid nginx.pid;"]
-    proxy = stack.enter_context(subprocess.Popen(["nginx", *flags]))
-    stack.callback(proxy.terminate)
-    wait_until(lambda: httpx2.get(f"http://127.0.0.1:{port}/readyz").is_success)
-
-
-class Seeker:
-    """An agent that remembers what the server acknowledged."""
-
-    def __init__(self, url, key):
-        self.key = key
-        self.client = httpx2.Client(base_url=url, headers={"Authorization": f"Bearer {key}"})
-        self.notes, self.applied, self.queued, self.tasks = set(), set(), set(), set()
+    def __init__(self, endpoint, key):
+        self.endpoint = endpoint
+        self.client = httpx2.Client(headers={"Authorization": f"Bearer {key}"}, timeout=60)
         self.failures = 0
 
     def call(self, tool, **arguments):
@@ -144,14 +52,25 @@ class Seeker:
         params = {"name": tool, "arguments": arguments}
         body = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
         try:
-            result = self.client.post("/api/mcp", json=body, timeout=60).json()["result"]
+            result = self.client.post(self.endpoint, json=body).json()["result"]
         except (httpx2.TransportError, ValueError, KeyError):
             self.failures += 1
             return None
         return result.get("structuredContent")
 
-    def act(self, chance, jobs):
-        job, note = chance.choice(jobs), f"note {chance.getrandbits(64)}"
+
+class Seeker(Agent):
+    def __init__(self, url, key, user, jobs):
+        super().__init__(f"{url}/api/mcp", key)
+        self.user, self.jobs = user, jobs
+        self.notes, self.applied, self.queued = set(), set(), set()
+        self.scored, self.tasks = set(), set()
+
+    def steps(self):
+        return len(self.notes) // 4
+
+    def act(self, chance):
+        job, note = chance.choice(self.jobs), f"note {chance.getrandbits(64)}"
         match chance.choices(["note", "queue", "fit", "apply", "collect"], [6, 2, 3, 1, 1])[0]:
             case "note" if self.call("log_note", message=note):
                 self.notes.add(note)
@@ -159,47 +78,105 @@ class Seeker:
                 self.queued.add(job)
             case "apply" if self.call("report_application", jobId=job, status="applied"):
                 self.applied.add(job)
-            case "fit":
-                self.call("check_fit", jobId=job)
+            case "fit" if self.call("check_fit", jobId=job):
+                self.scored.add(job)
             case "collect" if estimate := self.call("collect_estimate", **ORDER):
-                key, version = estimate["commandKey"], estimate["pricingVersion"]
-                order = ORDER | {"commandKey": key, "expectedPricingVersion": version}
+                order = order_for(estimate)
                 replies = [self.call("collect_search_jobs", **order) for _ in range(2)]
                 created = {reply["task"]["taskId"] for reply in replies if reply}
                 assert len(created) <= 1
                 self.tasks |= created
 
+    def check(self, rows):
+        wait_until(lambda: not rows("SELECT id FROM task WHERE status IN ('queued', 'running')"))
 
-def prepare(env, folder):
-    """Imports jobs, and gives each user's key."""
+        def column(query):
+            own = f"account_id = (SELECT id FROM account WHERE email = '{self.user}')"
+            return counts(rows(f"{query} AND {own}"))
 
-    def run(*arguments):
-        return output_of(PROGRAM, *arguments, env=env).strip()
+        notes = column("SELECT summary FROM activity WHERE kind = 'note'")
+        assert self.notes <= notes.keys() and set(notes.values()) == {1}
+        applied = column("SELECT job_id FROM board_event WHERE stage = 'applied'")
+        assert self.applied <= applied.keys() and set(applied.values()) <= {1}
+        assert len(applied) <= DAILY_LIMIT
+        assert applied == column("SELECT job_id FROM board_entry WHERE stage = 'applied'")
+        assert applied == column("SELECT target FROM activity WHERE kind = 'applied'")
+        queued = column("SELECT job_id FROM board_event WHERE stage = 'queued'")
+        assert self.queued <= queued.keys() | applied.keys()
+        assert queued == column("SELECT target FROM activity WHERE kind = 'queue'")
+        scored = column("SELECT job_id FROM computed WHERE kind = 'fit'")
+        assert self.scored <= scored.keys()
+        assert len(scored) == column("SELECT kind FROM budget_use WHERE TRUE").total() <= 40
+        tasks = column("SELECT id FROM task WHERE TRUE")
+        assert self.tasks <= tasks.keys()
+        assert tasks == column("SELECT task_id FROM command_receipt WHERE outcome = 'accepted'")
+        assert tasks == column(
+            "SELECT target FROM activity WHERE kind = 'task' AND actor = 'agent'"
+        )
+        delivered = column("SELECT id FROM task JOIN task_result ON task_id = id WHERE TRUE")
+        balance = self.call("collect_get_usage")["balance"]
+        assert (balance["available"], balance["reserved"]) == (ALLOWANCE - delivered.total(), 0)
 
-    job = {"company": "Larkspur Pay", "description": "Requirements\n- Python"}
-    jobs = [job | {"title": f"Job {n}", "url": f"https://example.com/{n}"} for n in range(JOBS)]
-    (folder / "jobs.json").write_text(json.dumps(jobs))
-    run("import", "jobs", folder / "jobs.json")
-    for user in USERS:
-        run("import", "resume", ROOT / "src/demo/imani-castellan.md", "--user", user)
-        run("profile", "set", "--daily-limit", str(DAILY_LIMIT), "--user", user)
-    return {user: run("key", "create", "--user", user) for user in USERS}
+
+class Recruiter(Agent):
+    def __init__(self, url, key):
+        super().__init__(f"{url}/api/mcp/hiring", key)
+        self.job = self.call("hiring_save_job", **OPENING)["job_id"]
+        self.added, self.confirmed = set(), set()
+
+    def steps(self):
+        return len(self.confirmed)
+
+    def act(self, chance):
+        if not (added := self.call("hiring_add_candidate", **applicant(chance.getrandbits(64)))):
+            return
+        self.added.add(candidate := added["candidate_id"])
+        asked = {"job_id": self.job, "candidate_ids": [candidate]}
+        if quote := self.call("hiring_analyze_resumes", **asked):
+            asked["confirmation_token"] = quote["confirmation_token"]
+            replies = [self.call("hiring_analyze_resumes", **asked) for _ in range(2)]
+            handles = {reply["handle"] for reply in replies if reply}
+            assert len(handles) <= 1
+            if handles:
+                self.confirmed.add(candidate)
+
+    def check(self, rows):
+        wait_until(lambda: not rows("SELECT id FROM hiring_task WHERE finished_at IS NULL"))
+        recorded = "SELECT target FROM activity WHERE kind = 'hiring' AND action ="
+        added = counts(rows("SELECT id FROM candidate"))
+        assert (
+            self.added <= added.keys() == counts(rows(f"{recorded} 'hiring_add_candidate'")).keys()
+        )
+        analysed = counts(rows("SELECT candidate_id FROM report WHERE fit IS NOT NULL"))
+        assert self.confirmed <= analysed.keys()
+        started = counts(rows("SELECT job_id FROM hiring_task"))
+        assert started == counts(rows(f"{recorded} 'hiring_analyze_resumes'"))
+        balance = self.call("hiring_overview")["credit_balance"]
+        assert balance == ALLOWANCE - ANALYSIS_PRICE * len(analysed)
+
+
+def counts(rows):
+    return collections.Counter(value for (value,) in rows)
+
+
+def agents_of(installation, url, rows):
+    jobs = [job for (job,) in rows("SELECT id FROM job ORDER BY id")]
+    seekers = [Seeker(url, installation.seeker_key(user), user, jobs) for user in USERS]
+    return [*seekers, Recruiter(url, installation.admin_key("acme"))]
 
 
 @contextlib.contextmanager
-def load(seekers, rows):
-    """Three threads for each seeker, until the block ends."""
-    jobs = [job for (job,) in rows("SELECT id FROM job ORDER BY id")]
+def load(agents):
+    """Three threads for each agent, until the block ends."""
     done = threading.Event()
 
-    def work(seeker, seed):
+    def work(agent, seed):
         chance = random.Random(seed)
         while not done.wait(0.02):
-            seeker.act(chance, jobs)
+            agent.act(chance)
 
-    agents = list(seekers.values()) * 3
-    with ThreadPoolExecutor(len(agents)) as pool:
-        threads = [pool.submit(work, one, f"{SEED}/{n}") for n, one in enumerate(agents)]
+    with ThreadPoolExecutor(len(agents) * 3) as pool:
+        threads = [pool.submit(work, one, f"{SEED}/{n}") for n, one in enumerate(agents * 3)]
         try:
             yield
         finally:
@@ -208,74 +185,36 @@ def load(seekers, rows):
         thread.result()
 
 
-def wait_for_progress(seekers):
-    before = {seeker: len(seeker.notes) for seeker in seekers.values()}
-    wait_until(lambda: all(len(seeker.notes) >= count + 8 for seeker, count in before.items()))
+def wait_for_progress(agents):
+    before = {agent: agent.steps() for agent in agents}
+    wait_until(lambda: all(agent.steps() >= steps + 2 for agent, steps in before.items()))
 
 
-def check(seekers, rows):
-    assert any(seeker.failures for seeker in seekers.values()), "no fault was felt"
-    wait_until(lambda: not rows("SELECT id FROM task WHERE status IN ('queued', 'running')"))
-    for user, seeker in seekers.items():
-
-        def column(query, user=user):
-            own = f"account_id = (SELECT id FROM account WHERE email = '{user}')"
-            return collections.Counter(value for (value,) in rows(f"{query} AND {own}"))
-
-        notes = column("SELECT summary FROM activity WHERE kind = 'note'")
-        assert seeker.notes <= notes.keys() and set(notes.values()) == {1}
-        applied = column("SELECT job_id FROM board_event WHERE stage = 'applied'")
-        assert seeker.applied <= applied.keys() and set(applied.values()) == {1}
-        assert len(applied) <= DAILY_LIMIT
-        assert applied == column("SELECT job_id FROM board_entry WHERE stage = 'applied'")
-        assert applied == column("SELECT target FROM activity WHERE kind = 'applied'")
-        queued = column("SELECT job_id FROM board_event WHERE stage = 'queued'")
-        assert seeker.queued <= queued.keys() | applied.keys()
-        assert queued == column("SELECT target FROM activity WHERE kind = 'queue'")
-        scored = column("SELECT kind FROM computed WHERE TRUE")
-        assert scored == column("SELECT kind FROM budget_use WHERE TRUE") and scored["fit"] <= 40
-        tasks = column("SELECT id FROM task WHERE TRUE")
-        assert seeker.tasks <= tasks.keys()
-        assert tasks == column("SELECT task_id FROM command_receipt WHERE outcome = 'accepted'")
-        delivered = column(
-            "SELECT id FROM task JOIN task_result ON task_id = id WHERE TRUE"
-        ).total()
-        balance = seeker.call("collect_get_usage")["balance"]
-        assert (balance["available"], balance["reserved"]) == (ALLOWANCE - delivered, 0)
-    assert rows("SELECT task_id FROM task_result")
+def check(agents, rows):
+    assert any(agent.failures for agent in agents), "no fault was felt"
+    for agent in agents:
+        agent.check(rows)
+    for done in ["task_result", "computed", "board_event WHERE stage = 'applied'"]:
+        assert rows(f"SELECT job_id FROM {done}"), f"the load left nothing in {done}"
 
 
 def test_three_replicas_outlive_kills_and_a_database_restart(tmp_path):
     chance = random.Random(SEED)
     with contextlib.ExitStack() as stack:
-        postgres, port = Postgres(stack), free_port()
-        env = start_board(stack) | {
-            "DATABASE_URL": postgres.url,
-            "JOBWIRE_DATA_DIR": str(tmp_path / "data"),
-            "JOBWIRE_PUBLIC_URL": f"http://127.0.0.1:{port}",
-            "JOBWIRE_RATE_LIMIT": "0",
-            "JOBWIRE_SECRET_KEY": "a key for tests, which is long enough",
-        }
-        replicas = [Replica(stack, env) for _ in range(3)]
-        start_proxy(stack, tmp_path, port, replicas)
-        keys = prepare(env, tmp_path)
-        seekers = {user: Seeker(env["JOBWIRE_PUBLIC_URL"], key) for user, key in keys.items()}
-        with load(seekers, postgres.rows):
+        cluster = Cluster(stack, tmp_path, **UNLIMITED)
+        agents = agents_of(cluster, cluster.url, cluster.postgres.rows)
+        with load(agents):
             for fault in range(FAULTS):
-                wait_for_progress(seekers)
+                wait_for_progress(agents)
                 if fault % 3 == 1:
-                    postgres.control("restart")
+                    cluster.postgres.control("restart")
                 else:
-                    victim = chance.choice(replicas)
+                    victim = chance.choice(cluster.replicas)
                     victim.kill()
+                    wait_for_progress(agents)
                     victim.start()
-            wait_for_progress(seekers)
-        check(seekers, postgres.rows)
-
-        direct = [Seeker(replica.url, keys[USERS[0]]) for replica in replicas]
-        assert all(seeker.call("get_preferences") for seeker in direct)
-        output_of(PROGRAM, "key", "revoke", keys[USERS[0]], "--user", USERS[0], env=env)
-        assert not any(seeker.call("get_preferences") for seeker in direct)
+            wait_for_progress(agents)
+        check(agents, cluster.postgres.rows)
 
 
 def test_sqlite_outlives_a_full_disk_and_a_kill(tmp_path):
@@ -287,21 +226,20 @@ def test_sqlite_outlives_a_full_disk_and_a_kill(tmp_path):
         stack.callback(output_of, "umount", disk)
 
         def rows(query):
-            with contextlib.closing(sqlite3.connect(disk / "jobwire.db")) as database:
+            with contextlib.closing(sqlite3.connect(disk / "data/jobwire.db")) as database:
                 return database.execute(query).fetchall()
 
-        env = start_board(stack) | {"JOBWIRE_DATA_DIR": str(disk), "JOBWIRE_RATE_LIMIT": "0"}
-        keys = prepare(env, tmp_path)
-        server = Replica(stack, env)
-        seekers = {user: Seeker(server.url, key) for user, key in keys.items()}
-        with load(seekers, rows):
-            wait_for_progress(seekers)
+        installation = Installation(disk, start_board(stack) | UNLIMITED)
+        server = Replica(stack, installation.env)
+        agents = agents_of(installation, server.url, rows)
+        with load(agents):
+            wait_for_progress(agents)
             with contextlib.suppress(OSError):
                 (disk / "ballast").write_bytes(bytes(32 << 20))
-            wait_until(lambda: all(seeker.failures > 5 for seeker in seekers.values()))
+            wait_until(lambda: all(agent.failures > 5 for agent in agents))
             (disk / "ballast").unlink()
-            wait_for_progress(seekers)
+            wait_for_progress(agents)
             server.kill()
             server.start()
-            wait_for_progress(seekers)
-        check(seekers, rows)
+            wait_for_progress(agents)
+        check(agents, rows)
