@@ -43,10 +43,13 @@ impl Essentials<'_> {
         let url = required_url(self.url)?;
         let company = context.listed_employer(non_empty(self.company), url.as_str());
         let text = self.description.trim();
+        // pandas writes 17 as `17.0` once any id in the column is missing.
+        let whole = self.id.strip_suffix(".0").filter(|digits| digits.parse::<u64>().is_ok());
+        let id = whole.unwrap_or(&self.id).to_owned();
         Ok(Posting {
             // Two people's lists can both have an id `1`, but hardly at the same employer.
             origin: format!("import:{}", words(&company).join("-")),
-            external_id: non_empty(self.id).unwrap_or_else(|| id_from_url(&url)),
+            external_id: non_empty(id).unwrap_or_else(|| id_from_url(&url)),
             company,
             title: self.title,
             url: url.into(),
