@@ -104,6 +104,9 @@ fn read_uk(table: Table<impl Read>) -> Result<File, FileError> {
     let mut licences: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     let faults = each_named_row(table, organisation, |name, row| {
         let route = squeeze(row.get(route));
+        if route.is_empty() {
+            return Err(format!("\"{}\" has no route, so it is no licence", clip(&name, 40)));
+        }
         // `Worker (A rating)`: the route implies the type.
         let route = match row.get(rating).split_once('(') {
             Some((_, rating)) => format!("{route} ({}", squeeze(rating).replace(" )", ")")),
@@ -215,6 +218,8 @@ mod tests {
         let saved = "Organisation Name,Town/City,County,Type & Rating,Route\n\
             Quillon Ltd,Leeds,,Worker (A rating),Skilled Worker\n";
         assert_eq!(lines(saved), [r#"Quillon Ltd {"Skilled Worker (A rating)"}"#]);
+        let cut_short = lines(format!("{saved}Norvale Ltd,Le"));
+        assert_eq!(cut_short[1..], ["row 3: \"Norvale Ltd\" has no route, so it is no licence"]);
     }
 
     #[test]
