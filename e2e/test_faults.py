@@ -217,6 +217,18 @@ def test_three_replicas_outlive_kills_and_a_database_restart(tmp_path):
         check(agents, cluster.postgres.rows)
 
 
+def test_a_replica_without_its_database_is_alive_but_not_ready_and_still_stops(tmp_path):
+    with contextlib.ExitStack() as stack:
+        cluster = Cluster(stack, tmp_path)
+        cluster.postgres.control("stop")
+        stack.callback(cluster.postgres.control, "restart")
+        replica = cluster.replicas[0]
+        assert httpx2.get(f"{replica.url}/healthz").status_code == 200
+        assert httpx2.get(f"{replica.url}/readyz", timeout=60).status_code == 503
+        replica.process.terminate()
+        assert replica.process.wait() == 0
+
+
 def test_sqlite_outlives_a_full_disk_and_a_kill(tmp_path):
     disk = tmp_path / "disk"
     disk.mkdir()

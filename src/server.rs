@@ -17,6 +17,9 @@ use crate::{account, activity, board, catalog, collect, hiring, profile, web};
 
 /// How long requests in progress may take to finish at shutdown.
 const GRACE: Duration = Duration::from_secs(20);
+/// How long the database may then take to close. Together they stay within 30 seconds, after which
+/// an orchestrator kills the process.
+const CLOSING: Duration = Duration::from_secs(8);
 
 /// A running server.
 pub struct Server {
@@ -69,7 +72,11 @@ impl Server {
         if let Ok(served) = tokio::time::timeout(GRACE, self.serving).await {
             served?;
         }
-        Ok(self.app.close().await?)
+        match tokio::time::timeout(CLOSING, self.app.close()).await {
+            Ok(closed) => closed?,
+            Err(_) => tracing::warn!("the database does not answer; stopping without it"),
+        }
+        Ok(())
     }
 }
 
