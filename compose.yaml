@@ -5,7 +5,11 @@ services:
     image: nginx:1.28
     ports: ["127.0.0.1:3104:3104"]
     volumes: ["./deploy/nginx.conf:/etc/nginx/nginx.conf:ro"]
-    depends_on: [jobwire]
+    depends_on:
+      jobwire:
+        condition: service_started
+        # nginx looks up the replicas' addresses only when it starts.
+        restart: true
     restart: unless-stopped
 
   jobwire:

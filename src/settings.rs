@@ -21,7 +21,7 @@ pub struct Settings {
     pub data_dir: Option<PathBuf>,
     /// A PostgreSQL database to use in place of SQLite.
     pub database_url: Option<String>,
-    /// The address and port to listen on.
+    /// The IP address and port to listen on, such as 127.0.0.1:3104.
     pub listen: SocketAddr,
     /// The address at which users reach this server, for links and OAuth.
     #[schemars(with = "Option<String>")]
