@@ -33,7 +33,8 @@ fn of_settings(settings: &Settings) -> Vec<Finding> {
         |url: &url::Url| !matches!(url.host_str(), Some("localhost" | "127.0.0.1" | "[::1]"));
     let is_https = public.is_some_and(|url| url.scheme() == "https");
     let is_no_pair = |pair: &String| {
-        pair.contains('/') || pair.rsplit_once(':').is_none_or(|(_, end)| end.parse::<u16>().is_err())
+        pair.contains('/')
+            || pair.rsplit_once(':').is_none_or(|(_, end)| end.parse::<u16>().is_err())
     };
     let faults = [
         (
