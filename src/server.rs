@@ -10,12 +10,16 @@ use tokio::sync::oneshot;
 use tokio::task::JoinHandle;
 
 use crate::context::App;
+use crate::operations::doctor;
 use crate::outbound::mail::Relay;
 use crate::settings::Settings;
-use crate::{activity, catalog, collect, profile, web};
+use crate::{account, activity, board, catalog, collect, hiring, profile, web};
 
 /// How long requests in progress may take to finish at shutdown.
 const GRACE: Duration = Duration::from_secs(20);
+/// How long the database may then take to close. Together they stay within 30 seconds, after which
+/// an orchestrator kills the process.
+const CLOSING: Duration = Duration::from_secs(8);
 
 /// A running server.
 pub struct Server {
@@ -40,6 +44,9 @@ impl Server {
         })?;
         settings.listen = listener.local_addr()?;
         let app = App::open_to_serve(settings).await?;
+        if !app.has_the_first_secret_key().await? {
+            tracing::warn!("{}", doctor::OTHER_SECRET_KEY);
+        }
         let working = start_work(&app).await?;
         let patience = Duration::from_secs(app.settings.client_timeout.get().into());
         let (stop, stopped) = oneshot::channel();
@@ -65,23 +72,27 @@ impl Server {
         if let Ok(served) = tokio::time::timeout(GRACE, self.serving).await {
             served?;
         }
-        Ok(self.app.close().await?)
+        match tokio::time::timeout(CLOSING, self.app.close()).await {
+            Ok(closed) => closed?,
+            Err(_) => tracing::warn!("the database does not answer; stopping without it"),
+        }
+        Ok(())
     }
 }
 
 /// Registers every kind of background work, and works until the task is aborted.
 pub async fn start_work(app: &App) -> anyhow::Result<JoinHandle<()>> {
     let mut handlers = vec![
-        crate::account::sweep::handler(app).await?,
+        account::sweep::handler(app).await?,
         activity::retention::handler(&app.db, &app.clock, app.settings.activity_days).await?,
         catalog::reread::handler(app).await?,
         catalog::sources::handler(app),
         profile::downloads::handler(app),
-        crate::board::matches::run::handler(app),
-        crate::board::matches::mail::handler(app),
+        board::matches::run::handler(app),
+        board::matches::mail::handler(app),
         collect::handler(app),
+        hiring::careers::listing::handler(app),
     ];
-    handlers.push(crate::hiring::careers::listing::handler(app));
-    handlers.extend(crate::hiring::handlers(app).await?);
+    handlers.extend(hiring::handlers(app).await?);
     Ok(tokio::spawn(app.worker.clone().run(handlers)))
 }

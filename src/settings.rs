@@ -8,10 +8,8 @@ use std::path::PathBuf;
 use anyhow::{Context, ensure};
 use ipnet::IpNet;
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use url::Url;
-
-use crate::outbound::model::Provider;
 
 const SHORTEST_SECRET_KEY: usize = 32;
 
@@ -23,7 +21,7 @@ pub struct Settings {
     pub data_dir: Option<PathBuf>,
     /// A PostgreSQL database to use in place of SQLite.
     pub database_url: Option<String>,
-    /// The address and port to listen on.
+    /// The IP address and port to listen on, such as 127.0.0.1:3104.
     pub listen: SocketAddr,
     /// The address at which users reach this server, for links and OAuth.
     #[schemars(with = "Option<String>")]
@@ -118,6 +116,13 @@ pub struct Settings {
     #[schemars(skip)]
     #[serde(skip)]
     pub program: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Provider {
+    Anthropic,
+    Openai,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -245,7 +250,8 @@ impl Settings {
             ensure!(
                 self.secret_key.is_some(),
                 "JOBWIRE_SECRET_KEY is required with DATABASE_URL, and must be the same on every \
-                 replica; make one with `openssl rand -hex 32`"
+                 replica; give the content of secret.key if you are moving from SQLite, or make \
+                 one with `openssl rand -hex 32`"
             );
         }
         for (provider, id, secret) in [

@@ -34,6 +34,7 @@ async fn rest_of(mut socket: TcpStream) -> String {
 #[tokio::test]
 async fn a_backup_moves_an_installation_between_the_databases() {
     let old = Site::start().await;
+    assert!(old.try_run(&["backup", "none.db"]).await.stderr.contains("is empty"));
     old.import(&[posting("1", json!({})), posting("2", json!({}))]).await;
     let agent = old.seeker().await;
     let job = json!({ "jobId": agent.call("search_jobs", json!({})).await["results"][0]["id"] });
@@ -49,7 +50,8 @@ async fn a_backup_moves_an_installation_between_the_databases() {
     // This one is on SQLite, whatever the others are on.
     let between = Site::stopped(json!({})).await;
     between.file("settings.toml", "data_dir = \"data\"");
-    between.run(&["restore", first]).await;
+    let restored = between.try_run(&["restore", first]).await;
+    assert!(restored.success && restored.stderr.contains("JOBWIRE_SECRET_KEY"));
     between.run(&["backup", second]).await;
     let new = Site::start().await;
     new.run(&["restore", second]).await;
@@ -93,6 +95,10 @@ async fn the_doctor_names_what_is_misconfigured() {
         ("--public-url", "http://jobs.example.com", "not https"),
         ("--public-url", "https://jobs.example.com", "JOBWIRE_TRUSTED_PROXIES"),
         ("--signup", "open", "JOBWIRE_SMTP_URL"),
+        ("--smtp-url", "mail.example.com", "JOBWIRE_SMTP_URL"),
+        ("--smtp-url", "smtps://mail.example.com", "JOBWIRE_MAIL_FROM"),
+        ("--allow-hosts", "intranet", "JOBWIRE_ALLOW_HOSTS"),
+        ("--ignore-robots", "https://jobs.example.com", "JOBWIRE_IGNORE_ROBOTS"),
         ("--secret-key", "another key, which is also long enough", "JOBWIRE_SECRET_KEY"),
     ] {
         let outcome = site.try_run(&["doctor", flag, value]).await;
