@@ -3,10 +3,11 @@
 use super::commands::Effect;
 use super::key::fresh_key;
 use super::matching::Matcher;
-use super::{boards, run, tasks};
+use super::{boards, tasks};
 use crate::activity::Change;
 use crate::context::{App, Call};
 use crate::credits::{self, Cost, budget};
+use crate::crypto;
 use crate::error::{Error, Result};
 use crate::protocol::{
     ActivityKind, CollectEstimateOutput, CreditPurpose, ErrorCode, TaskBoard, TaskInput, TaskOrder,
@@ -14,7 +15,6 @@ use crate::protocol::{
 };
 use crate::store::{Bind, Json, Query, Tx, sql};
 use crate::text::{clip, counted};
-use crate::{crypto, worker};
 
 pub const PRODUCT: &str = "job-search";
 
@@ -112,7 +112,7 @@ impl Effect for Order {
         let text =
             format!("INSERT INTO task_source (task_id, number, address, company) VALUES {rows}");
         insert.with_text(text).execute(&mut *tx).await?;
-        worker::schedule(tx, run::WORK, &id, app.now()).await?;
+        tasks::start_next(app, tx, account_id).await?;
         let summary =
             format!("Began collecting from {boards}, for {} at most", counted(credits, "credit"));
         Ok((id, Some(Change::new(ActivityKind::Task, summary))))

@@ -3,6 +3,7 @@
 use sqlx::types::Text;
 
 use super::commands::Effect;
+use super::run;
 use crate::activity::Change;
 use crate::clock::Millis;
 use crate::context::{App, Call};
@@ -11,9 +12,12 @@ use crate::error::{Error, Result};
 use crate::protocol::{ActivityKind, SourceOutcome, TaskInput, TaskStatus};
 use crate::store::{Executor, Json, Tx, sql};
 use crate::text::counted;
+use crate::worker;
 
 /// Of one account.
 pub const MOST_ACTIVE: i64 = 20;
+/// The rest wait, so that one account cannot take every worker.
+const MOST_RUNNING: i64 = 4;
 
 /// Selects a [`TaskRow`].
 pub const SELECT_TASK: &str = "
@@ -88,6 +92,20 @@ pub async fn count_active<'a>(on: impl Into<Executor<'a>>, account_id: &str) -> 
     Ok(count)
 }
 
+/// Hands the workers each queued task whose turn has come. `tx` holds the account's lock.
+pub async fn start_next(app: &App, tx: &mut Tx, account_id: &str) -> Result<()> {
+    let text = "SELECT id FROM (
+            SELECT id, status FROM task WHERE account_id = $1 AND status IN ($2, $3)
+            ORDER BY id LIMIT $4) AS oldest
+        WHERE status = $2";
+    let query = sql!(text, account_id, TaskStatus::Queued, TaskStatus::Running, MOST_RUNNING);
+    let ids: Vec<String> = query.column(&mut *tx).await?;
+    for id in ids {
+        worker::schedule(&mut *tx, run::WORK, &id, app.now()).await?;
+    }
+    Ok(())
+}
+
 /// How a task ends that was not cancelled.
 pub fn verdict(sources: &[SourceRow]) -> TaskStatus {
     use SourceOutcome::{Empty, Ok, Partial};
@@ -102,14 +120,15 @@ pub fn verdict(sources: &[SourceRow]) -> TaskStatus {
     }
 }
 
-/// Ends an active task, and charges for what its boards delivered.
+/// Ends an active task, charges for what its boards delivered, and gives the next its turn.
 pub async fn end(app: &App, tx: &mut Tx, task: &TaskRow, status: TaskStatus) -> Result<Change> {
     let sources = sources(&mut *tx, &task.id).await?;
     let boards = sources.iter().filter(|source| source.address.is_some());
     let cost = boards.map(|board| board.delivered).sum::<i64>() * task.unit_price;
     let charged = credits::settle(app, tx, &task.account_id, &task.id, cost).await?;
     let text = "UPDATE task SET status = $2, charged = $3, updated_at = $4 WHERE id = $1";
-    sql!(text, &task.id, status, charged, app.now()).execute(tx).await?;
+    sql!(text, &task.id, status, charged, app.now()).execute(&mut *tx).await?;
+    start_next(app, tx, &task.account_id).await?;
     let (results, credits) = (counted(task.result_count, "result"), counted(charged, "credit"));
     let summary = format!("A collection ended ({status}) with {results}, for {credits}");
     Ok(Change::new(ActivityKind::Task, summary).on(&task.id))

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::JoinSet;
 use tokio::time::sleep;
 
@@ -12,6 +13,7 @@ use crate::crypto;
 use crate::error::Result;
 use crate::store::{Json, sql};
 
+/// Of each kind, so that slow work of one kind never holds up another.
 const MOST_AT_ONCE: usize = 16;
 const POLL: Duration = Duration::from_secs(1);
 const LEASE: Millis = 15 * SECOND;
@@ -29,17 +31,26 @@ struct Claim {
 impl Worker {
     /// Works until the future is dropped. Runs that this cuts short resume when their leases end.
     pub async fn run(self, handlers: Vec<Handler>) {
-        let handlers: Vec<Arc<Handler>> = handlers.into_iter().map(Arc::new).collect();
-        let kinds: Vec<&str> = handlers.iter().map(|handler| handler.kind).collect();
+        let with_slots = |handler| (Arc::new(handler), Arc::new(Semaphore::new(MOST_AT_ONCE)));
+        let handlers: Vec<(Arc<Handler>, Arc<Semaphore>)> =
+            handlers.into_iter().map(with_slots).collect();
         let mut running = JoinSet::new();
         loop {
-            while running.len() < MOST_AT_ONCE {
+            loop {
+                let mut free: Vec<(Arc<Handler>, OwnedSemaphorePermit)> = Vec::new();
+                for (handler, slots) in &handlers {
+                    let slot = slots.clone().try_acquire_owned().ok();
+                    free.extend(slot.map(|slot| (handler.clone(), slot)));
+                }
+                let kinds: Vec<&str> = free.iter().map(|(handler, _)| handler.kind).collect();
                 let claim = self.claim(&kinds).await;
                 let claim =
                     claim.inspect_err(|error| tracing::error!("cannot claim work: {error}"));
                 let Ok(Some(claim)) = claim else { break };
-                let handler = handlers.iter().find(|handler| handler.kind == claim.kind).cloned();
-                running.extend(handler.map(|handler| self.clone().perform(handler, claim)));
+                let taken = free.into_iter().find(|(handler, _)| handler.kind == claim.kind);
+                if let Some((handler, slot)) = taken {
+                    running.spawn(self.clone().perform(handler, claim, slot));
+                }
             }
             tokio::select! {
                 () = self.alarm.notified() => {}
@@ -79,7 +90,7 @@ impl Worker {
         Ok(None)
     }
 
-    async fn perform(self, handler: Arc<Handler>, claim: Claim) {
+    async fn perform(self, handler: Arc<Handler>, claim: Claim, _slot: OwnedSemaphorePermit) {
         let outcome = tokio::select! {
             outcome = (handler.run)(claim.subject.clone()) => outcome,
             () = self.hold(&claim) => return,

@@ -9,6 +9,8 @@ use super::*;
 const STEPS: usize = 120;
 /// A running task is cancelled by this age, long before its server would give it up.
 const MOST_STEPS_RUNNING: usize = 7;
+/// With this many running, the next would wait its turn.
+const RUNNING_AT_ONCE: usize = 4;
 /// Spans in minutes. No sum of the jumps is near an edge, so real time passing changes nothing.
 const JUMPS: [i64; 6] = [6, 6, 6, 6, 6, 31 * 24 * 60];
 const WINDOW: i64 = 15;
@@ -201,11 +203,8 @@ async fn every_reply_and_the_ledger_follow_the_model() {
         for step in 0..STEPS {
             model.step = step;
             model.take_step(&mut random).await;
-            if model
-                .running
-                .first()
-                .is_some_and(|task| step - task.since_step >= MOST_STEPS_RUNNING)
-            {
+            let is_old = |task: &Running| step - task.since_step >= MOST_STEPS_RUNNING;
+            if model.running.len() == RUNNING_AT_ONCE || model.running.first().is_some_and(is_old) {
                 model.cancel_oldest().await;
             }
             model.check_ledger().await;

@@ -151,3 +151,37 @@ async fn a_board_that_a_posting_links_to_takes_the_companys_name_only_if_it_is_i
     let sources = json!([{ "url": board("larkspurpay"), "company": "Larkspur Pay" }, { "url": board("agency") }]);
     assert_eq!(scene.agent.call("collect_estimate", order).await["sources"], sources);
 }
+
+#[tokio::test]
+async fn an_accounts_tasks_take_turns_and_hold_up_nobody_else() {
+    let scene = Scene::new(json!({})).await;
+    let mut ids = Vec::new();
+    for _ in 0..20 {
+        ids.push(create(&scene.agent, input(&["stuck"], 1)).await);
+    }
+    let is_running = |task: &Value| task["status"] == "running";
+    for id in &ids[..4] {
+        report_when(&scene.agent, id, is_running).await;
+    }
+    let other = scene.site.agent(&["--user", "noor@example.com"]).await;
+    let alone = collect(&other, json!({ "boards": ["jobs.lever.co/gone"] })).await;
+    assert_eq!(alone["task"]["sourcesDone"], 1);
+    assert_eq!(scene.count("task WHERE status = 'queued'").await, 16);
+
+    let cancel = json!({ "taskId": ids[0], "commandKey": key(0) });
+    scene.agent.call("collect_cancel_task", cancel).await;
+    report_when(&scene.agent, &ids[4], is_running).await;
+    assert_eq!(scene.count("task WHERE status = 'queued'").await, 15);
+}
+
+#[tokio::test]
+async fn slow_syncs_hold_up_no_task() {
+    let scene = Scene::new(json!({})).await;
+    for number in 0..16 {
+        let name = format!("stuck{number}");
+        serve(&scene.boards, &name, 1, NEVER);
+        scene.site.run(&["source", "add", &board(&name)]).await;
+    }
+    let report = collect(&scene.agent, json!({ "boards": ["jobs.lever.co/gone"] })).await;
+    assert_eq!(report["task"]["sourcesDone"], 1);
+}
