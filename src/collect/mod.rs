@@ -19,6 +19,7 @@ use self::key::Key;
 pub use self::key::fresh_key;
 use self::order::Order;
 pub use self::run::handler;
+pub use self::tasks::RETENTION;
 use crate::context::Call;
 use crate::credits::{self, budget};
 use crate::error::Result;

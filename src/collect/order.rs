@@ -112,6 +112,7 @@ impl Effect for Order {
         let text =
             format!("INSERT INTO task_source (task_id, number, address, company) VALUES {rows}");
         insert.with_text(text).execute(&mut *tx).await?;
+        tasks::forget_old(app, tx, account_id).await?;
         tasks::start_next(app, tx, account_id).await?;
         let summary =
             format!("Began collecting from {boards}, for {} at most", counted(credits, "credit"));

@@ -5,7 +5,7 @@ use sqlx::types::Text;
 use super::commands::Effect;
 use super::run;
 use crate::activity::Change;
-use crate::clock::Millis;
+use crate::clock::{DAY, Millis};
 use crate::context::{App, Call};
 use crate::credits;
 use crate::error::{Error, Result};
@@ -18,6 +18,8 @@ use crate::worker;
 pub const MOST_ACTIVE: i64 = 20;
 /// The rest wait, so that one account cannot take every worker.
 const MOST_RUNNING: i64 = 4;
+/// How long an ended task is kept at least. It outlasts the receipts that name it.
+pub const RETENTION: Millis = 90 * DAY;
 
 /// Selects a [`TaskRow`].
 pub const SELECT_TASK: &str = "
@@ -90,6 +92,13 @@ pub async fn count_active<'a>(on: impl Into<Executor<'a>>, account_id: &str) -> 
     let text = "SELECT count(*) FROM task WHERE account_id = $1 AND status IN ($2, $3)";
     let (count,) = sql!(text, account_id, TaskStatus::Queued, TaskStatus::Running).one(on).await?;
     Ok(count)
+}
+
+/// Their jobs stay in the account's catalog, and their charges in its ledger.
+pub async fn forget_old(app: &App, tx: &mut Tx, account_id: &str) -> Result<()> {
+    let text = "DELETE FROM task WHERE account_id = $1 AND status NOT IN ($2, $3) AND updated_at < $4";
+    let query = sql!(text, account_id, TaskStatus::Queued, TaskStatus::Running, app.now() - RETENTION);
+    query.execute(tx).await.map(drop)
 }
 
 /// Hands the workers each queued task whose turn has come. `tx` holds the account's lock.

@@ -100,6 +100,6 @@ fn describe(report: &TaskReport) -> Reply {
         .with("statusMessage", format!("{} of {sources} read, {results}", task.sources_done))
         .with("createdAt", &task.created_at)
         .with("lastUpdatedAt", &task.updated_at)
-        .with("ttlMs", Value::Null)
+        .with("ttlMs", collect::RETENTION)
         .with("pollIntervalMs", POLL_INTERVAL)
 }

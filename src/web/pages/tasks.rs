@@ -4,7 +4,8 @@ use askama::Template;
 use axum::extract::{Path, State};
 use serde::Deserialize;
 
-use crate::collect::view;
+use crate::clock;
+use crate::collect::{RETENTION, view};
 use crate::context::App;
 use crate::credits;
 use crate::credits::budget::{self, Spender};
@@ -62,6 +63,8 @@ struct Tasks {
     spenders: Vec<Spender>,
     entries: Vec<CreditEntry>,
     older_entries: Option<String>,
+    /// The task of an older entry may be gone.
+    kept_since: String,
 }
 
 #[derive(Template)]
@@ -94,6 +97,7 @@ pub async fn list(State(app): State<App>, frame: Frame, Params(from): Params<Cur
         spenders: budget::spenders(&app, account_id).await?,
         entries,
         older_entries,
+        kept_since: clock::iso(app.now() - RETENTION),
         frame,
     })
 }

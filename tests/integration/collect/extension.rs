@@ -34,7 +34,7 @@ async fn a_client_that_declares_the_extension_gets_a_task_and_then_its_result() 
 
     let created = start(agent, true, "quick").await;
     assert_includes(&created, &json!({ "resultType": "task", "pollIntervalMs": 1000 }));
-    assert_eq!(created.get("ttlMs"), Some(&Value::Null));
+    assert_eq!(created["ttlMs"], 90 * 24 * 3_600_000_i64);
     let report = ended(agent, &created["taskId"]).await;
     let done = send(agent, true, "tasks/get", json!({ "taskId": created["taskId"] })).await;
     let result = json!({ "structuredContent": report });

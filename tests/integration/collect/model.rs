@@ -210,6 +210,7 @@ async fn every_reply_and_the_ledger_follow_the_model() {
             model.check_ledger().await;
         }
         let accepted = model.commands.iter().filter(|one| matches!(one.fate, Fate::Accepted(_)));
-        assert_eq!(model.scene.count("task").await, accepted.count());
+        let reservations = model.scene.count("credit_entry WHERE kind = 'reserve'").await;
+        assert_eq!(reservations, accepted.count());
     }
 }

@@ -185,3 +185,19 @@ async fn slow_syncs_hold_up_no_task() {
     let report = collect(&scene.agent, json!({ "boards": ["jobs.lever.co/gone"] })).await;
     assert_eq!(report["task"]["sourcesDone"], 1);
 }
+
+#[tokio::test]
+async fn an_ended_task_goes_after_90_days_and_its_jobs_and_charge_stay() {
+    let scene = Scene::new(json!({ "monthly_credits": 0 })).await;
+    scene.site.run(&["credits", "grant", "20"]).await;
+    let old = collect(&scene.agent, input(&["quick"], 5)).await;
+    for (days, is_kept) in [(89, true), (2, false)] {
+        scene.site.advance(Duration::from_hours(days * 24));
+        collect(&scene.agent, input(&["gone"], 5)).await;
+        let which = json!({ "taskId": old["task"]["taskId"] });
+        assert_eq!(scene.agent.try_call("collect_get_task", which).await.is_ok(), is_kept);
+    }
+    assert_eq!((scene.count("task").await, scene.count("task_result").await), (2, 0));
+    scene.agent.call("get_job", json!({ "jobId": old["results"][0]["jobId"] })).await;
+    assert_eq!(scene.balance().await, (17, 0));
+}
