@@ -24,6 +24,7 @@ pub struct Matcher {
 struct Place {
     remote: bool,
     countries: Vec<&'static str>,
+    states: Vec<geo::State>,
     cities: Vec<String>,
 }
 
@@ -78,11 +79,15 @@ impl Matcher {
         // Reading a posting is the slow part, so it waits until a place needs it.
         let reading = std::cell::LazyCell::new(|| reading::read(posting));
         let cities = geo::locate(&posting.location).cities;
+        let states = geo::states(&posting.location);
         self.places.iter().any(|place| {
-            (place.cities.is_empty() || place.cities.iter().any(|city| cities.contains(city)))
-                && place.admits(&reading)
+            meets(&place.cities, &cities) && meets(&place.states, &states) && place.admits(&reading)
         })
     }
+}
+
+fn meets<T: PartialEq>(wanted: &[T], found: &[T]) -> bool {
+    wanted.is_empty() || wanted.iter().any(|one| found.contains(one))
 }
 
 impl Place {
@@ -94,15 +99,21 @@ impl Place {
             place.countries = countries;
         } else {
             let located = geo::locate(name);
-            // A state alone would widen to its whole country, and be charged for as such.
-            if located.cities.is_empty() && located.region_countries.is_empty() && !located.remote {
-                let message =
-                    format!("\"{name}\" is not a known city or country. Name one, EU or REMOTE.");
+            // A bare `Portland` is any of them, and `Portland, ME` only one.
+            let is_bare_city = !located.cities.is_empty() && !name.contains(',');
+            let states = if is_bare_city { Vec::new() } else { geo::states(name) };
+            let is_narrow = !located.cities.is_empty() || !states.is_empty();
+            // `Bavaria` would widen to its whole country, and be charged for as such.
+            if !is_narrow && located.region_countries.is_empty() && !located.remote {
+                let message = format!(
+                    "\"{name}\" is no place that can be searched. Name a city, a country, a state of \
+                     the US, Canada or Australia, EU or REMOTE."
+                );
                 return Err(Error::new(ErrorCode::UnknownPlace, message).with_field("input.places"));
             }
             is_european = located.europe && located.cities.is_empty();
             let countries = [located.countries, located.region_countries].concat();
-            place = Self { remote: located.remote, countries, cities: located.cities };
+            place = Self { remote: located.remote, countries, states, cities: located.cities };
         }
         place.countries.extend(is_european.then_some(EUROPE));
         Ok(place)
@@ -121,13 +132,17 @@ impl Place {
 mod tests {
     use super::*;
 
-    const POSTINGS: [[&str; 3]; 6] = [
+    const POSTINGS: [[&str; 3]; 10] = [
         ["Account Executive", "Berlin, Germany", "You sell our backend."],
         ["Backend Engineer", "München", "C++ and machine learning."],
         ["Backend Developer", "Berlin", "Learning about machine tools."],
         ["Backend Lead", "London, ON", "C"],
         ["Designer", "Remote - Europe", ""],
         ["Nurse", "Remote - US", ""],
+        ["Welder", "Houston", ""],
+        ["Driver", "Paris, TX", ""],
+        ["Baker", "Portland, OR", ""],
+        ["Sailor", "Portland, ME", ""],
     ];
 
     fn titles(q: &str, places: &[&str]) -> Result<Vec<&'static str>> {
@@ -161,12 +176,21 @@ mod tests {
         assert_eq!(titles("", &["REMOTE"]).unwrap(), ["Designer", "Nurse"]);
         assert_eq!(titles("", &["Remote US"]).unwrap(), ["Nurse"]);
         assert_eq!(titles("", &["EU"]).unwrap().len(), 4);
-        for vague in ["Texas", "Xyzzy", ""] {
+        for vague in ["Bavaria", "Midwest", "Xyzzy", ""] {
             assert_eq!(
                 titles("", &[vague]).unwrap_err().code(),
                 ErrorCode::UnknownPlace,
                 "{vague}"
             );
         }
+    }
+
+    #[test]
+    fn a_state_takes_in_its_cities_and_tells_namesakes_apart() {
+        assert_eq!(titles("", &["Texas"]).unwrap(), ["Welder", "Driver"]);
+        assert_eq!(titles("", &["TX"]).unwrap(), ["Welder", "Driver"]);
+        assert_eq!(titles("", &["Ontario"]).unwrap(), ["Backend Lead"]);
+        assert_eq!(titles("", &["Portland"]).unwrap(), ["Baker", "Sailor"]);
+        assert_eq!(titles("", &["Portland, Maine"]).unwrap(), ["Sailor"]);
     }
 }

@@ -9,6 +9,7 @@ mod locate;
 mod mentions;
 mod prose;
 mod resolve;
+mod states;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +17,7 @@ pub use countries::{all_countries, country_name, currency_of, has_free_movement,
 pub use gazetteer::country_code;
 pub use locate::{Located, locate};
 pub use prose::countries_named;
+pub use states::{State, states};
 
 /// The rows of a table in `data/`. Columns that a row leaves out are empty.
 fn rows<const COLUMNS: usize>(
