@@ -4,10 +4,10 @@ use serde_json::{Value, json};
 
 use super::rpc::Reply;
 use super::version::Version;
-use super::{Connection, SEEKER_PATH, tasks};
+use super::{Connection, HIRING_PATH, SEEKER_PATH, tasks};
 use crate::auth::keys::{self, HEADER_PREFIX, URL_PREFIX};
 use crate::context::App;
-use crate::protocol::OperationKind;
+use crate::protocol::{OperationKind, Scope};
 use crate::{apply, hiring};
 
 pub fn server_info() -> Value {
@@ -42,6 +42,7 @@ pub fn endpoint(connection: &Connection) -> Value {
     let names = |kind| -> Vec<&str> {
         connection.offered(kind).map(|one| one.uri.as_deref().unwrap_or(&one.name)).collect()
     };
+    let app = &connection.app;
     json!({
         "name": "jobwire",
         "version": env!("CARGO_PKG_VERSION"),
@@ -51,9 +52,19 @@ pub fn endpoint(connection: &Connection) -> Value {
         "tools": names(OperationKind::Tool),
         "prompts": names(OperationKind::Prompt),
         "resources": names(OperationKind::Resource),
-        "docs": connection.app.url("/agent/protocol"),
-        "howTo": how_to(&connection.app),
+        "docs": app.url("/agent/protocol"),
+        "howTo": if connection.is_hiring() { how_to_hire(app) } else { how_to(app) },
     })
+}
+
+/// `full` or `read` for a seeker, and a member's scopes as OAuth lists them.
+pub fn scope(connection: &Connection) -> String {
+    if !connection.is_hiring() {
+        return apply::access(&connection.caller).scope.as_str().to_owned();
+    }
+    let scopes = [Scope::HiringRead, Scope::HiringWrite, Scope::HiringSpend].into_iter();
+    let held = scopes.filter(|scope| connection.caller.may(*scope));
+    held.map(|scope| scope.as_str()).collect::<Vec<_>>().join(" ")
 }
 
 pub fn unauthorized(app: &App) -> Value {
@@ -82,5 +93,17 @@ fn how_to(app: &App) -> Value {
              be read-only"
         ),
         "claudeCode": keys::claude_code_command(&endpoint, "<key>"),
+    })
+}
+
+fn how_to_hire(app: &App) -> Value {
+    let endpoint = app.url(HIRING_PATH);
+    json!({
+        "organisations": app.url("/hiring"),
+        "oauth": format!("Give {endpoint} to your agent, and approve the connection"),
+        "headerForm": format!(
+            "POST {endpoint} with Authorization: Bearer {HEADER_PREFIX}…, a key made for the \
+             organisation"
+        ),
     })
 }

@@ -15,12 +15,12 @@ use super::envelope::Envelope;
 use super::rpc::{self, Answer, Fault, INVALID_REQUEST};
 use super::{Connection, HIRING_PATH, MAX_MESSAGE_BYTES, SEEKER_PATH, describe};
 use crate::auth::{self, Carrier};
+use crate::call;
 use crate::context::{App, Caller};
 use crate::error::{Error, Result};
 use crate::protocol::{Actor, ErrorCode, toolsets_at};
 use crate::web::oauth::discovery;
 use crate::web::request;
-use crate::{apply, call};
 
 pub fn routes() -> Router<App> {
     [SEEKER_PATH, HIRING_PATH].into_iter().fold(Router::new(), |routes, path| {
@@ -106,7 +106,7 @@ async fn describe_to_agent(connection: &Connection) -> Result<Response> {
     let admitted = call::admit(&connection.app, &connection.caller).await?;
     admitted.record("describe", None, |_| async { Ok(()) }).await?;
     let mut description = describe::endpoint(connection);
-    description["scope"] = apply::access(&connection.caller).scope.as_str().into();
+    description["scope"] = describe::scope(connection).into();
     Ok(([(CACHE_CONTROL, "no-store")], Json(description)).into_response())
 }
 

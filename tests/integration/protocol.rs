@@ -203,6 +203,18 @@ async fn a_plain_get_describes_the_server() {
 }
 
 #[tokio::test]
+async fn a_plain_get_of_the_hiring_endpoint_speaks_of_hiring() {
+    let site = Site::start().await;
+    site.run(&["org", "create", "norvale", "--admin", "noor@example.com"]).await;
+    let key = site.run(&["key", "create", "--org", "norvale", "--user", "noor@example.com"]).await;
+    let get = || http().get(site.url("/api/mcp/hiring"));
+    assert_eq!(send(get()).await.0, 401);
+    let (_, own) = send(get().bearer_auth(key)).await;
+    assert_eq!(own["scope"], "hiring:read hiring:write hiring:spend");
+    assert!(own["howTo"]["headerForm"].as_str().unwrap().contains("/api/mcp/hiring "));
+}
+
+#[tokio::test]
 async fn a_flood_gets_429_and_a_wait() {
     let site = Site::with(json!({ "rate_limit": 2 })).await;
     let agent = site.agent(&[]).await;
