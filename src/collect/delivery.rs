@@ -13,6 +13,8 @@ use crate::store::{Json, Tx, sql};
 /// A posting that matches.
 pub struct Found {
     pub job_id: String,
+    /// The words are in its title, and not only in its text.
+    pub is_in_title: bool,
     /// `None` if it came from the catalog.
     pub fresh: Option<Posting>,
 }

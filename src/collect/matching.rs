@@ -57,9 +57,13 @@ impl Matcher {
         });
         items.sort_by_cached_key(|item| {
             let posting = posting(item);
-            Reverse((self.has_words(&[&posting.title]), posting.posted_at))
+            Reverse((self.is_in_title(posting), posting.posted_at))
         });
         items
+    }
+
+    pub fn is_in_title(&self, posting: &Posting) -> bool {
+        self.has_words(&[&posting.title])
     }
 
     fn has_words(&self, fields: &[&str]) -> bool {

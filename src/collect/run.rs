@@ -65,12 +65,13 @@ async fn ended_elsewhere(app: &App, id: &str) -> Result<()> {
     }
 }
 
-/// Each source delivers its even share as soon as it is read, so that the quickest board cannot
-/// take every place. The room that is left then goes round those that have more.
+/// Each source delivers its even share of title matches as soon as it is read, so that the quickest
+/// board cannot take every place. The room that is left then goes round those that have more, and
+/// only after that to postings that have the words in their text alone.
 async fn collect(app: &App, task: &TaskRow) -> Result<()> {
     let matcher = &Matcher::new(&task.input.0)?;
     let mut sources = tasks::sources(&app.db, &task.id).await?;
-    let share = (task.input.0.max_results as usize).div_ceil(sources.len());
+    let share = (task.input.0.max_results as usize / sources.len()).max(1);
     sources.retain(|one| one.outcome.is_none() || (one.matched > one.delivered && task.room() > 0));
     let followed = &boards::followed(&app.db, &task.account_id).await?;
     // Deliveries take turns, so that none saves postings for a place that another is filling.
@@ -79,7 +80,7 @@ async fn collect(app: &App, task: &TaskRow) -> Result<()> {
         let known = followed.iter().find(|one| Some(&one.address) == source.address.as_ref());
         let token = known.and_then(|known| known.token(app));
         let (mut found, ending) = read(app, task, matcher, &source, token.as_deref()).await?;
-        let spare = found.split_off(share.min(found.len()));
+        let spare = found.split_off(share.min(title_matches(&found)));
         let mut room = room.lock().await;
         *room = deliver(app, task, source.number, found, Some(ending)).await?;
         Result::<_>::Ok((source.number, spare))
@@ -92,12 +93,21 @@ async fn collect(app: &App, task: &TaskRow) -> Result<()> {
         if room == 0 || spares.is_empty() {
             return Ok(());
         }
-        let share = room.div_ceil(spares.len());
+        let with_titles = spares.iter().filter(|(_, spare)| title_matches(spare) > 0).count();
+        let share = room.div_ceil(if with_titles > 0 { with_titles } else { spares.len() });
         for (number, spare) in &mut spares {
-            let found = spare.drain(..share.min(spare.len())).collect();
-            room = deliver(app, task, *number, found, None).await?;
+            let ready = if with_titles > 0 { title_matches(spare) } else { spare.len() };
+            if ready > 0 && room > 0 {
+                let found = spare.drain(..share.min(ready)).collect();
+                room = deliver(app, task, *number, found, None).await?;
+            }
         }
     }
+}
+
+/// How many there are. They come first.
+fn title_matches(found: &[Found]) -> usize {
+    found.iter().take_while(|one| one.is_in_title).count()
 }
 
 /// The postings that match, best first, and no more than the task could use.
@@ -138,13 +148,16 @@ async fn read(
             (stored.collect(), SourceOutcome::Partial, Some(reason.to_owned()))
         }
     };
-    let matcher = matcher.clone();
-    let selecting = move || matcher.select(postings, |(_, posting)| posting);
+    let selector = matcher.clone();
+    let selecting = move || selector.select(postings, |(_, posting)| posting);
     let selected: Vec<(String, Posting)> = tokio::task::spawn_blocking(selecting).await?;
     let reason = reason.map(|reason| squeeze(clip(&reason, LONGEST_REASON)));
     let ending = Ending { outcome, reason, matched: selected.len() as i64 };
-    let found =
-        |(job_id, posting)| Found { job_id, fresh: source.address.is_some().then_some(posting) };
+    let found = |(job_id, posting): (String, Posting)| Found {
+        job_id,
+        is_in_title: matcher.is_in_title(&posting),
+        fresh: source.address.is_some().then_some(posting),
+    };
     Ok((selected.into_iter().take(most).map(found).collect(), ending))
 }
 

@@ -201,3 +201,22 @@ async fn an_ended_task_goes_after_90_days_and_its_jobs_and_charge_stay() {
     scene.agent.call("get_job", json!({ "jobId": old["results"][0]["jobId"] })).await;
     assert_eq!(scene.balance().await, (17, 0));
 }
+
+#[tokio::test]
+async fn a_match_in_the_text_never_takes_the_place_of_a_match_in_a_title() {
+    let scene = Scene::new(json!({})).await;
+    serve(&scene.boards, "late", 5, Duration::from_millis(200));
+    let text = "You sell our backend.";
+    let job = |id: i64| {
+        let url = format!("{}/jobs/{id}", board("sales"));
+        json!({ "id": id, "title": format!("Seller {id}"), "absolute_url": url, "content": text })
+    };
+    let reply = json!({ "jobs": [job(1), job(2), job(3)] }).to_string();
+    scene.boards.on("/boards/sales/jobs", move |_| reply.clone());
+    for (most, sellers, engineers) in [(4, 0, 4), (7, 2, 5)] {
+        let mut wanted = input(&["sales", "late"], most);
+        wanted["q"] = json!("backend");
+        let sources = json!([{ "matched": 3, "delivered": sellers }, { "delivered": engineers }]);
+        assert_includes(&collect(&scene.agent, wanted).await["sources"], &sources);
+    }
+}
