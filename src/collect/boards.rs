@@ -28,8 +28,19 @@ pub async fn followed(db: &Db, account_id: &str) -> Result<Vec<Source>> {
 pub async fn resolve(app: &App, account_id: &str, names: &[String]) -> Result<Vec<TaskBoard>> {
     let followed = followed(&app.db, account_id).await?;
     let mut boards = Vec::new();
+    let mut unknown = Vec::new();
     for name in names {
-        boards.extend(resolve_one(app, account_id, &followed, name).await?);
+        let found = resolve_one(app, account_id, &followed, name).await?;
+        unknown.extend(found.is_empty().then(|| format!("\"{}\"", clip(&squeeze(name), 40))));
+        boards.extend(found);
+    }
+    // All at once, so that a long list is mended in one go.
+    if !unknown.is_empty() {
+        let message = format!(
+            "No company is known as {}. Give the URL of its careers page, or leave it out.",
+            unknown.join(" or "),
+        );
+        return Err(Error::new(ErrorCode::UnknownCompany, message).with_field(FIELD));
     }
     if names.is_empty() {
         boards.extend(followed.iter().map(board_of));
@@ -43,6 +54,7 @@ pub async fn resolve(app: &App, account_id: &str, names: &[String]) -> Result<Ve
     Ok(boards)
 }
 
+/// Empty for a name that is neither a URL nor a known company.
 async fn resolve_one(
     app: &App,
     account_id: &str,
@@ -66,10 +78,7 @@ async fn resolve_one(
                 known.map_or(TaskBoard { url: Some(address), company: None }, board_of),
             ]);
         }
-        Err(BadAddress::NotUrl(_)) if may_be_company => (
-            ErrorCode::UnknownCompany,
-            format!("No company is known as \"{shown}\". Give the URL of its careers page."),
-        ),
+        Err(BadAddress::NotUrl(_)) if may_be_company => return Ok(Vec::new()),
         Err(fault @ BadAddress::NotUrl(_)) => (ErrorCode::UnsupportedUrl, fault.to_string()),
         Err(fault @ BadAddress::Refused(Refusal::NotPublic(_))) => {
             (ErrorCode::PrivateUrl, format!("\"{shown}\": {fault} Give a public careers page."))
@@ -79,7 +88,8 @@ async fn resolve_one(
     Err(Error::new(code, message).with_field(FIELD))
 }
 
-/// Its followed boards; else the board that its postings link to; else its stored postings.
+/// Its followed boards; else the board that its postings link to; else its board in the starter
+/// list; else its stored postings.
 async fn of_company(
     app: &App,
     account_id: &str,
@@ -102,14 +112,26 @@ async fn of_company(
         WHERE company_slug = $1 AND coalesce(account_id, $2) = $2 ORDER BY sort_key DESC LIMIT $3";
     let stored: Vec<(String, String)> =
         sql!(text, slug, account_id, MOST_STORED).all(&app.db).await?;
-    let Some((company, _)) = stored.first() else { return Ok(Vec::new()) };
     let mut linked = stored.iter().filter_map(|(_, url)| recognise(app, url).ok());
     // Any other page holds that one posting, and is no board.
     let board = linked.find(|board| board.slug().is_some());
+    if board.is_none()
+        && let Some(listed) = in_starter_list(app, slug)
+    {
+        return Ok(vec![listed]);
+    }
+    let Some((company, _)) = stored.first() else { return Ok(Vec::new()) };
     // A parent's or an agency's board lists others' jobs too, which must not get this name.
     let is_its_own = board.as_ref().is_none_or(|board| is_named(board, slug));
     let url = board.map(|board| board.address());
     Ok(vec![TaskBoard { url, company: is_its_own.then(|| company.clone()) }])
+}
+
+fn in_starter_list(app: &App, slug: &str) -> Option<TaskBoard> {
+    let is_its = |name: &str| company_slug(name) == slug;
+    let listed = sources::starter().into_iter().find(|one| one.company.as_deref().is_some_and(is_its))?;
+    let url = recognise(app, &listed.url).ok()?.address();
+    Some(TaskBoard { url: Some(url), company: listed.company })
 }
 
 fn is_named(board: &Board, company: &str) -> bool {

@@ -63,6 +63,11 @@ impl Order {
         let refusal = credits::check(app, reservation, available_credits, budget.as_ref()).err();
         let go_on = "To start, call collect_search_jobs with the same productId and input, this \
                      commandKey, and this pricingVersion as expectedPricingVersion.";
+        let caveat = match self.sources.iter().any(|source| source.url.is_none()) {
+            true => " A source without a url has no known board, and gives only its stored postings. \
+                     For fresh ones, name it by the URL of its careers page.",
+            false => "",
+        };
         Ok(CollectEstimateOutput {
             pricing_version: credits::pricing_version(app),
             command_key: fresh_key(app),
@@ -71,7 +76,7 @@ impl Order {
             available_credits,
             affordable: refusal.is_none(),
             sources: self.sources,
-            hint: refusal.map_or_else(|| go_on.to_owned(), |refusal| refusal.to_string()),
+            hint: refusal.map_or_else(|| format!("{go_on}{caveat}"), |refusal| refusal.to_string()),
         })
     }
 }
