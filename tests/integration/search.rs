@@ -161,3 +161,19 @@ async fn any_text_is_a_safe_query() {
         assert_eq!(agent.call("search_jobs", json!({ "q": long })).await["total"], 0);
     }
 }
+
+#[tokio::test]
+async fn a_default_page_stays_under_10_kb_and_its_cursor_skips_nothing() {
+    let site = Site::start().await;
+    let long = |id: &str| {
+        posting(id, json!({ "url": format!("https://larkspur.example.com/{}/{id}", "x".repeat(400)) }))
+    };
+    site.import(&["a", "b", "c", "d", "e", "f", "g", "h"].map(long)).await;
+    let agent = site.agent(&[]).await;
+    let first = agent.call("search_jobs", json!({})).await;
+    assert!(format!("{first:#}").len() < 10_000);
+    assert_eq!(first["limit"], letters(&first).len());
+    let rest = agent.call("search_jobs", json!({ "cursor": first["nextCursor"] })).await;
+    let all = letters(&agent.call("search_jobs", json!({ "limit": 8 })).await);
+    assert_eq!((letters(&first) + &letters(&rest), all.len()), (all.clone(), 8));
+}

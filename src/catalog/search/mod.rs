@@ -54,6 +54,14 @@ pub struct Hits {
     pub jobs: Vec<JobRow>,
     /// Unless this is the last page.
     pub next: Option<i64>,
+    keys: Vec<i64>,
+}
+
+impl Hits {
+    /// The `next` of this page if it ended after `count` jobs.
+    pub fn next_after(&self, count: usize) -> Option<i64> {
+        if count < self.keys.len() { self.keys[..count].last().copied() } else { self.next }
+    }
 }
 
 /// Searches the shared catalog and the account's own postings.
@@ -66,7 +74,7 @@ pub async fn search(db: &Db, account_id: &str, filters: &[&Filter], page: Page) 
          ORDER BY sort_key DESC"
     );
     let jobs = if keys.is_empty() { Vec::new() } else { sql!(text, Json(&keys)).all(db).await? };
-    Ok(Hits { total, jobs, next: keys.last().copied().filter(|_| has_more) })
+    Ok(Hits { total, jobs, next: keys.last().copied().filter(|_| has_more), keys })
 }
 
 /// The total, and the sort key of each job of the page and one more.
