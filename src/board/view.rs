@@ -17,7 +17,11 @@ use crate::store::{Executor, Json, Query, sql};
 const SCORE: &str = "(SELECT score FROM computed WHERE computed.account_id = $1
     AND computed.job_id = job.id AND kind = $2 AND computed.stamp = $3 || job.stamp) AS score";
 
+/// The events speak for a job that was applied to and then taken off the board.
 const REPEATS_AN_APPLICATION: &str = "EXISTS (
+    SELECT 1 FROM board_event AS past
+    WHERE past.account_id = $1 AND past.job_id = job.id AND past.stage = 'applied'
+    ) OR EXISTS (
     SELECT 1 FROM board_entry AS done
     WHERE done.account_id = $1 AND done.job_id <> job.id
         AND (done.applied_at IS NOT NULL OR done.stage NOT IN ('saved', 'queued', 'skipped', 'failed'))

@@ -127,3 +127,14 @@ async fn flags_say_why_to_skip_a_job() {
     site.database.execute("UPDATE job SET closed_at = 1").await;
     assert_eq!(agent.call("list_queue", json!({})).await["items"][0]["flags"][2], "posting_closed");
 }
+
+#[tokio::test]
+async fn removing_a_job_does_not_hide_that_it_was_applied_to() {
+    let site = Site::start().await;
+    let (agent, jobs) = with_jobs(&site, 1).await;
+    report(&agent, &jobs[0], "applied").await.unwrap();
+    assert_eq!(agent.call("get_job", jobs[0].clone()).await["flags"], json!([]));
+    agent.call("remove_from_queue", jobs[0].clone()).await;
+    let queued = agent.call("add_to_queue", jobs[0].clone()).await;
+    assert_eq!(queued["job"]["flags"], json!(["already_applied"]));
+}
