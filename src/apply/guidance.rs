@@ -48,7 +48,7 @@ pub fn steps(caller: &Caller) -> Vec<String> {
     let steps = [
         "Stop when limits.remaining is 0, the queue is empty, or you need the user. If queue.next \
          is empty, offer to find jobs with search_jobs.",
-        "For each job in queue.next, in order:",
+        "For each job in queue.next, in order, and then in list_queue with status \"queued\":",
         "1. get_job. Hold sponsorStatus and sponsorEvidence against the user's needs. \
          `unconfirmed` settles nothing.",
         "2. check_fit if fitScore is null. Skip a job below minFitScore, unless the user asked for it.",
