@@ -129,7 +129,8 @@ async fn of_company(
 
 fn in_starter_list(app: &App, slug: &str) -> Option<TaskBoard> {
     let is_its = |name: &str| company_slug(name) == slug;
-    let listed = sources::starter().into_iter().find(|one| one.company.as_deref().is_some_and(is_its))?;
+    let listed =
+        sources::starter().into_iter().find(|one| one.company.as_deref().is_some_and(is_its))?;
     let url = recognise(app, &listed.url).ok()?.address();
     Some(TaskBoard { url: Some(url), company: listed.company })
 }

@@ -64,8 +64,10 @@ impl Order {
         let go_on = "To start, call collect_search_jobs with the same productId and input, this \
                      commandKey, and this pricingVersion as expectedPricingVersion.";
         let caveat = match self.sources.iter().any(|source| source.url.is_none()) {
-            true => " A source without a url has no known board, and gives only its stored postings. \
-                     For fresh ones, name it by the URL of its careers page.",
+            true => {
+                " A source without a url has no known board, and gives only its stored postings. \
+                     For fresh ones, name it by the URL of its careers page."
+            }
             false => "",
         };
         Ok(CollectEstimateOutput {

@@ -96,8 +96,10 @@ pub async fn count_active<'a>(on: impl Into<Executor<'a>>, account_id: &str) -> 
 
 /// Their jobs stay in the account's catalog, and their charges in its ledger.
 pub async fn forget_old(app: &App, tx: &mut Tx, account_id: &str) -> Result<()> {
-    let text = "DELETE FROM task WHERE account_id = $1 AND status NOT IN ($2, $3) AND updated_at < $4";
-    let query = sql!(text, account_id, TaskStatus::Queued, TaskStatus::Running, app.now() - RETENTION);
+    let text =
+        "DELETE FROM task WHERE account_id = $1 AND status NOT IN ($2, $3) AND updated_at < $4";
+    let query =
+        sql!(text, account_id, TaskStatus::Queued, TaskStatus::Running, app.now() - RETENTION);
     query.execute(tx).await.map(drop)
 }
 

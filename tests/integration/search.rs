@@ -166,7 +166,10 @@ async fn any_text_is_a_safe_query() {
 async fn a_default_page_stays_under_10_kb_and_its_cursor_skips_nothing() {
     let site = Site::start().await;
     let long = |id: &str| {
-        posting(id, json!({ "url": format!("https://larkspur.example.com/{}/{id}", "x".repeat(400)) }))
+        posting(
+            id,
+            json!({ "url": format!("https://larkspur.example.com/{}/{id}", "x".repeat(400)) }),
+        )
     };
     site.import(&["a", "b", "c", "d", "e", "f", "g", "h"].map(long)).await;
     let agent = site.agent(&[]).await;

@@ -224,10 +224,12 @@ async fn a_match_in_the_text_never_takes_the_place_of_a_match_in_a_title() {
 #[tokio::test]
 async fn the_starter_list_knows_companies_and_all_unknown_ones_are_named_at_once() {
     let scene = Scene::new(json!({})).await;
-    let naming = |names: &[&str]| json!({ "productId": "job-search", "input": { "boards": names } });
+    let naming =
+        |names: &[&str]| json!({ "productId": "job-search", "input": { "boards": names } });
     let estimate = scene.agent.call("collect_estimate", naming(&["match group"])).await;
     let board = json!([{ "url": "https://jobs.lever.co/matchgroup", "company": "Match Group" }]);
     assert_eq!(estimate["sources"], board);
-    let refusal = scene.agent.refusal("collect_estimate", naming(&["Okapi", "Ramp", "Quillon"])).await;
+    let refusal =
+        scene.agent.refusal("collect_estimate", naming(&["Okapi", "Ramp", "Quillon"])).await;
     assert!(refusal["message"].as_str().unwrap().contains(r#""Okapi" or "Quillon""#), "{refusal}");
 }
