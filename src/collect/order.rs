@@ -3,10 +3,11 @@
 use super::commands::Effect;
 use super::key::fresh_key;
 use super::matching::Matcher;
-use super::{boards, run, tasks};
+use super::{boards, tasks};
 use crate::activity::Change;
 use crate::context::{App, Call};
 use crate::credits::{self, Cost, budget};
+use crate::crypto;
 use crate::error::{Error, Result};
 use crate::protocol::{
     ActivityKind, CollectEstimateOutput, CreditPurpose, ErrorCode, TaskBoard, TaskInput, TaskOrder,
@@ -14,7 +15,6 @@ use crate::protocol::{
 };
 use crate::store::{Bind, Json, Query, Tx, sql};
 use crate::text::{clip, counted};
-use crate::{crypto, worker};
 
 pub const PRODUCT: &str = "job-search";
 
@@ -63,6 +63,13 @@ impl Order {
         let refusal = credits::check(app, reservation, available_credits, budget.as_ref()).err();
         let go_on = "To start, call collect_search_jobs with the same productId and input, this \
                      commandKey, and this pricingVersion as expectedPricingVersion.";
+        let caveat = match self.sources.iter().any(|source| source.url.is_none()) {
+            true => {
+                " A source without a url has no known board, and gives only its stored postings. \
+                     For fresh ones, name it by the URL of its careers page."
+            }
+            false => "",
+        };
         Ok(CollectEstimateOutput {
             pricing_version: credits::pricing_version(app),
             command_key: fresh_key(app),
@@ -71,7 +78,7 @@ impl Order {
             available_credits,
             affordable: refusal.is_none(),
             sources: self.sources,
-            hint: refusal.map_or_else(|| go_on.to_owned(), |refusal| refusal.to_string()),
+            hint: refusal.map_or_else(|| format!("{go_on}{caveat}"), |refusal| refusal.to_string()),
         })
     }
 }
@@ -112,7 +119,8 @@ impl Effect for Order {
         let text =
             format!("INSERT INTO task_source (task_id, number, address, company) VALUES {rows}");
         insert.with_text(text).execute(&mut *tx).await?;
-        worker::schedule(tx, run::WORK, &id, app.now()).await?;
+        tasks::forget_old(app, tx, account_id).await?;
+        tasks::start_next(app, tx, account_id).await?;
         let summary =
             format!("Began collecting from {boards}, for {} at most", counted(credits, "credit"));
         Ok((id, Some(Change::new(ActivityKind::Task, summary))))

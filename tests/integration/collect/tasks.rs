@@ -151,3 +151,85 @@ async fn a_board_that_a_posting_links_to_takes_the_companys_name_only_if_it_is_i
     let sources = json!([{ "url": board("larkspurpay"), "company": "Larkspur Pay" }, { "url": board("agency") }]);
     assert_eq!(scene.agent.call("collect_estimate", order).await["sources"], sources);
 }
+
+#[tokio::test]
+async fn an_accounts_tasks_take_turns_and_hold_up_nobody_else() {
+    let scene = Scene::new(json!({})).await;
+    let mut ids = Vec::new();
+    for _ in 0..20 {
+        ids.push(create(&scene.agent, input(&["stuck"], 1)).await);
+    }
+    let is_running = |task: &Value| task["status"] == "running";
+    for id in &ids[..4] {
+        report_when(&scene.agent, id, is_running).await;
+    }
+    let other = scene.site.agent(&["--user", "noor@example.com"]).await;
+    let alone = collect(&other, json!({ "boards": ["jobs.lever.co/gone"] })).await;
+    assert_eq!(alone["task"]["sourcesDone"], 1);
+    assert_eq!(scene.count("task WHERE status = 'queued'").await, 16);
+
+    let cancel = json!({ "taskId": ids[0], "commandKey": key(0) });
+    scene.agent.call("collect_cancel_task", cancel).await;
+    report_when(&scene.agent, &ids[4], is_running).await;
+    assert_eq!(scene.count("task WHERE status = 'queued'").await, 15);
+}
+
+#[tokio::test]
+async fn slow_syncs_hold_up_no_task() {
+    let scene = Scene::new(json!({})).await;
+    for number in 0..16 {
+        let name = format!("stuck{number}");
+        serve(&scene.boards, &name, 1, NEVER);
+        scene.site.run(&["source", "add", &board(&name)]).await;
+    }
+    let report = collect(&scene.agent, json!({ "boards": ["jobs.lever.co/gone"] })).await;
+    assert_eq!(report["task"]["sourcesDone"], 1);
+}
+
+#[tokio::test]
+async fn an_ended_task_goes_after_90_days_and_its_jobs_and_charge_stay() {
+    let scene = Scene::new(json!({ "monthly_credits": 0 })).await;
+    scene.site.run(&["credits", "grant", "20"]).await;
+    let old = collect(&scene.agent, input(&["quick"], 5)).await;
+    for (days, is_kept) in [(89, true), (2, false)] {
+        scene.site.advance(Duration::from_hours(days * 24));
+        collect(&scene.agent, input(&["gone"], 5)).await;
+        let which = json!({ "taskId": old["task"]["taskId"] });
+        assert_eq!(scene.agent.try_call("collect_get_task", which).await.is_ok(), is_kept);
+    }
+    assert_eq!((scene.count("task").await, scene.count("task_result").await), (2, 0));
+    scene.agent.call("get_job", json!({ "jobId": old["results"][0]["jobId"] })).await;
+    assert_eq!(scene.balance().await, (17, 0));
+}
+
+#[tokio::test]
+async fn a_match_in_the_text_never_takes_the_place_of_a_match_in_a_title() {
+    let scene = Scene::new(json!({})).await;
+    serve(&scene.boards, "late", 5, Duration::from_millis(200));
+    let text = "You sell our backend.";
+    let job = |id: i64| {
+        let url = format!("{}/jobs/{id}", board("sales"));
+        json!({ "id": id, "title": format!("Seller {id}"), "absolute_url": url, "content": text })
+    };
+    let reply = json!({ "jobs": [job(1), job(2), job(3)] }).to_string();
+    scene.boards.on("/boards/sales/jobs", move |_| reply.clone());
+    for (most, sellers, engineers) in [(4, 0, 4), (7, 2, 5)] {
+        let mut wanted = input(&["sales", "late"], most);
+        wanted["q"] = json!("backend");
+        let sources = json!([{ "matched": 3, "delivered": sellers }, { "delivered": engineers }]);
+        assert_includes(&collect(&scene.agent, wanted).await["sources"], &sources);
+    }
+}
+
+#[tokio::test]
+async fn the_starter_list_knows_companies_and_all_unknown_ones_are_named_at_once() {
+    let scene = Scene::new(json!({})).await;
+    let naming =
+        |names: &[&str]| json!({ "productId": "job-search", "input": { "boards": names } });
+    let estimate = scene.agent.call("collect_estimate", naming(&["match group"])).await;
+    let board = json!([{ "url": "https://jobs.lever.co/matchgroup", "company": "Match Group" }]);
+    assert_eq!(estimate["sources"], board);
+    let refusal =
+        scene.agent.refusal("collect_estimate", naming(&["Okapi", "Ramp", "Quillon"])).await;
+    assert!(refusal["message"].as_str().unwrap().contains(r#""Okapi" or "Quillon""#), "{refusal}");
+}
