@@ -19,7 +19,7 @@ use crate::text;
 use super::prose::{leading_yes_or_no, pattern, sentences, yes_or_no};
 
 static TOPIC: LazyLock<Regex> =
-    LazyLock::new(|| pattern(&format!("(?x){}", include_str!("topic.regex"))));
+    LazyLock::new(|| pattern(&format!("(?x-u){}", include_str!("topic.regex"))));
 
 /// Whether a question touches sponsorship, visas, work authorisation, citizenship or clearance.
 pub fn is_about_work_rights(question: &str) -> bool {

@@ -144,7 +144,7 @@ pub(super) fn check_placeholders(text: &str) -> Verdict {
         pattern(
             r"(?x) \[[^\]]*\] | \{[^}]*\} | <\p{L}[^>]*> | _{3,} | \b(?:X{2,}|TBD|TODO|[XN]\ years)\b | \b[XYN]\ ?%
             | \$X | \b[A-Z]+_(?:NAME|TITLE)\b | ASK\ THE\ USER | YOUR\ NAME | \b(?:Your|Company|Candidate|Manager)\ Name\b
-            | (?i:lorem\ ipsum | \binsert\ [\w\ ]{1,30}\ here | as\ an\ ai\ (?:language\ )?model)",
+            | (?i:lorem\ ipsum | \binsert\ [a-z\ ]{1,30}\ here | as\ an\ ai\ (?:language\ )?model)",
         )
     });
     let found = PLACEHOLDER.find(text);
