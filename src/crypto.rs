@@ -52,7 +52,7 @@ impl SecretKey {
             // If two processes start at once, the loser reads the winner's key.
             _ = draft.persist_noclobber(path);
         }
-        fs::read_to_string(path).map(Self)
+        fs::read_to_string(path).map(|secret| Self(secret.trim().to_owned()))
     }
 
     /// `purpose` keeps a signature made for one use from passing in another.

@@ -42,9 +42,12 @@ pub fn count_call(operation: &'static str, outcome: &'static str) {
     METRICS.calls.get_or_create(&[("operation", operation), ("outcome", outcome)]).inc();
 }
 
+pub fn set_work_due(count: i64) {
+    METRICS.work_due.set(count);
+}
+
 /// In the OpenMetrics text format.
-pub fn text(work_due: i64) -> Result<String, std::fmt::Error> {
-    METRICS.work_due.set(work_due);
+pub fn text() -> Result<String, std::fmt::Error> {
     let mut text = String::new();
     prometheus_client::encoding::text::encode(&mut text, &METRICS.registry)?;
     Ok(text)

@@ -92,7 +92,11 @@ enum Command {
         replace: bool,
     },
     /// Name what is misconfigured
-    Doctor,
+    Doctor {
+        /// Keep the present secret key, as the first is lost or replaced
+        #[arg(long)]
+        accept_secret_key: bool,
+    },
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
     #[command(name = reader::CHILD_COMMAND, hide = true)]
@@ -128,7 +132,9 @@ impl Command {
             Self::Restore { file, replace } => {
                 with_app(settings, async |app| operate::restore(app, &file, replace).await).await
             }
-            Self::Doctor => with_app(settings, operate::doctor).await,
+            Self::Doctor { accept_secret_key } => {
+                with_app(settings, async |app| operate::doctor(app, accept_secret_key).await).await
+            }
             Self::Completions { shell } => operate::completions(shell),
             Self::ReadPdf { today } => Ok(reader::read_standard_input(today)?),
         }

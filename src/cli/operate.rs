@@ -29,7 +29,10 @@ pub async fn restore(app: &App, file: &Path, replace: bool) -> anyhow::Result<()
     Ok(output::line(format!("Restored {}.", counted(rows, "row")))?)
 }
 
-pub async fn doctor(app: &App) -> anyhow::Result<()> {
+pub async fn doctor(app: &App, accept_secret_key: bool) -> anyhow::Result<()> {
+    if accept_secret_key {
+        app.accept_secret_key().await?;
+    }
     let findings = doctor::examine(app).await?;
     for finding in &findings {
         match finding {

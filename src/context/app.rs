@@ -63,7 +63,7 @@ impl App {
         settings.check()?;
         let data_dir = settings.data_dir()?;
         create_private_dir(&data_dir)
-            .with_context(|| format!("cannot create {}", data_dir.display()))?;
+            .with_context(|| format!("cannot keep data in {}", data_dir.display()))?;
         let secret_key = match &settings.secret_key {
             Some(secret) => SecretKey::new(secret.clone()),
             None => SecretKey::from_file(&data_dir.join("secret.key"))?,
@@ -113,6 +113,12 @@ impl App {
         Ok(self.secret_key.verify(KEY_CHECK, "", &signature))
     }
 
+    /// For an operator who has lost or replaced the secret key.
+    pub async fn accept_secret_key(&self) -> Result<()> {
+        let text = "UPDATE installation SET value = $2 WHERE name = $1";
+        sql!(text, KEY_CHECK, self.secret_key.sign(KEY_CHECK, "")).execute(&self.db).await.map(drop)
+    }
+
     pub async fn close(&self) -> Result<()> {
         self.recorder.flush().await?;
         self.db.close().await;
@@ -141,6 +147,13 @@ async fn base_url(db: &Db, settings: &Settings, is_server: bool) -> Result<Strin
 fn create_private_dir(path: &Path) -> std::io::Result<()> {
     DirBuilder::new().recursive(true).create(path)?;
     #[cfg(unix)]
-    std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+    {
+        use std::os::unix::fs::PermissionsExt;
+        const STICKY: u32 = 0o1000;
+        if path.metadata()?.permissions().mode() & STICKY != 0 {
+            return Err(std::io::Error::other("all users share it; name a folder inside it"));
+        }
+        std::fs::set_permissions(path, PermissionsExt::from_mode(0o700))?;
+    }
     Ok(())
 }

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use jiff::civil::Date;
 
 use super::run;
+use crate::board::tracker;
 use crate::catalog::posting::Posting;
 use crate::catalog::search::phrase_words;
 use crate::catalog::sponsors::{self, Record};
@@ -143,6 +144,14 @@ fn registers() {
     let uk =
         "Organisation Name,Type & Rating,Route\nNorvale Ltd,Worker (A rating),Skilled Worker\n";
     run(&[h1b, uk], |text| drop(sponsors::read(Cursor::new(text))));
+}
+
+#[test]
+fn trackers() {
+    let tracker = "My search\nCompany,Role,Status,Date applied,Follow up,Link,Contact,Notes\n\
+        Norvale,Analyst,Phone screen,25/04/2025,\"May 2, 2025\",https://example.com/1,\
+        Ines Roe <ines@example.com>,'=1+1\nTansy,Cook,ghosted,45772,,,,\n";
+    run(&[tracker], |text| drop(tracker::rows::Reader::new(None, 1 << 41).read(text.as_bytes())));
 }
 
 #[test]

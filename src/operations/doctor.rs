@@ -11,7 +11,7 @@ use crate::text::counted;
 
 pub const OTHER_SECRET_KEY: &str = "The secret key is not the one that this database began with, so \
     saved model keys and board tokens cannot be read. Set JOBWIRE_SECRET_KEY to that key, on every \
-    replica.";
+    replica. If it is lost, run `jobwire doctor --accept-secret-key`.";
 
 /// What is wrong, or merely not set up yet.
 pub enum Finding {

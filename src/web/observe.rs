@@ -1,6 +1,6 @@
 //! Gives each request an id, a log line and a count, and serves the counts.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use axum::extract::{MatchedPath, Request, State};
 use axum::http::header::CONTENT_TYPE;
@@ -41,7 +41,11 @@ pub async fn serve_metrics(State(app): State<App>, headers: HeaderMap) -> Result
         let message = "Send the value of JOBWIRE_METRICS_TOKEN as a bearer token.";
         return Err(Error::new(ErrorCode::Unauthorized, message));
     }
-    let text = metrics::text(app.worker.due().await?).map_err(Error::internal)?;
+    // The counts matter most while the database is away.
+    if let Ok(Ok(due)) = tokio::time::timeout(Duration::from_secs(2), app.worker.due()).await {
+        metrics::set_work_due(due);
+    }
+    let text = metrics::text().map_err(Error::internal)?;
     Ok(([(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text)
         .into_response())
 }

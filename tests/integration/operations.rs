@@ -104,6 +104,9 @@ async fn the_doctor_names_what_is_misconfigured() {
         let outcome = site.try_run(&["doctor", flag, value]).await;
         assert!(!outcome.success && outcome.stdout.contains(named), "{}", outcome.stdout);
     }
+    let other_key = ["doctor", "--secret-key", "another key, which is also long enough"];
+    site.run(&[&other_key[..], &["--accept-secret-key"]].concat()).await;
+    site.run(&other_key).await;
 }
 
 #[tokio::test]

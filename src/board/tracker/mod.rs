@@ -1,7 +1,7 @@
 //! A job tracker spreadsheet, into the board and out of it.
 
 pub mod export;
-mod rows;
+pub mod rows;
 mod status;
 mod workbook;
 
@@ -149,17 +149,4 @@ fn describe(stages: &BTreeMap<String, i64>, already_on_board: i64, problems: &[S
         text += &format!(", with {} ({first})", counted(problems.len(), "problem"));
     }
     text
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn mutated_trackers_are_read_or_refused() {
-        let tracker = "My search\nCompany,Role,Status,Date applied,Follow up,Link,Contact,Notes\n\
-            Norvale,Analyst,Phone screen,25/04/2025,\"May 2, 2025\",https://example.com/1,\
-            Ines Roe <ines@example.com>,'=1+1\nTansy,Cook,ghosted,45772,,,,\n";
-        crate::fuzz::run(&[tracker], |text| {
-            _ = super::Reader::new(None, 1 << 41).read(text.as_bytes());
-        });
-    }
 }
