@@ -12,6 +12,7 @@ mod names;
 mod pack;
 mod prep;
 mod prose;
+pub mod reservations;
 pub mod tailoring;
 #[cfg(test)]
 mod tests;

@@ -236,3 +236,14 @@ async fn one_of_several_resumes_is_the_default_and_keeps_its_own_corrections() {
     }
     assert_eq!(add_resume(&browser, "more.md", RESUME).await, StatusCode::FORBIDDEN);
 }
+
+#[tokio::test]
+async fn a_degree_that_is_only_expected_stays_so_in_a_draft_and_a_file() {
+    let site = Site::start().await;
+    let (agent, job) = desk(&site).await;
+    let resume = RESUME.replace("Science · 2022 – 2024", "Science, Expected Graduation: Dec 2024");
+    site.file("expected.md", resume);
+    site.run(&["import", "resume", "expected.md"]).await;
+    let draft = agent.call("tailor_resume", job).await;
+    assert!(draft["text"].as_str().unwrap().contains("Expected Graduation: Dec 2024"), "{draft}");
+}

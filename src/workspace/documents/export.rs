@@ -15,8 +15,8 @@ use crate::protocol::{
 };
 use crate::text::{counted, squeeze};
 use crate::typeset::{self, Sheet, TypesetError};
-use crate::writing::is_english;
 use crate::writing::tailoring::lost_lines;
+use crate::writing::{is_english, reservations};
 use crate::{clock, geo};
 
 const USES_US_LETTER: [&str; 6] = ["US", "CA", "MX", "PH", "CL", "CO"];
@@ -77,7 +77,8 @@ pub async fn file(call: &Call, input: ExportDocumentInput) -> Result<(File, Opti
 
 async fn whole_resume(call: &Call, id: Option<&str>) -> Result<Composed> {
     let resume = shelf::choose(&call.app, call.account_id(), id).await?;
-    let seeker = resume.profile.seeker;
+    let mut seeker = resume.profile.seeker;
+    reservations::spell_out(&mut seeker.facts, &seeker.resume_text);
     let sheet = typeset::resume(&seeker.facts, &resume.outline, is_english(&seeker.resume_text));
     let lost = lost_lines(&seeker.resume_text, &sheet.text()).count();
     let warning = (lost > 0).then(|| {

@@ -11,6 +11,7 @@ use crate::text;
 use crate::writing::eligibility::{Eligibility, is_about_work_rights};
 use crate::writing::letter::is_under_way;
 use crate::writing::prose::{Word, split};
+use crate::writing::reservations::on_study;
 
 const DEGREES: [&str; 5] = ["doctor", "mba", "master", "bachelor", "associate_degree"];
 
@@ -157,7 +158,7 @@ pub fn check_degrees(sentence: &Sentence, evidence: &Evidence) -> Verdict {
             && !sentence.has("studying")
             && evidence
                 .seeker
-                .is_some_and(|seeker| entries.iter().all(|it| is_under_way(it, seeker)));
+                .is_some_and(|seeker| entries.iter().all(|it| is_under_way(it, seeker) || on_study(it, &seeker.resume_text).is_some()));
         let holds = match entries[..] {
             [] => evidence.lines.iter().any(|line| matches(line.sentence.text)),
             _ => !is_at_another_school && !is_unfinished,

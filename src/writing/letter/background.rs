@@ -11,6 +11,7 @@ use crate::protocol::{Education, ResumeFacts};
 use crate::text::{self, join_and};
 use crate::writing::names::{is_current, latest_role, with_article};
 use crate::writing::prose::{pattern, word_count};
+use crate::writing::reservations::{is_denial, is_not_held, on_study};
 
 /// The role's skills that the resume names itself, the most important first.
 pub fn shared_skills(seeker: &Seeker, role: &Role) -> Vec<Skill> {
@@ -19,8 +20,10 @@ pub fn shared_skills(seeker: &Seeker, role: &Role) -> Vec<Skill> {
     let projects = facts.projects.iter().flat_map(|project| &project.bullets);
     // "A sales dashboard" is no experience of sales, so a bullet must be more exact than that.
     let is_exact = |skill: &Skill| skill.is_concrete() || skill.name().contains(' ');
-    let used = jobs.chain(projects).flat_map(|line| skills::find(line)).filter(is_exact);
-    let listed = facts.skills.iter().chain(&facts.certifications).flat_map(|it| skills::find(it));
+    let done = jobs.chain(projects).filter(|line| !is_denial(line));
+    let used = done.flat_map(|line| skills::find(line)).filter(is_exact);
+    let held = facts.skills.iter().chain(&facts.certifications).filter(|it| !is_not_held(it));
+    let listed = held.flat_map(|it| skills::find(it));
     let named: Vec<Skill> = listed.chain(used).collect();
     role.skills().iter().copied().filter(|skill| named.contains(skill)).collect()
 }
@@ -97,12 +100,17 @@ pub fn studies(seeker: &Seeker) -> Option<String> {
             r"^(?:Bachelor|Master|Associate|Doctor|Diploma|Ph\.?D|[BM]\.?(?:[A-Z]{1,3}|Sc|Eng|Tech)\b)",
         )
     });
+    let can_be_named = |studies: &Education| {
+        studies.degree.is_some()
+            && (is_under_way(studies, seeker) || on_study(studies, &seeker.resume_text).is_none())
+    };
     // An entry with no degree may be a course or a membership.
     let education = seeker.facts.education.iter().rev();
-    let latest = education.max_by_key(|studies| (studies.degree.is_some(), &studies.end))?;
+    let latest = education.max_by_key(|studies| (can_be_named(studies), &studies.end))?;
     let school = institution(Some(&latest.school).filter(|school| !school.is_empty())?);
     let degree = latest.degree.as_deref().filter(|it| word_count(it) <= 12 && DEGREE.is_match(it));
-    let degree = degree.map(in_full);
+    let degree = degree.filter(|_| can_be_named(latest));
+    let degree = degree.map(|it| in_full(&it.replace(" candidate", "").replace(" Candidate", "")));
     Some(match (degree, is_under_way(latest, seeker)) {
         (Some(degree), true) => format!("I am studying for {degree} at {school}"),
         (Some(degree), false) => format!("My education includes {degree} from {school}"),
@@ -136,6 +144,7 @@ pub fn certificates(facts: &ResumeFacts, role: &Role) -> Option<String> {
     let is_asked = |name: &&String| {
         word_count(name) <= 8
             && !name.contains(['|', ','])
+            && !is_not_held(name)
             && skills::find(name).iter().any(|skill| role.skills().contains(skill))
     };
     let asked: Vec<&String> = facts.certifications.iter().filter(is_asked).take(2).collect();

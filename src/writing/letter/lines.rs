@@ -9,6 +9,7 @@ use crate::writing::eligibility::is_about_work_rights;
 use crate::writing::gate::check_placeholders;
 use crate::writing::names::is_current;
 use crate::writing::prose::{sentences, word_count};
+use crate::writing::reservations::is_denial;
 
 /// Fewer words tell nothing, and more would be a quarter of the letter.
 const WORDS: std::ops::RangeInclusive<usize> = 4..=50;
@@ -88,6 +89,7 @@ fn is_usable(line: &Line) -> bool {
         && !["://", "@", " | "].iter().any(|mark| text.contains(mark))
         && text.matches('(').count() == text.matches(')').count()
         && !is_about_work_rights(text)
+        && !is_denial(text)
         && !addresses_a_model(text)
         && check_placeholders(text).is_ok()
 }

@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 pub use self::wishes::Wishes;
-use super::gate;
+use super::{gate, reservations};
 use crate::fit::skills::{self, Skill};
 use crate::fit::{Candidate, Role, addresses_a_model};
 use crate::profile::Seeker;
@@ -39,6 +39,7 @@ struct Tailor<'a> {
 pub fn tailor(seeker: &Seeker, role: &Role, wishes: &Wishes) -> Tailored {
     let mut tailor = Tailor { role, wishes, changes: Vec::new() };
     let mut facts = seeker.facts.clone();
+    reservations::spell_out(&mut facts, &seeker.resume_text);
     for job in &mut facts.experience {
         tailor.bullets(&place_of(job), &mut job.bullets);
     }

@@ -91,3 +91,16 @@ fn a_degree_is_named_before_later_studies_without_one() {
     seeker.facts.education.insert(0, society);
     assert!(letter(&seeker, &job("US")).cover_letter.contains("from Calloway University"));
 }
+
+#[test]
+fn a_letter_claims_nothing_that_the_resume_holds_back() {
+    let (mut seeker, job) = (person("analyst"), job("US"));
+    seeker.resume_text += "\nCalloway University\nB.S. in Statistics (no degree), 2020";
+    seeker.facts.certifications.push("Apache Spark Developer (in progress)".into());
+    seeker.facts.experience[0].bullets.push("No experience with Kubernetes so far".into());
+    let text = letter(&seeker, &job).cover_letter;
+    assert!(text.contains("I studied at Calloway University."), "{text}");
+    assert!(!text.contains("Spark") && !text.contains("Kubernetes"), "{text}");
+    let boast = text.replace("I studied at", "I hold a B.S. in Statistics from");
+    assert!(matches!(gate::check_facts(&boast, &seeker, &job), Err(gate::Rejection::Degree(_))));
+}
