@@ -5,11 +5,12 @@
 
 use serde_json::{Value, to_value};
 
+use super::support::first_unsupported;
 use crate::context::{Call, confirm};
 use crate::error::{Error, Result};
-use crate::profile::{self, Seeker, corrections};
+use crate::profile::{self, corrections};
 use crate::protocol::{CorrectProfileInput, CorrectProfileOutput, Patch, ResumeFacts};
-use crate::text::{clip, join_and, words};
+use crate::text::{clip, join_and};
 
 /// Each field of the tool, and where it stands in the facts.
 const FIELDS: [(&str, &str); 12] = [
@@ -35,14 +36,15 @@ pub async fn correct(call: &Call, input: CorrectProfileInput) -> Result<CorrectP
             Error::invalid(format!("`{unknown}` is not one of: {fields}.")).with_field("reset")
         );
     }
-    if let Some(claim) = unsupported_claim(&input, &seeker) {
+    let wanted = corrected(&seeker.facts, &input)?;
+    if let Some(claim) = first_unsupported(&seeker.facts, &wanted, &seeker.resume_text) {
         return Err(Error::forbidden(format!(
-            "The resume does not say \"{}\", so nothing was changed. The user can add it at {}.",
+            "The resume does not say \"{}\" there, so nothing was changed. The user can add it at {}.",
             clip(claim, 80),
             call.app.url("/profile"),
         )));
     }
-    let (before, after) = (to_value(&seeker.facts)?, to_value(corrected(&seeker.facts, &input)?)?);
+    let (before, after) = (to_value(&seeker.facts)?, to_value(wanted)?);
     let (mut changed, mut edits) = (Vec::new(), Vec::new());
     for (field, path) in FIELDS {
         let edit = match fact(&after, path) {
@@ -114,26 +116,4 @@ fn set_text(fact: &mut Option<String>, given: &Option<String>) {
 fn entry<'a, T>(entries: &'a mut [T], index: i64, field: &str) -> Result<&'a mut T> {
     let message = format!("`{field}` has no entry {index}. Count from 0 in get_profile's list.");
     entries.get_mut(index as usize).ok_or_else(|| Error::invalid(message).with_field(field))
-}
-
-/// The first skill, title, employer, degree or year that the user has not written themselves.
-fn unsupported_claim<'a>(input: &'a CorrectProfileInput, seeker: &Seeker) -> Option<&'a str> {
-    let facts = &seeker.facts;
-    let listed = facts.skills.iter().chain(&facts.languages).chain(&facts.certifications);
-    let own = seeker.resume_text.lines().chain(listed.map(String::as_str));
-    let own: Vec<Vec<String>> = own.map(words).collect();
-    let is_own = |claim: &str| {
-        let claim = words(claim);
-        claim.is_empty() || own.iter().any(|line| line.windows(claim.len()).any(|run| run == claim))
-    };
-    let (job, study) = (input.experience.iter(), input.education.iter());
-    let lists = [&input.skills, &input.languages, &input.certifications].into_iter().flatten();
-    let names = (job.clone().flat_map(|job| [&job.employer, &job.title]))
-        .chain(study.clone().flat_map(|study| [&study.school, &study.degree]))
-        .chain([&input.headline]);
-    let dates = (job.flat_map(|job| [&job.start, &job.end]))
-        .chain(study.flat_map(|study| [&study.start, &study.end]));
-    let years = dates.flatten().filter(|date| *date != "present").map(|date| clip(date, 4));
-    let mut claims = lists.flatten().chain(names.flatten()).map(String::as_str).chain(years);
-    claims.find(|claim| !is_own(claim))
 }

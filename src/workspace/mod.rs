@@ -9,6 +9,7 @@ mod facts;
 mod insights;
 pub mod reports;
 mod review;
+mod support;
 
 use crate::board::{claims, lists, matches, tracker, tracking};
 use crate::context::Call;

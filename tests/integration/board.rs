@@ -180,6 +180,8 @@ async fn an_agent_corrects_facts_but_plants_no_claim_and_no_right() {
     for (mut arguments, code) in [
         (json!({ "skills": ["Python", "Haskell"] }), "forbidden"),
         (json!({ "experience": { "index": 0, "title": "Director of Engineering" } }), "forbidden"),
+        (json!({ "experience": { "index": 1, "title": "Developer" } }), "forbidden"),
+        (json!({ "experience": { "index": 1, "end": "present" } }), "forbidden"),
         (json!({ "needsSponsorship": false }), "invalid_arguments"),
         (json!({ "dailyLimit": 100 }), "invalid_arguments"),
     ] {

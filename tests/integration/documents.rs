@@ -208,7 +208,7 @@ async fn one_of_several_resumes_is_the_default_and_keeps_its_own_corrections() {
     let browser = site.signed_in(&[]).await;
     let second = RESUME.replace("Tallowmere Freight", "Ormond Bank");
     assert_eq!(add_resume(&browser, "bank.md", &second).await, StatusCode::OK);
-    let edits = json!({ "phone": "+1 312 555 0199", "experience": { "index": 0, "employer": "Tallowmere" } });
+    let edits = json!({ "phone": "+1 312 555 0199", "experience": { "index": 0, "employer": "TALLOWMERE FREIGHT" } });
     agent.call("correct_profile", with(&edits, "confirm", json!(true))).await;
     let resumes = agent.call("get_documents", json!({})).await["resumes"].clone();
     assert_includes(
@@ -227,7 +227,7 @@ async fn one_of_several_resumes_is_the_default_and_keeps_its_own_corrections() {
     browser.post(&format!("{path}/default"), json!({})).await;
     assert_eq!(employer().await, "Ormond Bank");
     browser.send(browser.request(Method::DELETE, &path).json(&json!({}))).await;
-    assert_eq!(employer().await, "Tallowmere");
+    assert_eq!(employer().await, "TALLOWMERE FREIGHT");
     let left = agent.call("get_documents", json!({ "jobId": job["jobId"] })).await;
     assert_includes(&left["draft"], &json!({ "text": text, "outdated": true }));
 
