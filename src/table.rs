@@ -91,13 +91,23 @@ pub struct Table<R> {
 impl<R: Read> Table<R> {
     /// Finds the first row that names every `required` column, and stops below it.
     pub fn open(reader: R, required: &[Names]) -> Result<Self, TableError> {
+        Self::open_by(reader, required, key)
+    }
+
+    /// For a table that somebody keeps for themselves. A column's name ends at a slash or a
+    /// bracket: `Position/Role`, `Date applied (MM/DD)`.
+    pub fn open_informal(reader: R, required: &[Names]) -> Result<Self, TableError> {
+        Self::open_by(reader, required, |name| key(name.split(['/', '(']).next().unwrap_or(name)))
+    }
+
+    fn open_by(reader: R, required: &[Names], key: fn(&str) -> String) -> Result<Self, TableError> {
         let mut text = DecodeReaderBytes::new(reader);
         let mut opening = Vec::new();
         text.by_ref().take(OPENING_BYTES).read_to_end(&mut opening)?;
         if opening.starts_with(b"PK\x03\x04") || opening.starts_with(b"\xD0\xCF\x11\xE0") {
             return Err(TableError::Workbook);
         }
-        let header = Header::find(&opening, required)?;
+        let header = Header::find(&opening, required, key)?;
         let whole = Cursor::new(opening.clone()).chain(text).chain(END_ROW.as_bytes());
         let mut reader = dialect(&opening, header.separator).from_reader(whole.take(u64::MAX));
         for _ in 0..=header.index {
@@ -185,7 +195,7 @@ struct Header {
 }
 
 impl Header {
-    fn find(opening: &[u8], required: &[Names]) -> Result<Self, TableError> {
+    fn find(opening: &[u8], required: &[Names], key: fn(&str) -> String) -> Result<Self, TableError> {
         let mut nearest: Option<(Vec<&str>, String)> = None;
         for separator in *b",;\t" {
             let records = dialect(opening, separator).from_reader(opening).into_byte_records();
@@ -221,7 +231,7 @@ impl Header {
     /// Files joined end to end repeat their header.
     fn is_repeated_by(&self, cells: &StringRecord) -> bool {
         cells.len() == self.keys.len()
-            && cells.iter().zip(&self.keys).all(|(cell, name)| key(cell) == *name)
+            && cells.iter().zip(&self.names).all(|(cell, name)| key(cell) == key(name))
     }
 }
 

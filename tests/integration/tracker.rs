@@ -96,3 +96,18 @@ async fn an_export_has_no_formula_and_imports_to_the_same_board() {
     import(&other, &file).await;
     assert_eq!(export(&other).await, file);
 }
+
+#[tokio::test]
+async fn a_stage_is_read_from_all_the_columns_that_tell_it() {
+    let site = Site::start().await;
+    let agent = site.agent(&[]).await;
+    let tracker = "Company,Position/Role,Applied?,Date applied (ISO),Status (pick one),Outcome\n\
+        Fennel,Analyst,yes,2025-03-04,Applied,Rejected\n\
+        Quillon,Analyst,yes,,,\n\
+        Orrery,Analyst,yes,2025-03-05,Shortlisted,\n\
+        Ormond,Analyst,no,TBD,,\n\
+        Harlow,Analyst,no,,Applying,\n";
+    let stages = json!({ "rejected": 1, "applied": 1, "screening": 1, "saved": 2 });
+    assert_eq!(import(&agent, tracker).await["stages"], stages);
+    assert_eq!(job_at(&agent, "fennel").await["appliedOn"], "2025-03-04");
+}

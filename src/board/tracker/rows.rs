@@ -17,6 +17,9 @@ use crate::text::{clip, fold, squeeze};
 pub const MOST_ROWS: usize = 5_000;
 const LONGEST_NAME: usize = 300;
 const LONGEST_SOURCE: usize = 60;
+/// Of a status and an outcome, the one that is further along here holds.
+const LATER_STAGES: [Stage; 5] =
+    [Stage::Screening, Stage::Interview, Stage::Offer, Stage::Rejected, Stage::Withdrawn];
 
 const COMPANY: Names = &[
     "company",
@@ -50,6 +53,9 @@ const STATUS: Names = &[
     "result",
     "list",
 ];
+/// Many trackers keep these beside the status.
+const OUTCOME: Names = &["outcome", "final outcome", "result", "decision", "response"];
+const SENT: Names = &["applied", "submitted"];
 const URL: Names = &[
     "url",
     "link",
@@ -122,7 +128,7 @@ impl Reader {
 
     /// The rows of a CSV file or of each sheet of a workbook, and what was wrong with any.
     pub fn read(mut self, file: &[u8]) -> Result<(Vec<Application>, Vec<String>)> {
-        match Table::open(file, &[COMPANY, TITLE]) {
+        match Table::open_informal(file, &[COMPANY, TITLE]) {
             Err(TableError::Workbook) => self.read_workbook(file)?,
             table => self.read_sheet(table.map_err(unreadable)?, "")?,
         }
@@ -137,7 +143,7 @@ impl Reader {
         })?;
         let mut passed_over = Vec::new();
         for (name, csv) in &sheets {
-            match Table::open(csv.as_slice(), &[COMPANY, TITLE]) {
+            match Table::open_informal(csv.as_slice(), &[COMPANY, TITLE]) {
                 Ok(table) => self.read_sheet(table, &format!("sheet \"{name}\", "))?,
                 Err(error) => passed_over.push(format!("sheet \"{name}\": {error}")),
             }
@@ -195,7 +201,7 @@ impl Layout {
     fn of(sheet: &Sheet, order: Option<DayOrder>) -> Self {
         let names = [
             COMPANY, TITLE, STATUS, URL, LOCATION, SOURCE, APPLIED, REPLIED, FOLLOW_UP, CONTACT,
-            EMAIL, NOTES,
+            EMAIL, NOTES, OUTCOME, SENT,
         ];
         Self {
             known: names
@@ -258,12 +264,17 @@ impl Cells<'_> {
 
     fn stage(&mut self) -> Option<Stage> {
         let stated = self.text(STATUS);
-        if stated.is_empty() {
-            let applied = fold(&self.text(APPLIED));
-            let was_sent = !["", "no", "n", "false", "0", "not yet"].contains(&applied.as_str());
-            return Some(if was_sent { Stage::Applied } else { Stage::Saved });
-        }
-        let stage = status::stage(&stated);
+        let was_sent = [APPLIED, SENT].into_iter().any(|names| {
+            let unsent = ["", "no", "n", "false", "0", "not yet", "tbd", "soon", "?"];
+            !unsent.contains(&fold(&self.text(names)).as_str())
+        });
+        let stage = match fold(&stated).as_str() {
+            "" if was_sent => Some(Stage::Applied),
+            "" => Some(Stage::Saved),
+            // After an application, it is the employer's short list.
+            "shortlisted" if was_sent => Some(Stage::Screening),
+            _ => status::stage(&stated),
+        };
         match stage {
             // "Ghosted" says more than `applied` does, so it stays for the note.
             Some(stage) if stage.as_str() == fold(&stated) => self.used.extend(self.layout.column(STATUS)),
@@ -274,7 +285,9 @@ impl Cells<'_> {
                 clip(&stated, 40),
             )),
         }
-        stage
+        let step = |stage: &Stage| LATER_STAGES.iter().position(|later| later == stage);
+        let outcome = status::stage(&self.text(OUTCOME));
+        stage.map(|stage| outcome.filter(|outcome| step(outcome) > step(&stage)).unwrap_or(stage))
     }
 
     /// A date with two meanings stops the import: a wrong guess could not be mended by another.
