@@ -37,27 +37,36 @@ pub async fn identify(call: &Call, jobs: &[&OutsideJob]) -> Result<Vec<Identifie
             by_url.extend([(url, id.clone()), (apply_url, id)]);
         }
     }
-    let text = "SELECT id, company_name, title, apply_url FROM board_entry JOIN job ON id = job_id
-        WHERE board_entry.account_id = $1";
-    let mut on_board: HashMap<_, Vec<(String, String)>> = HashMap::new();
-    for (id, company, title, url) in
-        sql!(text, account_id).all::<(String, String, String, String)>(db).await?
+    // A board spells places its own way, so only those that the user gave tell jobs apart.
+    let text = "SELECT id, company_name, title, apply_url,
+            CASE WHEN origin = $2 THEN location ELSE '' END
+        FROM board_entry JOIN job ON id = job_id WHERE board_entry.account_id = $1";
+    let mut on_board: HashMap<_, Vec<(String, String, String)>> = HashMap::new();
+    for (id, company, title, url, place) in
+        sql!(text, account_id, ORIGIN).all::<(String, String, String, String, String)>(db).await?
     {
-        on_board.entry(role(&company, &title)).or_default().push((id, url));
+        on_board.entry(role(&company, &title)).or_default().push((id, url, fold(&place)));
     }
     let ids = JobIds::load(db, Some(account_id)).await?;
     let identified = jobs.iter().map(|job| {
         let (role, url) = (role(&job.company, &job.title), url(job));
         let mut namesakes = on_board.get(&role).into_iter().flatten();
-        let held = namesakes.find(|(_, known)| url.is_empty() || known.is_empty() || known == url);
+        let location = squeeze(job.location.as_deref().unwrap_or_default());
+        let place = fold(&location);
+        let held = namesakes.find(|(_, known_url, known_place)| {
+            if url.is_empty() || known_url.is_empty() {
+                place.contains(known_place.as_str()) || known_place.contains(place.as_str())
+            } else {
+                known_url == url
+            }
+        });
         let listed = by_url.get(url).filter(|_| !url.is_empty());
-        if let Some(id) = held.map(|(id, _)| id).or(listed) {
+        if let Some(id) = held.map(|(id, ..)| id).or(listed) {
             return Identified { job_id: id.clone(), posting: None };
         }
-        let location = squeeze(job.location.as_deref().unwrap_or_default());
         let posting = Posting {
             origin: ORIGIN.to_owned(),
-            external_id: fingerprint(&(role, url, fold(&location))),
+            external_id: fingerprint(&(role, url, place)),
             company: squeeze(&job.company),
             title: squeeze(&job.title),
             url: url.to_owned(),

@@ -111,3 +111,12 @@ async fn a_stage_is_read_from_all_the_columns_that_tell_it() {
     assert_eq!(import(&agent, tracker).await["stages"], stages);
     assert_eq!(job_at(&agent, "fennel").await["appliedOn"], "2025-03-04");
 }
+
+#[tokio::test]
+async fn the_same_role_in_another_city_is_another_job() {
+    let site = Site::start().await;
+    let agent = site.agent(&[]).await;
+    import(&agent, "company,title,city\nFennel,Nurse,Leeds").await;
+    let later = "company,title,city\nFennel,Nurse,\"Leeds, UK\"\nFennel,Nurse,York";
+    assert_includes(&import(&agent, later).await, &json!({ "added": 1, "alreadyOnBoard": 1 }));
+}
