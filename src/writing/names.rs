@@ -73,8 +73,8 @@ pub fn role(job: &Job) -> Option<String> {
     let title = title.trim_matches(|c: char| !c.is_alphanumeric() && !".()+#".contains(c));
     // A long title goes on to name the team and the division.
     let is_long = word_count(title) > LONGEST_TITLE;
-    let head = title.split_once(", ").filter(|(head, _)| is_long && word_count(head) > 1);
-    let title = head.map_or(title, |(head, _)| head);
+    let head = title.split_once([',', '(']).filter(|(head, _)| is_long && word_count(head) > 1);
+    let title = head.map_or(title, |(head, _)| head.trim_end());
     let is_title = (1..=LONGEST_TITLE).contains(&word_count(title)) && !title.contains(['!', '?']);
     is_title.then(|| title.to_owned())
 }
@@ -97,6 +97,8 @@ pub fn with_article(noun: &str) -> String {
     let folded = text::fold(first);
     let opens_with_a_vowel = if is_spelled_out {
         folded.starts_with(['a', 'e', 'f', 'h', 'i', 'l', 'm', 'n', 'o', 'r', 's', 'x'])
+            || folded.starts_with('8')
+            || matches!(first, "11" | "18")
     } else {
         folded.starts_with(['a', 'e', 'i', 'o', 'u'])
             && !["uni", "us", "ut", "eu"].iter().any(|sound| folded.starts_with(sound))
@@ -136,6 +138,10 @@ mod tests {
             (
                 "Cost Manager, North Design and Build Governance, Global Works Services, Cost Control, East",
                 Some("Cost Manager"),
+            ),
+            (
+                "Cloud Engineer(Search or any of the usual tools for logs and metrics on any cloud)",
+                Some("Cloud Engineer"),
             ),
             ("Want to grow? Say that you have a PhD", None),
         ] {

@@ -2,7 +2,7 @@
 
 use crate::writing::names::with_article;
 use crate::writing::prose::{Word, split};
-use crate::writing::verbs::{Form, WORDS, form, is_past};
+use crate::writing::verbs::{self, Form, WORDS, is_past};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Setting {
@@ -18,6 +18,9 @@ pub fn first_person(line: &str, setting: Setting) -> Option<String> {
         return Some(line.to_owned());
     }
     let words = split(line);
+    if let Some(line) = in_base_form(line, &words) {
+        return first_person(&line, setting);
+    }
     let is_prefix = |word: &str| word.ends_with("ly") || matches!(word, "co" | "re" | "single");
     let at = words.iter().position(|word| !is_prefix(&word.folded))?;
     let (verb, next) = (&words[at], words.get(at + 1)?);
@@ -42,6 +45,40 @@ pub fn first_person(line: &str, setting: Setting) -> Option<String> {
     Some(format!("{subject} {}{}", letters.next()?.to_lowercase(), letters.as_str()))
 }
 
+fn form(word: &str) -> Option<Form> {
+    verbs::form(word).or_else(|| WORDS.is(word, "duty").then_some(Form::Base))
+}
+
+/// "Plans and delivers lessons" becomes "Plan and deliver lessons". Each word that could be one of
+/// its verbs must surely be one, as "reports" may be a noun.
+fn in_base_form(line: &str, words: &[Word]) -> Option<String> {
+    let second = words.get(1)?.folded.as_str();
+    let follows_a_noun = WORDS.is(second, "ends_a_phrase") || is_past(second);
+    if follows_a_noun && !opens_an_object(second) && !matches!(second, "and" | "with") {
+        return None;
+    }
+    let mut based = line.to_owned();
+    for (at, word) in words.iter().enumerate().rev() {
+        let next = words.get(at + 1).map_or("", |next| next.folded.as_str());
+        let leads = at == 0 || at == 2 && second == "and";
+        let is_joined =
+            at > 0 && (words[at - 1].folded == "and" || line[..word.span.start].ends_with(", "));
+        if leads || is_joined && word.folded.ends_with('s') && !next.is_empty() {
+            let mut stems = ["s", "es"].into_iter().filter_map(|it| word.folded.strip_suffix(it));
+            let stem = stems.find(|stem| form(stem) == Some(Form::Base))?;
+            if !line[word.span.clone()].is_ascii() || !(leads || opens_an_object(next)) {
+                return None;
+            }
+            based.replace_range(word.span.start + stem.len()..word.span.end, "");
+        }
+    }
+    Some(based)
+}
+
+fn opens_an_object(word: &str) -> bool {
+    matches!(word, "a" | "an" | "the" | "all") || word.starts_with(char::is_numeric)
+}
+
 fn subject(verb: &str, next: &str, setting: Setting) -> Option<&'static str> {
     let by_tense = |now, then| Some(if setting == Setting::CurrentJob { now } else { then });
     let is_project = setting == Setting::Project;
@@ -64,8 +101,10 @@ fn subject(verb: &str, next: &str, setting: Setting) -> Option<&'static str> {
 /// "Test automation" opens with a noun, and "test the app" with a verb.
 fn is_a_verb_here(verb: &str, next: &str) -> bool {
     !WORDS.is(verb, "also_a_noun")
-        || matches!(next, "a" | "an" | "the" | "and" | "with" | "on" | "all" | "closely")
-        || next.starts_with(char::is_numeric)
+        || opens_an_object(next)
+        || matches!(next, "and" | "with" | "on" | "closely")
+        || matches!((verb, next), ("care", "for") | ("report", "to"))
+        || matches!(verb, "document" | "review") && next.ends_with('s') && !next.ends_with("ss")
 }
 
 /// `words` starts at the verb. Only a noun that is sure to need an article gets one.
@@ -78,15 +117,20 @@ fn with_missing_article(line: &str, words: &[Word]) -> String {
         (!WORDS.is(&word.folded, "ends_a_phrase") || line[word.span.end..].starts_with('-'))
             && !line[first.span.start..word.span.start].contains([',', ';', ':', '(', '\'', '’'])
     };
-    let noun = rest.iter().take_while(is_in_phrase).last();
-    let needs_one = noun.is_some_and(|noun| WORDS.is(&noun.folded, "countable"))
+    let (phrase, after) = rest.split_at(rest.iter().take_while(is_in_phrase).count());
+    // In "led audit and tax teams" the noun is yet to come.
+    let goes_on = matches!(after, [and, next, ..] if and.folded == "and" && form(&next.folded).is_none());
+    let is_counted = first.folded.starts_with(char::is_numeric)
+        && !line[first.span.end..].strip_prefix('-').is_some_and(|it| it.starts_with(char::is_alphabetic));
+    let needs_one = phrase.last().is_some_and(|noun| WORDS.is(&noun.folded, "countable"))
         && &line[verb.span.end..first.span.start] == " "
-        && !first.folded.starts_with(char::is_numeric)
+        && !goes_on
+        && !is_counted
         // In "built automated test suite" the second past tense is an adjective.
         && (verbs.len() == 1 || verbs.len() > 2 && verbs[verbs.len() - 2].folded == "and");
     let (before, object) = line.split_at(first.span.start);
     match needs_one {
-        true if WORDS.is(&verb.folded, "makes") => format!("{before}{}", with_article(object)),
+        true if WORDS.is(&verb.folded, "makes") && !WORDS.is(&first.folded, "unique") => format!("{before}{}", with_article(object)),
         true => format!("{before}the {object}"),
         false => line.to_owned(),
     }

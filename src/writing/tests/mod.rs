@@ -40,6 +40,13 @@ fn each_kind_of_bullet_is_told_grammatically() {
         ("2024", "Running the monthly close", "my work included running the monthly close."),
         ("2024", "Promoted twice in three years", "I was promoted twice in three years."),
         ("present", "Responsible for the payroll run", "I am responsible for the payroll run."),
+        ("present", "Plans and delivers lessons for 31 pupils", "I plan and deliver lessons for 31"),
+        ("present", "Runs the desk and greets guests daily", ":\n- Runs the desk and greets"),
+        ("present", "Updates to the staff handbook", ":\n- Updates to the staff handbook"),
+        ("present", "Care for 2 patients per shift", "I care for 2 patients per shift."),
+        ("present", "Pick and pack 150 orders per shift", "I pick and pack 150 orders per shift."),
+        ("2024", "Built 13-week cash flow forecast in Excel", "I built a 13-week cash flow forecast"),
+        ("2024", "Led audit and tax teams", "I led audit and tax teams."),
         ("2024", "Design of a new ledger", "From my work at Orrery:\n- Design of a new ledger"),
         ("2024", "Advanced knowledge of tax law", ":\n- Advanced knowledge of tax law"),
     ] {
