@@ -2,8 +2,13 @@
 //!
 //! It scripts no answer: only the user knows what happened.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::eligibility::Eligibility;
 use super::names;
+use super::prose::{pattern, word_count};
 use super::tailoring::place_of;
 use crate::fit::skills::{self, Skill};
 use crate::fit::{self, Candidate, Role, addresses_a_model};
@@ -12,11 +17,38 @@ use crate::protocol::{
     Coverage, Importance, Job, PrepEvidence, PrepQuestion, Preparation, Requirement, ResumeFacts,
     SponsorDetail, SponsorStatus,
 };
-use crate::text::{fold, join_and};
+use crate::text::join_and;
 
 const MOST_EVIDENCE: usize = 2;
 const MOST_STORIES: usize = 3;
 const MOST_NAMED: usize = 3;
+/// Beyond this many words, a sentence about the employer is an advertisement.
+const LONGEST_WISH: usize = 25;
+
+/// What a requirement is about. Only work is shown by an example.
+#[derive(Clone, Copy, PartialEq)]
+enum Subject {
+    Degree,
+    Licence,
+    Language,
+    Work,
+}
+
+impl Subject {
+    fn of(asked: &str) -> Self {
+        static CUES: LazyLock<[Regex; 4]> = LazyLock::new(|| {
+            [
+                r"(?i)\b(?:degree(?:$|[^ ]| [^o]| o[^f])|bachelor|master['’]s|ph\.?d)",
+                r"(?i)\b(?:experience|years|knowledge)\b",
+                r"(?i)\b(?:licen[cs]ed?|licensure|certified|certifications?)\b",
+                r"(?i)\b(?:fluent|fluency|bilingual|spoken)\b",
+            ]
+            .map(pattern)
+        });
+        let subjects = [Self::Degree, Self::Work, Self::Licence, Self::Language];
+        CUES.iter().position(|cue| cue.is_match(asked)).map_or(Self::Work, |at| subjects[at])
+    }
+}
 
 pub fn prepare(seeker: &Seeker, job: &Job, role: &Role) -> Preparation {
     let candidate = Candidate::new(&seeker.facts, &seeker.resume_text);
@@ -28,15 +60,19 @@ pub fn prepare(seeker: &Seeker, job: &Job, role: &Role) -> Preparation {
     let mut likely_questions = Vec::new();
     for (demand, found) in role.requirements().iter().zip(&fit.requirements) {
         let named: Vec<Skill> = demand.skills().filter(|skill| skill.is_concrete()).collect();
+        let subject = Subject::of(&demand.text);
+        if subject == Subject::Work && named.is_empty() && is_advertisement(&demand.text) {
+            continue;
+        }
         let held: Vec<Skill> = named.iter().copied().filter(|it| candidate.has(*it)).collect();
         let lacking: Vec<Skill> = named.iter().copied().filter(is_missing).collect();
         let evidence = evidence(found, &held, &accounts);
         likely_questions.push(PrepQuestion {
-            question: question(&demand.text, found.coverage, &held, &lacking),
+            question: question(&demand.text, subject, found.coverage, &held, &lacking),
             requirement: demand.text.clone(),
             importance: found.importance,
             coverage: found.coverage,
-            gap: gap(found.coverage, &held, &lacking, &evidence),
+            gap: gap(subject, found.coverage, &held, &lacking, &evidence),
             evidence,
         });
     }
@@ -49,6 +85,12 @@ pub fn prepare(seeker: &Seeker, job: &Job, role: &Role) -> Preparation {
         work_rights: Eligibility::new(&seeker.rights, job).statement(),
         questions_to_ask: questions_to_ask(seeker, job, new_tool),
     }
+}
+
+fn is_advertisement(text: &str) -> bool {
+    static EMPLOYER: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?i)\b(?:we|our|if you|candidate will)\b"));
+    word_count(text) > LONGEST_WISH && EMPLOYER.is_match(text)
 }
 
 fn accounts_of_work(facts: &ResumeFacts) -> Vec<PrepEvidence> {
@@ -75,13 +117,13 @@ fn evidence(found: &Requirement, held: &[Skill], accounts: &[PrepEvidence]) -> V
     if told.is_empty() { vec![PrepEvidence { line: quote.clone(), place: None }] } else { told }
 }
 
-fn question(asked: &str, coverage: Coverage, held: &[Skill], lacking: &[Skill]) -> String {
+fn question(asked: &str, subject: Subject, coverage: Coverage, held: &[Skill], lacking: &[Skill]) -> String {
     let tools = |skills: &[Skill]| listed(skills.iter().filter(|skill| skill.is_tool()));
-    let is_degree =
-        ["degree", "bachelor", "master's", "phd"].iter().any(|it| fold(asked).contains(it));
     let asked = asked.trim_end_matches(['.', ';', ',']);
     match (tools(held), tools(lacking)) {
-        _ if is_degree => "How have your studies prepared you for this work?".to_owned(),
+        _ if subject == Subject::Degree => "How have your studies prepared you for this work?".to_owned(),
+        _ if subject == Subject::Licence => format!("We ask for “{asked}”. Do you hold it, and is it current?"),
+        (None, None) if subject == Subject::Language => format!("We ask for “{asked}”. How have you used it at work?"),
         (Some(held), Some(lacking)) => {
             format!("How have you used {held}, and what do you know of {lacking}?")
         }
@@ -97,6 +139,7 @@ fn question(asked: &str, coverage: Coverage, held: &[Skill], lacking: &[Skill]) 
 }
 
 fn gap(
+    subject: Subject,
     coverage: Coverage,
     held: &[Skill],
     lacking: &[Skill],
@@ -108,15 +151,20 @@ fn gap(
         (None, Coverage::Missing) => "The resume does not show this.".to_owned(),
         (None, Coverage::PartlyMet) => "The resume shows only part of this.".to_owned(),
         (None, Coverage::Met) => {
-            let tools = listed(held.iter().filter(|skill| is_only_listed && skill.is_tool()))?;
-            return Some(format!(
-                "The resume names {tools}, but no work with it. Bring an example."
-            ));
+            let is_bare = is_only_listed && subject == Subject::Work;
+            let tools = listed(held.iter().filter(|skill| is_bare && skill.is_tool()))?;
+            return Some(format!("The resume tells of no work with {tools}. Bring an example."));
         }
     };
-    Some(format!(
-        "{lack} If you have done it, bring an example. If not, say so, and name the nearest thing."
-    ))
+    let advice = match subject {
+        Subject::Degree | Subject::Licence => {
+            "If you hold it, add it. If not, say so, and ask what they accept in its place."
+        }
+        Subject::Language | Subject::Work => {
+            "If you have done it, bring an example. If not, say so, and name the nearest thing."
+        }
+    };
+    Some(format!("{lack} {advice}"))
 }
 
 fn listed<'a>(skills: impl IntoIterator<Item = &'a Skill>) -> Option<String> {
@@ -164,4 +212,22 @@ fn questions_to_ask(seeker: &Seeker, job: &Job, new_tool: Option<Skill>) -> Vec<
         )),
     ];
     questions.into_iter().flatten().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::writing::letter::prepared;
+    use crate::writing::tests::people::{job, person};
+
+    #[test]
+    fn a_licence_is_asked_about_as_something_held() {
+        let mut job = job("US");
+        job.description_text = "Requirements\n- Current PALS certification".into();
+        let packet = prepare(&person("analyst"), &job, &prepared(&job));
+        let asked = &packet.likely_questions[0];
+        assert!(asked.question.ends_with("Do you hold it, and is it current?"), "{asked:?}");
+        assert!(asked.gap.as_ref().unwrap().contains("If you hold it"), "{asked:?}");
+        assert!(Subject::of("A high degree of skill in SQL") == Subject::Work);
+    }
 }
