@@ -12,7 +12,8 @@ pub fn resume(facts: &ResumeFacts, outline: &Outline, is_english: bool) -> Sheet
     let mut sheet = Sheet::headed("Resume", facts);
     let dates = Dates { ongoing: outline.ongoing.as_deref().filter(|_| !is_english), is_english };
     let headings = &outline.headings;
-    sheet.section(&headings.summary, "Summary", |sheet| sheet.add_all(Style::Body, &facts.summary));
+    let summary = facts.summary.as_ref().filter(|_| facts.summary != facts.headline);
+    sheet.section(&headings.summary, "Summary", |sheet| sheet.add_all(Style::Body, summary));
     sheet.section(&headings.experience, "Experience", |sheet| {
         for job in &facts.experience {
             let mut names = job.title.iter().chain(&job.employer).chain(&job.location);

@@ -93,3 +93,11 @@ fn a_resume_keeps_the_headings_and_dates_of_its_language() {
     let text = sheets::resume(&german.facts, &german.outline, false).text();
     assert!(text.contains("BERUFSERFAHRUNG\nSystems Engineer · seit 03/2021"), "{text}");
 }
+
+#[test]
+fn a_headline_is_not_set_again_as_the_summary() {
+    let mut resume = resume::read_text(ZOE, TODAY);
+    resume.facts.headline = Some("Keeps fleets running".into());
+    resume.facts.summary = resume.facts.headline.clone();
+    assert_eq!(sheet_of(&resume).text().matches("Keeps fleets running").count(), 1);
+}

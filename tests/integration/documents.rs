@@ -247,3 +247,14 @@ async fn a_degree_that_is_only_expected_stays_so_in_a_draft_and_a_file() {
     let draft = agent.call("tailor_resume", job).await;
     assert!(draft["text"].as_str().unwrap().contains("Expected Graduation: Dec 2024"), "{draft}");
 }
+
+#[tokio::test]
+async fn the_link_to_a_draft_warns_of_lines_that_it_lacks() {
+    let site = Site::start().await;
+    let (agent, job) = desk(&site).await;
+    site.file("longer.md", format!("{RESUME}\n## References\n\nAvailable upon request\n"));
+    site.run(&["import", "resume", "longer.md"]).await;
+    agent.call("tailor_resume", job.clone()).await;
+    let link = agent.call("export_document", json!({ "jobId": job["jobId"] })).await;
+    assert!(link["warnings"][0].as_str().unwrap().contains("leaves out 1 line"), "{link}");
+}

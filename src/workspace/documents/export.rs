@@ -10,7 +10,7 @@ use crate::profile::downloads::{self, File};
 use crate::profile::resumes::plain_file_name;
 use crate::profile::shelf;
 use crate::protocol::{
-    CreditPurpose, DocumentFormat, DocumentKind, ExportDocumentInput, ExportDocumentOutput, Paper,
+    CreditPurpose, DocumentFormat, DocumentKind, DraftChangeKind, ExportDocumentInput, ExportDocumentOutput, Paper,
     ResumeFacts,
 };
 use crate::text::{counted, squeeze};
@@ -81,13 +81,14 @@ async fn whole_resume(call: &Call, id: Option<&str>) -> Result<Composed> {
     reservations::spell_out(&mut seeker.facts, &seeker.resume_text);
     let sheet = typeset::resume(&seeker.facts, &resume.outline, is_english(&seeker.resume_text));
     let lost = lost_lines(&seeker.resume_text, &sheet.text()).count();
-    let warning = (lost > 0).then(|| {
-        let lost = counted(lost, "line");
-        format!(
-            "This leaves out {lost} of the uploaded file. Have the user read it before it is sent."
-        )
-    });
-    Ok(Composed { sheet, facts: seeker.facts, warning })
+    Ok(Composed { sheet, facts: seeker.facts, warning: on_losses(lost) })
+}
+
+fn on_losses(lines: usize) -> Option<String> {
+    (lines > 0).then(|| {
+        let lost = counted(lines, "line");
+        format!("This leaves out {lost} of the uploaded file. Have the user read it before it is sent.")
+    })
 }
 
 async fn draft(call: &Call, job: &FullJob, resume_id: Option<&str>) -> Result<Composed> {
@@ -101,7 +102,8 @@ async fn draft(call: &Call, job: &FullJob, resume_id: Option<&str>) -> Result<Co
     })?;
     let warning =
         "The resume, the profile or the posting has changed since this draft. Tailor it again.";
-    let warning = provenance.outdated.then(|| warning.to_owned());
+    let lost = value.tailored.changes.iter().filter(|it| it.kind == DraftChangeKind::NotCarried);
+    let warning = if provenance.outdated { Some(warning.to_owned()) } else { on_losses(lost.count()) };
     Ok(Composed { sheet: value.sheet(), facts: value.tailored.facts, warning })
 }
 
