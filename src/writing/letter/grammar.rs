@@ -119,7 +119,8 @@ fn with_missing_article(line: &str, words: &[Word]) -> String {
     };
     let (phrase, after) = rest.split_at(rest.iter().take_while(is_in_phrase).count());
     // In "led audit and tax teams" the noun is yet to come.
-    let goes_on = matches!(after, [and, next, ..] if and.folded == "and" && form(&next.folded).is_none());
+    let goes_on = matches!(after, [and, next, ..] if and.folded == "and" && form(&next.folded).is_none())
+        && after.iter().take(3).any(|word| word.folded.ends_with('s'));
     let is_counted = first.folded.starts_with(char::is_numeric)
         && !line[first.span.end..].strip_prefix('-').is_some_and(|it| it.starts_with(char::is_alphabetic));
     let needs_one = phrase.last().is_some_and(|noun| WORDS.is(&noun.folded, "countable"))

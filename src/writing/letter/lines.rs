@@ -8,7 +8,7 @@ use crate::text;
 use crate::writing::eligibility::is_about_work_rights;
 use crate::writing::gate::check_placeholders;
 use crate::writing::names::is_current;
-use crate::writing::prose::{sentences, word_count};
+use crate::writing::prose::{is_english, sentences, word_count};
 use crate::writing::reservations::is_denial;
 
 /// Fewer words tell nothing, and more would be a quarter of the letter.
@@ -42,6 +42,9 @@ pub struct Line<'a> {
 pub fn ranked<'a>(facts: &'a ResumeFacts, role: &Role) -> Vec<Line<'a>> {
     let jobs = facts.experience.iter().map(|job| (Origin::Job(job), &job.bullets));
     let projects = facts.projects.iter().map(|it| (Origin::Project(&it.name), &it.bullets));
+    // "Analyse von Daten" opens with no English verb.
+    let bullets = jobs.clone().chain(projects.clone()).flat_map(|(_, bullets)| bullets);
+    let can_be_told = is_english(&bullets.map(String::as_str).collect::<Vec<_>>().join(" "));
     let mut lines: Vec<Line> = Vec::new();
     for (place, (origin, bullets)) in jobs.chain(projects).enumerate() {
         let setting = match origin {
@@ -52,7 +55,7 @@ pub fn ranked<'a>(facts: &'a ResumeFacts, role: &Role) -> Vec<Line<'a>> {
         for source in bullets {
             for (at, sentence) in sentences(source).enumerate() {
                 let text = text::squeeze(sentence.trim_end_matches(['.', ';', ',', '。']));
-                let told = first_person(&text, setting);
+                let told = first_person(&text, setting).filter(|_| can_be_told);
                 // A later sentence that is no deed leans on the one before it.
                 if at == 0 || told.is_some() {
                     let mut skills = skills::find(&text);

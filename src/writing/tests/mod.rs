@@ -47,6 +47,7 @@ fn each_kind_of_bullet_is_told_grammatically() {
         ("present", "Pick and pack 150 orders per shift", "I pick and pack 150 orders per shift."),
         ("2024", "Built 13-week cash flow forecast in Excel", "I built a 13-week cash flow forecast"),
         ("2024", "Led audit and tax teams", "I led audit and tax teams."),
+        ("present", "Analyse der Kosten mit SAP", ":\n- Analyse der Kosten mit SAP"),
         ("2024", "Design of a new ledger", "From my work at Orrery:\n- Design of a new ledger"),
         ("2024", "Advanced knowledge of tax law", ":\n- Advanced knowledge of tax law"),
     ] {
