@@ -195,7 +195,11 @@ struct Header {
 }
 
 impl Header {
-    fn find(opening: &[u8], required: &[Names], key: fn(&str) -> String) -> Result<Self, TableError> {
+    fn find(
+        opening: &[u8],
+        required: &[Names],
+        key: fn(&str) -> String,
+    ) -> Result<Self, TableError> {
         let mut nearest: Option<(Vec<&str>, String)> = None;
         for separator in *b",;\t" {
             let records = dialect(opening, separator).from_reader(opening).into_byte_records();

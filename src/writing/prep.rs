@@ -117,13 +117,25 @@ fn evidence(found: &Requirement, held: &[Skill], accounts: &[PrepEvidence]) -> V
     if told.is_empty() { vec![PrepEvidence { line: quote.clone(), place: None }] } else { told }
 }
 
-fn question(asked: &str, subject: Subject, coverage: Coverage, held: &[Skill], lacking: &[Skill]) -> String {
+fn question(
+    asked: &str,
+    subject: Subject,
+    coverage: Coverage,
+    held: &[Skill],
+    lacking: &[Skill],
+) -> String {
     let tools = |skills: &[Skill]| listed(skills.iter().filter(|skill| skill.is_tool()));
     let asked = asked.trim_end_matches(['.', ';', ',']);
     match (tools(held), tools(lacking)) {
-        _ if subject == Subject::Degree => "How have your studies prepared you for this work?".to_owned(),
-        _ if subject == Subject::Licence => format!("We ask for “{asked}”. Do you hold it, and is it current?"),
-        (None, None) if subject == Subject::Language => format!("We ask for “{asked}”. How have you used it at work?"),
+        _ if subject == Subject::Degree => {
+            "How have your studies prepared you for this work?".to_owned()
+        }
+        _ if subject == Subject::Licence => {
+            format!("We ask for “{asked}”. Do you hold it, and is it current?")
+        }
+        (None, None) if subject == Subject::Language => {
+            format!("We ask for “{asked}”. How have you used it at work?")
+        }
         (Some(held), Some(lacking)) => {
             format!("How have you used {held}, and what do you know of {lacking}?")
         }

@@ -157,7 +157,8 @@ async fn a_packet_gives_evidence_or_an_honest_gap() {
     assert_includes(&packet["likelyQuestions"], &expected);
     let gap = |at: usize| packet["likelyQuestions"][at]["gap"].as_str().unwrap();
     assert!(
-        gap(1).starts_with("The resume does not show Kubernetes") && gap(2).contains("no work with Git")
+        gap(1).starts_with("The resume does not show Kubernetes")
+            && gap(2).contains("no work with Git")
     );
     assert_eq!(packet["questionsToAsk"][0], "Do you sponsor work visas for this role?");
 }

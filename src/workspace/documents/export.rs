@@ -10,8 +10,8 @@ use crate::profile::downloads::{self, File};
 use crate::profile::resumes::plain_file_name;
 use crate::profile::shelf;
 use crate::protocol::{
-    CreditPurpose, DocumentFormat, DocumentKind, DraftChangeKind, ExportDocumentInput, ExportDocumentOutput, Paper,
-    ResumeFacts,
+    CreditPurpose, DocumentFormat, DocumentKind, DraftChangeKind, ExportDocumentInput,
+    ExportDocumentOutput, Paper, ResumeFacts,
 };
 use crate::text::{counted, squeeze};
 use crate::typeset::{self, Sheet, TypesetError};
@@ -87,7 +87,9 @@ async fn whole_resume(call: &Call, id: Option<&str>) -> Result<Composed> {
 fn on_losses(lines: usize) -> Option<String> {
     (lines > 0).then(|| {
         let lost = counted(lines, "line");
-        format!("This leaves out {lost} of the uploaded file. Have the user read it before it is sent.")
+        format!(
+            "This leaves out {lost} of the uploaded file. Have the user read it before it is sent."
+        )
     })
 }
 
@@ -103,7 +105,8 @@ async fn draft(call: &Call, job: &FullJob, resume_id: Option<&str>) -> Result<Co
     let warning =
         "The resume, the profile or the posting has changed since this draft. Tailor it again.";
     let lost = value.tailored.changes.iter().filter(|it| it.kind == DraftChangeKind::NotCarried);
-    let warning = if provenance.outdated { Some(warning.to_owned()) } else { on_losses(lost.count()) };
+    let warning =
+        if provenance.outdated { Some(warning.to_owned()) } else { on_losses(lost.count()) };
     Ok(Composed { sheet: value.sheet(), facts: value.tailored.facts, warning })
 }
 

@@ -156,9 +156,11 @@ pub fn check_degrees(sentence: &Sentence, evidence: &Evidence) -> Verdict {
             && !entries.iter().any(|it| named.contains(it));
         let is_unfinished = sentence.has("graduated")
             && !sentence.has("studying")
-            && evidence
-                .seeker
-                .is_some_and(|seeker| entries.iter().all(|it| is_under_way(it, seeker) || on_study(it, &seeker.resume_text).is_some()));
+            && evidence.seeker.is_some_and(|seeker| {
+                entries.iter().all(|it| {
+                    is_under_way(it, seeker) || on_study(it, &seeker.resume_text).is_some()
+                })
+            });
         let holds = match entries[..] {
             [] => evidence.lines.iter().any(|line| matches(line.sentence.text)),
             _ => !is_at_another_school && !is_unfinished,

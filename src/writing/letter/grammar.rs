@@ -122,7 +122,9 @@ fn with_missing_article(line: &str, words: &[Word]) -> String {
     let goes_on = matches!(after, [and, next, ..] if and.folded == "and" && form(&next.folded).is_none())
         && after.iter().take(3).any(|word| word.folded.ends_with('s'));
     let is_counted = first.folded.starts_with(char::is_numeric)
-        && !line[first.span.end..].strip_prefix('-').is_some_and(|it| it.starts_with(char::is_alphabetic));
+        && !line[first.span.end..]
+            .strip_prefix('-')
+            .is_some_and(|it| it.starts_with(char::is_alphabetic));
     let needs_one = phrase.last().is_some_and(|noun| WORDS.is(&noun.folded, "countable"))
         && &line[verb.span.end..first.span.start] == " "
         && !goes_on
@@ -131,7 +133,9 @@ fn with_missing_article(line: &str, words: &[Word]) -> String {
         && (verbs.len() == 1 || verbs.len() > 2 && verbs[verbs.len() - 2].folded == "and");
     let (before, object) = line.split_at(first.span.start);
     match needs_one {
-        true if WORDS.is(&verb.folded, "makes") && !WORDS.is(&first.folded, "unique") => format!("{before}{}", with_article(object)),
+        true if WORDS.is(&verb.folded, "makes") && !WORDS.is(&first.folded, "unique") => {
+            format!("{before}{}", with_article(object))
+        }
         true => format!("{before}the {object}"),
         false => line.to_owned(),
     }
