@@ -157,7 +157,8 @@ async fn a_packet_gives_evidence_or_an_honest_gap() {
     assert_includes(&packet["likelyQuestions"], &expected);
     let gap = |at: usize| packet["likelyQuestions"][at]["gap"].as_str().unwrap();
     assert!(
-        gap(1).starts_with("The resume does not show Kubernetes") && gap(2).contains("names Git")
+        gap(1).starts_with("The resume does not show Kubernetes")
+            && gap(2).contains("no work with Git")
     );
     assert_eq!(packet["questionsToAsk"][0], "Do you sponsor work visas for this role?");
 }
@@ -208,7 +209,7 @@ async fn one_of_several_resumes_is_the_default_and_keeps_its_own_corrections() {
     let browser = site.signed_in(&[]).await;
     let second = RESUME.replace("Tallowmere Freight", "Ormond Bank");
     assert_eq!(add_resume(&browser, "bank.md", &second).await, StatusCode::OK);
-    let edits = json!({ "phone": "+1 312 555 0199", "experience": { "index": 0, "employer": "Tallowmere" } });
+    let edits = json!({ "phone": "+1 312 555 0199", "experience": { "index": 0, "employer": "TALLOWMERE FREIGHT" } });
     agent.call("correct_profile", with(&edits, "confirm", json!(true))).await;
     let resumes = agent.call("get_documents", json!({})).await["resumes"].clone();
     assert_includes(
@@ -227,7 +228,7 @@ async fn one_of_several_resumes_is_the_default_and_keeps_its_own_corrections() {
     browser.post(&format!("{path}/default"), json!({})).await;
     assert_eq!(employer().await, "Ormond Bank");
     browser.send(browser.request(Method::DELETE, &path).json(&json!({}))).await;
-    assert_eq!(employer().await, "Tallowmere");
+    assert_eq!(employer().await, "TALLOWMERE FREIGHT");
     let left = agent.call("get_documents", json!({ "jobId": job["jobId"] })).await;
     assert_includes(&left["draft"], &json!({ "text": text, "outdated": true }));
 
@@ -235,4 +236,26 @@ async fn one_of_several_resumes_is_the_default_and_keeps_its_own_corrections() {
         assert_eq!(add_resume(&browser, "more.md", RESUME).await, StatusCode::OK);
     }
     assert_eq!(add_resume(&browser, "more.md", RESUME).await, StatusCode::FORBIDDEN);
+}
+
+#[tokio::test]
+async fn a_degree_that_is_only_expected_stays_so_in_a_draft_and_a_file() {
+    let site = Site::start().await;
+    let (agent, job) = desk(&site).await;
+    let resume = RESUME.replace("Science · 2022 – 2024", "Science, Expected Graduation: Dec 2024");
+    site.file("expected.md", resume);
+    site.run(&["import", "resume", "expected.md"]).await;
+    let draft = agent.call("tailor_resume", job).await;
+    assert!(draft["text"].as_str().unwrap().contains("Expected Graduation: Dec 2024"), "{draft}");
+}
+
+#[tokio::test]
+async fn the_link_to_a_draft_warns_of_lines_that_it_lacks() {
+    let site = Site::start().await;
+    let (agent, job) = desk(&site).await;
+    site.file("longer.md", format!("{RESUME}\n## References\n\nAvailable upon request\n"));
+    site.run(&["import", "resume", "longer.md"]).await;
+    agent.call("tailor_resume", job.clone()).await;
+    let link = agent.call("export_document", json!({ "jobId": job["jobId"] })).await;
+    assert!(link["warnings"][0].as_str().unwrap().contains("leaves out 1 line"), "{link}");
 }

@@ -40,6 +40,22 @@ fn each_kind_of_bullet_is_told_grammatically() {
         ("2024", "Running the monthly close", "my work included running the monthly close."),
         ("2024", "Promoted twice in three years", "I was promoted twice in three years."),
         ("present", "Responsible for the payroll run", "I am responsible for the payroll run."),
+        (
+            "present",
+            "Plans and delivers lessons for 31 pupils",
+            "I plan and deliver lessons for 31",
+        ),
+        ("present", "Runs the desk and greets guests daily", ":\n- Runs the desk and greets"),
+        ("present", "Updates to the staff handbook", ":\n- Updates to the staff handbook"),
+        ("present", "Care for 2 patients per shift", "I care for 2 patients per shift."),
+        ("present", "Pick and pack 150 orders per shift", "I pick and pack 150 orders per shift."),
+        (
+            "2024",
+            "Built 13-week cash flow forecast in Excel",
+            "I built a 13-week cash flow forecast",
+        ),
+        ("2024", "Led audit and tax teams", "I led audit and tax teams."),
+        ("present", "Analyse der Kosten mit SAP", ":\n- Analyse der Kosten mit SAP"),
         ("2024", "Design of a new ledger", "From my work at Orrery:\n- Design of a new ledger"),
         ("2024", "Advanced knowledge of tax law", ":\n- Advanced knowledge of tax law"),
     ] {
@@ -90,4 +106,17 @@ fn a_degree_is_named_before_later_studies_without_one() {
     (society.school, society.degree, society.end) = ("Member".into(), None, Some("present".into()));
     seeker.facts.education.insert(0, society);
     assert!(letter(&seeker, &job("US")).cover_letter.contains("from Calloway University"));
+}
+
+#[test]
+fn a_letter_claims_nothing_that_the_resume_holds_back() {
+    let (mut seeker, job) = (person("analyst"), job("US"));
+    seeker.resume_text += "\nCalloway University\nB.S. in Statistics (no degree), 2020";
+    seeker.facts.certifications.push("Apache Spark Developer (in progress)".into());
+    seeker.facts.experience[0].bullets.push("No experience with Kubernetes so far".into());
+    let text = letter(&seeker, &job).cover_letter;
+    assert!(text.contains("I studied at Calloway University."), "{text}");
+    assert!(!text.contains("Spark") && !text.contains("Kubernetes"), "{text}");
+    let boast = text.replace("I studied at", "I hold a B.S. in Statistics from");
+    assert!(matches!(gate::check_facts(&boast, &seeker, &job), Err(gate::Rejection::Degree(_))));
 }
