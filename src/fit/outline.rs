@@ -38,7 +38,9 @@ pub fn outline(description: &str) -> Vec<Statement> {
     let mut statements: Vec<Statement> = Vec::new();
     let mut part = Part::Other;
     let mut in_list = false;
-    for raw in description.lines().filter(|line| !addresses_a_model(line)) {
+    let is_read = |line: &&str| !line.trim().is_empty() && !addresses_a_model(line);
+    let mut lines = description.lines().filter(is_read).peekable();
+    while let Some(raw) = lines.next() {
         let line = squeeze(&raw.replace("**", "").replace(['\\', '\u{200b}', '\u{feff}'], ""));
         if !line.contains(char::is_alphanumeric) {
             continue;
@@ -51,6 +53,10 @@ pub fn outline(description: &str) -> Vec<Statement> {
         }
         if in_list && bullet.is_none() && part.is_asking() && closes_list(&line) {
             part = Part::Other;
+        }
+        let opens_list = lines.peek().is_some_and(|next| after_bullet(next.trim()).is_some());
+        if bullet.is_none() && opens_list && part.is_asking() && is_group_name(&line) {
+            continue;
         }
         in_list |= bullet.is_some();
         let (labelled, body) = split_label(bullet.unwrap_or(&line));
@@ -75,6 +81,11 @@ fn closes_list(line: &str) -> bool {
         || Cues::of(line).has(Cue::Asks)
         || !skills::find(line).is_empty();
     line.split(' ').count() > LONGEST_ITEM_WORDS || !goes_on
+}
+
+/// Such as "Backend Engineering", above its own few requirements.
+fn is_group_name(line: &str) -> bool {
+    line.split(' ').count() <= 4 && line.chars().all(|c| c.is_alphabetic() || " &/-".contains(c))
 }
 
 /// The part that `line` opens, if it is a heading.

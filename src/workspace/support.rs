@@ -15,6 +15,7 @@ use crate::writing::reservations::{is_denial, is_not_held};
 const HEADING_LINES: usize = 3;
 const ONGOING: [&str; 9] =
     ["present", "current", "ongoing", "since", "heute", "seit", "presente", "actualidad", "depuis"];
+const TITLES: [&str; 6] = ["dr", "dra", "doctor", "prof", "professor", "ing"];
 
 /// A job or a study.
 struct Entry<'a> {
@@ -41,10 +42,17 @@ pub fn first_unsupported<'a>(
     };
     let headline = after.headline.as_deref().filter(|_| after.headline != before.headline);
     let skills = added(&before.skills, &after.skills).filter(|skill| !is_written(skill));
+    // A name may change, but a title or a degree in it is a claim.
+    let name = after.name.as_deref().filter(|_| after.name != before.name);
+    let name = name.filter(|name| {
+        let is_titled = words(name).first().is_some_and(|word| TITLES.contains(&word.as_str()));
+        (is_titled || name.contains([',', '('])) && !is_written(name)
+    });
     let fields = added(&before.languages, &after.languages).chain(headline);
     let licences = added(&before.certifications, &after.certifications);
     let parts = entries(before).zip(entries(after));
     (skills.chain(fields.filter(|item| !is_whole(item))))
+        .chain(name)
         .chain(licences.filter(|item| !is_held(item)))
         .chain(parts.filter_map(|(old, new)| new.unsupported(&old, &lines)))
         .next()
@@ -145,6 +153,12 @@ mod tests {
         let end = |end: &str| is_taken(|it| it.experience[0].end = Some(end.into()));
         assert!(title("Data Engineer Intern") && end("2024-08"));
         assert!(!title("Data Engineer") && !title("CTO") && !end("2018") && !end("present"));
+    }
+
+    #[test]
+    fn a_name_gains_no_title() {
+        let name = |name: &str| is_taken(|it| it.name = Some(name.into()));
+        assert!(name("Mira Okonkwo") && !name("Dr. Mira Okonkwo") && !name("Mira Okonkwo, PhD"));
     }
 
     #[test]

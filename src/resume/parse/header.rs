@@ -224,9 +224,12 @@ fn pieces(text: &str, mut role: Role) -> Vec<Piece> {
                 is_after_word && first.starts_with(char::is_lowercase) && list("articles").is(first)
             })
             .map_or(own, |(_, rest)| rest);
+        // Without its `(Part-time)`, a title would claim more than the resume does.
+        let qualifies_title =
+            in_brackets && pieces.last().is_some_and(|last| list("titles").occurs_in(&last.text));
         let is_noise = !own.contains(char::is_alphabetic)
             || dates::is_date(own)
-            || list("contracts").is(own)
+            || list("contracts").is(own) && !qualifies_title
             || list("place labels").is(own)
             || own.len() > 3 && (list("narration").covers(own) || list("date fillers").is(own))
             || contact::is_address(own);

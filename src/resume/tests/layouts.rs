@@ -25,6 +25,12 @@ fn dates_are_read_in_five_languages() {
 }
 
 #[test]
+fn a_title_keeps_its_kind_of_contract() {
+    let facts = facts("Experience\nData Analyst (Part-time), Quillon, Jan 2022 - Dec 2023");
+    assert_eq!(jobs(&facts), ["Data Analyst (Part-time) @ Quillon, 2022-01 to 2023-12"]);
+}
+
+#[test]
 fn overlapping_jobs_count_once() {
     let facts = facts(
         "Experience\nTutor, Elmway, Jan 2020 - Dec 2022\nEditor, Quillon, Jan 2022 - Dec 2023",
