@@ -82,7 +82,9 @@ pub async fn ask(
         return render_leaving(Chooser { action, client: &client.name, places: &places });
     }
     let offer = request.offer(place.map(|place| place.role.0));
-    if let Some(place) = place.filter(|_| !request.insists_on_consent)
+    // Any program on the device could pose as a client that was approved before (RFC 8252, 8.6).
+    let must_ask = request.insists_on_consent || callback.is_on_device();
+    if let Some(place) = place.filter(|_| !must_ask)
         && let org_id = &place.organisation.id
         && let Some(before) =
             grants::remembered(&app, visitor.account_id(), org_id, &client.id, &offer).await?

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use crate::harness::oauth::redirected;
+use crate::harness::oauth::{OauthClient, REDIRECT, redirected};
 use crate::harness::{Browser, Site, http};
 
 const HIRING: &str = "/api/mcp/hiring";
@@ -88,6 +88,22 @@ async fn consent_is_remembered_for_one_client_and_organisation_until_it_is_withd
     }
     client.post("/oauth/revoke", &[("token", tokens["access_token"].as_str().unwrap())]).await;
     assert_eq!(person.get(&client.authorize(&alder)).await.status(), 200);
+}
+
+#[tokio::test]
+async fn a_program_on_the_device_is_approved_anew_each_time() {
+    let (site, person) = admin_of(&["alder"]).await;
+    let on_device = ["http://127.0.0.1:8787/callback", "com.example.agent:/callback"];
+    let metadata = json!({ "redirect_uris": [REDIRECT, on_device[0], on_device[1]] });
+    let issued: Value = site.register(metadata).await.json().await.unwrap();
+    let id = issued["client_id"].as_str().unwrap().to_owned();
+    let client = OauthClient { site: &site, id, endpoint: HIRING };
+    for uri in on_device {
+        let returning = [("redirect_uri", uri)];
+        client.exchange(&client.code(&person, &returning, &[]).await, &[]).await;
+        assert_eq!(person.get(&client.authorize(&returning)).await.status(), 200, "{uri}");
+    }
+    assert_eq!(person.get(&client.authorize(&[])).await.status(), 303);
 }
 
 #[tokio::test]
