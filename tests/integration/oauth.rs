@@ -105,6 +105,17 @@ async fn consent_narrows_and_never_widens() {
 }
 
 #[tokio::test]
+async fn a_refresh_that_repeats_the_first_request_loses_no_scope() {
+    let site = Site::start().await;
+    let (client, person) = (site.oauth_client(MCP).await, site.signed_in(&[]).await);
+    let asked = ("scope", "offline_access");
+    let first = client.exchange(&client.code(&person, &[asked], &["write"]).await, &[]).await;
+    let token = first["refresh_token"].as_str().unwrap();
+    let again = [("grant_type", "refresh_token"), ("refresh_token", token), asked];
+    assert_eq!(client.post("/oauth/token", &again).await["scope"], "read write offline_access");
+}
+
+#[tokio::test]
 async fn a_code_is_bound_to_its_request_and_its_replay_ends_the_connection() {
     let site = Site::start().await;
     let (client, person) = (site.oauth_client(MCP).await, site.signed_in(&[]).await);

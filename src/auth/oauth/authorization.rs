@@ -94,8 +94,8 @@ impl Authorization {
         );
         // Clients ask for all that the metadata lists, so scopes of no use here are passed over.
         let all = resource.scopes();
-        let scopes = match all.iter().rposition(|scope| tools.contains(scope)) {
-            Some(widest) => asked.with_tools(&all[..=widest]),
+        let scopes = match resource.scopes_up_to(&tools) {
+            Some(wanted) => asked.with_tools(wanted),
             None if asked.only_identify() => asked.with_tools(all),
             None => {
                 let message = format!("This resource's scopes are: {}.", asked.with_tools(all));

@@ -55,6 +55,12 @@ impl Resource {
         }
     }
 
+    /// The widest of its scopes in `asked`, with those that it needs.
+    pub fn scopes_up_to(self, asked: &[Scope]) -> Option<&'static [Scope]> {
+        let all = self.scopes();
+        all.iter().rposition(|scope| asked.contains(scope)).map(|widest| &all[..=widest])
+    }
+
     pub fn access_lifetime(self) -> Millis {
         match self {
             Self::Seeker => HOUR,

@@ -55,9 +55,11 @@ pub async fn exchange(app: &App, client_id: &str, given: &Parameters) -> Result<
     let mut narrowed = None;
     if kind == CODE {
         check_proof(grant, given)?;
-    } else if let Some(asked) = given.optional("scope")? {
+    } else if let Some(asked) = given.optional("scope")?
+        && let Some(wanted) = grant.resource().scopes_up_to(&Scopes::parse(asked).tools())
+    {
         // Not an error to ask for more: clients repeat their first request, whatever was unticked.
-        narrowed = Some(authorization::narrow(&grant.scopes.0, &Scopes::parse(asked).tools()));
+        narrowed = Some(authorization::narrow(&grant.scopes.0, wanted));
     }
     if has_left(app, grant).await? {
         return Err(invalid_grant("The person is no longer in the organisation."));
