@@ -1,7 +1,5 @@
 //! Signing in, which moves all that an anonymous visitor has into the account, or none of it.
 
-use serde_json::Value;
-
 use super::tables::{Merge, OWNED};
 use crate::activity::Change;
 use crate::auth::{keys, sessions};
@@ -9,8 +7,9 @@ use crate::catalog::owners;
 use crate::clock::Millis;
 use crate::context::{App, Call, Caller};
 use crate::error::Result;
+use crate::profile;
 use crate::protocol::ActivityKind;
-use crate::store::{Json, Tx, sql};
+use crate::store::{Tx, sql};
 
 /// Starts a session for someone who has proved, by `means`, that the account is theirs. `previous`
 /// is the secret in their browser's cookie. Gives the secret that replaces it.
@@ -51,7 +50,7 @@ async fn lock_if_anonymous(tx: &mut Tx, account_id: &str) -> Result<bool> {
 
 async fn merge(mut tx: Tx, from: &str, to: &str, now: Millis) -> Result<Tx> {
     keys::revoke_idle(&mut tx, from, now).await?;
-    merge_preferences(&mut tx, from, to).await?;
+    profile::join(&mut tx, from, to).await?;
     let mut tx = owners::transfer(tx, from, to, now).await?;
     for table in OWNED {
         let name = table.name;
@@ -72,33 +71,4 @@ async fn merge(mut tx: Tx, from: &str, to: &str, now: Millis) -> Result<Tx> {
     }
     sql!("DELETE FROM account WHERE id = $1", from).execute(&mut tx).await?;
     Ok(tx)
-}
-
-async fn merge_preferences(tx: &mut Tx, from: &str, to: &str) -> Result<()> {
-    let text = "SELECT held.preferences, brought.preferences FROM profile held, profile brought
-        WHERE brought.account_id = $1 AND held.account_id = $2";
-    type Preferences = Option<Json<Value>>;
-    let both: Option<(Preferences, Preferences)> = sql!(text, from, to).optional(&mut *tx).await?;
-    if let Some((held, Some(Json(brought)))) = both {
-        let mut merged = held.unwrap_or_default().0;
-        fill_gaps(&mut merged, brought);
-        let text = "UPDATE profile SET preferences = $2 WHERE account_id = $1";
-        sql!(text, to, Json(merged)).execute(tx).await?;
-    }
-    Ok(())
-}
-
-/// What the account has chosen stands, so signing in never loosens a safety setting.
-fn fill_gaps(held: &mut Value, brought: Value) {
-    match (held, brought) {
-        (Value::Object(held), Value::Object(brought)) => {
-            for (name, value) in brought {
-                fill_gaps(held.entry(name).or_insert(Value::Null), value);
-            }
-        }
-        (held, brought) if held.is_null() || held.as_array().is_some_and(Vec::is_empty) => {
-            *held = brought;
-        }
-        _ => {}
-    }
 }

@@ -27,8 +27,9 @@ pub const OWNED: &[Table] = &[
     dropped("sign_in_link").hiding(&["hash"]),
     moved("identity"),
     moved("oauth_grant"),
-    unique("profile", &[]).after(&[FILL_PROFILE]),
-    moved("resume").after(&[KEEP_NEWER_DEFAULT]),
+    // `profile::join` has copied it, and left one default resume.
+    dropped("profile"),
+    moved("resume"),
     unique("open_question", &["key"]),
     moved("download").hiding(&["bytes"]),
     unique("board_entry", &["job_id"]).after(&[SHARE_NOTES, KEEP_FURTHER_ENTRY]),
@@ -62,17 +63,6 @@ pub const DEPENDENT: &[(&str, &str, &str)] = &[
     ("task_source", "task_id", "task"),
     ("task_result", "task_id", "task"),
 ];
-
-const FILL_PROFILE: &str = "UPDATE profile SET
-        work_rights = coalesce(nullif(profile.work_rights, '[]'), brought.work_rights),
-        needs_sponsorship = coalesce(profile.needs_sponsorship, brought.needs_sponsorship),
-        corrections = coalesce(profile.corrections, brought.corrections)
-    FROM profile brought WHERE brought.account_id = $1 AND profile.account_id = $2";
-
-const KEEP_NEWER_DEFAULT: &str = "UPDATE resume SET is_default = FALSE
-    WHERE account_id IN ($1, $2) AND id <> (
-        SELECT id FROM resume WHERE account_id IN ($1, $2) AND is_default
-        ORDER BY uploaded_at DESC, id DESC LIMIT 1)";
 
 const SHARE_NOTES: &str = "UPDATE board_entry SET note = other.note FROM board_entry other
     WHERE board_entry.account_id IN ($1, $2) AND other.account_id IN ($1, $2)

@@ -3,6 +3,7 @@
 pub mod corrections;
 pub mod downloads;
 pub mod form;
+mod joining;
 pub mod preferences;
 pub mod questions;
 pub mod reader;
@@ -13,5 +14,6 @@ pub mod shelf;
 mod stored;
 pub mod suggestion;
 
+pub use joining::join;
 pub use seeker::Seeker;
 pub use stored::{StoredProfile, load, set_rights};

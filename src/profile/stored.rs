@@ -15,7 +15,7 @@ use crate::protocol::{
 };
 use crate::store::{Json, Tx, sql};
 
-const MOST_RIGHTS: usize = 50;
+pub(super) const MOST_RIGHTS: usize = 50;
 
 pub struct StoredProfile {
     pub seeker: Seeker,

@@ -99,6 +99,40 @@ async fn signing_in_moves_a_visitor_into_an_account_that_has_data() {
 }
 
 #[tokio::test]
+async fn the_move_keeps_both_sides_rights_and_each_resumes_corrections() {
+    let (site, _) = open_site().await;
+    let (resident, (browser, agent)) = (site.signed_in(&USER).await, visitor(&site).await);
+    let old_jobs = json!({ "location": "Porto", "experience": [{ "title": "Cook", "bullets": [] }] });
+    let new_skills = json!({ "location": "Braga", "name": "Noor", "skills": ["Welding"] });
+    for (who, facts, rights) in [
+        (&resident, old_jobs, &[("US", "h1b")][..]),
+        (&browser, new_skills, &[("US", "opt"), ("IN", "citizen")][..]),
+    ] {
+        who.upload_resume("resume.md", RESUME).await;
+        let correction = who.request(Method::PATCH, "/api/profile/facts").json(&facts);
+        assert_eq!(who.send(correction).await.status(), 200);
+        for (country, kind) in rights {
+            who.post("/api/profile/rights", json!({ "country": country, "kind": kind })).await;
+        }
+        site.advance(Duration::from_mins(1));
+    }
+
+    browser.sign_in(&site, &USER).await;
+
+    let profile = agent.call("get_profile", json!({})).await;
+    let expected = json!({
+        "name": "Noor",
+        "location": "Porto",
+        "skills": ["Welding"],
+        "workRights": [{ "country": "US", "kind": "h1b" }, { "country": "IN", "kind": "citizen" }],
+    });
+    assert_includes(&profile, &expected);
+    assert_ne!(profile["experience"][0]["title"], "Cook");
+    let shelved = site.database.texts("SELECT corrections FROM resume WHERE NOT is_default").await;
+    assert!(shelved[0].contains("Cook"));
+}
+
+#[tokio::test]
 async fn a_move_that_fails_moves_nothing() {
     let (site, jobs) = open_site().await;
     let (browser, agent) = visitor(&site).await;
