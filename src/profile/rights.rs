@@ -50,6 +50,21 @@ impl WorkRights {
         Standing { authorized_now: Some(right.kind != RightKind::None), needs_sponsorship }
     }
 
+    /// The stated need, else that which a right such as OPT implies. A stated "no" that such a right
+    /// contradicts settles nothing.
+    pub fn need_in_general(&self) -> Option<bool> {
+        let is_implied = self.implying_need().is_some();
+        match self.needs_sponsorship {
+            Some(false) if is_implied => None,
+            stated => stated.or(is_implied.then_some(true)),
+        }
+    }
+
+    /// A right whose holder needs a sponsor in its country, whatever else they state.
+    pub fn implying_need(&self) -> Option<&WorkRight> {
+        self.current().find(|right| self.in_country(&right.country).needs_sponsorship == Some(true))
+    }
+
     /// The strongest right that holds in `country` today.
     pub fn right_in(&self, country: &str) -> Option<&WorkRight> {
         self.current().filter(|right| covers(right, country)).min_by_key(|right| {
@@ -275,6 +290,7 @@ mod tests {
         assert_eq!(rights.in_country("US"), FOR_NOW);
         assert_eq!(rights.in_country("CA"), UNKNOWN);
         assert_eq!(rights.open_countries(), ["US"]);
+        assert_eq!(rights.need_in_general(), None, "their own no is contradicted");
         assert!(rights.ruled_out_by(&posting("US", &["US"])));
         assert!(!rights.ruled_out_by(&posting("CA", &["CA"])));
     }

@@ -159,12 +159,3 @@ pub async fn set_rights(call: &Call, edit: impl FnOnce(&mut WorkRights)) -> Resu
     .await?;
     call.commit(tx, Change::new(ActivityKind::Profile, "Changed the work rights")).await
 }
-
-impl WorkRights {
-    /// The stated need, else that which a right such as OPT implies.
-    pub fn need_in_general(&self) -> Option<bool> {
-        let needs = |right: &WorkRight| self.in_country(&right.country).needs_sponsorship;
-        self.needs_sponsorship
-            .or_else(|| self.current().any(|r| needs(r) == Some(true)).then_some(true))
-    }
-}
