@@ -20,6 +20,8 @@ pub(super) const MOST_RIGHTS: usize = 50;
 pub struct StoredProfile {
     pub seeker: Seeker,
     pub resume: Option<ResumeInfo>,
+    /// The paths of the facts that are the user's own and not the resume's.
+    pub corrected: Vec<String>,
     has_preferences: bool,
 }
 
@@ -62,11 +64,13 @@ impl StoredProfile {
     fn new(row: Row, resume: Option<StoredResume>, today: Date) -> Result<Self> {
         let info = resume.as_ref().map(StoredResume::info);
         let (facts, resume_text) = resume.map(|one| (one.facts.0, one.text)).unwrap_or_default();
+        let corrections = row.corrections.unwrap_or_default().0;
         Ok(Self {
             resume: info,
+            corrected: corrections.keys().cloned().collect(),
             has_preferences: row.preferences.is_some(),
             seeker: Seeker {
-                facts: corrections::apply(facts, row.corrections.unwrap_or_default().0, today)?,
+                facts: corrections::apply(facts, corrections, today)?,
                 resume_text,
                 rights: WorkRights {
                     stated: row.work_rights.unwrap_or_default().0,

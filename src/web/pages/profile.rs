@@ -23,6 +23,7 @@ struct Profile {
     completeness: Completeness,
     resume: Option<ResumeInfo>,
     facts: ResumeFacts,
+    corrected: Vec<String>,
     rights: WorkRights,
     /// What the resume says of work rights, until the user has dealt with it.
     unconfirmed_line: Option<String>,
@@ -42,6 +43,7 @@ pub async fn show(State(app): State<App>, frame: Frame) -> Page {
         frame,
         completeness,
         resume: profile.resume,
+        corrected: profile.corrected.iter().map(|path| path.replace("contact.", "")).collect(),
         unconfirmed_line: line.filter(|_| suggestion.is_some() || rights.stated.is_empty()),
         suggestion,
         facts,
