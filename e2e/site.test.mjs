@@ -157,6 +157,10 @@ test("every page is accessible, wide and narrow, light and dark", async (t) => {
   await button(page, "Mark applied").press("Enter");
   await said(page, "Moved");
   assert.equal((await call(agent, "agent_briefing")).limits.usedToday, 1);
+  await page.goto("/cart?status=skipped");
+  await button(page, "Queue again").click();
+  await said(page, "Queued");
+  assert.equal((await call(agent, "list_queue")).counts.skipped, 0);
 });
 
 test("the operator imports postings, whose text stays text", async (t) => {
