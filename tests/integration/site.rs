@@ -179,6 +179,8 @@ async fn the_search_box_reads_titles_and_employers_alone() {
         ("q=Larkspur", ">2 jobs<"),
         ("window=1d", ">today<"),
         ("q=python", "No job matches"),
+        ("country=DE", "selected>Germany<"),
+        ("country=ALL", "selected>Anywhere<"),
     ] {
         assert!(browser.page(&format!("/jobs?{query}")).await.contains(expected), "{query}");
     }
