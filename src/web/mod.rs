@@ -13,6 +13,7 @@ mod health;
 mod hiring;
 mod interview;
 mod labels;
+mod markdown;
 pub mod network;
 pub mod oauth;
 mod observe;

@@ -189,6 +189,19 @@ async fn the_search_box_reads_titles_and_employers_alone() {
 }
 
 #[tokio::test]
+async fn a_posting_in_markdown_is_shown_without_its_marks() {
+    let site = Site::start().await;
+    let description = "**The role**\n\n------\n\nA **full\\-time** post.\n\n### Skills\n* C# and C\\+\\+";
+    site.import(&[posting("1", json!({ "description": description }))]).await;
+    let slugs = site.database.texts("SELECT slug FROM job").await;
+    let page = site.stranger().page(&format!("/jobs/{}", slugs[0])).await;
+    for shown in ["<h3>The role<", "<p>A full-time post.<", "<h3>Skills<", "<li>C# and C++<"] {
+        assert!(page.contains(shown), "{shown}");
+    }
+    assert!(!page.contains("------"));
+}
+
+#[tokio::test]
 async fn only_the_operator_sees_the_operators_page_or_fills_the_catalog() {
     let site = Site::start().await;
     let (operator, user) = (site.signed_in(&[]).await, site.signed_in(&ANA).await);
