@@ -127,7 +127,8 @@ pub async fn create(call: &Call, key: NewKey) -> Result<String> {
     )
     .execute(&mut tx)
     .await?;
-    call.commit(tx, Change::new(ActivityKind::Key, format!("Created \"{name}\"")).on(&id)).await?;
+    let change = Change::new(ActivityKind::Key, format!("Created the key \"{name}\""));
+    call.commit(tx, change.on(&id)).await?;
     Ok(secret)
 }
 
@@ -164,7 +165,7 @@ pub async fn revoke(call: &Call, which: &str) -> Result<()> {
     .all(&mut tx)
     .await?;
     let change = match &revoked[..] {
-        [(id, name)] => Change::new(ActivityKind::Key, format!("Revoked \"{name}\"")).on(id),
+        [(id, name)] => Change::new(ActivityKind::Key, format!("Revoked the key \"{name}\"")).on(id),
         [] => return Err(Error::not_found("No key of this account has that id or prefix.")),
         _ => return Err(Error::invalid("Several keys have that prefix. Name one by its id.")),
     };

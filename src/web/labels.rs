@@ -192,6 +192,11 @@ pub fn activity_tone(event: &Activity) -> &'static str {
     }
 }
 
+/// Its target then has a page.
+pub fn reads_a_job(event: &Activity) -> bool {
+    event.outcome == "ok" && ["get_job", "check_fit", "get_apply_pack"].contains(&&*event.action)
+}
+
 /// The name of a country or a region.
 pub fn place(code: &str) -> &str {
     let region = REGIONS.iter().find(|(known, _)| *known == code).map(|(_, name)| *name);

@@ -222,6 +222,20 @@ async fn only_the_operator_sees_the_operators_page_or_fills_the_catalog() {
 }
 
 #[tokio::test]
+async fn the_record_shows_what_a_request_acted_on() {
+    let site = Site::start().await;
+    let (browser, slugs) = seeker(&site, 1).await;
+    let agent = site.agent(&[]).await;
+    agent.call("get_job", json!({ "slug": slugs[0] })).await;
+    agent.refusal("get_job", json!({ "slug": "no-such-job" })).await;
+    // An export waits for the outcomes to be written.
+    browser.export().await;
+    let page = browser.page("/agent/activity").await;
+    assert!(page.contains(&format!("href=\"/jobs/{}\"", slugs[0].as_str().unwrap())));
+    assert!(page.contains(">no-such-job<"));
+}
+
+#[tokio::test]
 async fn a_key_has_its_scopes_and_only_its_owner_revokes_it() {
     let site = Site::start().await;
     let (owner, other) = (site.signed_in(&[]).await, site.signed_in(&ANA).await);
