@@ -258,7 +258,7 @@ async fn every_link_within_the_protocol_page_has_its_heading() {
     let page = site.stranger().page("/agent/protocol").await;
     let anchors: Vec<&str> =
         page.split("href=\"#").skip(1).filter_map(|rest| rest.split('"').next()).collect();
-    assert!(anchors.contains(&"agent_briefing"));
+    assert!(anchors.contains(&"agent_briefing") && page.contains(&site.url("/api/mcp")));
     for anchor in anchors {
         assert!(page.contains(&format!("id=\"{anchor}\"")), "{anchor}");
     }

@@ -4,10 +4,14 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use askama::Template;
+use axum::extract::State;
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
 
+use crate::context::App;
 use crate::web::page::{Frame, Page, render};
 
+/// In the manual's examples, which a reader should be able to paste.
+const EXAMPLE_ORIGIN: &str = "http://127.0.0.1:3104";
 static MANUAL: LazyLock<Manual> =
     LazyLock::new(|| Manual::of(include_str!("../../../docs/agent-protocol.md")));
 
@@ -15,11 +19,13 @@ static MANUAL: LazyLock<Manual> =
 #[template(path = "protocol.html")]
 struct Protocol {
     frame: Frame,
-    manual: &'static Manual,
+    html: String,
+    contents: &'static [Heading],
 }
 
-pub async fn show(frame: Frame) -> Page {
-    render(Protocol { frame, manual: &MANUAL })
+pub async fn show(State(app): State<App>, frame: Frame) -> Page {
+    let html = MANUAL.html.replace(EXAMPLE_ORIGIN, &app.base_url);
+    render(Protocol { frame, html, contents: &MANUAL.contents })
 }
 
 #[derive(Default)]
