@@ -9,7 +9,7 @@ use std::borrow::Borrow;
 use askama::Template;
 use axum::extract::{FromRequestParts, Query};
 use axum::http::header::{
-    ACCEPT, CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, X_CONTENT_TYPE_OPTIONS,
+    ACCEPT, CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, RETRY_AFTER, X_CONTENT_TYPE_OPTIONS,
     X_FRAME_OPTIONS,
 };
 use axum::http::request::Parts;
@@ -80,8 +80,9 @@ impl IntoResponse for ErrorPage {
             _ => "That did not work",
         };
         let asks_to_sign_in = status == StatusCode::UNAUTHORIZED;
+        let wait = failure.retry_after_seconds.map(|seconds| [(RETRY_AFTER, seconds)]);
         let page = Explanation { heading, message: failure.message, asks_to_sign_in };
-        (status, respond(page.to_string())).into_response()
+        (status, wait, respond(page.to_string())).into_response()
     }
 }
 
