@@ -16,6 +16,8 @@ import { fieldsOf } from "./fields.js";
 import { prepareProof, takeProof } from "./proof.js";
 
 const TOAST_MILLISECONDS = 4000;
+/** A long message stays until it can have been read. */
+const MILLISECONDS_A_LETTER = 90;
 /** Forms with unsent edits, and what has been revealed. */
 const kept = new WeakSet();
 let toastTimer, pollTimer;
@@ -57,7 +59,8 @@ export function toast(message) {
   const element = document.getElementById("toast");
   element.textContent = message;
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => element.replaceChildren(), TOAST_MILLISECONDS);
+  const shownFor = Math.max(TOAST_MILLISECONDS, message.length * MILLISECONDS_A_LETTER);
+  toastTimer = setTimeout(() => element.replaceChildren(), shownFor);
 }
 
 async function submit(form, button) {
