@@ -165,7 +165,9 @@ pub async fn revoke(call: &Call, which: &str) -> Result<()> {
     .all(&mut tx)
     .await?;
     let change = match &revoked[..] {
-        [(id, name)] => Change::new(ActivityKind::Key, format!("Revoked the key \"{name}\"")).on(id),
+        [(id, name)] => {
+            Change::new(ActivityKind::Key, format!("Revoked the key \"{name}\"")).on(id)
+        }
         [] => return Err(Error::not_found("No key of this account has that id or prefix.")),
         _ => return Err(Error::invalid("Several keys have that prefix. Name one by its id.")),
     };

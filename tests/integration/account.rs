@@ -102,7 +102,8 @@ async fn signing_in_moves_a_visitor_into_an_account_that_has_data() {
 async fn the_move_keeps_both_sides_rights_and_each_resumes_corrections() {
     let (site, _) = open_site().await;
     let (resident, (browser, agent)) = (site.signed_in(&USER).await, visitor(&site).await);
-    let old_jobs = json!({ "location": "Porto", "experience": [{ "title": "Cook", "bullets": [] }] });
+    let old_jobs =
+        json!({ "location": "Porto", "experience": [{ "title": "Cook", "bullets": [] }] });
     let new_skills = json!({ "location": "Braga", "name": "Noor", "skills": ["Welding"] });
     for (who, facts, rights) in [
         (&resident, old_jobs, &[("US", "h1b")][..]),

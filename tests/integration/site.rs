@@ -191,7 +191,8 @@ async fn the_search_box_reads_titles_and_employers_alone() {
 #[tokio::test]
 async fn a_posting_in_markdown_is_shown_without_its_marks() {
     let site = Site::start().await;
-    let description = "**The role**\n\n------\n\nA **full\\-time** post.\n\n### Skills\n* C# and C\\+\\+";
+    let description =
+        "**The role**\n\n------\n\nA **full\\-time** post.\n\n### Skills\n* C# and C\\+\\+";
     site.import(&[posting("1", json!({ "description": description }))]).await;
     let slugs = site.database.texts("SELECT slug FROM job").await;
     let page = site.stranger().page(&format!("/jobs/{}", slugs[0])).await;
