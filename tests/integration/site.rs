@@ -163,6 +163,7 @@ async fn only_the_facts_that_were_changed_outlive_a_new_resume() {
     let expected =
         json!({ "name": "Imani Okonkwo", "location": "Porto", "contact": { "phone": null } });
     assert_includes(&tool(&browser, "get_profile", json!({})).await, &expected);
+    assert!(browser.page("/profile").await.contains("the file's location and phone"));
     reply(send(&browser, Method::DELETE, "/api/profile/facts", json!({})).await).await;
     assert_ne!(tool(&browser, "get_profile", json!({})).await["location"], "Porto");
 }
@@ -178,11 +179,27 @@ async fn the_search_box_reads_titles_and_employers_alone() {
         ("q=Larkspur", ">2 jobs<"),
         ("window=1d", ">today<"),
         ("q=python", "No job matches"),
+        ("country=DE", "selected>Germany<"),
+        ("country=ALL", "selected>Anywhere<"),
     ] {
         assert!(browser.page(&format!("/jobs?{query}")).await.contains(expected), "{query}");
     }
     assert_eq!(browser.get("/jobs?country=Atlantis").await.status(), 400);
     assert_eq!(browser.get("/jobs/none").await.status(), 404);
+}
+
+#[tokio::test]
+async fn a_posting_in_markdown_is_shown_without_its_marks() {
+    let site = Site::start().await;
+    let description =
+        "**The role**\n\n------\n\nA **full\\-time** post.\n\n### Skills\n* C# and C\\+\\+";
+    site.import(&[posting("1", json!({ "description": description }))]).await;
+    let slugs = site.database.texts("SELECT slug FROM job").await;
+    let page = site.stranger().page(&format!("/jobs/{}", slugs[0])).await;
+    for shown in ["<h3>The role<", "<p>A full-time post.<", "<h3>Skills<", "<li>C# and C++<"] {
+        assert!(page.contains(shown), "{shown}");
+    }
+    assert!(!page.contains("------"));
 }
 
 #[tokio::test]
@@ -203,6 +220,20 @@ async fn only_the_operator_sees_the_operators_page_or_fills_the_catalog() {
     let found = tool(&user, "search_jobs", json!({})).await;
     let page = user.page(&format!("/jobs/{}", found["results"][0]["slug"].as_str().unwrap())).await;
     assert!(page.contains("1,230") && page.contains("1,340"));
+}
+
+#[tokio::test]
+async fn the_record_shows_what_a_request_acted_on() {
+    let site = Site::start().await;
+    let (browser, slugs) = seeker(&site, 1).await;
+    let agent = site.agent(&[]).await;
+    agent.call("get_job", json!({ "slug": slugs[0] })).await;
+    agent.refusal("get_job", json!({ "slug": "no-such-job" })).await;
+    // An export waits for the outcomes to be written.
+    browser.export().await;
+    let page = browser.page("/agent/activity").await;
+    assert!(page.contains(&format!("href=\"/jobs/{}\"", slugs[0].as_str().unwrap())));
+    assert!(page.contains(">no-such-job<"));
 }
 
 #[tokio::test]
@@ -228,7 +259,7 @@ async fn every_link_within_the_protocol_page_has_its_heading() {
     let page = site.stranger().page("/agent/protocol").await;
     let anchors: Vec<&str> =
         page.split("href=\"#").skip(1).filter_map(|rest| rest.split('"').next()).collect();
-    assert!(anchors.contains(&"agent_briefing"));
+    assert!(anchors.contains(&"agent_briefing") && page.contains(&site.url("/api/mcp")));
     for anchor in anchors {
         assert!(page.contains(&format!("id=\"{anchor}\"")), "{anchor}");
     }
