@@ -1,5 +1,5 @@
-//! Invites a candidate to an interview. The credits are held first, and charged only once the
-//! invitation has gone out.
+//! Invites a candidate to an interview. Its credits are held, and charged only with the candidate's
+//! first answer: an invitation that fails or goes unused costs nothing.
 
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ use crate::credits::{self, Cost};
 use crate::error::{Error, Result};
 use crate::outbound::mail::{self, Mail};
 use crate::protocol::{
-    ActivityKind, CreditPurpose, HiringInviteToInterviewInput, HiringInviteToInterviewOutput,
+    ActivityKind, CreditPurpose, ErrorCode, HiringInviteToInterviewInput, HiringInviteToInterviewOutput,
     InterviewStatus, InvitationDelivery as Delivery, OrgRole,
 };
 use crate::store::sql;
@@ -23,9 +23,10 @@ use crate::worker::{self, Handler, Next};
 use crate::{crypto, orgs};
 
 const LIFETIME: Millis = 14 * DAY;
-/// Work that withdraws an invitation whose sender died before the mail went out.
-const WITHDRAWAL: &str = "withdraw_invitation";
+/// Work that frees the credits of an invitation that never went out, or was never used.
+const RELEASE: &str = "release_invitation";
 const LONGEST_SENDING: Millis = MINUTE;
+const HELD: &str = "The credits are held, and return if the candidate never answers.";
 
 pub async fn invite(
     call: &Call,
@@ -65,7 +66,7 @@ pub async fn invite(
     let delivery = interview.delivery.0;
     let order = Order { cost: interview.cost, warnings: Vec::new(), ..order };
     Ok(HiringInviteToInterviewOutput {
-        base: order.confirmed(explain(delivery)),
+        base: order.confirmed(format!("{} {HELD}", explain(delivery))),
         delivery: Some(delivery),
         interview_url: (delivery != Delivery::Sent).then(|| link(app, &interview.id)),
         link_expires_at: Some(clock::iso(interview.expires_at)),
@@ -102,7 +103,7 @@ async fn begin(call: &Call, ticket: &Ticket, order: &Order, report: &Report) -> 
     )
     .execute(&mut tx)
     .await?;
-    worker::schedule(&mut tx, WITHDRAWAL, &format!("{org_id} {id}"), now + LONGEST_SENDING).await?;
+    worker::schedule(&mut tx, RELEASE, &format!("{org_id} {id}"), now + LONGEST_SENDING).await?;
     let change = Change::new(ActivityKind::Hiring, "Invited a candidate to an interview");
     call.commit(tx, change.on(&report_id)).await?;
     Ok(true)
@@ -114,14 +115,15 @@ async fn deliver(desk: Desk<'_>, id: &str, job: &Job, to: &str) -> Result<()> {
     if obstacle.is_none()
         && let Err(error) = mail::send(app, letter(app, id, job, to)).await
     {
-        withdraw(app, org_id, id).await?;
-        return Err(error);
+        tracing::error!("cannot mail an invitation: {error:#}");
+        release(app, org_id, id).await?;
+        return Err(Error::forbidden(
+            "The mail could not be sent, so nobody is invited and nothing was charged. Check the \
+             candidate's address and try again, or ask the operator to check the mail server.",
+        ));
     }
-    let mut tx = app.db.begin_for(org_id).await?;
-    let text = "UPDATE interview SET delivery = $2 WHERE id = $1 RETURNING cost";
-    let cost = sql!(text, id, obstacle.unwrap_or(Delivery::Sent)).column::<i64>(&mut tx).await?;
-    credits::settle(app, &mut tx, org_id, id, cost.iter().sum()).await?;
-    tx.commit().await
+    let text = "UPDATE interview SET delivery = $2 WHERE id = $1";
+    sql!(text, id, obstacle.unwrap_or(Delivery::Sent)).execute(&app.db).await.map(drop)
 }
 
 /// Waits if this is a retry that has overtaken the call that is sending the mail.
@@ -138,22 +140,30 @@ async fn delivered(app: &App, id: &str) -> Result<Interview> {
     }
 }
 
-/// Undoes an invitation that has not gone out, and frees its credits.
-async fn withdraw(app: &App, org_id: &str, id: &str) -> Result<()> {
-    let mut tx = app.db.begin_for(org_id).await?;
+/// Undoes an invitation that has not gone out. Frees what is still held, unless the link is live.
+async fn release(app: &App, org_id: &str, id: &str) -> Result<Next> {
+    let mut tx = match app.db.begin_for(org_id).await {
+        Err(gone) if gone.code() == ErrorCode::NotFound => return Ok(Next::Done),
+        tx => tx?,
+    };
     let text = "DELETE FROM interview WHERE id = $1 AND delivery = $2";
     sql!(text, id, Delivery::Pending).execute(&mut tx).await?;
-    credits::settle(app, &mut tx, org_id, id, 0).await?;
-    tx.commit().await
+    let text = "SELECT expires_at FROM interview WHERE id = $1 AND expires_at > $2";
+    let live_until = sql!(text, id, app.now()).column::<Millis>(&mut tx).await?.pop();
+    if live_until.is_none() {
+        credits::settle(app, &mut tx, org_id, id, 0).await?;
+    }
+    tx.commit().await?;
+    Ok(live_until.map_or(Next::Done, Next::AgainAt))
 }
 
 pub fn handler(app: &App) -> Handler {
     let app = app.clone();
-    Handler::new(WITHDRAWAL, move |subject| {
+    Handler::new(RELEASE, move |subject| {
         let app = app.clone();
         async move {
             let (org_id, id) = subject.split_once(' ').unwrap_or_default();
-            withdraw(&app, org_id, id).await.map(|()| Next::Done)
+            release(&app, org_id, id).await
         }
     })
 }

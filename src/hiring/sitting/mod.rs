@@ -20,10 +20,10 @@ use crate::auth::throttle::Limit;
 use crate::clock::{HOUR, Millis};
 use crate::context::{App, Call, Caller};
 use crate::error::{Error, Result};
-use crate::fit;
 use crate::models::{self, Availability};
 use crate::protocol::{ActivityKind, Actor, ErrorCode, Requirement};
 use crate::store::{Json, Tx, sql};
+use crate::{credits, fit};
 
 /// In characters.
 pub const LONGEST_ANSWER: usize = 5000;
@@ -96,6 +96,9 @@ pub async fn answer(app: &App, token: &str, given: Answer) -> Result<()> {
         )
         .execute(&mut tx)
         .await?;
+        if !words.is_empty() {
+            credits::settle(app, &mut tx, &sitting.org_id, &sitting.id, sitting.cost).await?;
+        }
         let planned = sitting.plan().get(turns.len() - followed).map(|next| (&*next.text, false));
         match follow_up.as_deref().map(|question| (question, true)).or(planned) {
             Some(next) => {
@@ -123,6 +126,7 @@ pub async fn withdraw(app: &App, token: &str) -> Result<()> {
         let text = "UPDATE interview SET consented_at = NULL, completed_at = NULL, plan = NULL,
             result = NULL, expires_at = $2 WHERE id = $1";
         sql!(text, &sitting.id, sitting.expires_at.min(app.now())).execute(&mut tx).await?;
+        credits::settle(app, &mut tx, &sitting.org_id, &sitting.id, 0).await?;
         call.commit(tx, change("Withdrew from an interview, and erased the answers", &sitting))
             .await
     })

@@ -12,6 +12,7 @@ pub struct Sitting {
     pub(super) org_id: String,
     pub(super) job_id: String,
     pub(super) candidate_id: String,
+    pub(super) cost: i64,
     pub organisation: String,
     pub retention_days: Option<i64>,
     pub title: String,

@@ -152,8 +152,8 @@ async fn an_invitation_is_mailed_once_and_one_that_bounces_costs_nothing() {
         assert_eq!(sent.iter().filter(|line| line.contains(part)).count(), 1, "{sent:?}");
     }
     let pair = firm.pair(&firm.add("Ines Duarte", WEAK).await);
-    let bounced = json!({ "name": INVITE, "arguments": firm.quoted(INVITE, pair.clone()).await });
-    assert!(firm.agent.rpc("tools/call", bounced).await.to_string().contains("could not be sent"));
+    let bounced = firm.agent.refusal(INVITE, firm.quoted(INVITE, pair.clone()).await).await;
+    assert!(bounced["message"].as_str().unwrap().contains("nothing was charged"));
     assert_eq!(firm.agent.call("hiring_candidate_brief", pair).await["interview"], Value::Null);
     assert_eq!(firm.balance().await, 80);
 }

@@ -122,6 +122,31 @@ async fn an_expired_link_takes_and_shows_no_answer_but_still_withdraws() {
     assert!(noor.browser.page(&second).await.contains("Before you start"));
 }
 
+async fn ledger(site: &Site) -> Vec<String> {
+    site.database.texts("SELECT kind FROM credit_entry WHERE purpose = 'interview' ORDER BY kind").await
+}
+
+#[tokio::test]
+async fn an_interview_is_charged_with_its_first_answer_and_an_unused_one_is_refunded() {
+    let site = Site::start().await;
+    let noor = Invited::new(&site).await;
+    noor.employer.invite(&noor.employer.add("Tomas Reyes").await).await;
+    noor.consent(false).await;
+    assert_eq!(noor.send("answers", json!({ "position": 1, "skips": true })).await, 200);
+    assert_eq!(ledger(&site).await, ["reserve", "reserve"]);
+    assert_eq!((noor.answer(2, PYTHON).await, noor.answer(3, NO_ERLANG).await), (200, 200));
+    assert_eq!(ledger(&site).await, ["charge", "reserve", "reserve"]);
+
+    site.advance(Duration::from_hours(14 * 24));
+    for _ in 0..300 {
+        if ledger(&site).await.len() > 3 {
+            break;
+        }
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+    assert_eq!(ledger(&site).await, ["charge", "release", "reserve", "reserve"]);
+}
+
 fn probing(material: &Value) -> Value {
     let (claim, question) = match material["answer"].as_str().unwrap() {
         "I took a year off." => ("a year off", "Was that for your children?"),
