@@ -1,6 +1,8 @@
 -- The questions, fixed when the candidate consents, and whether they agreed to a model's follow-ups.
 ALTER TABLE interview ADD COLUMN plan TEXT;
 ALTER TABLE interview ADD COLUMN allows_model BOOLEAN NOT NULL DEFAULT FALSE;
+-- The candidate declined, or had their answers erased.
+ALTER TABLE interview ADD COLUMN is_withdrawn BOOLEAN NOT NULL DEFAULT FALSE;
 
 -- A turn is added when its question is shown. A skipped one has an empty answer.
 ALTER TABLE interview_turn ADD COLUMN asked_at BIGINT NOT NULL DEFAULT 0;

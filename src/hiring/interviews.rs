@@ -34,6 +34,7 @@ pub struct Interview {
     pub expires_at: Millis,
     pub consented_at: Option<Millis>,
     pub completed_at: Option<Millis>,
+    is_withdrawn: bool,
     pub result: Option<Json<InterviewResult>>,
 }
 
@@ -46,7 +47,7 @@ pub struct Exchange {
 
 impl Interview {
     pub fn status(&self, now: Millis) -> InterviewStatus {
-        status(self.expires_at, self.consented_at, self.completed_at, now)
+        status(self.expires_at, self.consented_at, self.completed_at, self.is_withdrawn, now)
     }
 
     pub fn summary(self, now: Millis) -> InterviewSummary {
@@ -63,9 +64,11 @@ pub fn status(
     expires_at: Millis,
     consented_at: Option<Millis>,
     completed_at: Option<Millis>,
+    is_withdrawn: bool,
     now: Millis,
 ) -> InterviewStatus {
     match (consented_at, completed_at) {
+        _ if is_withdrawn => InterviewStatus::Withdrawn,
         (_, Some(_)) => InterviewStatus::Completed,
         _ if expires_at <= now => InterviewStatus::Expired,
         (Some(_), _) => InterviewStatus::Started,
@@ -98,6 +101,9 @@ pub async fn evidence(
     let interview_status = report.interview_status(desk.app.now());
     let message = match (interview_status, transcript.len(), excerpts.len()) {
         (None, ..) => "This candidate has not been invited to an interview.".to_owned(),
+        (Some(InterviewStatus::Withdrawn), ..) => {
+            "The candidate withdrew from the interview, which erased any answers.".to_owned()
+        }
         (_, 0, _) => "The candidate has not answered any question.".to_owned(),
         (_, _, 0) => "No answer uses those words. Try others, or read the transcript.".to_owned(),
         (_, all, found) => format!("{found} of {} on this.", text::counted(all, "answer")),

@@ -170,7 +170,7 @@ pub fn handler(app: &App) -> Handler {
 
 fn check_uninvited(status: Option<InterviewStatus>) -> Result<()> {
     match status {
-        None | Some(InterviewStatus::Expired) => Ok(()),
+        None | Some(InterviewStatus::Expired | InterviewStatus::Withdrawn) => Ok(()),
         Some(status) => Err(Error::invalid(format!(
             "This candidate has an interview for this job already, which is `{status}`. See \
              hiring_candidate_brief."

@@ -31,7 +31,7 @@ pub async fn overview(desk: Desk<'_>, format: ResponseFormat) -> Result<HiringOv
     let mut owed = Query::default();
     let uninvited = format!(
         "r.decision = {} AND NOT EXISTS (SELECT 1 FROM interview i WHERE i.report_id = r.id
-             AND (i.completed_at IS NOT NULL OR i.expires_at > {}))",
+             AND (i.completed_at IS NOT NULL OR i.is_withdrawn OR i.expires_at > {}))",
         owed.param(Decision::Advance),
         owed.param(app.now()),
     );

@@ -32,6 +32,7 @@ pub struct Report {
     expires_at: Option<Millis>,
     consented_at: Option<Millis>,
     completed_at: Option<Millis>,
+    is_withdrawn: Option<bool>,
 }
 
 impl Report {
@@ -41,7 +42,8 @@ impl Report {
     }
 
     pub fn interview_status(&self, now: Millis) -> Option<InterviewStatus> {
-        Some(interviews::status(self.expires_at?, self.consented_at, self.completed_at, now))
+        let (expires_at, is_withdrawn) = (self.expires_at?, self.is_withdrawn?);
+        Some(interviews::status(expires_at, self.consented_at, self.completed_at, is_withdrawn, now))
     }
 }
 
@@ -57,7 +59,7 @@ pub async fn present(desk: Desk<'_>, job: &Job, candidate_ids: &[String]) -> Res
     let mut found: Vec<Report> = sql!(
         "SELECT c.*, r.id AS report_id, r.decision, r.fit, r.merit,
              coalesce(r.job_stamp = $3 AND r.resume_hash = c.resume_hash, FALSE) AS is_current,
-             i.expires_at, i.consented_at, i.completed_at
+             i.expires_at, i.consented_at, i.completed_at, i.is_withdrawn
          FROM (SELECT DISTINCT value FROM json_each($4)) AS given CROSS JOIN candidate c
          LEFT JOIN report r ON r.candidate_id = c.id AND r.job_id = $2
          LEFT JOIN interview i ON i.report_id = r.id

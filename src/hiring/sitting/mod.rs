@@ -124,7 +124,7 @@ pub async fn withdraw(app: &App, token: &str) -> Result<()> {
             .execute(&mut tx)
             .await?;
         let text = "UPDATE interview SET consented_at = NULL, completed_at = NULL, plan = NULL,
-            result = NULL, expires_at = $2 WHERE id = $1";
+            result = NULL, is_withdrawn = TRUE, expires_at = $2 WHERE id = $1";
         sql!(text, &sitting.id, sitting.expires_at.min(app.now())).execute(&mut tx).await?;
         credits::settle(app, &mut tx, &sitting.org_id, &sitting.id, 0).await?;
         call.commit(tx, change("Withdrew from an interview, and erased the answers", &sitting))

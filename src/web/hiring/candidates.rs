@@ -96,7 +96,7 @@ impl Report {
 
     fn may_invite(&self) -> bool {
         self.seat.may_write()
-            && matches!(self.brief.interview_status, None | Some(InterviewStatus::Expired))
+            && matches!(self.brief.interview_status, None | Some(InterviewStatus::Expired | InterviewStatus::Withdrawn))
     }
 }
 

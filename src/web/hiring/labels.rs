@@ -21,7 +21,8 @@ labels!(InterviewStatus {
     Invited => "Invited to interview" plain,
     Started => "Interview started" info,
     Completed => "Interviewed" good,
-    Expired => "Interview closed" warn,
+    Expired => "Interview expired" warn,
+    Withdrawn => "Withdrew from interview" warn,
 });
 
 labels!(CandidateFlagKind {

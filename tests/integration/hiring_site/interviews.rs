@@ -147,6 +147,20 @@ async fn an_interview_is_charged_with_its_first_answer_and_an_unused_one_is_refu
     assert_eq!(ledger(&site).await, ["charge", "release", "reserve", "reserve"]);
 }
 
+#[tokio::test]
+async fn a_candidate_who_declines_costs_nothing_and_is_owed_no_interview() {
+    let site = Site::start().await;
+    let noor = Invited::new(&site).await;
+    let advance = json!({ "candidate_id": noor.id, "decision": "advance" });
+    noor.employer.agent.call("hiring_record_decision", advance).await;
+    let refusal = noor.browser.request(Method::DELETE, &format!("/api{}", noor.link));
+    assert_eq!(noor.browser.send(refusal.json(&json!({}))).await.status(), 200);
+    assert_eq!(noor.interview().await["status"], "withdrawn");
+    assert_eq!(ledger(&site).await, ["release", "reserve"]);
+    let overview = noor.employer.agent.call("hiring_overview", json!({})).await;
+    assert_eq!(overview["interviews_owed"]["total"], 0);
+}
+
 fn probing(material: &Value) -> Value {
     let (claim, question) = match material["answer"].as_str().unwrap() {
         "I took a year off." => ("a year off", "Was that for your children?"),
