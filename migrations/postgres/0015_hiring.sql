@@ -93,7 +93,7 @@ CREATE TABLE decision (
 );
 CREATE INDEX decision_by_report ON decision (report_id, decided_at);
 
--- A report has one interview: inviting again replaces one that expired unfinished.
+-- A report has one interview: inviting again replaces one that is neither under way nor done.
 CREATE TABLE interview (
     id TEXT PRIMARY KEY,
     org_id TEXT NOT NULL REFERENCES organisation ON DELETE CASCADE,

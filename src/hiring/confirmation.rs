@@ -87,6 +87,14 @@ impl Ticket {
         read().ok_or_else(|| refusal("This token was not issued to you for these arguments."))
     }
 
+    /// What began after the quote is something that the person never weighed.
+    pub fn check_knows_of(&self, began_at: Millis) -> Result<()> {
+        match began_at > self.expires_at - LIFETIME {
+            true => Err(refusal("This has been done since the quote.")),
+            false => Ok(()),
+        }
+    }
+
     /// For work that has not started: the quote must still be fresh, and its price still right.
     pub fn honour(&self, order: &Order, now: Millis) -> Result<()> {
         match (now < self.expires_at, order.cost == self.cost) {

@@ -15,7 +15,7 @@ use crate::credits::{self, Cost};
 use crate::error::{Error, Result};
 use crate::outbound::mail::{self, Mail};
 use crate::protocol::{
-    ActivityKind, CreditPurpose, ErrorCode, HiringInviteToInterviewInput, HiringInviteToInterviewOutput,
+    ActivityKind, CreditPurpose, Decision, ErrorCode, HiringJobStatus, HiringInviteToInterviewInput, HiringInviteToInterviewOutput,
     InterviewStatus, InvitationDelivery as Delivery, OrgRole,
 };
 use crate::store::sql;
@@ -45,10 +45,10 @@ pub async fn invite(
         job: job.link(desk),
         candidates: vec![report.link(desk, &job)],
         cost: credits::price(app, CreditPurpose::Interview),
-        warnings: obstacle(app).map(explain).map(str::to_owned).into_iter().collect(),
+        warnings: warnings(app, &job, &report),
     };
     let Some(token) = &input.confirmation_token else {
-        check_uninvited(report.interview_status(app.now()))?;
+        check_replaceable(report.interview_status(app.now()))?;
         let base = order.quote(call, &subject).await?;
         let (delivery, interview_url, link_expires_at) = (None, None, None);
         return Ok(HiringInviteToInterviewOutput {
@@ -84,7 +84,11 @@ async fn begin(call: &Call, ticket: &Ticket, order: &Order, report: &Report) -> 
         return Ok(false);
     }
     ticket.honour(order, now)?;
-    check_uninvited(earlier.map(|earlier| earlier.status(now)))?;
+    if let Some(earlier) = earlier {
+        check_replaceable(Some(earlier.status(now)))?;
+        ticket.check_knows_of(earlier.invited_at)?;
+        credits::settle(app, &mut tx, org_id, &earlier.id, 0).await?;
+    }
     let purpose = CreditPurpose::Interview;
     let cost = Cost { account_id: org_id, purpose, reference: id, credits: order.cost };
     credits::reserve(app, &mut tx, &call.caller, cost).await?;
@@ -168,14 +172,41 @@ pub fn handler(app: &App) -> Handler {
     })
 }
 
-fn check_uninvited(status: Option<InterviewStatus>) -> Result<()> {
-    match status {
-        None | Some(InterviewStatus::Expired | InterviewStatus::Withdrawn) => Ok(()),
-        Some(status) => Err(Error::invalid(format!(
+/// Mail gets lost and addresses are mistyped, so only an interview under way or done is final.
+pub fn may_follow(earlier: Option<InterviewStatus>) -> bool {
+    !matches!(earlier, Some(InterviewStatus::Started | InterviewStatus::Completed))
+}
+
+fn check_replaceable(earlier: Option<InterviewStatus>) -> Result<()> {
+    match earlier {
+        Some(status) if !may_follow(earlier) => Err(Error::invalid(format!(
             "This candidate has an interview for this job already, which is `{status}`. See \
              hiring_candidate_brief."
         ))),
+        _ => Ok(()),
     }
+}
+
+/// What a person would want to know before an outsider is mailed.
+fn warnings(app: &App, job: &Job, report: &Report) -> Vec<String> {
+    let earlier = match report.interview_status(app.now()) {
+        Some(InterviewStatus::Invited) => {
+            Some("They are invited already. This ends that link, and frees its credits.")
+        }
+        Some(InterviewStatus::Expired) => {
+            Some("Their last link expired. This erases any answers that they gave through it.")
+        }
+        Some(InterviewStatus::Withdrawn) => Some("They withdrew from their last interview."),
+        _ => None,
+    };
+    let decided = match report.decision.as_ref().map(|decision| decision.0) {
+        Some(Decision::NotProgressing) => Some("They are recorded as not progressing."),
+        Some(Decision::Hired) => Some("They are recorded as hired."),
+        _ => None,
+    };
+    let closed = (job.status.0 == HiringJobStatus::Closed).then_some("The job is closed.");
+    let all = [obstacle(app).map(explain), earlier, decided, closed];
+    all.into_iter().flatten().map(str::to_owned).collect()
 }
 
 /// Why no mail can be sent.

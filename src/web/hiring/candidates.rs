@@ -95,8 +95,7 @@ impl Report {
     }
 
     fn may_invite(&self) -> bool {
-        self.seat.may_write()
-            && matches!(self.brief.interview_status, None | Some(InterviewStatus::Expired | InterviewStatus::Withdrawn))
+        self.seat.may_write() && invitations::may_follow(self.brief.interview_status)
     }
 }
 

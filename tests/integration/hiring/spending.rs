@@ -6,7 +6,7 @@ use tokio::net::TcpListener;
 use tokio::sync::mpsc;
 
 use super::*;
-use crate::harness::assert_includes;
+use crate::harness::{assert_includes, http};
 
 const ANALYSE: &str = "hiring_analyze_resumes";
 const INVITE: &str = "hiring_invite_to_interview";
@@ -101,11 +101,37 @@ async fn without_mail_the_quote_warns_and_a_retry_gives_the_same_link() {
         replies[0]["interview_url"].as_str().unwrap().strip_prefix(&site.url("/interview/"));
     assert_ne!(site.database.texts("SELECT token_hash FROM interview").await, [token.unwrap()]);
     assert_eq!(firm.balance().await, 80);
+    site.database.execute("UPDATE interview SET consented_at = 1").await;
     assert!(
         firm.agent.refusal(INVITE, pair.clone()).await["message"].to_string().contains("already")
     );
     site.advance(Duration::from_hours(14 * 24));
     assert_ne!(firm.confirm(INVITE, pair).await["interview_url"], replies[0]["interview_url"]);
+}
+
+#[tokio::test]
+async fn inviting_again_replaces_an_unused_link_and_its_quote_says_what_stands_against_it() {
+    let site = site(prices()).await;
+    let firm = Firm::found(&site, "acme").await;
+    let noor = firm.add("Noor Haddad", STRONG).await;
+    let stale = firm.quoted(INVITE, firm.pair(&noor)).await;
+    site.advance(Duration::from_secs(1));
+    let first = firm.confirm(INVITE, firm.pair(&noor)).await;
+    assert_eq!(firm.agent.refusal(INVITE, stale).await["code"], "confirmation_invalid");
+
+    let decision = json!({ "candidate_id": noor, "decision": "not_progressing" });
+    firm.agent.call("hiring_record_decision", decision).await;
+    firm.agent.call("hiring_save_job", json!({ "job_id": firm.job, "status": "closed" })).await;
+    let warnings = firm.agent.call(INVITE, firm.pair(&noor)).await["warnings"].to_string();
+    for part in ["invited already", "not progressing", "job is closed"] {
+        assert!(warnings.contains(part), "{warnings}");
+    }
+    let second = firm.confirm(INVITE, firm.pair(&noor)).await;
+    for (reply, status) in [(first, 404), (second, 200)] {
+        let page = http().get(reply["interview_url"].as_str().unwrap()).send().await.unwrap();
+        assert_eq!(page.status(), status);
+    }
+    assert_eq!(firm.balance().await, 80);
 }
 
 /// A mail server that knows no Ines. Gives its address, and each line that it is sent.
