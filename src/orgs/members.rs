@@ -52,7 +52,8 @@ pub fn label(email: Option<String>) -> String {
 }
 
 /// Invites an address. Its account is made now, so it can sign in even where sign-up is closed.
-pub async fn invite(call: &Call, email: &str, role: OrgRole) -> Result<Delivery> {
+/// False if no mail went out: the invitation stands all the same.
+pub async fn invite(call: &Call, email: &str, role: OrgRole) -> Result<bool> {
     require(call, OrgRole::Admin)?;
     let app = &call.app;
     let account_id = accounts::find_or_create(app, email).await?;
@@ -77,11 +78,10 @@ pub async fn invite(call: &Call, email: &str, role: OrgRole) -> Result<Delivery>
         call.caller.name,
         app.url("/hiring"),
     );
-    mail::send(
-        app,
-        Mail { to: accounts::normal_email(email)?, subject: format!("Join {name}"), text },
-    )
-    .await
+    let letter = Mail { to: accounts::normal_email(email)?, subject: format!("Join {name}"), text };
+    let sending = mail::send(app, letter).await;
+    let delivery = sending.inspect_err(|error| tracing::error!("cannot mail an invitation: {error:#}"));
+    Ok(matches!(delivery, Ok(Delivery::Sent)))
 }
 
 /// Accepts an invitation, as the person invited, and records it in the organisation's log.

@@ -13,7 +13,6 @@ use crate::context::App;
 use crate::error::Result;
 use crate::orgs::members::{self, Membership};
 use crate::orgs::{self, Policy};
-use crate::outbound::mail::{self, Delivery, Mail};
 use crate::protocol::{
     ActivityKind, CreditBalance, CreditEntry, CreditPurpose, GetActivityInput, GetActivityOutput,
     OrgRole,
@@ -90,21 +89,11 @@ pub async fn invite(
     Body(Invitation { email, role }): Body<Invitation>,
 ) -> Result<Json<Value>> {
     INVITATIONS.spend(&seat.app, seat.caller.person_id()).await?;
-    let to = email.trim().to_owned();
-    seat.record("invite", |call| async move { members::invite(&call, &email, role).await }).await?;
-    let (name, link) = (&seat.organisation.name, seat.app.url("/hiring"));
-    let text = format!(
-        "{} has invited you to hire with {name} on Jobwire, as {role}.\n\n\
-         To accept, sign in with this address:\n{link}\n",
-        seat.caller.name,
-    );
-    let mail = Mail { to, subject: format!("Join {name} on Jobwire"), text };
-    let warnings = match mail::send(&seat.app, mail).await {
-        Ok(Delivery::Sent) => Vec::new(),
-        _ => {
-            vec![format!("They are invited, but no mail went out. Ask them to sign in at {link}.")]
-        }
-    };
+    let inviting = |call| async move { members::invite(&call, &email, role).await };
+    let is_mailed = seat.record("invite", inviting).await?;
+    let link = seat.app.url("/hiring");
+    let unsent = format!("They are invited, but no mail went out. Ask them to sign in at {link}.");
+    let warnings = Vec::from_iter((!is_mailed).then_some(unsent));
     Ok(Json(json!({ "warnings": warnings })))
 }
 

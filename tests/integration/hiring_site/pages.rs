@@ -143,6 +143,7 @@ async fn an_invitation_grants_nothing_until_it_is_accepted() {
     let reply: Value =
         founder.post("/api/hiring/alder/members", invitation).await.json().await.unwrap();
     assert!(text(&reply["warnings"][0]).contains("no mail went out"));
+    assert_eq!(site.database.texts("SELECT recipient FROM outbox").await, ["guest@example.com"]);
     assert_eq!(guest.get("/hiring/alder").await.status(), 404);
     assert!(guest.page("/hiring").await.contains("Invited as viewer"));
     assert_eq!(guest.post("/api/hiring/alder/join", json!({})).await.status(), 200);
