@@ -26,6 +26,8 @@ use crate::{activity, call, credits, mcp};
 const PAGE: i64 = 50;
 /// For each person: where sign-up is open, anyone can be an admin and have mail sent.
 const INVITATIONS: Limit = Limit { of: "invitations for one day", most: 100, window: DAY };
+/// For each person, since every organisation has an allowance of credits.
+const FOUNDINGS: Limit = Limit { of: "new organisations for one day", most: 10, window: DAY };
 
 #[derive(Template)]
 #[template(path = "hiring/organisations.html")]
@@ -50,6 +52,7 @@ pub async fn create(
     person: SignedIn,
     Body(Names { slug, name }): Body<Names>,
 ) -> Result<Json<Value>> {
+    FOUNDINGS.spend(&app, person.caller.person_id()).await?;
     let creating = |call| async move { orgs::create(&call, &slug, &name).await };
     let admitted = call::admit(&app, &person.caller).await?;
     let created = admitted.record("create organisation", None, creating).await?;

@@ -177,3 +177,14 @@ async fn every_link_that_a_tool_returns_opens_without_contact_details() {
         assert!(!alder.admin.page(path).await.contains("imani.castellan@"), "{path}");
     }
 }
+
+#[tokio::test]
+async fn one_person_can_found_ten_organisations_a_day() {
+    let site = Site::start().await;
+    let founder = site.signed_in(&["--user", "founder@example.com"]).await;
+    for number in 1..=11 {
+        let names = json!({ "slug": format!("firm-{number}"), "name": "Firm" });
+        let expected = if number <= 10 { 200 } else { 429 };
+        assert_eq!(founder.post("/api/hiring", names).await.status(), expected);
+    }
+}
