@@ -6,7 +6,7 @@ use clap::builder::BoolishValueParser;
 use super::output;
 use crate::auth::accounts;
 use crate::context::{App, Call, Caller, LOCAL_ACCOUNT, Member};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::orgs::{self, Organisation, Policy, members};
 use crate::protocol::{Actor, OrgRole, Scope};
 
@@ -109,7 +109,8 @@ impl MemberCommand {
                 change(app, &slug, "org member set", setting).await?;
             }
             Self::Remove { slug, email } => {
-                let person = accounts::find_or_create(app, &email).await?;
+                let unknown = || Error::not_found("That person is not a member.");
+                let person = accounts::find(app, &email).await?.ok_or_else(unknown)?;
                 let removing = async |call: &Call| members::remove(call, &person).await;
                 change(app, &slug, "org member remove", removing).await?;
             }

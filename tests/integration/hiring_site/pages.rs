@@ -188,3 +188,12 @@ async fn one_person_can_found_ten_organisations_a_day() {
         assert_eq!(founder.post("/api/hiring", names).await.status(), expected);
     }
 }
+
+#[tokio::test]
+async fn removing_a_stranger_makes_them_no_account() {
+    let site = Site::start().await;
+    site.run(&["org", "create", "alder", "--admin", "admin@example.com"]).await;
+    assert!(!site.try_run(&["org", "member", "remove", "alder", "typo@example.com"]).await.success);
+    let addresses = site.database.texts("SELECT email FROM account WHERE email IS NOT NULL").await;
+    assert_eq!(addresses, ["admin@example.com"]);
+}
