@@ -1,11 +1,9 @@
 //! An interview's result: for each requirement that was asked about, what the answer shows, with the
 //! candidate's own sentence. It reads words as a resume is read, and cannot tell what is true.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::clauses::{self, Clause, is_deed};
 use super::integrity;
 use super::questions::Question;
 use super::state::Turn;
@@ -13,27 +11,9 @@ use crate::catalog::posting::Posting;
 use crate::catalog::reading;
 use crate::fit::{self, Candidate, Role, addresses_a_model};
 use crate::protocol::{Coverage, InterviewFinding, InterviewResult, Requirement, ResumeFacts};
-use crate::text::{self, counted, fold};
-use crate::writing::is_past;
+use crate::text::{self, counted};
 
 const LONGEST_QUOTE: usize = 400;
-
-/// "I have never used it", but not "the migration caused no downtime".
-static DENIAL: LazyLock<Regex> = LazyLock::new(|| {
-    let negation = r"\b(?:never|not|no|little|lack|without)|n't";
-    let practice = "use|used|using|worked|work with|done|experience|exposure|touched|tried|run|\
-        built|written|familiar|know|had|yet";
-    let foreign = r"nie|nicht|kein\w*|jamais|aucune?|nunca|nao|nooit|geen";
-    let pattern =
-        format!(r"^no[,.!]|(?:{negation})(?: \w+){{0,2}} (?:{practice})\b|\b(?:{foreign})\b");
-    Regex::new(&pattern).expect("the pattern is valid")
-});
-
-/// What someone would do, or has only read of, is not something that they did.
-static WISH: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"\bi(?: would|'d| will|'ll| want| hope| plan)\b|\b(?:keen|eager|happy|willing) to\b|\b(?:read|heard) (?:about|of)\b";
-    Regex::new(pattern).expect("the pattern is valid")
-});
 
 pub fn result(plan: &[Question], turns: &[Turn]) -> InterviewResult {
     let exchanges = plan.iter().zip(turns.chunk_by(|_, next| next.is_follow_up));
@@ -57,26 +37,28 @@ pub fn result(plan: &[Question], turns: &[Turn]) -> InterviewResult {
     InterviewResult { summary, findings, integrity_notes: integrity::observations(turns) }
 }
 
-/// Met takes an answer that names what was asked, tells of something done, and disclaims nothing.
+/// Met takes a clause that names what was asked and tells of something done, and no disclaimer.
 fn finding<'a>(requirement: &str, answers: impl Iterator<Item = &'a str>) -> InterviewFinding {
     let lines = answers.flat_map(str::lines).filter(|line| !addresses_a_model(line));
-    let sentences: Vec<&str> = lines.flat_map(str::unicode_sentences).map(str::trim).collect();
-    let (denials, mut claims): (Vec<&str>, Vec<&str>) =
-        sentences.iter().partition(|sentence| DENIAL.is_match(&fold(sentence)));
-    claims.retain(|sentence| !WISH.is_match(&fold(sentence)));
+    let sentences = lines.flat_map(str::unicode_sentences).map(str::trim);
+    let clauses: Vec<Clause> = sentences.flat_map(clauses::of).collect();
 
     let role = role_of(requirement);
-    let shown = |sentences: &[&str]| coverage(&role, sentences);
+    let shown = |words: &[&str]| coverage(&role, words);
+    let names_it = |words: &str| !words.is_empty() && shown(&[words]) != Coverage::Missing;
+    let denial = clauses.iter().find(|one| names_it(one.doubted) || one.disclaims());
+    let telling = clauses.iter().filter(|one| names_it(one.claimed));
+    let best =
+        telling.min_by_key(|one| (!is_deed(one.claimed), shown(&[one.claimed]) != Coverage::Met));
+    let has_example = best.is_some_and(|one| is_deed(one.claimed));
+    let claims: Vec<&str> = clauses.iter().map(|one| one.claimed).collect();
     let coverage = match shown(&claims) {
-        Coverage::Met if denials.is_empty() && claims.iter().any(|one| is_deed(one)) => {
-            Coverage::Met
-        }
+        Coverage::Met if has_example && denial.is_none() => Coverage::Met,
         Coverage::Met | Coverage::PartlyMet => Coverage::PartlyMet,
         Coverage::Missing => Coverage::Missing,
     };
-    let telling = claims.iter().filter(|one| shown(&[one]) != Coverage::Missing);
-    let best = telling.min_by_key(|one| (!is_deed(one), shown(&[one]) != Coverage::Met));
-    let quote = best.or(denials.first()).or(sentences.first()).map(|sentence| {
+    let nearest = clauses.iter().min_by_key(|one| !is_deed(one.claimed));
+    let quote = best.or(denial).or(nearest).map(|one| one.sentence).map(|sentence| {
         let kept = text::clip(sentence, LONGEST_QUOTE);
         if kept.len() < sentence.len() { format!("{kept}…") } else { kept.to_owned() }
     });
@@ -94,14 +76,6 @@ fn coverage(role: &Role, sentences: &[&str]) -> Coverage {
     let bullets: String = sentences.iter().map(|sentence| format!("- {sentence}\n")).collect();
     let fit = fit::explain(&Candidate::new(&ResumeFacts::default(), &bullets), role);
     fit.requirements.first().map_or(Coverage::Missing, |one: &Requirement| one.coverage)
-}
-
-/// "I built", "we then moved", "I have run".
-fn is_deed(sentence: &str) -> bool {
-    let words = text::words(sentence);
-    let mut subjects = words.iter().enumerate().filter(|(_, word)| matches!(&word[..], "i" | "we"));
-    subjects
-        .any(|(at, _)| words[at + 1..].iter().take(3).any(|word| is_past(word) || word == "run"))
 }
 
 #[cfg(test)]
@@ -123,6 +97,20 @@ mod tests {
             ("I would love to learn Kubernetes.", Coverage::Missing),
             ("I have read about Kubernetes.", Coverage::Missing),
             ("Ich habe nie mit Kubernetes gearbeitet.", Coverage::Missing),
+            ("I never deployed to Kubernetes.", Coverage::Missing),
+            ("I don't have any Kubernetes background. I built a website once.", Coverage::Missing),
+            ("I have zero Kubernetes experience, I worked with Heroku.", Coverage::Missing),
+            ("I did not manage Kubernetes, I built the frontend.", Coverage::Missing),
+            ("I was not responsible for Kubernetes; we had a platform team.", Coverage::Missing),
+            ("Kubernetes is new to me, I started a course last week.", Coverage::Missing),
+            ("I wanted to learn Kubernetes.", Coverage::Missing),
+            ("We considered Kubernetes but chose Heroku.", Coverage::Missing),
+            ("I used Heroku instead of Kubernetes.", Coverage::Missing),
+            ("My colleague ran Kubernetes while I built the frontend.", Coverage::PartlyMet),
+            ("I haven't used Erlang, but I ran Kubernetes for three years.", Coverage::PartlyMet),
+            ("I moved 40 services to Kubernetes without using a maintenance window.", Coverage::Met),
+            ("I built a little tool used by 200 people that deploys to Kubernetes.", Coverage::Met),
+            ("With Kubernetes, I moved releases to every day. There was no downtime.", Coverage::Met),
             ("I baked bread for years.", Coverage::Missing),
         ];
         for (answer, expected) in cases {

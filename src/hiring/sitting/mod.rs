@@ -3,6 +3,7 @@
 //! Each step is one transaction that also opens the next question or ends the interview. A step can
 //! be sent twice, so a candidate whose connection dropped simply opens their link again.
 
+mod clauses;
 mod findings;
 mod follow_up;
 mod integrity;
