@@ -38,7 +38,7 @@ pub struct Interview {
     pub result: Option<Json<InterviewResult>>,
 }
 
-/// A question, with the answer that it got.
+/// A question, with the answer that it got: none at all, if it was skipped.
 #[derive(serde::Serialize, sqlx::FromRow)]
 pub struct Exchange {
     pub question: String,
@@ -95,7 +95,8 @@ pub async fn evidence(
 ) -> Result<HiringInterviewEvidenceOutput> {
     let (job, report) = reports::locate(desk, &input).await?;
     let report_id = report.report_id.as_deref().unwrap_or_default();
-    let transcript = transcript(&desk.app.db, report_id).await?;
+    let mut transcript = transcript(&desk.app.db, report_id).await?;
+    transcript.retain(|one| !one.answer.is_empty());
     let mut excerpts = excerpts(&transcript, &input.question, input.response_format);
     excerpts.truncate(input.limit as usize);
     let interview_status = report.interview_status(desk.app.now());

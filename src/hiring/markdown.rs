@@ -242,9 +242,10 @@ pub fn job_page(job: &Job) -> Vec<String> {
 
 pub fn transcript(name: &str, exchanges: &[Exchange]) -> Vec<String> {
     let opening = format!("# Interview with {}\n\n{NOTICE}", plain(name));
-    let each = exchanges
-        .iter()
-        .map(|one| format!("\n**{}**\n\n> {}", plain(&one.question), plain(&one.answer)));
+    let each = exchanges.iter().map(|one| match one.answer.as_str() {
+        "" => format!("\n**{}**\n\nSkipped.", plain(&one.question)),
+        answer => format!("\n**{}**\n\n> {}", plain(&one.question), plain(answer)),
+    });
     [opening].into_iter().chain(each).collect()
 }
 

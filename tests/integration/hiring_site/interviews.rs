@@ -87,6 +87,10 @@ async fn an_interview_starts_with_consent_survives_a_restart_and_ends_in_quotes(
     let result = json!({ "findings": findings, "integrity_notes": notes });
     assert_includes(&noor.interview().await, &json!({ "status": "completed", "result": result }));
     assert_eq!(noor.employer.brief(&noor.id).await["decision"], Value::Null);
+
+    let on_skipped = json!({ "candidate_id": noor.id, "question": "What else should a team know?" });
+    let found = noor.employer.agent.call("hiring_interview_evidence", on_skipped).await;
+    assert_eq!(found["excerpts"], json!([]));
 }
 
 #[tokio::test]
