@@ -39,7 +39,7 @@ pub struct Interview {
 }
 
 /// A question, with the answer that it got: none at all, if it was skipped.
-#[derive(serde::Serialize, sqlx::FromRow)]
+#[derive(sqlx::FromRow)]
 pub struct Exchange {
     pub question: String,
     pub answer: String,

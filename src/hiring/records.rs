@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::careers::{self, Application};
 use super::desk::{Desk, missing};
-use super::interviews::{self, Exchange};
+use super::sitting::Turn;
 use super::{brief, candidates};
 use crate::activity::Change;
 use crate::clock::{DAY, HOUR, Millis};
@@ -53,7 +53,7 @@ struct ExportedReport {
     #[serde(flatten)]
     brief: CandidateBrief,
     applications: Vec<Application>,
-    transcript: Vec<Exchange>,
+    transcript: Vec<Turn>,
 }
 
 pub async fn export(call: &Call, candidate_id: &str) -> Result<Export> {
@@ -66,7 +66,9 @@ pub async fn export(call: &Call, candidate_id: &str) -> Result<Export> {
     let mut reports = Vec::new();
     let text = "SELECT id FROM report WHERE candidate_id = $1 ORDER BY created_at";
     for id in sql!(text, candidate_id).column::<String>(db).await? {
-        let transcript = interviews::transcript(db, &id).await?;
+        let text = "SELECT t.* FROM interview_turn t JOIN interview i ON i.id = t.interview_id
+            WHERE i.report_id = $1 ORDER BY t.position";
+        let transcript = sql!(text, &id).all::<Turn>(db).await?;
         let applications = careers::applications(db, &id).await?;
         let which = ReportRef { report_id: Some(id), ..ReportRef::default() };
         let brief = brief::brief(desk, &which, ResponseFormat::Concise).await?;

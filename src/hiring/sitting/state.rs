@@ -25,7 +25,7 @@ pub struct Sitting {
     plan: Option<Json<Vec<Question>>>,
 }
 
-#[derive(sqlx::FromRow)]
+#[derive(serde::Serialize, sqlx::FromRow)]
 pub struct Turn {
     /// From 1.
     pub position: i64,

@@ -81,7 +81,7 @@ async fn an_export_has_everything_and_erasure_leaves_nothing() {
     firm.search().await;
     let noor = noor.as_str().unwrap();
     let export = site.run(&["candidate", "export", noor, "--org", "acme"]).await;
-    let report = json!({ "decision": "hold", "transcript": [{ "answer": ANSWER }] });
+    let report = json!({ "decision": "hold", "transcript": [{ "answer": ANSWER, "answered_at": 1, "pasted": 0, "absences": 0 }] });
     let expected = json!({ "email": "noor.haddad@example.com", "resume": { "file_name": "resume.md" }, "reports": [report] });
     assert_includes(&serde_json::from_str(&export).unwrap(), &expected);
     site.run(&["candidate", "erase", noor, "--org", "acme"]).await;
