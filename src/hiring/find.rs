@@ -2,6 +2,7 @@
 
 use super::candidates::Candidate;
 use super::desk::Desk;
+use super::privacy::NOTICE;
 use super::{jobs, reports};
 use crate::error::Result;
 use crate::protocol::{FindKind, FoundJob, HiringFindInput, HiringFindOutput};
@@ -14,7 +15,8 @@ const MOST_COMPLETIONS: i64 = 50;
 pub async fn find(desk: Desk<'_>, input: HiringFindInput) -> Result<HiringFindOutput> {
     let sought = input.query.as_deref().unwrap_or_default().trim();
     let wants = |kind| input.type_ == FindKind::All || input.type_ == kind;
-    let (limit, mut found) = (input.limit, HiringFindOutput::default());
+    let limit = input.limit;
+    let mut found = HiringFindOutput { notice: NOTICE.to_owned(), ..HiringFindOutput::default() };
     let jobs = matching_jobs(desk, sought).await?;
     if wants(FindKind::Candidates) {
         let mut query = Query::default();

@@ -104,7 +104,8 @@ impl Intake {
             let choices = [given.clone(), second, third].into_iter().flatten();
             let mut choices =
                 choices.map(|choice| text::squeeze(text::clip(&choice, LONGEST_DETAIL)));
-            choices.find(|choice| !choice.is_empty())
+            // Every list shows these details, so none may carry words to the model that reads it.
+            choices.find(|choice| !choice.is_empty() && !fit::addresses_a_model(choice))
         };
         let email = self.email.as_deref().map(normal_email).transpose();
         let email = email.map_err(|error| error.with_field("email"))?;

@@ -38,7 +38,7 @@ fn overview(all: &HiringOverviewOutput) -> Vec<String> {
     let HiringWeek { candidates_added, analyses, interviews_completed, decisions } = all.this_week;
     let mut lines = vec![
         format!(
-            "{} has {}.",
+            "{} has {}. {NOTICE}",
             link(&all.organisation, &all.url),
             counted(all.credit_balance, "credit")
         ),
@@ -88,7 +88,7 @@ fn found(found: &HiringFindOutput) -> Vec<String> {
         (_, true) => "The first matches; narrow the query for others.",
         _ => "All matches.",
     };
-    lines.insert(0, opening.to_owned());
+    lines.insert(0, format!("{opening} {NOTICE}"));
     lines
 }
 

@@ -3,6 +3,7 @@
 use sqlx::types::Text;
 
 use super::desk::Desk;
+use super::privacy::NOTICE;
 use super::{jobs, reports};
 use crate::clock::DAY;
 use crate::error::Result;
@@ -50,6 +51,7 @@ pub async fn overview(desk: Desk<'_>, format: ResponseFormat) -> Result<HiringOv
         open_jobs,
         open_job_count: open.len() as i64,
         credit_balance: credits::balance(app, desk.org_id).await?.available,
+        notice: NOTICE.to_owned(),
     })
 }
 
