@@ -17,6 +17,9 @@ pub async fn find(desk: Desk<'_>, input: HiringFindInput) -> Result<HiringFindOu
     let wants = |kind| input.type_ == FindKind::All || input.type_ == kind;
     let limit = input.limit;
     let mut found = HiringFindOutput { notice: NOTICE.to_owned(), ..HiringFindOutput::default() };
+    if !sought.is_empty() && text::words(sought).is_empty() {
+        return Ok(found);
+    }
     let jobs = matching_jobs(desk, sought).await?;
     if wants(FindKind::Candidates) {
         let mut query = Query::default();

@@ -160,3 +160,18 @@ async fn a_name_carries_no_instruction_and_lists_label_what_candidates_supplied(
         assert!(notice.contains("candidate-supplied data"), "{tool}");
     }
 }
+
+#[tokio::test]
+async fn signs_alone_find_nobody_and_namesakes_are_told_apart() {
+    let site = site(json!({})).await;
+    let firm = Firm::found(&site, "acme").await;
+    let (strong, weak) = (firm.add("Noor Haddad", STRONG).await, firm.add("Noor Haddad", WEAK).await);
+    let found = firm.agent.call("hiring_find", json!({ "query": "???" })).await;
+    assert_eq!((&found["candidates"], &found["jobs"]), (&json!([]), &json!([])));
+
+    firm.analyse(&[&strong, &weak]).await;
+    let both = json!({ "job_id": firm.job, "candidate_ids": [weak, strong] });
+    let call = json!({ "name": "hiring_compare_candidates", "arguments": both });
+    let reply = firm.agent.rpc("tools/call", call).await.to_string();
+    assert!(reply.contains("(1) Noor Haddad met; (2) Noor Haddad missing"), "{reply}");
+}
