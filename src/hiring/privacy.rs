@@ -25,15 +25,18 @@ static DETAIL: LazyLock<Regex> = LazyLock::new(|| {
     let rest = r#"[^\s<>()\[\]"]*[^\s<>()\[\]".,;:!?]"#;
     let at = r"(?:[@＠] ?| @ | ?\\?[\[(](?i:at)\\?[\])] ?)";
     let dot = r"(?:\.| ?\\?[\[(](?i:dot)\\?[\])] ?)";
-    let email = format!(r"[\w.+'%-]+{at}[\w-]+(?:{dot}[\w-]+)*{dot}[a-zA-Z]{{2,}}");
+    let written = format!(r"[\w.+'%-]+{at}[\w-]+(?:{dot}[\w-]+)*{dot}\p{{L}}{{2,}}");
+    let email = format!(r"{written}|[\w.+-]+ (?i:at) [\w-]+(?: (?i:dot) [\w-]+)+");
     let ends = "com|org|net|edu|io|dev|me|co|ai|app|info|page|site|tech|xyz|bio|ee|de|fr|es|it|nl|uk|\
-        eu|in|br|mx|ca|cn|ch|us";
+        eu|in|br|mx|ca|cn|ch|us|ru|se|no|dk|fi|pt|at|be|ie|au|nz|jp|kr|sg|za|ng|tr|ua|cz|ro|design|blog";
     // Without a path, only in lower case: Booking.com is an employer.
     let site = format!(
         r"(?-u:\b)(?:(?:[A-Za-z0-9-]+\.)+(?i:{ends})/{rest}|(?:[a-z0-9-]+\.)+(?:{ends})(?-u:\b))"
     );
-    let networks = "linkedin|github|gitlab|skype|twitter|telegram|wechat|instagram|xing";
-    let handle = format!(r"(?i:{networks}): ?@?[a-z0-9]{rest}|(?-u:\B)@[a-z][a-z0-9_]{{2,}}");
+    let networks = "linkedin|skype|twitter|telegram|wechat|instagram|xing|discord";
+    // Only in lower case after the last two: "GitHub: Actions" is a skill.
+    let named = format!(r"(?i:{networks}): ?[@/]?[A-Za-z0-9]|(?i:github|gitlab): ?@?[a-z0-9]");
+    let handle = format!(r"(?:{named}|/in/){rest}|(?-u:\B)@[a-z][a-z0-9_]{{2,}}");
     let number = r"\(?(?:\+ ?)?\d(?:[\p{Zs}\p{Pd}()./]{0,3}\d){6,}";
     Regex::new(&format!(
         r"{id}|(?<link>(?i:https?://|www\.){rest})|(?<email>{email})|(?<site>{site})|(?<handle>{handle})|(?<number>{number})"
@@ -148,6 +151,8 @@ mod tests {
                 "link",
                 "https://example.com/ada?x=1|www.example.org|LinkedIn.com/in/ada|ada.example.dev",
             ),
+            ("email", "ada at example dot com|ada AT mail DOT example DOT org|ada@пример.рф"),
+            ("link", "LinkedIn: Ada-Okonkwo|/in/ada-o|vk.ru/ada|ada.design|Discord: ada#1234"),
             ("link", "@ada_codes|Skype: ada.o|http://192.168.10.20:3104.example.com/x"),
         ];
         for (kind, details) in cases {
@@ -163,7 +168,7 @@ mod tests {
         let kept = "2019 - 2021|1896-1904|01/2020 – 03/2022|2020-01-15|12.03.2021 - 01.02.2023|\
             2016-03 to 2018-11|06/19 - 08/21|2026-12-25T17:15:26Z|$1,200,000|€ 123 456 789|\
             1 250 000 users|120.000.000 rows|50000-70000|99.95 - 99.99%|Python 3.8/3.9/3.10|\
-            ISO 27001/27017|1234567 events|ASP.NET/C#|socket.io|Node.js|Booking.com|@Override|\
+            ISO 27001/27017|1234567 events|ASP.NET/C#|socket.io|Node.js|Booking.com|@Override|GitHub: Actions|\
             analysis:01234567-1234-7123-8123-123456789012|[Ada](http://192.168.10.20:3104/hiring/a)";
         for text in kept.split('|') {
             assert_eq!(redact(SITE, text), text);
