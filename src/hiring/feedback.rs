@@ -8,9 +8,12 @@ use crate::catalog::posting::Posting;
 use crate::catalog::reading;
 use crate::fit::addresses_a_model;
 use crate::protocol::{Importance, JobRequirement};
+use crate::writing::is_about_work_rights;
 
 const FEWEST_WORDS: usize = 80;
 const MOST_MUSTS: usize = 8;
+/// An agent that edits a job from its resource has only the screened text.
+const MARKS: [&str; 3] = ["(email removed)", "(phone removed)", "(link removed)"];
 
 /// Wording that describes a kind of person, and not the work.
 static EXCLUDING: LazyLock<Regex> = LazyLock::new(|| {
@@ -23,6 +26,9 @@ static EXCLUDING: LazyLock<Regex> = LazyLock::new(|| {
 pub fn on(posting: &Posting, requirements: &[JobRequirement]) -> Vec<String> {
     let (read, text) = (reading::read(posting), &posting.description);
     let musts = requirements.iter().filter(|one| one.importance == Importance::Must).count();
+    let mut items = text.lines().filter(|line| line.trim_start().starts_with(['-', '*', '•']));
+    let demands_rights = items.any(is_about_work_rights);
+    let asks_of_rights = posting.questions.iter().any(|one| is_about_work_rights(&one.question));
     let checks = [
         (
             requirements.is_empty(),
@@ -40,6 +46,16 @@ pub fn on(posting: &Posting, requirements: &[JobRequirement]) -> Vec<String> {
         (read.salary.is_none(), "No pay is stated. Some places require a range."),
         (posting.location.is_empty(), "No location is given. Name the place, or say it is remote."),
         (read.sponsor_evidence.is_none(), "It does not say whether you sponsor visas."),
+        (
+            demands_rights && !asks_of_rights,
+            "Work rights enter no score and no interview. To learn of them, add a question to the \
+             application form.",
+        ),
+        (
+            MARKS.iter().any(|mark| text.contains(mark)),
+            "The text has a mark such as \"(link removed)\", copied from a reply. Put the real \
+             detail back.",
+        ),
         (text.lines().any(addresses_a_model), "A line speaks to an AI, and not to candidates."),
     ];
     let plain = checks.into_iter().filter(|(applies, _)| *applies).map(|(_, advice)| advice.into());

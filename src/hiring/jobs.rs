@@ -163,7 +163,7 @@ fn revised(job: Job, draft: JobDraft, now: Millis) -> Result<Job> {
         stamp: crypto::fingerprint(&(&title, &description)),
         title,
         description,
-        company: line(draft.company, job.company),
+        company: line(draft.company.filter(|name| !name.trim().is_empty()), job.company),
         location: line(draft.location, job.location),
         questions: questions.unwrap_or(job.questions),
         status: draft.status.map_or(job.status, Text),

@@ -175,3 +175,13 @@ async fn signs_alone_find_nobody_and_namesakes_are_told_apart() {
     let reply = firm.agent.rpc("tools/call", call).await.to_string();
     assert!(reply.contains("(1) Noor Haddad met; (2) Noor Haddad missing"), "{reply}");
 }
+
+#[tokio::test]
+async fn advice_names_a_condition_that_no_score_holds_and_a_mark_copied_from_a_reply() {
+    let site = site(json!({})).await;
+    let firm = Firm::found(&site, "acme").await;
+    let description = "Write to (email removed).\n\nRequirements\n- Python\n- Must be a US citizen";
+    let draft = json!({ "job_id": firm.job, "description": description });
+    let advice = firm.agent.call("hiring_save_job", draft).await["feedback"].to_string();
+    assert!(advice.contains("enter no score") && advice.contains("copied from a reply"), "{advice}");
+}
