@@ -22,6 +22,12 @@ static PROTECTED: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&pattern).expect("the pattern is valid")
 });
 
+/// A degree or a count of years, which an example does little to show.
+static CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)\b(?:degree|diploma|bachelor|master['’]?s|ph\.?d|\d+\+? years)")
+        .expect("the pattern is valid")
+});
+
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Question {
     pub text: String,
@@ -33,7 +39,7 @@ pub struct Question {
 pub fn plan(title: &str, requirements: &[Requirement]) -> Vec<Question> {
     let mut askable: Vec<&Requirement> =
         requirements.iter().filter(|one| !is_off_limits(&one.text)).collect();
-    askable.sort_by_key(|one| one.importance != Importance::Must);
+    askable.sort_by_key(|one| (one.importance != Importance::Must, CREDENTIAL.is_match(&one.text)));
     let (met, gaps): (Vec<_>, Vec<_>) =
         askable.into_iter().partition(|one| one.coverage == Coverage::Met);
     let gaps = &gaps[..gaps.len().min(MOST_GAPS)];
@@ -80,4 +86,22 @@ fn about(requirement: &Requirement) -> Question {
         }
     };
     Question { text: format!("{lead} {request}"), requirement: Some(requirement.text.clone()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn skills_are_asked_about_before_degrees_and_years() {
+        let met = |text: &str| Requirement {
+            text: text.to_owned(),
+            importance: Importance::Must,
+            coverage: Coverage::Met,
+            evidence: None,
+        };
+        let job = ["3+ years of development", "Bachelor's in CS", "Python", "React", "SQL"].map(met);
+        let asked = plan("Engineer", &job).into_iter().filter_map(|one| one.requirement);
+        assert_eq!(Vec::from_iter(asked), ["Python", "React", "SQL", "3+ years of development"]);
+    }
 }
