@@ -33,9 +33,9 @@ static DETAIL: LazyLock<Regex> = LazyLock::new(|| {
     let site = format!(
         r"(?-u:\b)(?:(?:[A-Za-z0-9-]+\.)+(?i:{ends})/{rest}|(?:[a-z0-9-]+\.)+(?:{ends})(?-u:\b))"
     );
-    let networks = "linkedin|skype|twitter|telegram|wechat|instagram|xing|discord";
-    // Only in lower case after the last two: "GitHub: Actions" is a skill.
-    let named = format!(r"(?i:{networks}): ?[@/]?[A-Za-z0-9]|(?i:github|gitlab): ?@?[a-z0-9]");
+    let networks = "linkedin|github|gitlab|skype|twitter|telegram|wechat|instagram|xing|discord";
+    // A plain capitalised word is no handle: "GitHub: Actions", "LinkedIn: Senior Engineer".
+    let named = format!(r"(?i:{networks}): ?[@/]?(?:[a-z0-9]|[A-Z][A-Za-z]*[-_0-9])");
     let handle = format!(r"(?:{named}|/in/){rest}|(?-u:\B)@[a-z][a-z0-9_]{{2,}}");
     let number = r"\(?(?:\+ ?)?\d(?:[\p{Zs}\p{Pd}()./]{0,3}\d){6,}";
     Regex::new(&format!(
@@ -168,7 +168,7 @@ mod tests {
         let kept = "2019 - 2021|1896-1904|01/2020 – 03/2022|2020-01-15|12.03.2021 - 01.02.2023|\
             2016-03 to 2018-11|06/19 - 08/21|2026-12-25T17:15:26Z|$1,200,000|€ 123 456 789|\
             1 250 000 users|120.000.000 rows|50000-70000|99.95 - 99.99%|Python 3.8/3.9/3.10|\
-            ISO 27001/27017|1234567 events|ASP.NET/C#|socket.io|Node.js|Booking.com|@Override|GitHub: Actions|\
+            ISO 27001/27017|1234567 events|ASP.NET/C#|socket.io|Node.js|Booking.com|@Override|GitHub: Actions|LinkedIn: Senior Engineer|\
             analysis:01234567-1234-7123-8123-123456789012|[Ada](http://192.168.10.20:3104/hiring/a)";
         for text in kept.split('|') {
             assert_eq!(redact(SITE, text), text);
