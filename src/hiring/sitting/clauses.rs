@@ -44,6 +44,11 @@ static DISCLAIMER: LazyLock<Regex> = LazyLock::new(|| {
     ))
 });
 
+/// What was done was little, or was study.
+static SLIGHT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"\b(?:only|briefly|tutorials?|(?:a|an online|the) course|exam|asked .*about)\b")
+});
+
 pub struct Clause<'a> {
     /// The whole sentence, which is what a quote shows.
     pub sentence: &'a str,
@@ -53,6 +58,10 @@ pub struct Clause<'a> {
 }
 
 impl Clause<'_> {
+    pub fn is_example(&self) -> bool {
+        is_deed(self.claimed) && !SLIGHT.is_match(self.claimed)
+    }
+
     pub fn disclaims(&self) -> bool {
         self.claimed.is_empty() && DISCLAIMER.is_match(self.doubted)
     }
@@ -82,7 +91,7 @@ pub fn of(sentence: &str) -> Vec<Clause<'_>> {
 }
 
 /// "I built", "we then moved", "I have run".
-pub fn is_deed(words: &str) -> bool {
+fn is_deed(words: &str) -> bool {
     let words = text::words(words);
     let is_done = |word: &String| {
         word == "run" || (is_past(word) && !AUXILIARIES.contains(&word.as_str()))

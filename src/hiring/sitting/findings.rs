@@ -3,7 +3,7 @@
 
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::clauses::{self, Clause, is_deed};
+use super::clauses::{self, Clause};
 use super::integrity;
 use super::questions::Question;
 use super::state::Turn;
@@ -49,15 +49,15 @@ fn finding<'a>(requirement: &str, answers: impl Iterator<Item = &'a str>) -> Int
     let denial = clauses.iter().find(|one| names_it(one.doubted) || one.disclaims());
     let telling = clauses.iter().filter(|one| names_it(one.claimed));
     let best =
-        telling.min_by_key(|one| (!is_deed(one.claimed), shown(&[one.claimed]) != Coverage::Met));
-    let has_example = best.is_some_and(|one| is_deed(one.claimed));
+        telling.min_by_key(|one| (!one.is_example(), shown(&[one.claimed]) != Coverage::Met));
+    let has_example = best.is_some_and(Clause::is_example);
     let claims: Vec<&str> = clauses.iter().map(|one| one.claimed).collect();
     let coverage = match shown(&claims) {
         Coverage::Met if has_example && denial.is_none() => Coverage::Met,
         Coverage::Met | Coverage::PartlyMet => Coverage::PartlyMet,
         Coverage::Missing => Coverage::Missing,
     };
-    let nearest = clauses.iter().min_by_key(|one| !is_deed(one.claimed));
+    let nearest = clauses.iter().min_by_key(|one| !one.is_example());
     let quote = best.or(denial).or(nearest).map(|one| one.sentence).map(|sentence| {
         let kept = text::clip(sentence, LONGEST_QUOTE);
         if kept.len() < sentence.len() { format!("{kept}…") } else { kept.to_owned() }
@@ -111,6 +111,8 @@ mod tests {
             ("I moved 40 services to Kubernetes without using a maintenance window.", Coverage::Met),
             ("I built a little tool used by 200 people that deploys to Kubernetes.", Coverage::Met),
             ("With Kubernetes, I moved releases to every day. There was no downtime.", Coverage::Met),
+            ("I have only used Kubernetes in a course.", Coverage::PartlyMet),
+            ("I asked our platform team about Kubernetes.", Coverage::PartlyMet),
             ("I baked bread for years.", Coverage::Missing),
         ];
         for (answer, expected) in cases {
