@@ -1,5 +1,5 @@
-//! Invites a candidate to an interview. The credits are held first, and charged only once the
-//! invitation has gone out.
+//! Invites a candidate to an interview. Its credits are held, and charged only with the candidate's
+//! first answer: an invitation that fails or goes unused costs nothing.
 
 use std::time::Duration;
 
@@ -15,7 +15,7 @@ use crate::credits::{self, Cost};
 use crate::error::{Error, Result};
 use crate::outbound::mail::{self, Mail};
 use crate::protocol::{
-    ActivityKind, CreditPurpose, HiringInviteToInterviewInput, HiringInviteToInterviewOutput,
+    ActivityKind, CreditPurpose, Decision, ErrorCode, HiringJobStatus, HiringInviteToInterviewInput, HiringInviteToInterviewOutput,
     InterviewStatus, InvitationDelivery as Delivery, OrgRole,
 };
 use crate::store::sql;
@@ -23,9 +23,10 @@ use crate::worker::{self, Handler, Next};
 use crate::{crypto, orgs};
 
 const LIFETIME: Millis = 14 * DAY;
-/// Work that withdraws an invitation whose sender died before the mail went out.
-const WITHDRAWAL: &str = "withdraw_invitation";
+/// Work that frees the credits of an invitation that never went out, or was never used.
+const RELEASE: &str = "release_invitation";
 const LONGEST_SENDING: Millis = MINUTE;
+const HELD: &str = "The credits are held, and return if the candidate never answers.";
 
 pub async fn invite(
     call: &Call,
@@ -44,10 +45,10 @@ pub async fn invite(
         job: job.link(desk),
         candidates: vec![report.link(desk, &job)],
         cost: credits::price(app, CreditPurpose::Interview),
-        warnings: obstacle(app).map(explain).map(str::to_owned).into_iter().collect(),
+        warnings: warnings(app, &job, &report),
     };
     let Some(token) = &input.confirmation_token else {
-        check_uninvited(report.interview_status(app.now()))?;
+        check_replaceable(report.interview_status(app.now()))?;
         let base = order.quote(call, &subject).await?;
         let (delivery, interview_url, link_expires_at) = (None, None, None);
         return Ok(HiringInviteToInterviewOutput {
@@ -65,7 +66,7 @@ pub async fn invite(
     let delivery = interview.delivery.0;
     let order = Order { cost: interview.cost, warnings: Vec::new(), ..order };
     Ok(HiringInviteToInterviewOutput {
-        base: order.confirmed(explain(delivery)),
+        base: order.confirmed(format!("{} {HELD}", explain(delivery))),
         delivery: Some(delivery),
         interview_url: (delivery != Delivery::Sent).then(|| link(app, &interview.id)),
         link_expires_at: Some(clock::iso(interview.expires_at)),
@@ -83,7 +84,11 @@ async fn begin(call: &Call, ticket: &Ticket, order: &Order, report: &Report) -> 
         return Ok(false);
     }
     ticket.honour(order, now)?;
-    check_uninvited(earlier.map(|earlier| earlier.status(now)))?;
+    if let Some(earlier) = earlier {
+        check_replaceable(Some(earlier.status(now)))?;
+        ticket.check_knows_of(earlier.invited_at)?;
+        credits::settle(app, &mut tx, org_id, &earlier.id, 0).await?;
+    }
     let purpose = CreditPurpose::Interview;
     let cost = Cost { account_id: org_id, purpose, reference: id, credits: order.cost };
     credits::reserve(app, &mut tx, &call.caller, cost).await?;
@@ -102,7 +107,7 @@ async fn begin(call: &Call, ticket: &Ticket, order: &Order, report: &Report) -> 
     )
     .execute(&mut tx)
     .await?;
-    worker::schedule(&mut tx, WITHDRAWAL, &format!("{org_id} {id}"), now + LONGEST_SENDING).await?;
+    worker::schedule(&mut tx, RELEASE, &format!("{org_id} {id}"), now + LONGEST_SENDING).await?;
     let change = Change::new(ActivityKind::Hiring, "Invited a candidate to an interview");
     call.commit(tx, change.on(&report_id)).await?;
     Ok(true)
@@ -114,14 +119,15 @@ async fn deliver(desk: Desk<'_>, id: &str, job: &Job, to: &str) -> Result<()> {
     if obstacle.is_none()
         && let Err(error) = mail::send(app, letter(app, id, job, to)).await
     {
-        withdraw(app, org_id, id).await?;
-        return Err(error);
+        tracing::error!("cannot mail an invitation: {error:#}");
+        release(app, org_id, id).await?;
+        return Err(Error::forbidden(
+            "The mail could not be sent, so nobody is invited and nothing was charged. Check the \
+             candidate's address and try again, or ask the operator to check the mail server.",
+        ));
     }
-    let mut tx = app.db.begin_for(org_id).await?;
-    let text = "UPDATE interview SET delivery = $2 WHERE id = $1 RETURNING cost";
-    let cost = sql!(text, id, obstacle.unwrap_or(Delivery::Sent)).column::<i64>(&mut tx).await?;
-    credits::settle(app, &mut tx, org_id, id, cost.iter().sum()).await?;
-    tx.commit().await
+    let text = "UPDATE interview SET delivery = $2 WHERE id = $1";
+    sql!(text, id, obstacle.unwrap_or(Delivery::Sent)).execute(&app.db).await.map(drop)
 }
 
 /// Waits if this is a retry that has overtaken the call that is sending the mail.
@@ -138,34 +144,69 @@ async fn delivered(app: &App, id: &str) -> Result<Interview> {
     }
 }
 
-/// Undoes an invitation that has not gone out, and frees its credits.
-async fn withdraw(app: &App, org_id: &str, id: &str) -> Result<()> {
-    let mut tx = app.db.begin_for(org_id).await?;
+/// Undoes an invitation that has not gone out. Frees what is still held, unless the link is live.
+async fn release(app: &App, org_id: &str, id: &str) -> Result<Next> {
+    let mut tx = match app.db.begin_for(org_id).await {
+        Err(gone) if gone.code() == ErrorCode::NotFound => return Ok(Next::Done),
+        tx => tx?,
+    };
     let text = "DELETE FROM interview WHERE id = $1 AND delivery = $2";
     sql!(text, id, Delivery::Pending).execute(&mut tx).await?;
-    credits::settle(app, &mut tx, org_id, id, 0).await?;
-    tx.commit().await
+    let text = "SELECT expires_at FROM interview WHERE id = $1 AND expires_at > $2";
+    let live_until = sql!(text, id, app.now()).column::<Millis>(&mut tx).await?.pop();
+    if live_until.is_none() {
+        credits::settle(app, &mut tx, org_id, id, 0).await?;
+    }
+    tx.commit().await?;
+    Ok(live_until.map_or(Next::Done, Next::AgainAt))
 }
 
 pub fn handler(app: &App) -> Handler {
     let app = app.clone();
-    Handler::new(WITHDRAWAL, move |subject| {
+    Handler::new(RELEASE, move |subject| {
         let app = app.clone();
         async move {
             let (org_id, id) = subject.split_once(' ').unwrap_or_default();
-            withdraw(&app, org_id, id).await.map(|()| Next::Done)
+            release(&app, org_id, id).await
         }
     })
 }
 
-fn check_uninvited(status: Option<InterviewStatus>) -> Result<()> {
-    match status {
-        None | Some(InterviewStatus::Expired) => Ok(()),
-        Some(status) => Err(Error::invalid(format!(
+/// Mail gets lost and addresses are mistyped, so only an interview under way or done is final.
+pub fn may_follow(earlier: Option<InterviewStatus>) -> bool {
+    !matches!(earlier, Some(InterviewStatus::Started | InterviewStatus::Completed))
+}
+
+fn check_replaceable(earlier: Option<InterviewStatus>) -> Result<()> {
+    match earlier {
+        Some(status) if !may_follow(earlier) => Err(Error::invalid(format!(
             "This candidate has an interview for this job already, which is `{status}`. See \
              hiring_candidate_brief."
         ))),
+        _ => Ok(()),
     }
+}
+
+/// What a person would want to know before an outsider is mailed.
+fn warnings(app: &App, job: &Job, report: &Report) -> Vec<String> {
+    let earlier = match report.interview_status(app.now()) {
+        Some(InterviewStatus::Invited) => {
+            Some("They are invited already. This ends that link, and frees its credits.")
+        }
+        Some(InterviewStatus::Expired) => {
+            Some("Their last link expired. This erases any answers that they gave through it.")
+        }
+        Some(InterviewStatus::Withdrawn) => Some("They withdrew from their last interview."),
+        _ => None,
+    };
+    let decided = match report.decision.as_ref().map(|decision| decision.0) {
+        Some(Decision::NotProgressing) => Some("They are recorded as not progressing."),
+        Some(Decision::Hired) => Some("They are recorded as hired."),
+        _ => None,
+    };
+    let closed = (job.status.0 == HiringJobStatus::Closed).then_some("The job is closed.");
+    let all = [obstacle(app).map(explain), earlier, decided, closed];
+    all.into_iter().flatten().map(str::to_owned).collect()
 }
 
 /// Why no mail can be sent.

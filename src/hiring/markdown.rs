@@ -38,7 +38,7 @@ fn overview(all: &HiringOverviewOutput) -> Vec<String> {
     let HiringWeek { candidates_added, analyses, interviews_completed, decisions } = all.this_week;
     let mut lines = vec![
         format!(
-            "{} has {}.",
+            "{} has {}. {NOTICE}",
             link(&all.organisation, &all.url),
             counted(all.credit_balance, "credit")
         ),
@@ -88,7 +88,7 @@ fn found(found: &HiringFindOutput) -> Vec<String> {
         (_, true) => "The first matches; narrow the query for others.",
         _ => "All matches.",
     };
-    lines.insert(0, opening.to_owned());
+    lines.insert(0, format!("{opening} {NOTICE}"));
     lines
 }
 
@@ -138,10 +138,11 @@ fn comparison(compared: &CandidateComparison) -> Vec<String> {
     let opening =
         format!("{} for {}. {NOTICE}", link("Side by side", &compared.url), job(&compared.job));
     let rows = compared.requirements.iter().map(|row| {
-        let cells = row.cells.iter().zip(&compared.candidates).map(|(cell, who)| {
+        // By rank too, as names can be shared.
+        let cells = row.cells.iter().zip(&compared.candidates).zip(1..).map(|((cell, who), rank)| {
             let coverage = cell.coverage.map_or("not analysed", Coverage::as_str);
             let words = cell.evidence.as_deref().map(|words| format!(" {}", quote(words)));
-            format!("{} {coverage}{}", plain(&who.name), words.unwrap_or_default())
+            format!("({rank}) {} {coverage}{}", plain(&who.name), words.unwrap_or_default())
         });
         format!(
             "{} ({}): {}",
@@ -242,9 +243,10 @@ pub fn job_page(job: &Job) -> Vec<String> {
 
 pub fn transcript(name: &str, exchanges: &[Exchange]) -> Vec<String> {
     let opening = format!("# Interview with {}\n\n{NOTICE}", plain(name));
-    let each = exchanges
-        .iter()
-        .map(|one| format!("\n**{}**\n\n> {}", plain(&one.question), plain(&one.answer)));
+    let each = exchanges.iter().map(|one| match one.answer.as_str() {
+        "" => format!("\n**{}**\n\nSkipped.", plain(&one.question)),
+        answer => format!("\n**{}**\n\n> {}", plain(&one.question), plain(answer)),
+    });
     [opening].into_iter().chain(each).collect()
 }
 

@@ -87,6 +87,10 @@ async fn an_interview_starts_with_consent_survives_a_restart_and_ends_in_quotes(
     let result = json!({ "findings": findings, "integrity_notes": notes });
     assert_includes(&noor.interview().await, &json!({ "status": "completed", "result": result }));
     assert_eq!(noor.employer.brief(&noor.id).await["decision"], Value::Null);
+
+    let on_skipped = json!({ "candidate_id": noor.id, "question": "What else should a team know?" });
+    let found = noor.employer.agent.call("hiring_interview_evidence", on_skipped).await;
+    assert_eq!(found["excerpts"], json!([]));
 }
 
 #[tokio::test]
@@ -120,6 +124,45 @@ async fn an_expired_link_takes_and_shows_no_answer_but_still_withdraws() {
     let second = noor.employer.invite(&noor.id).await;
     assert_eq!(noor.browser.get(&noor.link).await.status(), 404);
     assert!(noor.browser.page(&second).await.contains("Before you start"));
+}
+
+async fn ledger(site: &Site) -> Vec<String> {
+    site.database.texts("SELECT kind FROM credit_entry WHERE purpose = 'interview' ORDER BY kind").await
+}
+
+#[tokio::test]
+async fn an_interview_is_charged_with_its_first_answer_and_an_unused_one_is_refunded() {
+    let site = Site::start().await;
+    let noor = Invited::new(&site).await;
+    noor.employer.invite(&noor.employer.add("Tomas Reyes").await).await;
+    noor.consent(false).await;
+    assert_eq!(noor.send("answers", json!({ "position": 1, "skips": true })).await, 200);
+    assert_eq!(ledger(&site).await, ["reserve", "reserve"]);
+    assert_eq!((noor.answer(2, PYTHON).await, noor.answer(3, NO_ERLANG).await), (200, 200));
+    assert_eq!(ledger(&site).await, ["charge", "reserve", "reserve"]);
+
+    site.advance(Duration::from_hours(14 * 24));
+    for _ in 0..300 {
+        if ledger(&site).await.len() > 3 {
+            break;
+        }
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+    assert_eq!(ledger(&site).await, ["charge", "release", "reserve", "reserve"]);
+}
+
+#[tokio::test]
+async fn a_candidate_who_declines_costs_nothing_and_is_owed_no_interview() {
+    let site = Site::start().await;
+    let noor = Invited::new(&site).await;
+    let advance = json!({ "candidate_id": noor.id, "decision": "advance" });
+    noor.employer.agent.call("hiring_record_decision", advance).await;
+    let refusal = noor.browser.request(Method::DELETE, &format!("/api{}", noor.link));
+    assert_eq!(noor.browser.send(refusal.json(&json!({}))).await.status(), 200);
+    assert_eq!(noor.interview().await["status"], "withdrawn");
+    assert_eq!(ledger(&site).await, ["release", "reserve"]);
+    let overview = noor.employer.agent.call("hiring_overview", json!({})).await;
+    assert_eq!(overview["interviews_owed"]["total"], 0);
 }
 
 fn probing(material: &Value) -> Value {

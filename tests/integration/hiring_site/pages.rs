@@ -109,6 +109,7 @@ async fn each_page_and_change_takes_its_role_from_the_next_request_on() {
     {
         assert!(log.contains(entry), "{entry}");
     }
+    assert!(log.contains("href=\"/hiring/alder/candidates/"), "a disclosure leads to its candidate");
 }
 
 #[tokio::test]
@@ -143,6 +144,7 @@ async fn an_invitation_grants_nothing_until_it_is_accepted() {
     let reply: Value =
         founder.post("/api/hiring/alder/members", invitation).await.json().await.unwrap();
     assert!(text(&reply["warnings"][0]).contains("no mail went out"));
+    assert_eq!(site.database.texts("SELECT recipient FROM outbox").await, ["guest@example.com"]);
     assert_eq!(guest.get("/hiring/alder").await.status(), 404);
     assert!(guest.page("/hiring").await.contains("Invited as viewer"));
     assert_eq!(guest.post("/api/hiring/alder/join", json!({})).await.status(), 200);
@@ -175,4 +177,24 @@ async fn every_link_that_a_tool_returns_opens_without_contact_details() {
     for path in paths {
         assert!(!alder.admin.page(path).await.contains("imani.castellan@"), "{path}");
     }
+}
+
+#[tokio::test]
+async fn one_person_can_found_ten_organisations_a_day() {
+    let site = Site::start().await;
+    let founder = site.signed_in(&["--user", "founder@example.com"]).await;
+    for number in 1..=11 {
+        let names = json!({ "slug": format!("firm-{number}"), "name": "Firm" });
+        let expected = if number <= 10 { 200 } else { 429 };
+        assert_eq!(founder.post("/api/hiring", names).await.status(), expected);
+    }
+}
+
+#[tokio::test]
+async fn removing_a_stranger_makes_them_no_account() {
+    let site = Site::start().await;
+    site.run(&["org", "create", "alder", "--admin", "admin@example.com"]).await;
+    assert!(!site.try_run(&["org", "member", "remove", "alder", "typo@example.com"]).await.success);
+    let addresses = site.database.texts("SELECT email FROM account WHERE email IS NOT NULL").await;
+    assert_eq!(addresses, ["admin@example.com"]);
 }
