@@ -10,10 +10,10 @@ use base64::prelude::BASE64_STANDARD;
 pub use self::guidance::{access, instructions};
 use crate::activity::{self, Change};
 use crate::board::view::Slice;
-use crate::board::{advice, browse, entries, queue, view};
+use crate::board::{advice, browse, entries, questions, queue, view};
 use crate::context::Call;
 use crate::error::{Error, Result};
-use crate::profile::{self, StoredProfile, downloads, preferences, questions, resumes};
+use crate::profile::{self, StoredProfile, downloads, preferences, resumes};
 use crate::protocol::*;
 use crate::{catalog, clock};
 
@@ -78,6 +78,7 @@ impl ApplyToolset for Call {
         &self,
         input: UpdatePreferencesInput,
     ) -> Result<UpdatePreferencesOutput> {
+        questions::refuse_work_rights(self, input.standard_answers.iter().flatten())?;
         preferences::update(self, input).await
     }
 

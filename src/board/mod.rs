@@ -14,6 +14,7 @@ pub mod lists;
 pub mod matches;
 mod outside;
 pub mod overview;
+pub mod questions;
 pub mod queue;
 pub mod tracker;
 pub mod tracking;

@@ -6,10 +6,11 @@ use clap::{Args, Subcommand};
 use serde_json::{Value, json};
 
 use super::{User, output};
+use crate::board::questions;
 use crate::context::App;
 use crate::geo;
 use crate::profile::rights::{self, WorkRights};
-use crate::profile::{self, corrections, preferences, questions};
+use crate::profile::{self, corrections, preferences};
 use crate::protocol::{Patch, ResumeFacts, RightKind, UpdatePreferencesInput, WorkRight};
 
 #[derive(Subcommand)]

@@ -91,6 +91,13 @@ fn assert_same_scores(resume: &str, changed: &str) {
 }
 
 #[test]
+fn a_sub_heading_is_no_requirement() {
+    let posting =
+        "Engineer\nRequirements:\nBackend Engineering\n- PostgreSQL\nCloud Operations\n- Terraform";
+    assert_eq!(role(posting).requirements().len(), 2);
+}
+
+#[test]
 fn each_trade_fits_its_own_role_and_no_other() {
     for (trade, resume) in [NURSE, ACCOUNTANT, ENGINEER].into_iter().enumerate() {
         for (wanted, posting) in [NURSING, ACCOUNTING, ENGINEERING].into_iter().enumerate() {

@@ -5,7 +5,6 @@ pub mod downloads;
 pub mod form;
 mod joining;
 pub mod preferences;
-pub mod questions;
 pub mod reader;
 pub mod resumes;
 pub mod rights;

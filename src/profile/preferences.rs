@@ -9,10 +9,10 @@ use crate::activity::Change;
 use crate::catalog::search::REMOTE;
 use crate::context::Call;
 use crate::error::{Error, Result};
+use crate::geo;
 use crate::protocol::{ActivityKind, Preferences, UpdatePreferencesInput, UpdatePreferencesOutput};
 use crate::store::{Executor, Json, sql};
-use crate::text::{clip, fold, squeeze};
-use crate::{geo, writing};
+use crate::text::{fold, squeeze};
 
 const MOST_ANSWERS: usize = 500;
 const LONGEST_QUESTION: usize = 2000;
@@ -45,7 +45,7 @@ pub async fn update(call: &Call, input: UpdatePreferencesInput) -> Result<Update
         exclude_keywords: input
             .exclude_keywords
             .map_or_else(|| old.exclude_keywords.clone(), keywords),
-        standard_answers: merged(call, &old, input.standard_answers.unwrap_or_default())?,
+        standard_answers: merged(&old, input.standard_answers.unwrap_or_default())?,
     };
     if call.caller.is_agent() {
         check_tightened(call, &old, &new)?;
@@ -93,27 +93,13 @@ fn keywords(given: Vec<String>) -> Vec<String> {
     distinct(given.iter().map(|word| squeeze(word)).filter(|word| !word.is_empty()).collect())
 }
 
-fn merged(
-    call: &Call,
-    old: &Preferences,
-    given: BTreeMap<String, String>,
-) -> Result<BTreeMap<String, String>> {
+fn merged(old: &Preferences, given: BTreeMap<String, String>) -> Result<BTreeMap<String, String>> {
     let mut answers = old.standard_answers.clone();
     for (question, answer) in given {
         let (question, answer) = (squeeze(&question), answer.trim());
         if !(1..=LONGEST_QUESTION).contains(&question.chars().count()) {
             let message = format!("A question has 1 to {LONGEST_QUESTION} characters.");
             return Err(Error::invalid(message).with_field("standardAnswers"));
-        }
-        let texts = [question.as_str(), answer];
-        if call.caller.is_agent() && texts.into_iter().any(writing::is_about_work_rights) {
-            let message = format!(
-                "\"{}\" or its answer is about work rights, so an agent cannot save it. The user \
-                 states them at {}. Nothing was changed.",
-                clip(&question, 120),
-                call.app.url("/profile"),
-            );
-            return Err(Error::forbidden(message).with_field("standardAnswers"));
         }
         answers.retain(|saved, _| fold(saved) != fold(&question));
         if !answer.is_empty() {

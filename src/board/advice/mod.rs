@@ -8,13 +8,13 @@ mod second_opinion;
 use serde::Serialize;
 
 use self::cache::{Fresh, Slot};
-use super::{allowance, browse, claims};
+use super::{allowance, browse, claims, questions};
 use crate::catalog::{FullJob, sources};
 use crate::context::{App, Call};
 use crate::crypto::fingerprint;
 use crate::error::Result;
 use crate::fit::{self, Candidate, Role};
-use crate::profile::{self, Seeker, StoredProfile, questions};
+use crate::profile::{self, Seeker, StoredProfile};
 use crate::protocol::{CheckFitOutput, Fit, GetApplyPackOutput, Job, JobRef, Pack, Preferences};
 use crate::writing;
 

@@ -6,9 +6,9 @@ use serde_json::json;
 
 use super::{jobs, recent_changes};
 use crate::board::view::{self, Slice};
-use crate::board::{allowance, entries};
+use crate::board::{allowance, entries, questions};
 use crate::context::App;
-use crate::profile::{self, Seeker, questions};
+use crate::profile::{self, Seeker};
 use crate::protocol::{Activity, Allowance, QueueCounts, QueueItem, QueueStatus, WorkRight};
 use crate::web::labels::{self, Label};
 use crate::web::page::{self, Frame, Page, render};

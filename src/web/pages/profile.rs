@@ -3,9 +3,10 @@
 use askama::Template;
 use axum::extract::State;
 
+use crate::board::questions;
 use crate::context::App;
 use crate::profile::rights::WorkRights;
-use crate::profile::{self, Seeker, questions, suggestion};
+use crate::profile::{self, Seeker, suggestion};
 use crate::protocol::{
     Completeness, JobType, Preferences, ResumeFacts, ResumeInfo, RightKind, Track, WorkRight,
 };

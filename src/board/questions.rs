@@ -1,11 +1,12 @@
-//! Form questions that had no answer. They are kept, so that the user answers each once.
+//! Form questions that had no answer. They are kept, so that the user, or their agent, answers each
+//! once.
 
 use crate::context::Call;
 use crate::crypto::fingerprint;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::protocol::{Answer, AnswerSource, FieldType, Preferences};
 use crate::store::{Db, Json, sql};
-use crate::text::words;
+use crate::text::{clip, squeeze, words};
 use crate::writing;
 
 const MOST_KEPT: i64 = 200;
@@ -41,6 +42,25 @@ pub async fn keep(call: &Call, answers: &[Answer]) -> Result<()> {
         (SELECT key FROM open_question WHERE account_id = $1 ORDER BY asked_at DESC, key LIMIT $2)";
     sql!(text, call.account_id(), MOST_KEPT).execute(&mut tx).await?;
     tx.commit().await
+}
+
+/// Only the user states work rights, so an agent saves no answer that touches them.
+pub fn refuse_work_rights<'a>(
+    call: &Call,
+    answers: impl Iterator<Item = (&'a String, &'a String)>,
+) -> Result<()> {
+    for (question, answer) in answers.filter(|_| call.caller.is_agent()) {
+        if writing::is_about_work_rights(question) || writing::is_about_work_rights(answer) {
+            let message = format!(
+                "\"{}\" or its answer is about work rights, so an agent cannot save it. The user \
+                 states them at {}. Nothing was changed.",
+                clip(&squeeze(question), 120),
+                call.app.url("/profile"),
+            );
+            return Err(Error::forbidden(message).with_field("standardAnswers"));
+        }
+    }
+    Ok(())
 }
 
 /// The latest `limit` questions that no saved answer settles, each with its form's options.
