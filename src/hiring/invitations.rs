@@ -15,8 +15,9 @@ use crate::credits::{self, Cost};
 use crate::error::{Error, Result};
 use crate::outbound::mail::{self, Mail};
 use crate::protocol::{
-    ActivityKind, CreditPurpose, Decision, ErrorCode, HiringJobStatus, HiringInviteToInterviewInput, HiringInviteToInterviewOutput,
-    InterviewStatus, InvitationDelivery as Delivery, OrgRole,
+    ActivityKind, CreditPurpose, Decision, ErrorCode, HiringInviteToInterviewInput,
+    HiringInviteToInterviewOutput, HiringJobStatus, InterviewStatus,
+    InvitationDelivery as Delivery, OrgRole,
 };
 use crate::store::sql;
 use crate::worker::{self, Handler, Next};

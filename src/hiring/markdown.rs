@@ -139,11 +139,12 @@ fn comparison(compared: &CandidateComparison) -> Vec<String> {
         format!("{} for {}. {NOTICE}", link("Side by side", &compared.url), job(&compared.job));
     let rows = compared.requirements.iter().map(|row| {
         // By rank too, as names can be shared.
-        let cells = row.cells.iter().zip(&compared.candidates).zip(1..).map(|((cell, who), rank)| {
-            let coverage = cell.coverage.map_or("not analysed", Coverage::as_str);
-            let words = cell.evidence.as_deref().map(|words| format!(" {}", quote(words)));
-            format!("({rank}) {} {coverage}{}", plain(&who.name), words.unwrap_or_default())
-        });
+        let cells =
+            row.cells.iter().zip(&compared.candidates).zip(1..).map(|((cell, who), rank)| {
+                let coverage = cell.coverage.map_or("not analysed", Coverage::as_str);
+                let words = cell.evidence.as_deref().map(|words| format!(" {}", quote(words)));
+                format!("({rank}) {} {coverage}{}", plain(&who.name), words.unwrap_or_default())
+            });
         format!(
             "{} ({}): {}",
             plain(&row.text),

@@ -43,7 +43,13 @@ impl Report {
 
     pub fn interview_status(&self, now: Millis) -> Option<InterviewStatus> {
         let (expires_at, is_withdrawn) = (self.expires_at?, self.is_withdrawn?);
-        Some(interviews::status(expires_at, self.consented_at, self.completed_at, is_withdrawn, now))
+        Some(interviews::status(
+            expires_at,
+            self.consented_at,
+            self.completed_at,
+            is_withdrawn,
+            now,
+        ))
     }
 }
 

@@ -80,7 +80,8 @@ pub async fn invite(call: &Call, email: &str, role: OrgRole) -> Result<bool> {
     );
     let letter = Mail { to: accounts::normal_email(email)?, subject: format!("Join {name}"), text };
     let sending = mail::send(app, letter).await;
-    let delivery = sending.inspect_err(|error| tracing::error!("cannot mail an invitation: {error:#}"));
+    let delivery =
+        sending.inspect_err(|error| tracing::error!("cannot mail an invitation: {error:#}"));
     Ok(matches!(delivery, Ok(Delivery::Sent)))
 }
 

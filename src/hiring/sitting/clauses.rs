@@ -93,9 +93,8 @@ pub fn of(sentence: &str) -> Vec<Clause<'_>> {
 /// "I built", "we then moved", "I have run".
 fn is_deed(words: &str) -> bool {
     let words = text::words(words);
-    let is_done = |word: &String| {
-        word == "run" || (is_past(word) && !AUXILIARIES.contains(&word.as_str()))
-    };
+    let is_done =
+        |word: &String| word == "run" || (is_past(word) && !AUXILIARIES.contains(&word.as_str()));
     let mut subjects = words.iter().enumerate().filter(|(_, word)| matches!(&word[..], "i" | "we"));
     subjects.any(|(at, _)| words[at + 1..].iter().take(3).any(is_done))
 }

@@ -108,9 +108,15 @@ mod tests {
             ("I used Heroku instead of Kubernetes.", Coverage::Missing),
             ("My colleague ran Kubernetes while I built the frontend.", Coverage::PartlyMet),
             ("I haven't used Erlang, but I ran Kubernetes for three years.", Coverage::PartlyMet),
-            ("I moved 40 services to Kubernetes without using a maintenance window.", Coverage::Met),
+            (
+                "I moved 40 services to Kubernetes without using a maintenance window.",
+                Coverage::Met,
+            ),
             ("I built a little tool used by 200 people that deploys to Kubernetes.", Coverage::Met),
-            ("With Kubernetes, I moved releases to every day. There was no downtime.", Coverage::Met),
+            (
+                "With Kubernetes, I moved releases to every day. There was no downtime.",
+                Coverage::Met,
+            ),
             ("I have only used Kubernetes in a course.", Coverage::PartlyMet),
             ("I asked our platform team about Kubernetes.", Coverage::PartlyMet),
             ("I baked bread for years.", Coverage::Missing),

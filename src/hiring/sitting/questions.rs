@@ -100,7 +100,8 @@ mod tests {
             coverage: Coverage::Met,
             evidence: None,
         };
-        let job = ["3+ years of development", "Bachelor's in CS", "Python", "React", "SQL"].map(met);
+        let job =
+            ["3+ years of development", "Bachelor's in CS", "Python", "React", "SQL"].map(met);
         let asked = plan("Engineer", &job).into_iter().filter_map(|one| one.requirement);
         assert_eq!(Vec::from_iter(asked), ["Python", "React", "SQL", "3+ years of development"]);
     }

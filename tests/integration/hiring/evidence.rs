@@ -165,7 +165,8 @@ async fn a_name_carries_no_instruction_and_lists_label_what_candidates_supplied(
 async fn signs_alone_find_nobody_and_namesakes_are_told_apart() {
     let site = site(json!({})).await;
     let firm = Firm::found(&site, "acme").await;
-    let (strong, weak) = (firm.add("Noor Haddad", STRONG).await, firm.add("Noor Haddad", WEAK).await);
+    let (strong, weak) =
+        (firm.add("Noor Haddad", STRONG).await, firm.add("Noor Haddad", WEAK).await);
     let found = firm.agent.call("hiring_find", json!({ "query": "???" })).await;
     assert_eq!((&found["candidates"], &found["jobs"]), (&json!([]), &json!([])));
 
@@ -183,5 +184,8 @@ async fn advice_names_a_condition_that_no_score_holds_and_a_mark_copied_from_a_r
     let description = "Write to (email removed).\n\nRequirements\n- Python\n- Must be a US citizen";
     let draft = json!({ "job_id": firm.job, "description": description });
     let advice = firm.agent.call("hiring_save_job", draft).await["feedback"].to_string();
-    assert!(advice.contains("enter no score") && advice.contains("copied from a reply"), "{advice}");
+    assert!(
+        advice.contains("enter no score") && advice.contains("copied from a reply"),
+        "{advice}"
+    );
 }

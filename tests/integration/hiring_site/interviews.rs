@@ -88,7 +88,8 @@ async fn an_interview_starts_with_consent_survives_a_restart_and_ends_in_quotes(
     assert_includes(&noor.interview().await, &json!({ "status": "completed", "result": result }));
     assert_eq!(noor.employer.brief(&noor.id).await["decision"], Value::Null);
 
-    let on_skipped = json!({ "candidate_id": noor.id, "question": "What else should a team know?" });
+    let on_skipped =
+        json!({ "candidate_id": noor.id, "question": "What else should a team know?" });
     let found = noor.employer.agent.call("hiring_interview_evidence", on_skipped).await;
     assert_eq!(found["excerpts"], json!([]));
 }
@@ -127,7 +128,9 @@ async fn an_expired_link_takes_and_shows_no_answer_but_still_withdraws() {
 }
 
 async fn ledger(site: &Site) -> Vec<String> {
-    site.database.texts("SELECT kind FROM credit_entry WHERE purpose = 'interview' ORDER BY kind").await
+    site.database
+        .texts("SELECT kind FROM credit_entry WHERE purpose = 'interview' ORDER BY kind")
+        .await
 }
 
 #[tokio::test]

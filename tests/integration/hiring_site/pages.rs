@@ -109,7 +109,10 @@ async fn each_page_and_change_takes_its_role_from_the_next_request_on() {
     {
         assert!(log.contains(entry), "{entry}");
     }
-    assert!(log.contains("href=\"/hiring/alder/candidates/"), "a disclosure leads to its candidate");
+    assert!(
+        log.contains("href=\"/hiring/alder/candidates/"),
+        "a disclosure leads to its candidate"
+    );
 }
 
 #[tokio::test]
