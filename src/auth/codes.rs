@@ -5,7 +5,7 @@ use super::throttle::Limit;
 use crate::clock::{DAY, HOUR, MINUTE, Millis};
 use crate::context::App;
 use crate::error::{Error, Result};
-use crate::outbound::mail::{self, Mail};
+use crate::outbound::mail::Mail;
 use crate::protocol::ErrorCode;
 use crate::settings::Signup;
 use crate::store::sql;
@@ -45,7 +45,7 @@ pub async fn send(app: &App, email: &str, network: &str) -> Result<()> {
         LIFETIME / MINUTE,
     );
     let subject = "Your Jobwire sign-in code".to_owned();
-    mail::send(app, Mail { to: email, subject, text }).await.map(drop)
+    app.send_mail(Mail { to: email, subject, text }).await.map(drop)
 }
 
 /// Uses the code up, and gives the id of the address's account.

@@ -15,6 +15,7 @@ use crate::clock::{Clock, Millis};
 use crate::crypto::SecretKey;
 use crate::error::Result;
 use crate::outbound::Http;
+use crate::outbound::mail::{self, Delivery, Mail};
 use crate::settings::Settings;
 use crate::store::{Db, sql};
 use crate::worker::Worker;
@@ -104,6 +105,11 @@ impl App {
     /// The full address of `path`, which starts with a slash.
     pub fn url(&self, path: &str) -> String {
         format!("{}{path}", self.base_url)
+    }
+
+    /// Never call it within a transaction.
+    pub async fn send_mail(&self, letter: Mail) -> Result<Delivery> {
+        mail::send(&self.settings, &self.db, self.now(), letter).await
     }
 
     /// Whether the secret key is the one that the database was first opened with.

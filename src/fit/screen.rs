@@ -63,7 +63,7 @@ pub fn resume_lines(facts: &ResumeFacts, text: &str) -> Vec<String> {
 /// Ruby Baker reads like a job title and may not have been recognised. To lose a headline costs
 /// less than to score a name.
 fn may_be_name(facts: &ResumeFacts, line: &str) -> bool {
-    (2..=4).contains(&line.split(' ').count())
+    line.split(' ').count() <= 4
         && line.split(' ').all(|word| word.starts_with(char::is_uppercase))
         && facts.experience.iter().all(|job| job.title.as_deref() != Some(line))
 }

@@ -13,7 +13,7 @@ use crate::clock::{self, DAY, MINUTE, Millis};
 use crate::context::{App, Call};
 use crate::credits::{self, Cost};
 use crate::error::{Error, Result};
-use crate::outbound::mail::{self, Mail};
+use crate::outbound::mail::Mail;
 use crate::protocol::{
     ActivityKind, CreditPurpose, Decision, ErrorCode, HiringInviteToInterviewInput,
     HiringInviteToInterviewOutput, HiringJobStatus, InterviewStatus,
@@ -118,11 +118,12 @@ async fn deliver(desk: Desk<'_>, id: &str, job: &Job, to: &str) -> Result<()> {
     let (app, org_id) = (desk.app, desk.org_id);
     let obstacle = obstacle(app);
     if obstacle.is_none()
-        && let Err(error) = mail::send(app, letter(app, id, job, to)).await
+        && let Err(error) = app.send_mail(letter(app, id, job, to)).await
     {
         tracing::error!("cannot mail an invitation: {error:#}");
         release(app, org_id, id).await?;
-        return Err(Error::forbidden(
+        return Err(Error::new(
+            ErrorCode::MailFailed,
             "The mail could not be sent, so nobody is invited and nothing was charged. Check the \
              candidate's address and try again, or ask the operator to check the mail server.",
         ));

@@ -8,7 +8,7 @@ use crate::auth::accounts;
 use crate::clock::{DAY, Millis};
 use crate::context::{App, Call, Caller};
 use crate::error::{Error, Result};
-use crate::outbound::mail::{self, Delivery, Mail};
+use crate::outbound::mail::{Delivery, Mail};
 use crate::protocol::{ActivityKind, OrgRole};
 use crate::store::{Tx, sql};
 
@@ -79,7 +79,7 @@ pub async fn invite(call: &Call, email: &str, role: OrgRole) -> Result<bool> {
         app.url("/hiring"),
     );
     let letter = Mail { to: accounts::normal_email(email)?, subject: format!("Join {name}"), text };
-    let sending = mail::send(app, letter).await;
+    let sending = app.send_mail(letter).await;
     let delivery =
         sending.inspect_err(|error| tracing::error!("cannot mail an invitation: {error:#}"));
     Ok(matches!(delivery, Ok(Delivery::Sent)))

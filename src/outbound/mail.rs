@@ -8,7 +8,6 @@ use lettre::message::header::ContentType;
 use lettre::{AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
 
 use crate::clock::{DAY, Millis};
-use crate::context::App;
 use crate::error::{Error, Result};
 use crate::settings::Settings;
 use crate::store::{Db, sql};
@@ -38,16 +37,14 @@ pub struct Unsent {
     pub written_at: Millis,
 }
 
-/// Never call it within a transaction.
-pub async fn send(app: &App, mail: Mail) -> Result<Delivery> {
+pub async fn send(settings: &Settings, db: &Db, now: Millis, mail: Mail) -> Result<Delivery> {
     let to = mail.to.parse().map_err(|_| Error::invalid("That is not an email address."))?;
     // A subject may quote a user, and must stay one header.
     let subject = text::squeeze(&mail.subject);
-    let Some(Relay { transport, from }) = Relay::of(&app.settings).map_err(Error::internal)? else {
-        let now = app.now();
+    let Some(Relay { transport, from }) = Relay::of(settings).map_err(Error::internal)? else {
         let text = "INSERT INTO outbox VALUES ($1, $2, $3, $4, $5, $6)";
         sql!(text, crypto::new_id(), mail.to, subject, mail.text, now, now + KEPT_IN_OUTBOX)
-            .execute(&app.db)
+            .execute(db)
             .await?;
         return Ok(Delivery::Outbox);
     };

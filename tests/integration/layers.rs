@@ -8,13 +8,6 @@ use regex::Regex;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-/// The imports that point up. Each is named under the table, and none is to be added.
-const EXCEPTIONS: [&str; 3] = [
-    "outbound/mail.rs imports context",
-    "profile/preferences.rs imports writing",
-    "profile/questions.rs imports writing",
-];
-
 /// Each module's row, from the top, and the name of that row's layer.
 fn layers() -> BTreeMap<String, (usize, String)> {
     let page = fs::read_to_string(Path::new(ROOT).join("docs/architecture.md")).unwrap();
@@ -65,7 +58,7 @@ fn imports_point_down_and_no_toolset_imports_another() {
             }
         }
     }
-    assert_eq!(Vec::from_iter(wrong), EXCEPTIONS);
+    assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]

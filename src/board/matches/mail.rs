@@ -5,7 +5,7 @@ use crate::board::overview::{self, Selection};
 use crate::clock::DAY;
 use crate::context::App;
 use crate::error::Result;
-use crate::outbound::mail::{self, Mail};
+use crate::outbound::mail::Mail;
 use crate::profile;
 use crate::protocol::{JobCard, MatchView, SponsorStatus};
 use crate::store::sql;
@@ -53,7 +53,7 @@ async fn send(app: App, account_id: String) -> Result<Next> {
     );
     if !headings.is_empty() {
         text += &format!("See everything, or turn this mail off: {}\n", app.url("/matches"));
-        mail::send(app, Mail { to, subject: headings.join(". "), text }).await?;
+        app.send_mail(Mail { to, subject: headings.join(". "), text }).await?;
         mark_seen(app, account_id, VIEWER, found_through).await?;
     }
     Ok(Next::AgainAt(app.now() + DAY))
