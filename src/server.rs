@@ -85,6 +85,7 @@ pub async fn start_work(app: &App) -> anyhow::Result<JoinHandle<()>> {
     let mut handlers = vec![
         account::sweep::handler(app).await?,
         activity::retention::handler(&app.db, &app.clock, app.settings.activity_days).await?,
+        catalog::compaction::handler(app).await?,
         catalog::reread::handler(app).await?,
         catalog::sources::handler(app),
         profile::downloads::handler(app),

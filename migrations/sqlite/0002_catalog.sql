@@ -21,7 +21,7 @@ CREATE TABLE job (
     -- The order of arrival.
     number BIGINT NOT NULL UNIQUE,
     -- The minute of posting above the number: the sort order and the search index's row id.
-    sort_key BIGINT NOT NULL UNIQUE,
+    sort_key BIGINT NOT NULL,
     company_slug TEXT NOT NULL REFERENCES company,
     company_name TEXT NOT NULL,
     title TEXT NOT NULL,
@@ -46,7 +46,7 @@ CREATE TABLE job (
     last_seen_at BIGINT NOT NULL,
     closed_at BIGINT
 );
--- Covers the two filters that the search index cannot answer alone.
+-- Finds a job by its sort key, and covers the two filters that the search index cannot answer alone.
 CREATE INDEX job_filters ON job (sort_key, top_yearly_pay, sponsor_status, company_slug);
 CREATE INDEX job_by_origin ON job (origin, account_id);
 CREATE INDEX job_by_account ON job (account_id) WHERE account_id IS NOT NULL;

@@ -15,8 +15,11 @@ use crate::error::{Error, Result};
 use crate::protocol::{ActivityKind, Actor, ErrorCode};
 use crate::store::{Bind, Db, Json, Query, sql};
 
-const LARGEST_GROUP: usize = 64;
+const LARGEST_GROUP: usize = 128;
 const LINGER: Duration = Duration::from_millis(10);
+/// So many callers in one group show that more are on their way.
+const CROWD: usize = 3;
+const GATHERING: Duration = Duration::from_millis(1);
 const LONGEST_QUEUE: usize = 1024;
 
 /// A request that is about to run.
@@ -46,8 +49,13 @@ impl Recorder {
         let (sender, mut receiver) = mpsc::channel(LONGEST_QUEUE);
         tokio::spawn(async move {
             let mut group: Vec<Message> = Vec::new();
+            let mut is_busy = false;
             while receiver.recv_many(&mut group, LARGEST_GROUP).await > 0 {
                 linger(&mut receiver, &mut group).await;
+                if is_busy {
+                    gather(&mut receiver, &mut group).await;
+                }
+                is_busy = group.iter().filter(|message| message.waiter.is_some()).count() >= CROWD;
                 let written = write(&db, &group).await;
                 let written =
                     written.inspect_err(|error| tracing::error!("cannot record: {error}"));
@@ -96,6 +104,15 @@ async fn linger(receiver: &mut mpsc::Receiver<Message>, group: &mut Vec<Message>
             return;
         }
     }
+}
+
+/// A commit costs the same for one caller as for many, so a crowd is worth a short wait.
+async fn gather(receiver: &mut mpsc::Receiver<Message>, group: &mut Vec<Message>) {
+    if group.len() + receiver.len() < LARGEST_GROUP {
+        tokio::time::sleep(GATHERING).await;
+    }
+    let room = LARGEST_GROUP.saturating_sub(group.len());
+    group.extend(std::iter::from_fn(|| receiver.try_recv().ok()).take(room));
 }
 
 async fn write(db: &Db, group: &[Message]) -> Result<()> {

@@ -5,11 +5,15 @@ use std::ops::ControlFlow;
 
 use tokio::sync::mpsc;
 
+use super::compaction;
 use super::formats::{self, BadRecord, FileError, FileReport};
 use super::save::{BATCH, Saved, save};
 use crate::clock::Millis;
 use crate::context::App;
 use crate::error::Result;
+
+/// After so many postings, the index is compacted now and not at its daily turn.
+const LARGE: u64 = 20_000;
 
 pub struct SavedFile<R> {
     pub content: R,
@@ -56,6 +60,9 @@ pub async fn import(
         }
         let count = batch.len();
         if count == 0 {
+            if saved.added + saved.updated >= LARGE {
+                compaction::compact(&app.db).await?;
+            }
             return Ok(Imported { saved, report: reading.await? });
         }
         saved += save(app, None, batch, saved_at).await?;

@@ -3,6 +3,7 @@
 //! A posting is shared, or private to the account that brought it. A private posting never alters
 //! a shared one, and no other account can find it.
 
+pub mod compaction;
 mod duplicates;
 mod entry;
 pub mod formats;

@@ -45,6 +45,10 @@ impl Db {
             .clone()
             .create_if_missing(true)
             .journal_mode(SqliteJournalMode::Wal)
+            // With less, an import writes each of its pages several times.
+            .pragma("cache_size", "-16000")
+            .pragma("temp_store", "MEMORY")
+            .pragma("wal_autocheckpoint", "4000")
             // An erased resume must not linger in free pages.
             .pragma("secure_delete", "ON")
             // Anything less can lose an acknowledged write when the power fails.

@@ -17,7 +17,7 @@ use crate::context::App;
 use crate::error::{Error, Result};
 use crate::hiring::careers::{self, Form};
 use crate::hiring::jobs::Job;
-use crate::orgs::{self, Organisation};
+use crate::orgs::Organisation;
 use crate::protocol::ErrorCode;
 use crate::resume;
 
@@ -40,7 +40,7 @@ struct Jobs {
 }
 
 async fn list(State(app): State<App>, Path(slug): Path<String>) -> Page {
-    let organisation = orgs::by_slug(&app.db, &slug).await?;
+    let organisation = careers::publisher(&app, &slug).await?;
     let jobs = careers::open_jobs(&app, &organisation).await?;
     render(Jobs { organisation, jobs })
 }
@@ -58,7 +58,7 @@ struct JobPage {
 
 impl JobPage {
     async fn load(app: &App, slug: &str, job_id: &str) -> Result<Self> {
-        let organisation = orgs::by_slug(&app.db, slug).await?;
+        let organisation = careers::publisher(app, slug).await?;
         let job = careers::published(app, &organisation, job_id).await?;
         let posting = careers::posting(app, &organisation, &job);
         let markup = careers::job_posting(&posting);

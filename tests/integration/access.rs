@@ -16,7 +16,8 @@ const VICTIM: [&str; 2] = ["--user", "victim@example.com"];
 const INTRUDER: [&str; 2] = ["--user", "intruder@example.com"];
 const CHANGES: [Method; 4] = [Method::POST, Method::PUT, Method::PATCH, Method::DELETE];
 /// Where a change needs no session, because it carries another proof or is open to all.
-const WITHOUT_SESSION: [&str; 7] = [
+const WITHOUT_SESSION: [&str; 8] = [
+    "/api/interview/",
     "/api/mcp",
     "/api/v1/",
     "/oauth/register",

@@ -5,6 +5,7 @@ use crate::catalog::index::{LONGEST_WORD, Tag};
 use crate::store::Dialect;
 use crate::text::{clip, words};
 
+#[derive(Clone)]
 pub enum Expression {
     /// Words in a row.
     Phrase(Vec<String>),

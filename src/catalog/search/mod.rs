@@ -99,7 +99,11 @@ pub async fn sort_keys(
 struct Plan {
     wanted: Vec<Expression>,
     unwanted: Vec<Expression>,
+    /// Unwanted too, but seldom there.
+    exceptions: Vec<Expression>,
     conditions: Vec<String>,
+    /// Conditions on the job's row, which cost one look-up together.
+    of_job: Vec<String>,
     query: Query,
 }
 
@@ -123,7 +127,7 @@ impl Plan {
             Filter::Tracks(tracks) => self.want_any(tracks.iter().copied().map(Tag::Track)),
             Filter::MostYears(years) => self.unwanted.push(Tag::MoreYearsThan(*years).into()),
             Filter::PostedSince(moment) => {
-                self.unwanted.push(Tag::Undated.into());
+                self.exceptions.push(Tag::Undated.into());
                 let lowest = self.query.param(sort_key(*moment, 0));
                 self.conditions.push(format!("found.rowid >= {lowest}"));
             }
@@ -133,7 +137,7 @@ impl Plan {
             Filter::LeastPay { yearly, currency } => {
                 self.want_any([Tag::PaidIn(currency)]);
                 let least = self.query.param(*yearly);
-                self.require_of_job(&format!("top_yearly_pay >= {least}"));
+                self.of_job.push(format!("top_yearly_pay >= {least}"));
             }
             Filter::ArrivedAfter(0) => {}
             Filter::ArrivedAfter(number) => {
@@ -167,10 +171,9 @@ impl Plan {
             SponsorFilter::Likely => {
                 let silent_us = Expression::All(vec![Tag::Silent.into(), Tag::In("US").into()]);
                 self.wanted.push(Expression::Any(vec![sponsors.into(), silent_us]));
-                self.require_of_job(
-                    "(sponsor_status = 'sponsors'
-                         OR company_slug IN (SELECT slug FROM company WHERE filer))",
-                );
+                let likely = "(sponsor_status = 'sponsors'
+                    OR company_slug IN (SELECT slug FROM company WHERE filer))";
+                self.of_job.push(likely.to_owned());
             }
         }
     }
@@ -179,31 +182,44 @@ impl Plan {
         self.wanted.push(Expression::any(tags));
     }
 
-    fn require_of_job(&mut self, condition: &str) {
-        let exists =
-            format!("EXISTS (SELECT 1 FROM job WHERE sort_key = found.rowid AND {condition})");
-        self.conditions.push(exists);
-    }
-
     /// One row `(true, total)`, and a row `(false, sort key)` for each job of the page and one more.
     fn finish(self, account_id: &str, page: Page, dialect: Dialect) -> Query {
-        let Self { mut wanted, mut unwanted, conditions, mut query } = self;
+        let Self { mut wanted, unwanted, mut exceptions, mut conditions, of_job, mut query } = self;
         if wanted.is_empty() {
             wanted.push(Tag::Every.into());
         }
-        unwanted.push(Expression::from(Tag::Private).without(Tag::OwnedBy(account_id).into()));
-        let expression = Expression::All(wanted).without(Expression::Any(unwanted));
-        let expression = query.param(expression.written(dialect));
-        let conditions: String = conditions.iter().map(|one| format!(" AND {one}")).collect();
-        // FTS5 gives the newest first and stops early. PostgreSQL must find all, so does it once.
-        let reuse = if dialect == Dialect::Sqlite { "NOT MATERIALIZED" } else { "MATERIALIZED" };
+        if !of_job.is_empty() {
+            let of_job = of_job.join(" AND ");
+            conditions.push(format!(
+                "EXISTS (SELECT 1 FROM job WHERE sort_key = found.rowid AND {of_job})"
+            ));
+        }
+        exceptions.push(Expression::from(Tag::Private).without(Tag::OwnedBy(account_id).into()));
+        let broad = unwanted.into_iter().fold(Expression::All(wanted), Expression::without);
+        let exceptions = Expression::Any(exceptions);
+
         let after = query.param(page.after.unwrap_or(i64::MAX));
         let (limit, offset) = (query.param(page.limit + 1), query.param(page.offset));
+        let conditions: String = conditions.iter().map(|one| format!(" AND {one}")).collect();
+        let mut found = |expression: Expression| {
+            let expression = query.param(expression.written(dialect));
+            format!("FROM job_search({expression}) AS found WHERE TRUE{conditions}")
+        };
+        let hits = found(broad.clone().without(exceptions.clone()));
+        let (reuse, total) = match dialect {
+            // FTS5 gives the newest first and stops early. To count, it is quicker to subtract the
+            // few exceptions than to test every hit.
+            Dialect::Sqlite => {
+                let excepted = found(Expression::All(vec![broad.clone(), exceptions]));
+                let all = found(broad);
+                ("NOT MATERIALIZED", format!("count(*) - (SELECT count(*) {excepted}) {all}"))
+            }
+            // PostgreSQL must find all for the page, so does it once.
+            Dialect::Postgres => ("MATERIALIZED", "count(*) FROM hit".to_owned()),
+        };
         query.with_text(format!(
-            "WITH hit AS {reuse} (
-                 SELECT found.rowid AS key FROM job_search({expression}) AS found
-                 WHERE TRUE{conditions})
-             SELECT TRUE, count(*) FROM hit
+            "WITH hit AS {reuse} (SELECT found.rowid AS key {hits})
+             SELECT TRUE, {total}
              UNION ALL SELECT FALSE, key FROM (
                  SELECT key FROM hit WHERE key < {after}
                  ORDER BY key DESC LIMIT {limit} OFFSET {offset}) AS page"

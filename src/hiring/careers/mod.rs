@@ -38,12 +38,16 @@ pub struct Application {
     pub answers: Vec<Answer>,
 }
 
-/// Newest first. An organisation that has published nothing has no public page.
+/// An organisation that has published nothing has no public page.
+pub async fn publisher(app: &App, slug: &str) -> Result<Organisation> {
+    let text = "SELECT * FROM organisation WHERE slug = $1 AND EXISTS (
+        SELECT 1 FROM hiring_job WHERE org_id = organisation.id AND published_at IS NOT NULL)";
+    sql!(text, slug.to_lowercase()).optional(&app.db).await?.ok_or_else(unpublished)
+}
+
+/// Newest first.
 pub async fn open_jobs(app: &App, organisation: &Organisation) -> Result<Vec<Job>> {
     let mut jobs = jobs::all(desk(app, organisation)).await?;
-    if jobs.iter().all(|job| job.published_at.is_none()) {
-        return Err(unpublished());
-    }
     jobs.retain(Job::is_public);
     Ok(jobs)
 }
