@@ -70,3 +70,5 @@ CREATE VIRTUAL TABLE job_search USING fts5 (
     contentless_delete = 1,
     tokenize = "ascii tokenchars '+#._'"
 );
+-- Merging less often speeds imports. A daily compaction merges the rest.
+INSERT INTO job_search (job_search, rank) VALUES ('automerge', 8);

@@ -1,7 +1,6 @@
-//! Group commit for the activity record. One task writes whatever is waiting in one transaction, so
+//! Group commit for the activity record. One task writes whatever is waiting in one statement, so
 //! many callers share a disk flush and a lone caller waits for no timer.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 use anyhow::anyhow;
@@ -13,9 +12,9 @@ use crate::clock::Millis;
 use crate::crypto;
 use crate::error::{Error, Result};
 use crate::protocol::{ActivityKind, Actor, ErrorCode};
-use crate::store::{Bind, Db, Json, Query, sql};
+use crate::store::{Bind, Db, Param, Query};
 
-const LARGEST_GROUP: usize = 128;
+const LARGEST_GROUP: usize = 64;
 const LINGER: Duration = Duration::from_millis(10);
 /// So many callers in one group show that more are on their way.
 const CROWD: usize = 3;
@@ -115,45 +114,39 @@ async fn gather(receiver: &mut mpsc::Receiver<Message>, group: &mut Vec<Message>
     group.extend(std::iter::from_fn(|| receiver.try_recv().ok()).take(room));
 }
 
+/// In one statement. An outcome completes its row, if that is still there and still pending.
 async fn write(db: &Db, group: &[Message]) -> Result<()> {
-    let mut tx = db.begin().await?;
-    let mut insert = Query::default();
-    let rows = insert.rows(group.iter().filter_map(|m| m.begun.as_ref()).map(|(id, entry)| {
-        [
-            entry.account_id.as_str().into_param(),
-            id.into_param(),
-            entry.at.into_param(),
-            entry.actor.into_param(),
-            entry.actor_name.as_str().into_param(),
-            entry.connection_id.as_ref().into_param(),
-            entry.action.as_str().into_param(),
-            entry.target.as_ref().into_param(),
-            PENDING.into_param(),
-            ActivityKind::Request.into_param(),
-        ]
-    }));
-    if !rows.is_empty() {
-        let text = format!(
-            "INSERT INTO activity (account_id, id, at, actor, actor_name, connection_id, action,
-                 target, outcome, kind) VALUES {rows}"
-        );
-        insert.with_text(text).execute(&mut tx).await?;
+    let begun = group.iter().filter_map(|message| message.begun.as_ref());
+    let begun = begun.map(|(id, entry)| row(&entry.account_id, id, PENDING, Some(entry)));
+    let ended = group.iter().filter_map(|message| message.ended.as_ref());
+    let ended = ended.map(|(record, outcome)| row(&record.account_id, &record.id, outcome, None));
+    let mut upsert = Query::default();
+    let rows = upsert.rows(begun.chain(ended));
+    if rows.is_empty() {
+        return Ok(());
     }
-    let mut endings: BTreeMap<(&str, &str), Vec<&str>> = BTreeMap::new();
-    for (record, outcome) in group.iter().filter_map(|message| message.ended.as_ref()) {
-        endings.entry((&record.account_id, outcome)).or_default().push(&record.id);
-    }
-    for ((account_id, outcome), ids) in endings {
-        sql!(
-            "UPDATE activity SET outcome = $2
-             WHERE account_id = $1 AND id IN (SELECT value FROM json_each($3)) AND outcome = $4",
-            account_id,
-            outcome,
-            Json(ids),
-            PENDING,
-        )
-        .execute(&mut tx)
-        .await?;
-    }
-    tx.commit().await
+    let request = ActivityKind::Request;
+    let text = format!(
+        "INSERT INTO activity (account_id, id, outcome, at, actor, actor_name, connection_id, action,
+             target, kind)
+         SELECT *, '{request}' FROM (VALUES {rows}) AS given WHERE column3 = '{PENDING}'
+             OR EXISTS (SELECT 1 FROM activity WHERE account_id = column1 AND id = column2)
+         ON CONFLICT (account_id, id)
+         DO UPDATE SET outcome = excluded.outcome WHERE activity.outcome = '{PENDING}'"
+    );
+    upsert.with_text(text).execute(db).await.map(drop)
+}
+
+fn row(account_id: &str, id: &str, outcome: &str, entry: Option<&Entry>) -> [Param; 9] {
+    [
+        account_id.into_param(),
+        id.into_param(),
+        outcome.into_param(),
+        entry.map_or(0, |entry| entry.at).into_param(),
+        entry.map_or(Actor::Agent, |entry| entry.actor).into_param(),
+        entry.map_or("", |entry| &entry.actor_name).into_param(),
+        entry.and_then(|entry| entry.connection_id.as_ref()).into_param(),
+        entry.map_or("", |entry| &entry.action).into_param(),
+        entry.and_then(|entry| entry.target.as_ref()).into_param(),
+    ]
 }

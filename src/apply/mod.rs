@@ -71,7 +71,7 @@ impl ApplyToolset for Call {
     }
 
     async fn get_preferences(&self) -> Result<Preferences> {
-        preferences::load(&self.app.db, self.account_id()).await
+        preferences::of(&self.app, self.account_id()).await
     }
 
     async fn update_preferences(

@@ -1,6 +1,8 @@
 //! Header keys and connector URLs. Only a hash and a prefix are kept, and every request looks its
 //! key up, so a revocation bites at once on every replica.
 
+use std::sync::LazyLock;
+
 use super::sessions::LONGEST_IDLE;
 use crate::activity::Change;
 use crate::clock::{DAY, MINUTE, Millis};
@@ -22,7 +24,8 @@ const LONGEST_URL_LIFETIME: Millis = 365 * DAY;
 /// How exact "last used" is. Finer would add a write to every request.
 const USE_RESOLUTION: Millis = MINUTE;
 const SELECT: &str = "SELECT credential.*,
-        CASE WHEN is_anonymous THEN coalesce(last_used_at, credential.created_at) END AS idle_since
+        CASE WHEN is_anonymous THEN coalesce(last_used_at, credential.created_at) END AS idle_since,
+        hash
     FROM credential JOIN account ON account.id = account_id";
 
 pub struct NewKey {
@@ -184,8 +187,9 @@ pub async fn revoke_idle(tx: &mut Tx, account_id: &str, now: Millis) -> Result<(
 /// The agent behind a secret, unless the key is unknown, expired or revoked.
 pub async fn authenticate(app: &App, secret: &str, in_url: bool) -> Result<Option<Caller>> {
     let now = app.now();
-    let query = sql!(format!("{SELECT} WHERE hash = $1"), crypto::sha256(secret));
-    let key = query.optional::<Key>(&app.db).await?;
+    static BY_HASH: LazyLock<String> =
+        LazyLock::new(|| format!("{SELECT} WHERE hash IN (SELECT value FROM json_each($1))"));
+    let key = app.lookups.find::<Key>(&BY_HASH, &crypto::sha256(secret)).await?;
     let Some(key) = key.filter(|key| key.status(now) == Status::Active) else { return Ok(None) };
     note_use(&app.db, &key, now, in_url).await?;
     let agent = Caller {

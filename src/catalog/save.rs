@@ -15,7 +15,7 @@ use crate::store::{Db, Json, sql};
 use crate::worker;
 
 /// Postings a transaction. Short ones let seekers' writes in between.
-pub const BATCH: usize = 64;
+pub const BATCH: usize = 48;
 
 /// The kind of background work that is asked for when postings arrive or change.
 pub const CHANGED: &str = "catalog_changed";

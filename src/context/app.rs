@@ -17,7 +17,7 @@ use crate::error::Result;
 use crate::outbound::Http;
 use crate::outbound::mail::{self, Delivery, Mail};
 use crate::settings::Settings;
-use crate::store::{Db, sql};
+use crate::store::{Db, Lookups, sql};
 use crate::worker::Worker;
 
 const KEY_CHECK: &str = "secret_key_check";
@@ -32,6 +32,7 @@ pub struct Services {
     /// Where users reach the server, without a closing slash.
     pub base_url: String,
     pub db: Db,
+    pub lookups: Lookups,
     pub clock: Clock,
     pub secret_key: SecretKey,
     pub recorder: Recorder,
@@ -85,6 +86,7 @@ impl App {
         sql!(remember, KEY_CHECK, secret_key.sign(KEY_CHECK, "")).execute(&db).await?;
         Ok(Self(Arc::new(Services {
             base_url: base_url(&db, &settings, is_server).await?,
+            lookups: Lookups::new(db.clone()),
             recorder: Recorder::start(db.clone()),
             worker: Worker::new(db.clone(), clock.clone()),
             http: Http::new(settings.allow_hosts.clone()),

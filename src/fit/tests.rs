@@ -92,8 +92,7 @@ fn assert_same_scores(resume: &str, changed: &str) {
 
 #[test]
 fn a_sub_heading_is_no_requirement() {
-    let posting =
-        "Engineer\nRequirements:\nBackend Engineering\n- PostgreSQL\nKubernetes Operations\n- Terraform";
+    let posting = "Engineer\nRequirements:\nBackend Engineering\n- PostgreSQL\nKubernetes Operations\n- Terraform";
     assert_eq!(role(posting).requirements().len(), 2);
 }
 

@@ -65,7 +65,7 @@ fn list(
         let written = |operation| to_raw_value(&entry(operation, version));
         Operation::all().iter().map(|one| written(one).expect("plain data serialises")).collect()
     });
-    Reply::of(field, operations.map(|one| &entries[one.id as usize]).collect::<Vec<_>>())
+    Reply::of_list(field, operations.map(|one| &*entries[one.id as usize]).collect())
 }
 
 fn entry(operation: &Operation, version: Version) -> Entry<'_> {

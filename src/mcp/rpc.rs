@@ -57,15 +57,26 @@ impl Request {
 
 /// The fields of a result. Each is already JSON text, so a long list is copied and not rebuilt.
 #[derive(Default, Serialize)]
-pub struct Reply(BTreeMap<&'static str, Box<RawValue>>);
+pub struct Reply(BTreeMap<&'static str, Field>);
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Field {
+    Own(Box<RawValue>),
+    List(Vec<&'static RawValue>),
+}
 
 impl Reply {
     pub fn of(name: &'static str, value: impl Serialize) -> Self {
         Self::default().with(name, value)
     }
 
+    pub fn of_list(name: &'static str, items: Vec<&'static RawValue>) -> Self {
+        Self([(name, Field::List(items))].into())
+    }
+
     pub fn with(mut self, name: &'static str, value: impl Serialize) -> Self {
-        self.0.insert(name, to_raw_value(&value).expect("plain data serialises"));
+        self.0.insert(name, Field::Own(to_raw_value(&value).expect("plain data serialises")));
         self
     }
 

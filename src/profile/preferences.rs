@@ -7,11 +7,11 @@ use serde_json::Value;
 use super::stored;
 use crate::activity::Change;
 use crate::catalog::search::REMOTE;
-use crate::context::Call;
+use crate::context::{App, Call};
 use crate::error::{Error, Result};
 use crate::geo;
 use crate::protocol::{ActivityKind, Preferences, UpdatePreferencesInput, UpdatePreferencesOutput};
-use crate::store::{Executor, Json, sql};
+use crate::store::{Json, Tx, sql};
 use crate::text::{fold, squeeze};
 
 const MOST_ANSWERS: usize = 500;
@@ -21,9 +21,17 @@ pub(super) fn initial() -> Preferences {
     Preferences { remote_ok: true, ..Preferences::default() }
 }
 
-pub async fn load<'a>(on: impl Into<Executor<'a>>, account_id: &str) -> Result<Preferences> {
+pub async fn load(tx: &mut Tx, account_id: &str) -> Result<Preferences> {
     let text = "SELECT preferences FROM profile WHERE account_id = $1 AND preferences IS NOT NULL";
-    let stored: Option<(Json<Preferences>,)> = sql!(text, account_id).optional(on).await?;
+    let stored: Option<(Json<Preferences>,)> = sql!(text, account_id).optional(tx).await?;
+    Ok(stored.map_or_else(initial, |(stored,)| stored.0))
+}
+
+/// As [`load`], outside a transaction.
+pub async fn of(app: &App, account_id: &str) -> Result<Preferences> {
+    let text = "SELECT preferences, account_id FROM profile
+        WHERE account_id IN (SELECT value FROM json_each($1)) AND preferences IS NOT NULL";
+    let stored: Option<(Json<Preferences>,)> = app.lookups.find(text, account_id).await?;
     Ok(stored.map_or_else(initial, |(stored,)| stored.0))
 }
 

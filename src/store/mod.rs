@@ -2,16 +2,19 @@
 //! the rule that it serves.
 
 pub mod copy;
+mod lookups;
 mod open;
 mod query;
 mod readers;
 mod record;
 mod values;
+mod writer;
 
 use std::time::Duration;
 
 use sqlx::{PgPool, Postgres, Sqlite, SqlitePool, Transaction};
 
+pub use lookups::Lookups;
 pub use open::SQLITE_FILE;
 pub(crate) use query::sql;
 pub use query::{Executor, Query};
@@ -19,6 +22,7 @@ pub use record::Record;
 pub use values::{Bind, Json, Param};
 
 use self::readers::Readers;
+use self::writer::until_unlocked;
 use crate::error::{Error, Result};
 
 #[derive(Clone)]
@@ -48,7 +52,9 @@ pub enum Dialect {
 impl Db {
     pub async fn begin(&self) -> Result<Tx> {
         Ok(match self {
-            Self::Sqlite { writer, .. } => Tx::Sqlite(writer.begin_with("BEGIN IMMEDIATE").await?),
+            Self::Sqlite { writer, .. } => {
+                Tx::Sqlite(until_unlocked(|| writer.begin_with("BEGIN IMMEDIATE")).await?)
+            }
             Self::Postgres(pool) => Tx::Postgres(pool.begin().await?),
         })
     }

@@ -5,19 +5,19 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, anyhow};
-use sqlx::ConnectOptions;
 use sqlx::migrate::MigrateError;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
-use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
+use sqlx::{ConnectOptions, Connection};
 
-use super::{Db, Readers};
+use super::{Db, Readers, writer};
 use crate::settings::Settings;
 
 pub const SQLITE_FILE: &str = "jobwire.db";
 const SQLITE_READERS: u32 = 5;
 const POSTGRES_CONNECTIONS: u32 = 16;
 const CACHED_STATEMENTS: usize = 256;
-const PATIENCE: Duration = Duration::from_secs(30);
+pub(super) const PATIENCE: Duration = Duration::from_secs(30);
 
 impl Db {
     /// The installation's database, if there is one yet.
@@ -41,23 +41,16 @@ impl Db {
             .busy_timeout(PATIENCE)
             .statement_cache_capacity(CACHED_STATEMENTS)
             .disable_statement_logging();
-        let writing = options
-            .clone()
-            .create_if_missing(true)
-            .journal_mode(SqliteJournalMode::Wal)
-            // With less, an import writes each of its pages several times.
-            .pragma("cache_size", "-16000")
-            .pragma("temp_store", "MEMORY")
-            .pragma("wal_autocheckpoint", "4000")
-            // An erased resume must not linger in free pages.
-            .pragma("secure_delete", "ON")
-            // Anything less can lose an acknowledged write when the power fails.
-            .synchronous(SqliteSynchronous::Full);
-        let pool = |size| SqlitePoolOptions::new().max_connections(size).test_before_acquire(false);
-        let writer = pool(1).connect_with(writing).await;
-        let writer = writer.with_context(|| format!("cannot open {}", path.display()))?;
-        sqlx::migrate!("migrations/sqlite").run(&writer).await.map_err(explain)?;
-        let readers = pool(SQLITE_READERS).connect_lazy_with(options.pragma("query_only", "ON"));
+        let writing = options.clone().create_if_missing(true).journal_mode(SqliteJournalMode::Wal);
+        let unopened = || format!("cannot open {}", path.display());
+        let mut first = writing.connect().await.with_context(unopened)?;
+        sqlx::migrate!("migrations/sqlite").run(&mut first).await.map_err(explain)?;
+        let writer = writer::connect(writing).await.with_context(unopened)?;
+        first.close().await?;
+        let readers = SqlitePoolOptions::new().max_connections(SQLITE_READERS);
+        let readers = readers
+            .test_before_acquire(false)
+            .connect_lazy_with(options.pragma("query_only", "ON"));
         Ok(Self::Sqlite { readers: Readers::new(readers), writer })
     }
 

@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use futures_util::future::BoxFuture;
 use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
-use sqlx::{AssertSqlSafe, FromRow};
+use sqlx::{AssertSqlSafe, FromRow, Row as _};
 
+use super::writer::until_unlocked;
 use super::{Bind, Db, Param, Tx};
 use crate::error::Result;
 
@@ -42,16 +43,32 @@ impl<'a> From<&'a mut Tx> for Executor<'a> {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 #[must_use = "a query does nothing until it is run"]
 pub struct Query {
     text: Cow<'static, str>,
     params: Vec<Param>,
 }
 
-enum Rows {
+pub(super) enum Rows {
     Sqlite(Vec<SqliteRow>),
     Postgres(Vec<PgRow>),
+}
+
+impl Rows {
+    /// The row whose last column is `key`.
+    pub(super) fn ending_in<T: Row>(&self, key: &str) -> Result<Option<T>> {
+        macro_rules! find {
+            ($rows:ident) => {
+                $rows.iter().find(|row| row.get::<&str, _>(row.len() - 1) == key).map(T::from_row)
+            };
+        }
+        let found = match self {
+            Self::Sqlite(rows) => find!(rows),
+            Self::Postgres(rows) => find!(rows),
+        };
+        Ok(found.transpose()?)
+    }
 }
 
 /// Runs `$method` on whichever database is behind `$on`. A macro, as the two share no useful trait.
@@ -59,7 +76,11 @@ macro_rules! run {
     ($query:ident, $on:ident, $method:ident, $from_sqlite:expr, $from_postgres:expr) => {
         match $on {
             Executor::Pool(Db::Sqlite { writer, .. }) => {
-                prepare!($query).$method(writer).await.map($from_sqlite)
+                let attempt = || {
+                    let copy = $query.clone();
+                    prepare!(copy).$method(writer)
+                };
+                until_unlocked(attempt).await.map($from_sqlite)
             }
             Executor::Tx(Tx::Sqlite(tx)) => {
                 prepare!($query).$method(&mut **tx).await.map($from_sqlite)
@@ -159,7 +180,7 @@ impl Query {
         })
     }
 
-    fn fetch(self, on: Executor<'_>) -> BoxFuture<'_, Result<Rows>> {
+    pub(super) fn fetch(self, on: Executor<'_>) -> BoxFuture<'_, Result<Rows>> {
         Box::pin(async move {
             Ok(match on {
                 Executor::Pool(Db::Sqlite { readers, .. }) if self.only_reads() => {

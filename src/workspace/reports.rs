@@ -84,7 +84,7 @@ async fn all(on: Executor<'_>, account_id: &str) -> Result<Vec<ReportInfo>> {
 }
 
 async fn usage(app: &App, account_id: &str) -> Result<Usage> {
-    let limit = preferences::load(&app.db, account_id).await?.daily_limit;
+    let limit = preferences::of(app, account_id).await?.daily_limit;
     let since = app.now() - USAGE_PERIOD;
     let text = "SELECT count(*) FROM activity WHERE account_id = $1 AND actor = $2 AND at >= $3";
     let (agent_requests,) = sql!(text, account_id, Actor::Agent, since).one(&app.db).await?;

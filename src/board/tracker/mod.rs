@@ -105,7 +105,7 @@ async fn require_allowance(call: &Call, new: &[(String, Application)]) -> Result
         return Ok(String::new());
     }
     let app = &call.app;
-    let limit = preferences::load(&app.db, call.account_id()).await?.daily_limit;
+    let limit = preferences::of(app, call.account_id()).await?.daily_limit;
     let allowance = allowance::of(&app.db, call.account_id(), limit, app.now()).await?;
     if allowance.remaining.is_some_and(|remaining| remaining < count) {
         let message = format!(

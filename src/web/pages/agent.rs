@@ -43,7 +43,7 @@ struct Agent<'a> {
 pub async fn show(State(app): State<App>, frame: Frame, Params(choice): Params<Choice>) -> Page {
     let account_id = frame.account_id();
     let client = CLIENTS.iter().find(|client| choice.client.as_deref() == Some(client.slug));
-    let preferences = preferences::load(&app.db, account_id).await?;
+    let preferences = preferences::of(&app, account_id).await?;
     let mut keys = keys::list(&app.db, account_id).await?;
     keys.reverse();
     keys.sort_by_key(|key| key.status(frame.now) != Status::Active);

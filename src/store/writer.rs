@@ -1,0 +1,50 @@
+//! SQLite's one connection for writing, which takes turns with other processes.
+
+use std::time::Instant;
+
+use sqlx::SqlitePool;
+use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
+
+use super::open::PATIENCE;
+
+const SQLITE_BUSY: i32 = 5;
+
+pub async fn connect(options: SqliteConnectOptions) -> sqlx::Result<SqlitePool> {
+    let options = options
+        // Anything less can lose an acknowledged write when the power fails.
+        .synchronous(SqliteSynchronous::Full)
+        // An erased resume must not linger in free pages.
+        .pragma("secure_delete", "ON")
+        // With less, an import writes each of its pages several times.
+        .pragma("cache_size", "-8000")
+        .pragma("temp_store", "MEMORY")
+        .pragma("wal_autocheckpoint", "4000");
+    let pool = SqlitePoolOptions::new().max_connections(1).test_before_acquire(false);
+    let pool = pool.after_connect(|connection, _| {
+        Box::pin(async {
+            sqlx::query("PRAGMA busy_timeout = 3").execute(connection).await.map(drop)
+        })
+    });
+    pool.connect_with(options).await
+}
+
+/// SQLite's own wait backs off to 100 ms, and so sleeps through the gaps between an import's
+/// batches. This one looks every few milliseconds.
+pub async fn until_unlocked<T, F>(attempt: impl Fn() -> F) -> sqlx::Result<T>
+where
+    F: Future<Output = sqlx::Result<T>>,
+{
+    let started = Instant::now();
+    loop {
+        match attempt().await {
+            Err(error) if is_busy(&error) && started.elapsed() < PATIENCE => {}
+            outcome => return outcome,
+        }
+    }
+}
+
+fn is_busy(error: &sqlx::Error) -> bool {
+    let code = error.as_database_error().and_then(|error| error.code()?.parse::<i32>().ok());
+    // The low byte is the kind, and the rest its detail.
+    code.is_some_and(|code| code & 0xff == SQLITE_BUSY)
+}
