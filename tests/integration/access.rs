@@ -117,6 +117,9 @@ impl Victim {
         let mut export = browser.export().await;
         let changes = |row: &Value| row["kind"] != "request";
         export["activity"].as_array_mut().unwrap().retain(changes);
+        for key in export["credential"].as_array_mut().unwrap() {
+            key["last_used_at"].take();
+        }
         export
     }
 
