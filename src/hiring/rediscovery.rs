@@ -21,7 +21,7 @@ use crate::worker::{Handler, Next};
 const REUSED_FOR: Millis = 7 * DAY;
 const MOST_KEPT: usize = 50;
 /// Digests are read and scored so many at a time, which bounds the memory that a search takes.
-const PAGE: usize = 1000;
+const PAGE: usize = 250;
 const PAGES_AT_ONCE: usize = 4;
 
 pub async fn request(call: &Call, input: HiringRediscoverTalentInput) -> Result<WorkProgress> {

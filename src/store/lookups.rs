@@ -13,8 +13,9 @@ use crate::error::{Error, Result};
 
 const LARGEST_GROUP: usize = 256;
 
-/// A key, and who waits for the rows of its group.
-type Question = (String, oneshot::Sender<Arc<Rows>>);
+/// A key, and who waits for the rows of its group. Those are locked, though sqlx calls them `Sync`,
+/// because SQLite may move a value's text while it is read.
+type Question = (String, oneshot::Sender<Arc<Mutex<Rows>>>);
 
 pub struct Lookups {
     db: Db,
@@ -31,7 +32,8 @@ impl Lookups {
     pub async fn find<T: Row>(&self, statement: &'static str, key: &str) -> Result<Option<T>> {
         let (waiter, rows) = oneshot::channel();
         self.ask(statement, (key.to_owned(), waiter));
-        rows.await.map_err(|_| Error::internal(anyhow!("a look-up failed")))?.ending_in(key)
+        let rows = rows.await.map_err(|_| Error::internal(anyhow!("a look-up failed")))?;
+        rows.lock().unwrap_or_else(PoisonError::into_inner).ending_in(key)
     }
 
     fn ask(&self, statement: &'static str, question: Question) {
@@ -49,7 +51,7 @@ async fn answer(db: Db, statement: &'static str, mut queue: mpsc::UnboundedRecei
     let mut group = Vec::new();
     while queue.recv_many(&mut group, LARGEST_GROUP).await > 0 {
         let keys: BTreeSet<&String> = group.iter().map(|(key, _)| key).collect();
-        match sql!(statement, Json(keys)).fetch((&db).into()).await.map(Arc::new) {
+        match sql!(statement, Json(keys)).fetch((&db).into()).await.map(Mutex::new).map(Arc::new) {
             Ok(rows) => group.drain(..).for_each(|(_, waiter)| _ = waiter.send(rows.clone())),
             Err(error) => tracing::error!("cannot look up: {error}"),
         }
