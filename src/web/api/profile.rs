@@ -6,37 +6,19 @@ use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::{Body, Upload, change, proof, tool};
-use crate::context::{App, Call, Caller};
+use super::{Body, change, tool};
+use crate::call;
+use crate::context::{App, Call};
 use crate::error::Result;
-use crate::profile::{self, corrections, form, resumes};
-use crate::protocol::{ResumeInfo, RightKind, WorkRight};
+use crate::profile::{self, corrections, form};
+use crate::protocol::{RightKind, WorkRight};
 use crate::web::session::Owner;
-use crate::{call, resume};
 
 pub fn routes() -> Router<App> {
     Router::new()
-        .route("/api/profile/resume", post(upload).layer(Upload::limit(resume::MAX_BYTES)))
         .route("/api/profile/facts", patch(correct).delete(drop_corrections))
         .route("/api/profile/rights", post(add_right).delete(remove_right).patch(state_need))
         .route("/api/profile/answers", post(save_answer))
-}
-
-#[derive(Deserialize)]
-struct NewResume {
-    file: Upload,
-    pow: Option<String>,
-}
-
-async fn upload(
-    State(app): State<App>,
-    Owner { caller }: Owner,
-    Body(NewResume { file, pow }): Body<NewResume>,
-) -> Result<Json<ResumeInfo>> {
-    let bytes = file.bytes()?;
-    let may_ask_model = proof::pays_for_resume(&app, &caller.account_id, pow.as_deref()).await?;
-    let upload = async move |call: Call| resumes::upload(&call, &file.file_name, bytes).await;
-    change(&app, &Caller { may_ask_model, ..caller }, "upload_resume", upload).await
 }
 
 async fn correct(

@@ -1,4 +1,4 @@
-//! Adds, chooses and deletes resumes, and hands out their files. Only the person may.
+//! Adds, replaces, chooses and deletes resumes, and hands out their files. Only the person may.
 
 use axum::extract::{Path, State};
 use axum::routing::{delete, get, post};
@@ -18,6 +18,7 @@ use crate::workspace::documents;
 
 pub fn routes() -> Router<App> {
     Router::new()
+        .route("/api/profile/resume", post(replace).layer(Upload::limit(resume::MAX_BYTES)))
         .route("/api/resumes", post(add).layer(Upload::limit(resume::MAX_BYTES)))
         .route("/api/resumes/{id}", get(original).delete(remove))
         .route("/api/resumes/{id}/default", post(make_default))
@@ -31,15 +32,36 @@ struct NewResume {
     pow: Option<String>,
 }
 
+async fn replace(
+    State(app): State<App>,
+    owner: Owner,
+    Body(given): Body<NewResume>,
+) -> Result<Json<ResumeInfo>> {
+    let upload = async |call, name: String, bytes| resumes::upload(&call, &name, bytes).await;
+    receive(&app, owner, given, "upload_resume", upload).await
+}
+
 async fn add(
     State(app): State<App>,
+    owner: Owner,
+    Body(given): Body<NewResume>,
+) -> Result<Json<ResumeInfo>> {
+    let add = async |call, name: String, bytes| resumes::add(&call, &name, bytes).await;
+    receive(&app, owner, given, "add_resume", add).await
+}
+
+/// A model reads the file only if the page has proved its work.
+async fn receive<F: Future<Output = Result<ResumeInfo>> + Send + 'static>(
+    app: &App,
     Owner { caller }: Owner,
-    Body(NewResume { file, pow }): Body<NewResume>,
+    NewResume { file, pow }: NewResume,
+    action: &'static str,
+    store: impl FnOnce(Call, String, Vec<u8>) -> F + Send + 'static,
 ) -> Result<Json<ResumeInfo>> {
     let bytes = file.bytes()?;
-    let may_ask_model = proof::pays_for_resume(&app, &caller.account_id, pow.as_deref()).await?;
-    let add = async move |call: Call| resumes::add(&call, &file.file_name, bytes).await;
-    change(&app, &Caller { may_ask_model, ..caller }, "add_resume", add).await
+    let may_ask_model = proof::pays_for_resume(app, &caller.account_id, pow.as_deref()).await?;
+    let caller = Caller { may_ask_model, ..caller };
+    change(app, &caller, action, move |call| store(call, file.file_name, bytes)).await
 }
 
 async fn make_default(
