@@ -10,14 +10,13 @@ use crate::context::App;
 use crate::error::{Error, Result};
 use crate::profile::{self, StoredProfile};
 use crate::protocol::{
-    AppliedFilters, JobRef, JobSummary, QueueStatus, SearchJobsInput, SearchJobsOutput,
+    AppliedFilters, JobRef, JobSummary, QueueStatus, SearchJobsInput, SearchJobsOutput, fitting,
 };
 use crate::text::{counted, join_and};
 
-/// Without a `limit`, a page has this many jobs, or those that fit in this many bytes. Some clients
-/// cut a reply at 10 KB, and a job with an H-1B record is twice the size of one without.
+/// Without a `limit`, a page has this many jobs, or those that fit: one with an H-1B record is twice
+/// the size of one without.
 const USUAL_LIMIT: i64 = 8;
-const USUAL_BYTES: usize = 9_000;
 
 pub async fn search(
     app: &App,
@@ -42,11 +41,13 @@ async fn search_by(
     input: SearchJobsInput,
     words: fn(String) -> Filter,
 ) -> Result<SearchJobsOutput> {
-    let seeker = profile::load(app, account_id).await?.seeker;
+    let (seeker, statuses) = tokio::try_join!(
+        profile::load_without_facts(app, account_id),
+        view::statuses(app, account_id)
+    )?;
     let Filters { mut named, applied, notes } =
         filters::resolve(&input, words, &seeker, app.now())?;
-    let queued: HashMap<String, QueueStatus> =
-        view::statuses(app, account_id).await?.into_iter().collect();
+    let queued: HashMap<String, QueueStatus> = statuses.into_iter().collect();
     if input.exclude_queued {
         named
             .push(("`excludeQueued`".to_owned(), Filter::Except(queued.keys().cloned().collect())));
@@ -72,7 +73,10 @@ async fn search_by(
     let mut results: Vec<JobSummary> = results.collect();
     let limit = match input.limit {
         Some(limit) => limit,
-        None => fitting(&results)?,
+        None => match fitting(&results, &applied)? {
+            all if all == results.len() => USUAL_LIMIT,
+            some => some.max(1) as i64,
+        },
     };
     results.truncate(limit as usize);
     Ok(SearchJobsOutput {
@@ -85,19 +89,6 @@ async fn search_by(
         notes: (!notes.is_empty()).then_some(notes),
         hint,
     })
-}
-
-/// The limit that keeps a page within [`USUAL_BYTES`] as a tool's text, where it is indented.
-fn fitting(results: &[JobSummary]) -> Result<i64> {
-    let mut bytes = 0;
-    for (job, count) in results.iter().zip(0_i64..) {
-        let text = serde_json::to_string_pretty(job)?;
-        bytes += text.len() + 4 * text.lines().count();
-        if bytes > USUAL_BYTES {
-            return Ok(count.max(1));
-        }
-    }
-    Ok(USUAL_LIMIT)
 }
 
 /// Names each filter without which there would be results, else the first that leaves none.

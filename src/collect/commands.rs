@@ -121,7 +121,7 @@ impl<'a> Command<'a> {
     async fn reply(&self, task_id: String, replayed: bool) -> Result<CommandReply> {
         let (app, account_id) = (&self.call.app, self.call.account_id());
         Ok(CommandReply {
-            base: view::report(app, account_id, &task_id, None, view::FIRST_PAGE).await?,
+            base: view::report(app, account_id, &task_id, None, None).await?,
             command: Some(State::Accepted { task_id }.into_wire(&self.key)),
             replayed: Some(replayed),
         })

@@ -15,4 +15,4 @@ pub mod suggestion;
 
 pub use joining::join;
 pub use seeker::Seeker;
-pub use stored::{StoredProfile, load, set_rights};
+pub use stored::{StoredProfile, load, load_without_facts, set_rights};

@@ -33,11 +33,21 @@ struct Row {
     corrections: Option<Json<Corrections>>,
 }
 
+async fn row(app: &App, account_id: &str) -> Result<Row> {
+    let row = sql!("SELECT * FROM profile WHERE account_id = $1", account_id).optional(&app.db);
+    Ok(row.await?.unwrap_or_default())
+}
+
 /// An account that has told us nothing, or does not exist, has an empty profile.
 pub async fn load(app: &App, account_id: &str) -> Result<StoredProfile> {
-    let row = sql!("SELECT * FROM profile WHERE account_id = $1", account_id).optional(&app.db);
-    let row: Row = row.await?.unwrap_or_default();
+    let row = row(app, account_id).await?;
     StoredProfile::new(row, resumes::default_of(&app.db, account_id).await?, app.clock.today())
+}
+
+/// Preferences and work rights, which are all that a search needs.
+pub async fn load_without_facts(app: &App, account_id: &str) -> Result<Seeker> {
+    let row = Row { corrections: None, ..row(app, account_id).await? };
+    Ok(StoredProfile::new(row, None, app.clock.today())?.seeker)
 }
 
 /// The profile as it would be if `resume`, with these corrections of its own, were the default.
@@ -47,8 +57,7 @@ pub(super) async fn load_around(
     resume: StoredResume,
     own: Option<Corrections>,
 ) -> Result<StoredProfile> {
-    let row = sql!("SELECT * FROM profile WHERE account_id = $1", account_id).optional(&app.db);
-    let mut row: Row = row.await?.unwrap_or_default();
+    let mut row = row(app, account_id).await?;
     if let Some(own) = own {
         corrections::exchange(&mut row.corrections.get_or_insert_default().0, own);
     }

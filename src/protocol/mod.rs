@@ -2,11 +2,13 @@
 
 mod arguments;
 mod operation;
+mod size;
 mod support;
 
 pub use arguments::forgive;
 pub use handlers::*;
 pub use operation::{Operation, OperationKind, toolsets_at};
+pub use size::fitting;
 pub use support::{Keyword, Patch};
 pub use types::*;
 

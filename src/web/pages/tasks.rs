@@ -80,7 +80,7 @@ pub async fn list(State(app): State<App>, frame: Frame, Params(from): Params<Cur
     let listed = view::list(&app.db, account_id, page).await?;
     let mut reports = Vec::new();
     for task in listed.tasks {
-        reports.push(view::report(&app, account_id, &task.task_id, None, 0).await?);
+        reports.push(view::report(&app, account_id, &task.task_id, None, Some(0)).await?);
     }
     // After the tasks, so that the last redraw of a live page shows what they cost.
     let balance = credits::balance(&app, account_id).await?;
@@ -109,6 +109,6 @@ pub async fn show(
     Params(from): Params<Cursors>,
 ) -> Page {
     let report =
-        view::report(&app, frame.account_id(), &id, from.cursor.as_deref(), RESULTS).await?;
+        view::report(&app, frame.account_id(), &id, from.cursor.as_deref(), Some(RESULTS)).await?;
     render(OneTask { frame, report })
 }

@@ -65,6 +65,26 @@ async fn places_are_shared_among_boards_and_results_are_paged() {
 }
 
 #[tokio::test]
+async fn default_pages_of_a_task_over_thirty_boards_fit_10_kb_and_miss_nothing() {
+    let scene = Scene::new(json!({})).await;
+    let names: Vec<String> = (0..30).map(|number| format!("pumps{number}")).collect();
+    names.iter().for_each(|name| serve(&scene.boards, name, 1, Duration::ZERO));
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    let report = collect(&scene.agent, input(&names, 30)).await;
+    assert_eq!(report["task"]["resultCount"], 30);
+
+    let mut page = json!({ "taskId": report["task"]["taskId"], "cursor": "" });
+    let mut results = Vec::new();
+    while page["cursor"].is_string() {
+        let reply = scene.agent.call("collect_get_task", page.clone()).await;
+        assert!(format!("{reply:#}").len() < 10_000);
+        results.extend(reply["results"].as_array().unwrap().clone());
+        page["cursor"] = reply["nextCursor"].clone();
+    }
+    assert_eq!(json!(results), report["results"]);
+}
+
+#[tokio::test]
 async fn cancelling_keeps_and_charges_what_was_collected() {
     let scene = Scene::new(json!({})).await;
     let id = create(&scene.agent, input(&["quick", "stuck"], 10)).await;
