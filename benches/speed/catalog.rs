@@ -1,7 +1,7 @@
 //! Importing and searching 100,000 postings, and a seeker's calls meanwhile.
 
 use std::process::Stdio;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use serde_json::{Value, json};
 
@@ -54,20 +54,15 @@ pub async fn run() {
 }
 
 async fn import(site: &Installation, agent: &Agent, count: usize) {
-    let job = json!({ "jobId": agent.call("search_jobs", json!({})).await["results"][0]["id"] });
     let started = Instant::now();
     let mut command = site.command(&["import", "jobs", "postings.jsonl"]);
     let mut importing = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    let (mut calls, mut memory) = (Timings::default(), 0);
-    for tool in ["get_job", "add_to_queue", "check_fit", "remove_from_queue"].iter().cycle() {
+    let mut memory = 0;
+    let is_under_way = async || {
         memory = peak_memory(&importing).unwrap_or(memory);
-        if let Some(status) = importing.try_wait().unwrap() {
-            assert!(status.success());
-            break;
-        }
-        calls.time(agent.call(tool, job.clone())).await;
-        tokio::time::sleep(Duration::from_millis(100)).await;
-    }
+        importing.try_wait().unwrap().inspect(|status| assert!(status.success())).is_none()
+    };
+    let calls = agent.work_while(is_under_way).await;
     let rate = count as f64 / started.elapsed().as_secs_f64();
     report(format!("import of {count} postings"), format!("{rate:.0} a second, in {memory} MB"));
     report("a seeker's calls during it", calls);

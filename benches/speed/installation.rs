@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::process::Stdio;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -9,6 +10,7 @@ use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, Command};
 
 use crate::database::Database;
+use crate::measure::Timings;
 
 pub const RESUME: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/demo/imani-castellan.md");
 
@@ -96,6 +98,21 @@ impl Agent {
         let mut response: Value = sent.await.unwrap().json().await.unwrap();
         assert!(response["result"]["structuredContent"].is_object(), "{tool}: {response}");
         response["result"]["structuredContent"].take()
+    }
+
+    /// Times a seeker's reads and writes on one job, ten a second.
+    pub async fn work_while(&self, mut goes_on: impl AsyncFnMut() -> bool) -> Timings {
+        let found = self.call("search_jobs", json!({})).await;
+        let job = json!({ "jobId": found["results"][0]["id"] });
+        let mut calls = Timings::default();
+        for tool in ["get_job", "add_to_queue", "check_fit", "remove_from_queue"].iter().cycle() {
+            if !goes_on().await {
+                break;
+            }
+            tokio::time::sleep(Duration::from_millis(100)).await;
+            calls.time(self.call(tool, job.clone())).await;
+        }
+        calls
     }
 }
 

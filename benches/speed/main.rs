@@ -4,6 +4,7 @@
 //! the size of the data, and `JOBWIRE_TEST_POSTGRES` moves it to that PostgreSQL server.
 
 mod apply_loop;
+mod boards;
 mod calls;
 mod catalog;
 mod collect;
@@ -16,6 +17,7 @@ mod installation;
 mod measure;
 mod pages;
 mod resumes;
+mod sync;
 mod workspace;
 
 use futures_util::FutureExt;
@@ -29,6 +31,7 @@ async fn main() {
         ("growth", growth::run().boxed_local()),
         ("resumes", resumes::run().boxed_local()),
         ("catalog", catalog::run().boxed_local()),
+        ("sync", sync::run().boxed_local()),
         ("board", workspace::board().boxed_local()),
         ("matching", workspace::matching().boxed_local()),
         ("hiring", hiring::run().boxed_local()),

@@ -66,6 +66,7 @@ async fn save_batch(
     postings: Vec<Posting>,
     listed_at: Millis,
 ) -> Result<Saved> {
+    let _turn = app.catalog_turn.lock().await;
     let given = postings.len() as u64;
     let job_ids = JobIds::load(&app.db, owner).await?;
     let identify = |posting: Posting| (job_ids.of(&posting), posting);

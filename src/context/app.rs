@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
+use tokio::sync::Mutex;
 
 use super::LOCAL_ACCOUNT;
 use crate::activity::Recorder;
@@ -38,6 +39,8 @@ pub struct Services {
     pub recorder: Recorder,
     pub worker: Worker,
     pub http: Http,
+    /// Held for each batch of postings, so that a seeker's write waits behind one at most.
+    pub catalog_turn: Mutex<()>,
     /// By account, and for this process alone: it guards against floods, not quotas.
     pub rate_limiter: Option<DefaultKeyedRateLimiter<String>>,
 }
@@ -90,6 +93,7 @@ impl App {
             recorder: Recorder::start(db.clone()),
             worker: Worker::new(db.clone(), clock.clone()),
             http: Http::new(settings.allow_hosts.clone()),
+            catalog_turn: Mutex::default(),
             rate_limiter: NonZeroU32::new(settings.rate_limit)
                 .map(|limit| RateLimiter::keyed(Quota::per_minute(limit))),
             settings,

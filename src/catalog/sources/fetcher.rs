@@ -7,6 +7,7 @@ use reqwest::StatusCode;
 use reqwest::header::{ACCEPT, CONTENT_TYPE, RETRY_AFTER};
 use serde_json::Value;
 use texting_robots::Robot;
+use tokio::sync::Semaphore;
 use url::Url;
 
 use super::hosts::{self, Host};
@@ -232,6 +233,9 @@ pub fn text_of(reply: &Reply) -> String {
 pub async fn off_thread<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<T, Stop> {
+    // Each parse holds a second copy of its board.
+    static TURNS: Semaphore = Semaphore::const_new(2);
+    let _turn = TURNS.acquire().await;
     Ok(tokio::task::spawn_blocking(work).await.map_err(Error::from)?)
 }
 
