@@ -1,5 +1,8 @@
 //! One way to compare and cut text, for search, fit and the fact gate alike.
 
+use std::borrow::Borrow;
+
+use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
@@ -92,6 +95,19 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
         1 => format!("1 {noun}"),
         count => format!("{count} {noun}s"),
     }
+}
+
+/// `12,345`.
+pub fn grouped(number: impl Borrow<i64>) -> String {
+    match *number.borrow() {
+        small @ -999..=999 => small.to_string(),
+        large => format!("{},{:03}", grouped(large / 1000), (large % 1000).abs()),
+    }
+}
+
+/// Compiles a regular expression that is written in this crate.
+pub fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("a built-in pattern is valid")
 }
 
 #[cfg(test)]

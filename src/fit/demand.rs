@@ -11,6 +11,7 @@ use super::language::Language;
 use super::need::{Need, needs_of, subject_of};
 use super::skills::{self, Skill};
 use crate::protocol::Importance;
+use crate::text::pattern;
 
 /// So many words at its start say what a requirement is mainly about.
 const OPENING_WORDS: usize = 7;
@@ -23,18 +24,16 @@ const NUMBERS: [&str; 10] =
 static YEARS: LazyLock<Regex> = LazyLock::new(|| {
     let number = format!("[0-9]{{1,2}}|{}", NUMBERS.join("|"));
     let unit = "years?|yrs?|jahren?|ans|anos|anni|ani|jaar";
-    Regex::new(&format!(
+    pattern(&format!(
         " ({number}) (?:(?:to |a |bis )?(?:{number}) )?(?:or more |plus )?(?:{unit}) "
     ))
-    .expect("the pattern is valid")
 });
 
 /// Opens a wish inside a requirement: "SQL, ideally PostgreSQL".
 static ASIDE: LazyLock<Regex> = LazyLock::new(|| {
     let opener = "ideally|preferably|idealerweise|idéalement|idealmente";
     let closer = "preferred|a plus|a bonus|desirable";
-    Regex::new(&format!(r"(?i)[,;( ]\s*(?:{opener})\b[^)]*|[;(][^;()]*\b(?:{closer})\b[^;()]*"))
-        .expect("the pattern is valid")
+    pattern(&format!(r"(?i)[,;( ]\s*(?:{opener})\b[^)]*|[;(][^;()]*\b(?:{closer})\b[^;()]*"))
 });
 
 /// Something that a posting asks of a candidate.

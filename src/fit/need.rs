@@ -11,15 +11,13 @@ use super::keys::Key;
 use super::language::Language;
 use super::passage::{Passage, weight_of};
 use super::skills::{Kind, Skill};
+use crate::text::pattern;
 
 const OR: [&str; 6] = ["or", "and/or", "oder", "ou", "o", "sau"];
 
 /// Opens a list of which any one will do.
 static EXAMPLES: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(
-        r"(?i)\(|\b(?:such as|e\.g|like|for example|one of|one or more|at least one|z\. ?b)\b",
-    )
-    .expect("the pattern is valid")
+    pattern(r"(?i)\(|\b(?:such as|e\.g|like|for example|one of|one or more|at least one|z\. ?b)\b")
 });
 
 /// One thing to show, by any one of its keys: "Java, Kotlin or Scala" is a single need.

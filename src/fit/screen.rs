@@ -10,7 +10,7 @@ use super::cues::{Cue, Cues, phrases, spaced};
 use super::words::{after_bullet, sentences, words_of};
 use super::{fields, skills};
 use crate::protocol::ResumeFacts;
-use crate::text::squeeze;
+use crate::text::{pattern, squeeze};
 
 /// A resume's letterhead is at most so many lines.
 const LETTERHEAD_LINES: usize = 8;
@@ -18,7 +18,7 @@ const LETTERHEAD_LINES: usize = 8;
 static CONTACT: LazyLock<Regex> = LazyLock::new(|| {
     let email_or_link = r"\S+@\S+\.\S+|(?i:https?://|www\.)\S+|\S+\.(?:com|org|io|dev|me)/\S+";
     let phone = r"\+[0-9][0-9 ().-]{7,}[0-9]|\(?[0-9]{3}\)?[ .-][0-9]{3}[ .-][0-9]{4}";
-    Regex::new(&format!("{email_or_link}|{phone}")).expect("the pattern is valid")
+    pattern(&format!("{email_or_link}|{phone}"))
 });
 
 static PERSONAL_LABELS: LazyLock<HashSet<String>> =

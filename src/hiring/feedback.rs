@@ -8,6 +8,7 @@ use crate::catalog::posting::Posting;
 use crate::catalog::reading;
 use crate::fit::addresses_a_model;
 use crate::protocol::{Importance, JobRequirement};
+use crate::text::pattern;
 use crate::writing::is_about_work_rights;
 
 const FEWEST_WORDS: usize = 80;
@@ -20,7 +21,7 @@ static EXCLUDING: LazyLock<Regex> = LazyLock::new(|| {
     let phrases = "young (?:and|team|person|professional|candidate)|digital natives?|\
         native(?: [a-z]+)? speakers?|able-bodied|(?:male|female|men|women) only|salesm[ae]n|\
         rock ?stars?|ninjas?|(?:under|over) [2-6][05] years old";
-    Regex::new(&format!(r"(?i)\b(?:{phrases})\b")).expect("the pattern is valid")
+    pattern(&format!(r"(?i)\b(?:{phrases})\b"))
 });
 
 pub fn on(posting: &Posting, requirements: &[JobRequirement]) -> Vec<String> {

@@ -8,7 +8,7 @@ use jiff::ToSpan;
 use jiff::civil::Date;
 use regex::Regex;
 
-use crate::text::{clip, fold};
+use crate::text::{clip, fold, pattern};
 
 const SPREADSHEET_EPOCH: Date = Date::constant(1899, 12, 30);
 const MONTHS: [&str; 12] = [
@@ -93,8 +93,7 @@ fn date_parts(folded: &str) -> Option<[&str; 3]> {
     static DATE: LazyLock<Regex> = LazyLock::new(|| {
         let part = r"([0-9]{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?";
         let weekday = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?";
-        Regex::new(&format!(r"^{weekday}{part}[-/., ]+{part}[-/., ]+([0-9]{{1,4}})(?:$|[t, ])"))
-            .expect("the pattern is valid")
+        pattern(&format!(r"^{weekday}{part}[-/., ]+{part}[-/., ]+([0-9]{{1,4}})(?:$|[t, ])"))
     });
     DATE.captures(folded.trim()).map(|found| found.extract().1)
 }
@@ -141,7 +140,7 @@ fn split_number(text: &str) -> Option<(String, &str)> {
             r"^([1-9][0-9]{0,2}(?:[ '’\u{a0}\u{202f}][0-9]{3})+)(?:[.,]([0-9]+))?$",
             r"^([0-9]{1,15})(?:[.,]([0-9]+))?$",
         ]
-        .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
+        .map(pattern)
     });
     let text = text.trim();
     // Nearly every cell of a large register is plain digits.

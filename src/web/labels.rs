@@ -3,7 +3,6 @@
 use std::borrow::Borrow;
 use std::sync::LazyLock;
 
-use super::page::grouped;
 use crate::auth::keys::Status;
 use crate::protocol::{
     Activity, ActivityKind, Coverage, JobFlag, JobType, PayInterval, QueueStatus, RightKind,
@@ -218,7 +217,7 @@ pub fn pay(salary: Option<&Salary>) -> Option<String> {
     let Salary { min, max, currency, interval, .. } = salary?;
     let amount = |figure: &f64| match interval {
         PayInterval::Hour if figure.fract() != 0.0 => format!("{figure:.2}"),
-        _ => grouped(figure.round() as i64),
+        _ => text::grouped(figure.round() as i64),
     };
     let currency = currency.as_ref().map(|code| format!("{code} ")).unwrap_or_default();
     let range = match (min.as_ref().map(amount), max.as_ref().map(amount)) {

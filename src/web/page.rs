@@ -4,8 +4,6 @@
 //! Templates escape all text. The policy allows no inline script or style, nothing from another
 //! site, and no framing.
 
-use std::borrow::Borrow;
-
 use askama::Template;
 use axum::extract::{FromRequestParts, Query};
 use axum::http::header::{
@@ -203,12 +201,4 @@ impl<T: DeserializeOwned> FromRequestParts<App> for Params<T> {
 /// Only these addresses become links.
 pub fn is_link(address: impl AsRef<str>) -> bool {
     url::Url::parse(address.as_ref()).is_ok_and(|url| matches!(url.scheme(), "http" | "https"))
-}
-
-/// `12,345`.
-pub fn grouped(number: impl Borrow<i64>) -> String {
-    match *number.borrow() {
-        small @ -999..=999 => small.to_string(),
-        large => format!("{},{:03}", grouped(large / 1000), (large % 1000).abs()),
-    }
 }

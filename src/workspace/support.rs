@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::protocol::ResumeFacts;
-use crate::text::{clip, fold, is_same_name, squeeze, words};
+use crate::text::{clip, fold, is_same_name, pattern, squeeze, words};
 use crate::writing::reservations::{is_denial, is_not_held};
 
 /// The most lines that an entry's names and dates spread over.
@@ -115,7 +115,7 @@ fn has_field(line: &str, field: &str) -> bool {
             r"(?x) ^\s*(?:$|[,|;:.·•–—)]) | ^\s(?:-|@|at|bei|chez)\s
             | ^\s\(?(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?\s)?\d",
         ]
-        .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
+        .map(pattern)
     });
     let (field, [opens, closes]) = (squeeze(&fold(field)), &*EDGES);
     line.match_indices(field.as_str())

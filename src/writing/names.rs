@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::eligibility::is_about_work_rights;
-use super::prose::{capitalized, pattern, word_count};
+use super::prose::{capitalized, word_count};
 use crate::protocol::{Experience, Job, ResumeFacts};
-use crate::text;
+use crate::text::{self, pattern};
 
 /// A longer title is a sentence, and a posting's sentences do not go out under the user's name.
 const LONGEST_TITLE: usize = 12;

@@ -8,7 +8,7 @@ use regex::Regex;
 
 use super::eligibility::Eligibility;
 use super::names;
-use super::prose::{pattern, word_count};
+use super::prose::word_count;
 use super::tailoring::place_of;
 use crate::fit::skills::{self, Skill};
 use crate::fit::{self, Candidate, Role, addresses_a_model};
@@ -17,7 +17,7 @@ use crate::protocol::{
     Coverage, Importance, Job, PrepEvidence, PrepQuestion, Preparation, Requirement, ResumeFacts,
     SponsorDetail, SponsorStatus,
 };
-use crate::text::join_and;
+use crate::text::{join_and, pattern};
 
 const MOST_EVIDENCE: usize = 2;
 const MOST_STORIES: usize = 3;

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use rust_stemmers::{Algorithm, Stemmer};
 
-use crate::text;
+use crate::text::{self, pattern};
 
 /// A full stop after one of these ends no sentence.
 const ABBREVIATIONS: [&str; 20] = [
@@ -18,11 +18,6 @@ const ABBREVIATIONS: [&str; 20] = [
 pub struct Word {
     pub folded: String,
     pub span: Range<usize>,
-}
-
-/// Compiles a pattern that is written in this crate.
-pub fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("a built-in pattern is valid")
 }
 
 pub fn split(text: &str) -> Vec<Word> {

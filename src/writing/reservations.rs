@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::prose::{pattern, word_count};
+use super::prose::word_count;
 use crate::protocol::{Education, ResumeFacts};
-use crate::text::{clip, words};
+use crate::text::{clip, pattern, words};
 
 /// "Expected graduation date: May 2027" has no more.
 const LONGEST_NOTE: usize = 5;

@@ -14,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::profile::downloads::File;
 use crate::protocol::JobContact;
 use crate::store::{Json, sql};
+use crate::text::pattern;
 
 const HEADER: [&str; 13] = [
     "Company",
@@ -113,18 +114,18 @@ impl Row {
 
 /// An apostrophe makes text of what would be a formula.
 fn guarded(cell: &str) -> String {
-    static FORMULA: LazyLock<Regex> = LazyLock::new(|| pattern(""));
+    static FORMULA: LazyLock<Regex> = LazyLock::new(|| formula_after(""));
     FORMULA.replace_all(cell, "$1'$2").into_owned()
 }
 
 /// Undoes [`guarded`].
 pub(super) fn unguarded(cell: &str) -> String {
-    static GUARDED: LazyLock<Regex> = LazyLock::new(|| pattern("'"));
+    static GUARDED: LazyLock<Regex> = LazyLock::new(|| formula_after("'"));
     GUARDED.replace_all(cell, "$1$2").into_owned()
 }
 
-fn pattern(guard: &str) -> Regex {
-    Regex::new(&format!("{CELL_START}{guard}{FORMULA_START}")).expect("the pattern is valid")
+fn formula_after(guard: &str) -> Regex {
+    pattern(&format!("{CELL_START}{guard}{FORMULA_START}"))
 }
 
 #[cfg(test)]

@@ -12,6 +12,8 @@ use html5ever::tokenizer::{
 };
 use regex::Regex;
 
+use crate::text::pattern;
+
 /// What Jobwire uses of a web page.
 #[derive(Debug, Default)]
 pub struct Document {
@@ -59,10 +61,8 @@ pub fn to_text(html: &str) -> String {
 
 /// Whether `text` is HTML, and not prose that mentions `Vec<T>` or `<canvas>`.
 pub fn has_markup(text: &str) -> bool {
-    static MARKUP: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?i-u)</[a-z][a-z0-9]*>|<(?:br|p|li|div|img|hr)(?:>|/>|\s)")
-            .expect("the pattern is valid")
-    });
+    static MARKUP: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"(?i-u)</[a-z][a-z0-9]*>|<(?:br|p|li|div|img|hr)(?:>|/>|\s)"));
     MARKUP.is_match(text)
 }
 

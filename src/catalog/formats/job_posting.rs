@@ -13,7 +13,7 @@ use super::fields::{distinct, every_country, job_type, non_empty, pay, places, w
 use super::html::{self, Document};
 use super::{Context, Fault, Fields, Format, Reading};
 use crate::catalog::posting::{Posting, Stated, StatedPay};
-use crate::text::{clip, squeeze};
+use crate::text::{clip, pattern, squeeze};
 
 pub const FORMAT: Format =
     Format { name: "schema.org JobPosting", marks: &["hiringOrganization", "datePosted"], posting };
@@ -73,7 +73,7 @@ pub fn is_open(page: &Document) -> Option<bool> {
             include_str!("closed_banners.txt"),
             r"^\s*(apply|submit (your )?application|(jetzt )?bewerben|postuler|solliciteer)\b",
         ]
-        .map(|pattern| Regex::new(&format!("(?i){pattern}")).expect("the pattern is valid"))
+        .map(|source| pattern(&format!("(?i){source}")))
     });
     let [banner, apply] = &*SIGNS;
     let has_banner = page.text.lines().any(|line| line.len() < 200 && banner.is_match(line));
@@ -83,9 +83,7 @@ pub fn is_open(page: &Document) -> Option<bool> {
 
 /// Publishers wrap the JSON in CDATA, escape it as HTML, and leave line breaks in its strings.
 fn parse(script: &str) -> serde_json::Result<Value> {
-    static FLAWS: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r#"\\["\\/bfnrtu]|\\|[\x00-\x1f]"#).expect("the pattern is valid")
-    });
+    static FLAWS: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\\["\\/bfnrtu]|\\|[\x00-\x1f]"#));
     let bare = script.replace("<![CDATA[", "").replace("]]>", "");
     let bare = bare.trim_matches(|c: char| c.is_whitespace() || "/*;".contains(c));
     let json = if bare.contains('"') { bare.into() } else { decode_html_entities(bare) };

@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::lexicon::{Classes, Lexicon};
 use super::prose::{Cues, Prose, Section, Sentence};
-use crate::text::fold;
+use crate::text::{fold, pattern};
 
 /// Nobody is asked for more; a larger figure is a company's.
 const MOST_YEARS: i64 = 25;
@@ -43,7 +43,7 @@ static TERMS: LazyLock<Lexicon<Term>> =
     LazyLock::new(|| Lexicon::from_toml(include_str!("years.toml")));
 static SPAN: LazyLock<Regex> = LazyLock::new(|| {
     let number = format!(r"[0-9]{{1,3}}(?:[.,][0-9])?|{}", NUMBER_WORDS.join("|"));
-    let pattern = format!(
+    let source = format!(
         r"(?x) (?-u:\b) (?<least>{number}) (?:\ ?\([0-9]+\+?\)|\))? (?<plus>\ ?\+)?
           (?<range> \ ?(?:[-‐–—−~/]+|to|or|and|bis|a|y|et|tot)\ ?(?:{number}) (?:\ ?\([0-9]+\+?\)|\))? )?
           (?<more> [\ -]?(?:\+|plus|or\ more|or\ above|\(\+\)) )?
@@ -51,7 +51,7 @@ static SPAN: LazyLock<Regex> = LazyLock::new(|| {
           (?<unit> years?|yrs?|yoe|months|jahren?|jahr|jahrige[rn]?|ans?|annees?|anos?|jaar|jaren ) (?-u:\b) (?<after>\ ?\+)?
         | (?<hebrew>[0-9]{{1,2}}) (?:\ ?-\ ?[0-9]{{1,2}})? \ ?\+?\ ? (?:שנות|שנים)"
     );
-    Regex::new(&pattern).expect("the pattern is valid")
+    pattern(&source)
 });
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]

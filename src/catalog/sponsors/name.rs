@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::text::fold;
+use crate::text::{fold, pattern};
 
 /// Older USCIS files cut names off at this many characters.
 const CUT_LENGTH: usize = 34;
@@ -55,14 +55,12 @@ impl Name {
     /// The legal name in a register's entry, then any trading and former names.
     pub fn all_in(entry: &str) -> Vec<Self> {
         static PARENT: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r" (an? )?(indirect )?(wholly owned )?(subsidiary|sub|division) of\b.*")
-                .expect("a valid pattern")
+            pattern(r" (an? )?(indirect )?(wholly owned )?(subsidiary|sub|division) of\b.*")
         });
         static ALSO_KNOWN: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(
+            pattern(
                 r" (d ?b ?a|[af] ?k ?a|t a|doing business as|trading as|formerly( known as)?)\b",
             )
-            .expect("a valid pattern")
         });
         let spaced = spaced(entry);
         let own = PARENT.replace(&spaced, "");

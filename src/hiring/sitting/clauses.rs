@@ -5,24 +5,24 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::text;
+use crate::text::{self, pattern};
 use crate::writing::is_past;
 
 /// They carry another verb, or tell of a state: "I did not", "we had a platform team".
 const AUXILIARIES: [&str; 5] = ["was", "were", "been", "had", "did"];
 const FOREIGN_NEGATIONS: &str = r"nie|nicht|kein\w*|jamais|aucune?|nunca|n[aã]o|nooit|geen";
 
-fn pattern(text: &str) -> Regex {
-    Regex::new(&format!("(?i){text}")).expect("the pattern is valid")
+fn caseless(text: &str) -> Regex {
+    pattern(&format!("(?i){text}"))
 }
 
 static BOUNDARY: LazyLock<Regex> = LazyLock::new(|| {
     let links = "but|though|although|however|so|while|whereas|because";
-    pattern(&format!(r";|—| [–-] |\b(?:{links})\b|(?:,|\band) (?:i|we)\b"))
+    caseless(&format!(r";|—| [–-] |\b(?:{links})\b|(?:,|\band) (?:i|we)\b"))
 });
 
 /// "With Kubernetes, I cut deploys to minutes" is one clause.
-static SETTING: LazyLock<Regex> = LazyLock::new(|| pattern("^(?:at|in|on|with|using) [^,]*$"));
+static SETTING: LazyLock<Regex> = LazyLock::new(|| caseless("^(?:at|in|on|with|using) [^,]*$"));
 
 static DOUBT: LazyLock<Regex> = LazyLock::new(|| {
     let denials = "not|cannot|never|none|neither|without|hardly|barely|lack|lacked|unfamiliar|new to|\
@@ -31,7 +31,7 @@ static DOUBT: LazyLock<Regex> = LazyLock::new(|| {
     let wishes = "i(?: would|['’]d| will|['’]ll| want| hope| plan)|if (?:i|we)|wish|interested in|\
         (?:keen|eager|happy|willing|wanted|hoped|planned|asked) to|to learn|considered|watched|\
         was told|(?:read|heard|thought) (?:about|of|that)";
-    pattern(&format!(r"\b(?:{denials}|{wishes}|{FOREIGN_NEGATIONS})\b|n['’]t\b|\bno(?:[ ,.!]|$)"))
+    caseless(&format!(r"\b(?:{denials}|{wishes}|{FOREIGN_NEGATIONS})\b|n['’]t\b|\bno(?:[ ,.!]|$)"))
 });
 
 /// "I have not run it myself", but not "there was no downtime".
@@ -39,14 +39,14 @@ static DISCLAIMER: LazyLock<Regex> = LazyLock::new(|| {
     let practice = "use|used|using|worked|work with|done|experience|exposure|touched|tried|run|\
         built|written|familiar|know|yet|myself|responsible";
     let negation = r"\b(?:never|not|no|little|limited|lack)|n['’]t";
-    pattern(&format!(
+    caseless(&format!(
         r"^no\W*$|^(?:but|though) (?:never|not)\b|(?:{negation})(?: \w+){{0,2}} (?:{practice})\b"
     ))
 });
 
 /// What was done was little, or was study.
 static SLIGHT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"\b(?:only|briefly|tutorials?|(?:a|an online|the) course|exam|asked .*about)\b")
+    caseless(r"\b(?:only|briefly|tutorials?|(?:a|an online|the) course|exam|asked .*about)\b")
 });
 
 pub struct Clause<'a> {

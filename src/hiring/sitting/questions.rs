@@ -7,7 +7,7 @@ use regex::Regex;
 use serde::{Deserialize, Serialize};
 
 use crate::protocol::{Coverage, Importance, Requirement};
-use crate::text::fold;
+use crate::text::{fold, pattern};
 use crate::writing::is_about_work_rights;
 
 const MOST_GAPS: usize = 3;
@@ -18,14 +18,13 @@ pub const MOST_QUESTIONS: usize = MOST_TOPICS + 2;
 
 static PROTECTED: LazyLock<Regex> = LazyLock::new(|| {
     let words = include_str!("protected.txt").lines().filter(|line| !line.starts_with('#'));
-    let pattern = format!(r"\b(?:{})\b", words.collect::<Vec<_>>().join("|"));
-    Regex::new(&pattern).expect("the pattern is valid")
+    let source = format!(r"\b(?:{})\b", words.collect::<Vec<_>>().join("|"));
+    pattern(&source)
 });
 
 /// A degree or a count of years, which an example does little to show.
 static CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)\b(?:degree|diploma|bachelor|master['’]?s|ph\.?d|\d+\+? years)")
-        .expect("the pattern is valid")
+    pattern(r"(?i)\b(?:degree|diploma|bachelor|master['’]?s|ph\.?d|\d+\+? years)")
 });
 
 #[derive(Clone, Serialize, Deserialize)]

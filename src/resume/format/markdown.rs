@@ -6,10 +6,10 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 use regex::Regex;
 
 use crate::resume::document::{BODY_SIZE, Document, Style, Writer};
+use crate::text::pattern;
 
-static HTML_TAG: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?s)<!--.*?-->|<style.*?</style>|<[^>]*>").expect("a valid pattern")
-});
+static HTML_TAG: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?s)<!--.*?-->|<style.*?</style>|<[^>]*>"));
 
 pub fn read(text: &str) -> Document {
     let mut writer = Writer::default();

@@ -10,6 +10,7 @@ use super::{distinct, places, wording};
 use crate::resume::dates;
 use crate::resume::document::Line;
 use crate::resume::vocabulary::list;
+use crate::text::pattern;
 
 /// Contact details lie near the top of their section, whatever follows them.
 const MOST_CONTACT_LINES: usize = 25;
@@ -24,10 +25,6 @@ static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
         r"(?:https?://|www\.)[^\s|,;<>()]+|\b[a-z0-9][a-z0-9.-]*\.(?:com|org|dev|me|io|net|de|fr|es|br|pt|uk|design|page)\b(?:/[^\s|,;<>()]*)?",
     )
 });
-
-fn pattern(source: &str) -> Regex {
-    Regex::new(source).expect("a valid pattern")
-}
 
 pub fn has_details(text: &str) -> bool {
     EMAIL.is_match(text) || addresses(text).next().is_some() || phone_in(text).is_some()

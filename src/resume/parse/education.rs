@@ -10,10 +10,9 @@ use super::wording::{self, is_prose, plain_words, word_count};
 use crate::protocol::Education;
 use crate::resume::document::Line;
 use crate::resume::vocabulary::list;
-use crate::text::words;
+use crate::text::{pattern, words};
 
-static FROM_SCHOOL: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r" from (?:the )?(\p{Lu})").expect("a valid pattern"));
+static FROM_SCHOOL: LazyLock<Regex> = LazyLock::new(|| pattern(r" from (?:the )?(\p{Lu})"));
 
 /// What one line, or the lines of one entry, say.
 #[derive(Default)]

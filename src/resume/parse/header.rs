@@ -9,21 +9,18 @@ use super::wording::{self, is_description, word_count};
 use super::{contact, places};
 use crate::resume::dates;
 use crate::resume::vocabulary::list;
-use crate::text::{clip, words};
+use crate::text::{clip, pattern, words};
 
 /// In characters. Whatever follows in a longer line is description.
 const LONGEST_HEADER: usize = 300;
 
-static JOINT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"\s[-–—/@]+\s|—|\s@|[,;:，]\s*|[()\[\]]|\s(?:at|bei|chez|als|as)\s")
-        .expect("a valid pattern")
-});
+static JOINT: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"\s[-–—/@]+\s|—|\s@|[,;:，]\s*|[()\[\]]|\s(?:at|bei|chez|als|as)\s"));
 /// Dates that a template's user has not filled in still mark an entry.
 static UNFILLED_DATES: LazyLock<Regex> = LazyLock::new(|| {
     let date = r"(?:\b\p{L}{2,9}\.?[ /])??\b(?:(?:19|20)xx|xxxx|yyyy|aaaa|jjjj)\b";
     let years = r"\b(?:year|año|ano|jahr|année|年)";
-    Regex::new(&format!(r"(?i){date}(?: ?[-–—] ?(?:{date}|\p{{L}}+))?|{years} ?[-–—] ?{years}\b"))
-        .expect("a valid pattern")
+    pattern(&format!(r"(?i){date}(?: ?[-–—] ?(?:{date}|\p{{L}}+))?|{years} ?[-–—] ?{years}\b"))
 });
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -11,12 +11,12 @@ use super::{contact, distinct, places};
 use crate::resume::dates;
 use crate::resume::document::Line;
 use crate::resume::vocabulary::{List, list};
-use crate::text::words;
+use crate::text::{pattern, words};
 
 const LONGEST_SKILL: usize = 6;
 
 static SEPARATOR: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"[,;，、()\[\]★☆○⋆]|\s[-–—/+]\s|\.\s").expect("a valid pattern"));
+    LazyLock::new(|| pattern(r"[,;，、()\[\]★☆○⋆]|\s[-–—/+]\s|\.\s"));
 
 pub fn with_languages(sections: &Sections) -> (Vec<String>, Vec<String>) {
     let (mut skills, mut languages) = (Vec::new(), Vec::new());

@@ -17,7 +17,7 @@ use crate::protocol::{
 };
 use crate::web::api::Body;
 use crate::web::labels::Label;
-use crate::web::page::{self, Frame, Page, Params, render};
+use crate::web::page::{Frame, Page, Params, render};
 
 const PAGE: i64 = 50;
 const MOST_COMPARED: usize = 5;

@@ -19,7 +19,7 @@ use crate::protocol::{
 };
 use crate::web::api::Body;
 use crate::web::labels::Label;
-use crate::web::page::{self, Frame, Page, Params, render};
+use crate::web::page::{Frame, Page, Params, render};
 use crate::web::session::SignedIn;
 use crate::{activity, call, credits, mcp};
 

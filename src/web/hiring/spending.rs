@@ -13,7 +13,7 @@ use crate::protocol::{
 };
 use crate::web::api::Body;
 use crate::web::labels::Label;
-use crate::web::page::{self, Frame, Page, Params, render};
+use crate::web::page::{Frame, Page, Params, render};
 
 /// More than a tool takes, as a page has no reply to keep short.
 const MOST_ANALYSED: usize = 200;

@@ -11,7 +11,7 @@ use crate::context::App;
 use crate::profile::{self, Seeker};
 use crate::protocol::{Activity, Allowance, QueueCounts, QueueItem, QueueStatus, WorkRight};
 use crate::web::labels::{self, Label};
-use crate::web::page::{self, Frame, Page, render};
+use crate::web::page::{Frame, Page, render};
 use crate::{auth, text};
 
 const JOBS_SHOWN: i64 = 6;

@@ -12,7 +12,7 @@ use crate::protocol::{
 };
 use crate::web::chart::{Chart, Point};
 use crate::web::labels::{self, Label, Sponsorship};
-use crate::web::page::{self, Frame, Page, render};
+use crate::web::page::{Frame, Page, render};
 use crate::{profile, text};
 
 const YEARS_SHOWN: usize = 6;

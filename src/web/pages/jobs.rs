@@ -15,7 +15,7 @@ use crate::protocol::{JobType, SearchJobsOutput, Track};
 use crate::text;
 use crate::web::api;
 use crate::web::labels::{self, Label, REGIONS};
-use crate::web::page::{self, Frame, Page, Params, render};
+use crate::web::page::{Frame, Page, Params, render};
 
 const PAGE: i64 = 25;
 const FILTERS: [&str; 10] = [

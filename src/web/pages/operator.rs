@@ -11,7 +11,7 @@ use crate::error::Error;
 use crate::outbound::mail::{self, Unsent};
 use crate::protocol::SourceOutcome;
 use crate::web::labels::Label;
-use crate::web::page::{self, Frame, Page, render};
+use crate::web::page::{Frame, Page, render};
 
 #[derive(Template)]
 #[template(path = "operator.html")]

@@ -14,7 +14,7 @@ use crate::protocol::{
     TaskStatus,
 };
 use crate::web::labels::{Label, labels};
-use crate::web::page::{Frame, Page, Params, grouped, render};
+use crate::web::page::{Frame, Page, Params, render};
 
 const TASKS: i64 = 10;
 const ENTRIES: usize = 20;

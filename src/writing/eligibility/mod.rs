@@ -14,9 +14,9 @@ use self::claim::{Predicate, Sentence};
 use crate::geo;
 use crate::profile::rights::{self, WorkRights};
 use crate::protocol::{FieldType, FormQuestion, Job, RightKind};
-use crate::text;
+use crate::text::{self, pattern};
 
-use super::prose::{leading_yes_or_no, pattern, sentences, yes_or_no};
+use super::prose::{leading_yes_or_no, sentences, yes_or_no};
 
 static TOPIC: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!("(?x-u){}", include_str!("topic.regex"))));

@@ -23,10 +23,10 @@ use self::clause::{Clause, Sentence};
 use self::evidence::Evidence;
 use super::eligibility::{Eligibility, is_about_work_rights};
 use super::letter::{FEWEST_WORDS, MOST_WORDS, letter};
-use super::prose::{pattern, sentences, word_count};
+use super::prose::{sentences, word_count};
 use crate::profile::Seeker;
 use crate::protocol::Job;
-use crate::text;
+use crate::text::{self, pattern};
 
 /// The words by which a letter may miss its length.
 const SLACK: usize = 15;

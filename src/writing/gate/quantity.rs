@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::terms::term;
-use crate::writing::prose::{Word, pattern, split};
+use crate::text::pattern;
+use crate::writing::prose::{Word, split};
 use crate::writing::verbs::form;
 
 const SMALL: &str = "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|\

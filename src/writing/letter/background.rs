@@ -8,9 +8,9 @@ use crate::fit::Role;
 use crate::fit::skills::{self, Skill};
 use crate::profile::Seeker;
 use crate::protocol::{Education, ResumeFacts};
-use crate::text::{self, join_and};
+use crate::text::{self, join_and, pattern};
 use crate::writing::names::{is_current, latest_role, with_article};
-use crate::writing::prose::{pattern, word_count};
+use crate::writing::prose::word_count;
 use crate::writing::reservations::{is_denial, is_not_held, on_study};
 
 /// The role's skills that the resume names itself, the most important first.

@@ -10,6 +10,7 @@ use regex::Regex;
 use super::figures::Figure;
 use super::words::{ADDITIONS, BOUNDS, EXCLUSIONS, PERIODS, TOPICS, Topic};
 use crate::catalog::posting::PayPeriod;
+use crate::text::pattern;
 
 /// How far a cue reaches, in bytes.
 const REACH_BACK: usize = 400;
@@ -146,8 +147,7 @@ pub(super) fn payments_a_year(figure: &Figure) -> Option<u8> {
     static EXTRA_MONTHS: LazyLock<Regex> = LazyLock::new(|| {
         let count = r"(?-u:\b)(1[3-6])";
         let unit = "x|×|-?mal|(?:monats)?gehälter|pagas|mensilit|mois|salaries|payments|times|薪";
-        Regex::new(&format!(r"{count} ?(?:{unit})|[x×] ?(1[3-6])(?-u:\b)"))
-            .expect("a valid pattern")
+        pattern(&format!(r"{count} ?(?:{unit})|[x×] ?(1[3-6])(?-u:\b)"))
     });
     let line = figure.after[..figure.after.floor_char_boundary(2 * REACH_ON)].lines().next()?;
     EXTRA_MONTHS.captures(line)?.iter().skip(1).flatten().next()?.as_str().parse().ok()

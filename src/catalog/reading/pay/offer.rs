@@ -3,6 +3,7 @@
 use super::currency::{self, Currency};
 use crate::catalog::posting::PayPeriod;
 use crate::protocol::{PayInterval, Salary};
+use crate::text::grouped;
 
 /// Part-time work and internships pay down to this share of a currency's least full-time pay.
 const PART_TIME: f64 = 0.3;
@@ -76,7 +77,7 @@ impl Offer<'_> {
 
     /// Such as `From 3,900 EUR a month, paid 14 times a year`.
     fn describe(&self, period: PayPeriod) -> String {
-        let figures = match (self.min.map(grouped), self.max.map(grouped)) {
+        let figures = match (self.min.map(written), self.max.map(written)) {
             (Some(min), Some(max)) if min == max => min,
             (Some(min), Some(max)) => format!("{min} to {max}"),
             (Some(min), None) => format!("From {min}"),
@@ -92,11 +93,11 @@ impl Offer<'_> {
     }
 }
 
-fn grouped(figure: f64) -> String {
-    let mut text = format!("{figure:.2}");
-    let point = text.len() - ".00".len();
-    for at in (1..point).rev().skip(2).step_by(3) {
-        text.insert(at, ',');
+/// `85,000` or `42.50`.
+fn written(figure: f64) -> String {
+    let cents = (figure * 100.0).round() as i64;
+    match cents % 100 {
+        0 => grouped(cents / 100),
+        part => format!("{}.{part:02}", grouped(cents / 100)),
     }
-    text.trim_end_matches(".00").to_owned()
 }

@@ -9,7 +9,7 @@ use regex::Regex;
 
 use crate::catalog::posting::Posting;
 use crate::geo::{self, Located};
-use crate::text::clip;
+use crate::text::{clip, pattern};
 
 /// The longest stretch of a sentence that is searched for places, in characters.
 const CLAUSE: usize = 160;
@@ -53,20 +53,20 @@ impl From<&Located> for Area {
 }
 
 /// Ignores case, and keeps `\b` to ASCII so that accented text stays on the fast path.
-fn pattern(source: &str) -> Regex {
+fn caseless(source: &str) -> Regex {
     let source = source.replace(r"\b", r"(?-u:\b)").replace('\n', "");
-    Regex::new(&format!("(?im){source}")).expect("a valid pattern")
+    pattern(&format!("(?im){source}"))
 }
 
 static REMOTE_IN_TITLE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\b(remote|remoto|télétravail|work from home|wfh)\b"));
+    LazyLock::new(|| caseless(r"\b(remote|remoto|télétravail|work from home|wfh)\b"));
 
 static REMOTE_AS_SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"remote (sensing|access|control|sites?|hands|operations|monitoring|patient|pilot)\b")
+    caseless(r"remote (sensing|access|control|sites?|hands|operations|monitoring|patient|pilot)\b")
 });
 
 static REMOTE_ROLE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    caseless(
         r"\b(this|the) (role|position|job|opportunity) (is|will be|can be)
 ( an?| fully| 100 ?%| completely| entirely| primarily| currently| based| done| performed)* remote
 |\bthis is an? ([a-z0-9%.,-]+ ){0,3}remote[ ,-]([a-z.,-]+ ){0,4}(role|position|job|opportunity)
@@ -78,7 +78,7 @@ static REMOTE_ROLE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 static LOCATION_LABEL: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    caseless(
         r"(^[^a-z\n]{0,8}|\| )((job|work|office|primary) )?
 (locations?|workplace|standort|arbeitsort|lieu|localisation|ubicación|locatie|standplaats)
 \** ?:[ *\n]*",
@@ -86,7 +86,7 @@ static LOCATION_LABEL: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 static RESIDENCE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    caseless(
         r"\b(must|need to|required to|should) (currently |physically )*
 (reside|live|be (currently |physically )?(based|located|living|resident)) (anywhere )?(in|within)\b
 |\bopen (only )?to ([a-z]+ )?(candidates|applicants|people|residents|those)
@@ -98,19 +98,21 @@ static RESIDENCE: LazyLock<Regex> = LazyLock::new(|| {
 
 /// Where a list of allowed places ends.
 static CLAUSE_END: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
+    caseless(
         r"[\n;|!]|\. (?-i:[A-Z])|\b(except|excluding|outside|but|not|with|for|where|while|to|up)\b",
     )
 });
 
 static DOUBT: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"\b(if|not|no|non|cannot|hybrid|partly|partially|days?|weeks|salary|pay)\b|n['’]t\b")
+    caseless(r"\b(if|not|no|non|cannot|hybrid|partly|partially|days?|weeks|salary|pay)\b|n['’]t\b")
 });
 
-static WORKING_HOURS: LazyLock<Regex> = LazyLock::new(|| pattern(r"\b(time ?zones?|hours)\b"));
+static WORKING_HOURS: LazyLock<Regex> = LazyLock::new(|| caseless(r"\b(time ?zones?|hours)\b"));
 
 static WORLDWIDE: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(r"\b(worldwide|in the world|remote[^a-z;]+(global|international)|global[^a-z;]+remote)")
+    caseless(
+        r"\b(worldwide|in the world|remote[^a-z;]+(global|international)|global[^a-z;]+remote)",
+    )
 });
 
 pub(super) fn is_worldwide(location: &str) -> bool {

@@ -15,15 +15,14 @@ use crate::resume::document::Line;
 use crate::resume::format::rows::{self, Row, Span};
 use crate::resume::parse::is_heading;
 use crate::resume::vocabulary::list;
+use crate::text::pattern;
 
 /// The narrowest gutter, in points.
 const GUTTER: f32 = 7.0;
 const FEWEST_ROWS: usize = 3;
 
-static PAGE_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)(page|seite|p[aá]gina) \d|^\d\d?$|(^|[–|-] )\d ?(/|of) ?\d$")
-        .expect("a valid pattern")
-});
+static PAGE_NUMBER: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)(page|seite|p[aá]gina) \d|^\d\d?$|(^|[–|-] )\d ?(/|of) ?\d$"));
 
 pub fn reading_order(pages: Vec<Vec<Span>>) -> Vec<Line> {
     let (mut main, mut sidebar) = (Vec::new(), Vec::new());
