@@ -13,6 +13,7 @@ COPY --from=build /src/target/release/jobwire /usr/local/bin/
 USER jobwire
 ENV JOBWIRE_DATA_DIR=/data JOBWIRE_LISTEN=0.0.0.0:3104
 VOLUME /data
+WORKDIR /data
 EXPOSE 3104
 ENTRYPOINT ["jobwire"]
 CMD ["serve"]

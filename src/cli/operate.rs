@@ -6,10 +6,11 @@ use std::path::Path;
 use anyhow::ensure;
 use clap_complete::Shell;
 
-use super::output;
+use super::{output, settings};
 use crate::context::App;
 use crate::operations::backup;
 use crate::operations::doctor::{self, Finding};
+use crate::store::{Dialect, SQLITE_FILE};
 use crate::text::counted;
 
 pub async fn backup(app: &App, file: &Path) -> anyhow::Result<()> {
@@ -33,7 +34,8 @@ pub async fn doctor(app: &App, accept_secret_key: bool) -> anyhow::Result<()> {
     if accept_secret_key {
         app.accept_secret_key().await?;
     }
-    let findings = doctor::examine(app).await?;
+    let mut findings: Vec<Finding> = settings::misspelt_variables().map(Finding::Fault).collect();
+    findings.extend(doctor::examine(app).await?);
     for finding in &findings {
         match finding {
             Finding::Fault(text) => output::line(format!("fault: {text}"))?,
@@ -42,7 +44,11 @@ pub async fn doctor(app: &App, accept_secret_key: bool) -> anyhow::Result<()> {
     }
     let faults = findings.iter().filter(|finding| matches!(finding, Finding::Fault(_))).count();
     ensure!(faults == 0, "found {}", counted(faults, "fault"));
-    Ok(output::line("The settings and the database are sound.")?)
+    let database = match app.db.dialect() {
+        Dialect::Sqlite => app.data_dir.join(SQLITE_FILE).display().to_string(),
+        Dialect::Postgres => "PostgreSQL".to_owned(),
+    };
+    Ok(output::line(format!("The settings and the database ({database}) are sound."))?)
 }
 
 pub fn completions(shell: Shell) -> anyhow::Result<()> {

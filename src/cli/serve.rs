@@ -16,7 +16,9 @@ pub async fn serve(settings: Settings) -> anyhow::Result<()> {
     output::line(format!("Jobwire is at {}", server.app.base_url))?;
     let link = links::create(&server.app, LOCAL_ACCOUNT).await?;
     output::line(format!("Sign in, once and within the hour: {link}"))?;
+    tracing::info!("version {} listens on {}", env!("CARGO_PKG_VERSION"), server.address());
     stop.await;
+    tracing::info!("stopping");
     server.stop().await
 }
 

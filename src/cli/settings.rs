@@ -2,10 +2,10 @@
 //! beats the TOML file.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
 use serde_json::{Map, Value};
 
@@ -50,13 +50,7 @@ pub fn flags() -> impl Iterator<Item = Arg> {
 
 pub fn read(matches: &ArgMatches) -> anyhow::Result<Settings> {
     let mut values: Map<String, Value> = match matches.get_one::<PathBuf>(CONFIG) {
-        Some(path) => {
-            let named = || path.display().to_string();
-            let text = fs::read_to_string(path).with_context(named)?;
-            // As settings first, for an error that points at its line.
-            toml::from_str::<Settings>(&text).with_context(named)?;
-            toml::from_str(&text)?
-        }
+        Some(path) => read_file(path).with_context(|| path.display().to_string())?,
         None => Map::new(),
     };
     for setting in SETTINGS.iter() {
@@ -65,13 +59,42 @@ pub fn read(matches: &ArgMatches) -> anyhow::Result<Settings> {
     Ok(serde_json::from_value(values.into())?)
 }
 
+fn read_file(path: &Path) -> anyhow::Result<Map<String, Value>> {
+    let text = fs::read_to_string(path)?;
+    // As settings first, for an error that knows its line. That may hold a secret, so is not shown.
+    toml::from_str::<Settings>(&text).map_err(|error| {
+        let before = &text[..error.span().map_or(0, |span| span.start)];
+        anyhow!("line {}: {}", before.split('\n').count(), error.message())
+    })?;
+    Ok(toml::from_str(&text)?)
+}
+
+/// Names each variable that is a letter or two from a setting's, and so has no effect. Others may
+/// not be ours: Kubernetes sets `JOBWIRE_PORT` for a service of that name.
+pub fn misspelt_variables() -> impl Iterator<Item = String> {
+    std::env::vars_os().filter_map(|(name, _)| {
+        let name = name.into_string().ok()?;
+        let key = name.strip_prefix("JOBWIRE_")?.to_lowercase();
+        let distances =
+            SETTINGS.iter().map(|known| (strsim::osa_distance(&key, &known.key), known));
+        let (distance, meant) = distances.min_by_key(|(distance, _)| *distance)?;
+        (distance <= 2 && name != meant.variable)
+            .then(|| format!("{name} is not a setting. Did you mean {}?", meant.variable))
+    })
+}
+
 impl Setting {
     fn is_list(&self) -> bool {
         self.schema["type"] == "array"
     }
 
     fn flag(&'static self) -> Arg {
-        let help = self.schema["description"].as_str().unwrap_or_default().replace('\n', " ");
+        let mut help = self.schema["description"].as_str().unwrap_or_default().replace('\n', " ");
+        match &self.schema["default"] {
+            Value::Number(number) => help += &format!(" [default: {number}]"),
+            Value::String(text) => help += &format!(" [default: {text}]"),
+            _ => {}
+        }
         let flag = Arg::new(self.key.as_str())
             .long(self.flag.as_str())
             .env(self.variable.as_str())

@@ -18,7 +18,7 @@ use crate::error::Result;
 use crate::outbound::Http;
 use crate::outbound::mail::{self, Delivery, Mail};
 use crate::settings::Settings;
-use crate::store::{Db, Lookups, sql};
+use crate::store::{Db, Lookups, advise_on_damage, sql};
 use crate::worker::Worker;
 
 const KEY_CHECK: &str = "secret_key_check";
@@ -75,7 +75,7 @@ impl App {
         };
         let db = match &settings.database_url {
             Some(url) => Db::open_postgres(url).await?,
-            None => Db::open_sqlite(&data_dir).await?,
+            None => Db::open_sqlite(&data_dir).await.map_err(advise_on_damage)?,
         };
         let clock = Clock::default();
         sql!(
@@ -162,8 +162,13 @@ fn create_private_dir(path: &Path) -> std::io::Result<()> {
     {
         use std::os::unix::fs::PermissionsExt;
         const STICKY: u32 = 0o1000;
-        if path.metadata()?.permissions().mode() & STICKY != 0 {
+        const OTHERS: u32 = 0o077;
+        let mode = path.metadata()?.permissions().mode();
+        if mode & STICKY != 0 {
             return Err(std::io::Error::other("all users share it; name a folder inside it"));
+        }
+        if mode & OTHERS != 0 && path.read_dir()?.next().is_some() {
+            tracing::warn!("closing {} to other users, as it will hold resumes", path.display());
         }
         std::fs::set_permissions(path, PermissionsExt::from_mode(0o700))?;
     }

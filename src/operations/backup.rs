@@ -3,9 +3,10 @@
 use std::fs::{self, File};
 use std::path::Path;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use tempfile::TempDir;
 
+use super::doctor;
 use crate::catalog;
 use crate::context::{App, LOCAL_ACCOUNT};
 use crate::store::{Db, SQLITE_FILE, copy, sql};
@@ -40,19 +41,18 @@ pub async fn backup(app: &App, target: &Path) -> anyhow::Result<u64> {
 
 /// Fills the installation from a backup of this release or an earlier one, in one transaction.
 pub async fn restore(app: &App, source: &Path, replace: bool) -> anyhow::Result<u64> {
+    if let Some(damage) = doctor::damage(&app.db).await? {
+        anyhow::bail!(damage);
+    }
     ensure!(
         replace || is_unused(&app.db).await?,
         "this installation has data; pass --replace to discard it, or restore into a new one"
     );
-    // A copy, because opening it migrates it.
     let scratch = TempDir::new_in(&app.data_dir)?;
-    let mut copied = File::create(scratch.path().join(SQLITE_FILE))?;
-    let named = || source.display().to_string();
-    std::io::copy(&mut File::open(source).with_context(named)?, &mut copied)?;
-    let db = Db::open_sqlite(scratch.path()).await.with_context(named)?;
-    let local = sql!("SELECT id FROM account WHERE id = $1", LOCAL_ACCOUNT).column::<String>(&db);
-    ensure!(!local.await?.is_empty(), "{} is not a backup of Jobwire", source.display());
-
+    // The root alone, as the rest of the error speaks of the scratch copy.
+    let db = open_copy(source, scratch.path())
+        .await
+        .map_err(|error| anyhow!("cannot restore {}: {}", source.display(), error.root_cause()))?;
     let tables = copy::tables(&db).await?;
     let mut tx = app.db.begin().await?;
     let rows = copy::copy(&tables, &db, &mut tx).await?;
@@ -61,6 +61,27 @@ pub async fn restore(app: &App, source: &Path, replace: bool) -> anyhow::Result<
     db.close().await;
     catalog::reread::reread(app.clone()).await?;
     Ok(rows)
+}
+
+/// A copy of the backup, because opening it migrates it.
+async fn open_copy(source: &Path, scratch: &Path) -> anyhow::Result<Db> {
+    let mut journal = source.as_os_str().to_owned();
+    journal.push("-wal");
+    ensure!(
+        !fs::metadata(journal).is_ok_and(|journal| journal.len() > 0),
+        "its latest changes are in the -wal file beside it; run `jobwire backup` on its \
+         installation, and restore that"
+    );
+    let mut copied = File::create(scratch.join(SQLITE_FILE))?;
+    let length = std::io::copy(&mut File::open(source)?, &mut copied)?;
+    let db = Db::open_sqlite(scratch).await?;
+    // SQLite notices missing pages, but reads the missing end of a page as zeros.
+    let (page,): (i64,) = sql!("SELECT page_size FROM pragma_page_size").one(&db).await?;
+    ensure!(length.is_multiple_of(page as u64), "it is cut short");
+    ensure!(doctor::damage(&db).await?.is_none(), "it is damaged");
+    let local = sql!("SELECT id FROM account WHERE id = $1", LOCAL_ACCOUNT).column::<String>(&db);
+    ensure!(!local.await?.is_empty(), "it is not a backup of Jobwire");
+    Ok(db)
 }
 
 async fn is_unused(db: &Db) -> anyhow::Result<bool> {

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::outbound::mail::Relay;
 use crate::profile;
 use crate::settings::{Settings, Signup};
-use crate::store::{Dialect, sql};
+use crate::store::{DAMAGED, Db, Dialect, sql};
 use crate::text::counted;
 
 pub const OTHER_SECRET_KEY: &str = "The secret key is not the one that this database began with, so \
@@ -21,8 +21,12 @@ pub enum Finding {
 
 pub async fn examine(app: &App) -> Result<Vec<Finding>> {
     let mut findings = of_settings(&app.settings);
-    findings.extend(of_database(app).await?);
-    findings.extend(of_content(app).await?);
+    if let Some(damage) = damage(&app.db).await? {
+        findings.push(Finding::Fault(damage));
+    } else {
+        findings.extend(of_database(app).await?);
+        findings.extend(of_content(app).await?);
+    }
     Ok(findings)
 }
 
@@ -50,6 +54,14 @@ fn of_settings(settings: &Settings) -> Vec<Finding> {
             "Behind its proxy, all visitors share one address and its limits. Set JOBWIRE_TRUSTED_PROXIES.",
         ),
         (
+            settings.trusted_proxies.iter().any(|range| range.0.prefix_len() == 0),
+            "JOBWIRE_TRUSTED_PROXIES covers every address, so a visitor can pass for any other. Name the proxy's.",
+        ),
+        (
+            !tracing::enabled!(tracing::Level::ERROR),
+            "JOBWIRE_LOG hides errors. Begin it with a level, as in error,jobwire=debug.",
+        ),
+        (
             matches!(settings.signup, Signup::Open) && settings.smtp_url.is_none(),
             "Sign-up is open, but sign-in codes reach only the operator's outbox. Set JOBWIRE_SMTP_URL.",
         ),
@@ -67,16 +79,17 @@ fn of_settings(settings: &Settings) -> Vec<Finding> {
     faults.chain(mail).map(Finding::Fault).collect()
 }
 
+/// What SQLite finds wrong with its file, and the way out.
+pub async fn damage(db: &Db) -> Result<Option<String>> {
+    if db.dialect() != Dialect::Sqlite {
+        return Ok(None);
+    }
+    let (verdict,): (String,) = sql!("SELECT * FROM pragma_quick_check LIMIT 1").one(db).await?;
+    Ok((verdict != "ok").then(|| format!("{DAMAGED} SQLite says: {verdict}")))
+}
+
 async fn of_database(app: &App) -> Result<Vec<Finding>> {
     let mut faults = Vec::new();
-    if app.db.dialect() == Dialect::Sqlite {
-        let verdict: Vec<String> =
-            sql!("SELECT * FROM pragma_quick_check LIMIT 1").column(&app.db).await?;
-        if verdict != ["ok"] {
-            faults
-                .push(format!("The database is damaged ({}). Restore a backup.", verdict.concat()));
-        }
-    }
     if !app.has_the_first_secret_key().await? {
         faults.push(OTHER_SECRET_KEY.to_owned());
     }

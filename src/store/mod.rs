@@ -15,7 +15,7 @@ use std::time::Duration;
 use sqlx::{PgPool, Postgres, Sqlite, SqlitePool, Transaction};
 
 pub use lookups::Lookups;
-pub use open::SQLITE_FILE;
+pub use open::{DAMAGED, SQLITE_FILE, advise_on_damage};
 pub(crate) use query::sql;
 pub use query::{Executor, Query};
 pub use record::Record;

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
 use sqlx::migrate::MigrateError;
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions};
@@ -14,6 +14,10 @@ use super::{Db, Readers, writer};
 use crate::settings::Settings;
 
 pub const SQLITE_FILE: &str = "jobwire.db";
+pub const DAMAGED: &str = "The database is damaged. Stop the server, move jobwire.db and its -wal and \
+    -shm files out of the data folder, leave secret.key there, and run `jobwire restore`.";
+/// SQLITE_CORRUPT and SQLITE_NOTADB.
+const DAMAGE_CODES: [&str; 2] = ["11", "26"];
 const SQLITE_READERS: u32 = 5;
 const POSTGRES_CONNECTIONS: u32 = 16;
 const CACHED_STATEMENTS: usize = 256;
@@ -60,10 +64,26 @@ impl Db {
             options.statement_cache_capacity(CACHED_STATEMENTS).disable_statement_logging();
         // A pool would retry for its whole timeout, and then hide why it failed.
         let mut first = options.connect().await.context("cannot connect to DATABASE_URL")?;
+        let encoding: String =
+            sqlx::query_scalar("SHOW server_encoding").fetch_one(&mut first).await?;
+        ensure!(
+            encoding == "UTF8",
+            "DATABASE_URL names a database in {encoding}; create one with ENCODING 'UTF8'"
+        );
         sqlx::migrate!("migrations/postgres").run(&mut first).await.map_err(explain)?;
         let pool = PgPoolOptions::new().max_connections(POSTGRES_CONNECTIONS);
         Ok(Self::Postgres(pool.acquire_timeout(PATIENCE).connect_lazy_with(options)))
     }
+}
+
+/// Tells the way out, if `error` comes of a damaged SQLite file.
+pub fn advise_on_damage(error: anyhow::Error) -> anyhow::Error {
+    let cause = error.chain().find_map(|cause| cause.downcast_ref::<sqlx::Error>());
+    let code = cause.and_then(|cause| cause.as_database_error()?.code());
+    if code.is_some_and(|code| DAMAGE_CODES.contains(&&*code)) {
+        return anyhow!("{DAMAGED} SQLite says: {}", error.root_cause());
+    }
+    error
 }
 
 fn explain(error: MigrateError) -> anyhow::Error {

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::TcpStream;
 
-use crate::harness::{Agent, Site, http, posting};
+use crate::harness::{Agent, Database, Site, http, posting};
 
 const PING: &str = r#"{"jsonrpc":"2.0","id":1,"method":"ping"}"#;
 
@@ -65,13 +65,62 @@ async fn a_backup_moves_an_installation_between_the_databases() {
     ] {
         assert_eq!(moved.call(tool, arguments.clone()).await, agent.call(tool, arguments).await);
     }
-    for (name, content) in
-        [("empty.db", ""), ("text.db", "not a database, though long enough to seem one")]
-    {
-        new.file(name, content);
-        assert!(new.try_run(&["restore", name, "--replace"]).await.stderr.contains(name));
+}
+
+#[tokio::test]
+async fn only_a_whole_backup_replaces_an_installation() {
+    let site = Site::start().await;
+    let agent = site.seeker().await;
+    let profile = agent.call("get_profile", json!({})).await;
+    site.run(&["backup", "whole.db"]).await;
+    let whole = std::fs::read(site.path("whole.db")).unwrap();
+    site.file("live.db-wal", "changes");
+    for (name, content, cause) in [
+        ("empty.db", &b""[..], "not a backup"),
+        ("text.db", b"not a database, though long enough to seem one", "not a database"),
+        ("byte.db", &whole[..whole.len() - 1], "cut short"),
+        ("sector.db", &whole[..whole.len() - 512], "cut short"),
+        ("half.db", &whole[..whole.len() / 2], "malformed"),
+        ("live.db", &whole, "-wal"),
+    ] {
+        site.file(name, content);
+        let refusal = site.try_run(&["restore", name, "--replace"]).await.stderr;
+        assert!(refusal.contains(name) && refusal.contains(cause), "{refusal}");
     }
-    assert_eq!(moved.call("list_queue", json!({})).await["counts"]["queued"], 1);
+    assert_eq!(agent.call("get_profile", json!({})).await, profile);
+}
+
+#[tokio::test]
+async fn a_damaged_database_comes_with_the_way_out() {
+    let site = Site::stopped(json!({})).await;
+    site.file("settings.toml", "data_dir = \"data\"");
+    site.run(&["key", "create", "--name", "Kept"]).await;
+    site.run(&["backup", "whole.db"]).await;
+    let whole = std::fs::read(site.path("whole.db")).unwrap();
+    let mut overwritten = whole.clone();
+    overwritten[whole.len() - 4096..].fill(0xA5);
+    for damaged in [&whole[..whole.len() / 2], &overwritten] {
+        site.file("data/jobwire.db", damaged);
+        for command in [&["doctor"][..], &["restore", "whole.db", "--replace"]] {
+            let outcome = site.try_run(command).await;
+            let said = outcome.stdout + &outcome.stderr;
+            assert!(!outcome.success && said.contains("move jobwire.db"), "{said}");
+        }
+    }
+    std::fs::rename(site.path("data/jobwire.db"), site.path("damaged.db")).unwrap();
+    site.run(&["restore", "whole.db"]).await;
+    assert!(site.run(&["key", "list"]).await.contains("Kept"));
+}
+
+#[tokio::test]
+async fn postgres_must_hold_utf_8() {
+    let site = Site::stopped(json!({})).await;
+    let Database::Postgres(url) = &site.database else { return };
+    let name = format!("{}_latin", url.rsplit('/').next().unwrap());
+    let create = format!("CREATE DATABASE {name} ENCODING 'LATIN1' LOCALE 'C' TEMPLATE template0");
+    site.database.execute(&create).await;
+    let refusal = site.try_run(&["doctor", "--database-url", &format!("{url}_latin")]).await;
+    assert!(!refusal.success && refusal.stderr.contains("LATIN1"), "{}", refusal.stderr);
 }
 
 #[tokio::test]
@@ -94,6 +143,8 @@ async fn the_doctor_names_what_is_misconfigured() {
         ("--listen", "0.0.0.0:3104", "JOBWIRE_PUBLIC_URL"),
         ("--public-url", "http://jobs.example.com", "not https"),
         ("--public-url", "https://jobs.example.com", "JOBWIRE_TRUSTED_PROXIES"),
+        ("--trusted-proxies", "0.0.0.0/0", "every address"),
+        ("--log", "verbose", "JOBWIRE_LOG"),
         ("--signup", "open", "JOBWIRE_SMTP_URL"),
         ("--smtp-url", "mail.example.com", "JOBWIRE_SMTP_URL"),
         ("--smtp-url", "smtps://mail.example.com", "JOBWIRE_MAIL_FROM"),
@@ -104,6 +155,11 @@ async fn the_doctor_names_what_is_misconfigured() {
         let outcome = site.try_run(&["doctor", flag, value]).await;
         assert!(!outcome.success && outcome.stdout.contains(named), "{}", outcome.stdout);
     }
+    let variables = ["JOBWIRE_SIGN_UP", "JOBWIRE_DATABASE_URL", "JOBWIRE_PORT"];
+    let output = site.command(&["doctor"]).envs(variables.map(|name| (name, "x"))).output().await;
+    let report = String::from_utf8(output.unwrap().stdout).unwrap();
+    assert!(report.contains("mean JOBWIRE_SIGNUP?") && report.contains("mean DATABASE_URL?"));
+    assert!(!report.contains("JOBWIRE_PORT"), "{report}");
     let other_key = ["doctor", "--secret-key", "another key, which is also long enough"];
     site.run(&[&other_key[..], &["--accept-secret-key"]].concat()).await;
     site.run(&other_key).await;
@@ -192,4 +248,16 @@ async fn a_flag_beats_a_variable_which_beats_the_file() {
     assert!(host("https://variable.example", &flag).await.starts_with("https://flag.example/"));
     assert!(host("nowhere", &[]).await.contains("JOBWIRE_PUBLIC_URL"));
     assert!(site.run(&["completions", "bash"]).await.contains("--data-dir"));
+    assert!(site.run(&["--help"]).await.contains("[default: 600]"));
+}
+
+#[tokio::test]
+async fn a_fault_in_the_settings_file_names_its_line_and_shows_no_secret() {
+    let site = Site::stopped(json!({})).await;
+    site.file("settings.toml", "data_dir = \"data\"\nsecret_key = \"open sesame\n");
+    let refusal = site.try_run(&["doctor"]).await.stderr;
+    assert!(
+        refusal.contains("settings.toml: line 2: ") && !refusal.contains("sesame"),
+        "{refusal}"
+    );
 }
