@@ -18,7 +18,9 @@ pub async fn connect(options: SqliteConnectOptions) -> sqlx::Result<SqlitePool> 
         // With less, an import writes each of its pages several times.
         .pragma("cache_size", "-8000")
         .pragma("temp_store", "MEMORY")
-        .pragma("wal_autocheckpoint", "4000");
+        .pragma("wal_autocheckpoint", "4000")
+        // An import beside a busy server can grow the log past a gigabyte. This gives that back.
+        .pragma("journal_size_limit", "67108864");
     let pool = SqlitePoolOptions::new().max_connections(1).test_before_acquire(false);
     let pool = pool.after_connect(|connection, _| {
         Box::pin(async {

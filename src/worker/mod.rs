@@ -12,6 +12,8 @@ use crate::clock::{Clock, Millis};
 use crate::error::Result;
 use crate::store::{Db, Executor, sql};
 
+const USUAL_AT_ONCE: usize = 16;
+
 /// What becomes of a piece of work after a run.
 pub enum Next {
     Done,
@@ -23,6 +25,8 @@ type Run = dyn Fn(String) -> BoxFuture<'static, Result<Next>> + Send + Sync;
 /// Does one kind of work, given its subject.
 pub struct Handler {
     kind: &'static str,
+    /// Each kind has its own slots, so that slow work of one never holds up another.
+    at_once: usize,
     run: Box<Run>,
 }
 
@@ -31,7 +35,11 @@ impl Handler {
     where
         F: Future<Output = Result<Next>> + Send + 'static,
     {
-        Self { kind, run: Box::new(move |subject| Box::pin(run(subject))) }
+        Self { kind, at_once: USUAL_AT_ONCE, run: Box::new(move |subject| Box::pin(run(subject))) }
+    }
+
+    pub fn at_once(self, at_once: usize) -> Self {
+        Self { at_once, ..self }
     }
 }
 

@@ -13,8 +13,6 @@ use crate::crypto;
 use crate::error::Result;
 use crate::store::{Json, sql};
 
-/// Of each kind, so that slow work of one kind never holds up another.
-const MOST_AT_ONCE: usize = 16;
 const POLL: Duration = Duration::from_secs(1);
 const LEASE: Millis = 15 * SECOND;
 const RENEWAL: Duration = Duration::from_secs(4);
@@ -31,7 +29,10 @@ struct Claim {
 impl Worker {
     /// Works until the future is dropped. Runs that this cuts short resume when their leases end.
     pub async fn run(self, handlers: Vec<Handler>) {
-        let with_slots = |handler| (Arc::new(handler), Arc::new(Semaphore::new(MOST_AT_ONCE)));
+        let with_slots = |handler: Handler| {
+            let slots = Semaphore::new(handler.at_once);
+            (Arc::new(handler), Arc::new(slots))
+        };
         let handlers: Vec<(Arc<Handler>, Arc<Semaphore>)> =
             handlers.into_iter().map(with_slots).collect();
         let mut running = JoinSet::new();

@@ -20,6 +20,8 @@ use crate::worker::{self, Handler, Next};
 
 pub(super) const WORK: &str = "sync_source";
 
+/// Each holds its whole board in memory until its turn to save.
+const BOARDS_AT_ONCE: usize = 8;
 const TIME_ALLOWED: Millis = 30 * MINUTE;
 const MOST_TEXTS: usize = 1_000;
 /// After this long a text is fetched again, even from a board that reports no change.
@@ -30,7 +32,7 @@ const LONGEST_REASON: usize = 300;
 
 pub fn handler(app: &App) -> Handler {
     let app = app.clone();
-    Handler::new(WORK, move |id| sync_when_due(app.clone(), id))
+    Handler::new(WORK, move |id| sync_when_due(app.clone(), id)).at_once(BOARDS_AT_ONCE)
 }
 
 async fn sync_when_due(app: App, id: String) -> Result<Next> {
