@@ -5,7 +5,7 @@ RUN cargo build --release --locked
 
 FROM debian:bookworm-slim
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends ca-certificates \
+    && apt-get install -y --no-install-recommends ca-certificates curl \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --system --uid 10001 jobwire \
     && install -d -o jobwire -m 700 /data
@@ -15,5 +15,6 @@ ENV JOBWIRE_DATA_DIR=/data JOBWIRE_LISTEN=0.0.0.0:3104
 VOLUME /data
 WORKDIR /data
 EXPOSE 3104
+HEALTHCHECK --interval=10s CMD ["curl", "-fsS", "http://127.0.0.1:3104/readyz"]
 ENTRYPOINT ["jobwire"]
 CMD ["serve"]

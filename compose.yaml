@@ -7,7 +7,7 @@ services:
     volumes: ["./deploy/nginx.conf:/etc/nginx/nginx.conf:ro"]
     depends_on:
       jobwire:
-        condition: service_started
+        condition: service_healthy
         # nginx looks up the replicas' addresses only when it starts.
         restart: true
     restart: unless-stopped
