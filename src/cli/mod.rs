@@ -22,6 +22,7 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use jiff::civil::Date;
+use tracing::Level;
 use tracing_subscriber::EnvFilter;
 
 use crate::auth::accounts;
@@ -144,7 +145,7 @@ impl Command {
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {
     match run() {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(code) => code,
         // The reader of our output, such as `head`, has all that it wants.
         Err(error) if output::is_closed(&error) => ExitCode::SUCCESS,
         Err(error) => {
@@ -154,15 +155,23 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn run() -> anyhow::Result<()> {
+fn run() -> anyhow::Result<ExitCode> {
     let matches = grammar().get_matches();
     let (cli, settings) = (Cli::from_arg_matches(&matches)?, settings::read(&matches)?);
     start_log(&settings)?;
+    let is_read_by_machine =
+        matches!((&cli.command, settings.log_format), (Command::Serve, LogFormat::Json));
     let runtime = tokio::runtime::Runtime::new()?;
     let outcome = runtime.block_on(cli.command.run(settings));
     // A read of standard input cannot be cancelled, and must not hold up the exit.
     runtime.shutdown_background();
-    outcome
+    match outcome {
+        Err(error) if is_read_by_machine && tracing::enabled!(Level::ERROR) => {
+            tracing::error!("{error:#}");
+            Ok(ExitCode::FAILURE)
+        }
+        _ => outcome.map(|()| ExitCode::SUCCESS),
+    }
 }
 
 fn grammar() -> clap::Command {

@@ -52,7 +52,13 @@ pub async fn doctor(app: &App, accept_secret_key: bool) -> anyhow::Result<()> {
 }
 
 pub fn completions(shell: Shell) -> anyhow::Result<()> {
+    // The generators offer hidden commands too.
+    let grammar = super::grammar();
+    let mut offered = clap::Command::new("jobwire")
+        .version(env!("CARGO_PKG_VERSION"))
+        .args(grammar.get_arguments())
+        .subcommands(grammar.get_subcommands().filter(|command| !command.is_hide_set()));
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut super::grammar(), "jobwire", &mut script);
+    clap_complete::generate(shell, &mut offered, "jobwire", &mut script);
     Ok(std::io::stdout().write_all(&script)?)
 }

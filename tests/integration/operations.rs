@@ -247,8 +247,30 @@ async fn a_flag_beats_a_variable_which_beats_the_file() {
     let flag = ["--public-url", "https://flag.example"];
     assert!(host("https://variable.example", &flag).await.starts_with("https://flag.example/"));
     assert!(host("nowhere", &[]).await.contains("JOBWIRE_PUBLIC_URL"));
-    assert!(site.run(&["completions", "bash"]).await.contains("--data-dir"));
     assert!(site.run(&["--help"]).await.contains("[default: 600]"));
+}
+
+#[tokio::test]
+async fn completions_offer_what_the_help_does() {
+    let script = Site::stopped(json!({})).await.run(&["completions", "bash"]).await;
+    assert!(["--data-dir", "restore", "--replace"].iter().all(|word| script.contains(word)));
+    assert!(!script.contains("read-pdf"));
+}
+
+#[tokio::test]
+async fn a_server_that_cannot_start_says_why_in_the_form_of_its_log() {
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = taken.local_addr().unwrap().to_string();
+    let site = Site::stopped(json!({ "log_format": "json" })).await;
+    let serve = async |log| {
+        let mut command = site.command(&["serve", "--listen", &address, "--log", log]);
+        let output = command.output().await.unwrap();
+        assert!(!output.status.success());
+        String::from_utf8(output.stderr).unwrap()
+    };
+    let line: Value = serde_json::from_str(&serve("error").await).unwrap();
+    assert!(line["message"].as_str().unwrap().starts_with("cannot listen on"), "{line}");
+    assert!(serve("off").await.starts_with("error: cannot listen on"));
 }
 
 #[tokio::test]
