@@ -70,7 +70,16 @@ CREATE TABLE job_search (
 );
 CREATE INDEX job_search_terms ON job_search USING gin (terms);
 
--- Any plan but an exact bitmap scan unpacks every row's vector, which is many times slower.
-CREATE FUNCTION job_search(query TEXT) RETURNS TABLE (rowid BIGINT)
+-- Any plan but an exact bitmap scan unpacks every row's vector, which is many times slower. The index
+-- holds no positions, so it finds a phrase's words, and only the rows from `lowest` up are unpacked to
+-- test their order. No query excludes a phrase.
+CREATE FUNCTION job_search(query TEXT, lowest BIGINT) RETURNS TABLE (rowid BIGINT)
     LANGUAGE sql STABLE SET enable_seqscan = off SET work_mem = '64MB' SET jit = off
-    AS 'SELECT rowid FROM job_search WHERE terms @@ query::tsquery';
+    AS $$
+        SELECT rowid FROM job_search
+        WHERE terms @@ replace(query, '<->', '&')::tsquery AND CASE
+            WHEN rowid < lowest THEN FALSE
+            WHEN (SELECT strpos(query, '<->') = 0) THEN TRUE
+            ELSE terms @@ (SELECT query::tsquery)
+        END
+    $$;

@@ -102,6 +102,8 @@ struct Plan {
     /// Unwanted too, but seldom there.
     exceptions: Vec<Expression>,
     conditions: Vec<String>,
+    /// No hit has a lower sort key. PostgreSQL, if told, drops the others before their costly steps.
+    floor: i64,
     /// Conditions on the job's row, which cost one look-up together.
     of_job: Vec<String>,
     query: Query,
@@ -128,7 +130,8 @@ impl Plan {
             Filter::MostYears(years) => self.unwanted.push(Tag::MoreYearsThan(*years).into()),
             Filter::PostedSince(moment) => {
                 self.exceptions.push(Tag::Undated.into());
-                let lowest = self.query.param(sort_key(*moment, 0));
+                self.floor = self.floor.max(sort_key(*moment, 0));
+                let lowest = self.query.param(self.floor);
                 self.conditions.push(format!("found.rowid >= {lowest}"));
             }
             Filter::Sponsor(choice) => self.add_sponsor(*choice),
@@ -184,7 +187,8 @@ impl Plan {
 
     /// One row `(true, total)`, and a row `(false, sort key)` for each job of the page and one more.
     fn finish(self, account_id: &str, page: Page, dialect: Dialect) -> Query {
-        let Self { mut wanted, unwanted, mut exceptions, mut conditions, of_job, mut query } = self;
+        let Self { mut wanted, unwanted, mut exceptions, mut conditions, floor, of_job, mut query } =
+            self;
         if wanted.is_empty() {
             wanted.push(Tag::Every.into());
         }
@@ -202,8 +206,11 @@ impl Plan {
         let (limit, offset) = (query.param(page.limit + 1), query.param(page.offset));
         let conditions: String = conditions.iter().map(|one| format!(" AND {one}")).collect();
         let mut found = |expression: Expression| {
-            let expression = query.param(expression.written(dialect));
-            format!("FROM job_search({expression}) AS found WHERE TRUE{conditions}")
+            let mut arguments = query.param(expression.written(dialect));
+            if dialect == Dialect::Postgres {
+                arguments += &format!(", {}", query.param(floor));
+            }
+            format!("FROM job_search({arguments}) AS found WHERE TRUE{conditions}")
         };
         let hits = found(broad.clone().without(exceptions.clone()));
         let (reuse, total) = match dialect {
