@@ -43,6 +43,14 @@ impl Error {
         Self { cause: Some(cause.into()), ..Self::new(ErrorCode::Internal, message) }
     }
 
+    /// The database is away or full, which may pass by itself.
+    pub fn unavailable(cause: impl Into<anyhow::Error>) -> Self {
+        let message = "The server cannot use its database just now. Try again shortly.";
+        Self::internal(cause)
+            .with(|failure| failure.message = message.into())
+            .retry_after(5 * SECOND)
+    }
+
     pub fn with(mut self, add_detail: impl FnOnce(&mut Failure)) -> Self {
         add_detail(&mut self.failure);
         self
@@ -88,6 +96,15 @@ impl From<Failure> for Error {
     }
 }
 
+impl From<sqlx::Error> for Error {
+    fn from(cause: sqlx::Error) -> Self {
+        match cause {
+            sqlx::Error::PoolTimedOut => Self::unavailable(cause),
+            _ => Self::internal(cause),
+        }
+    }
+}
+
 macro_rules! internal_from {
     ($($source:ty),*) => {$(
         impl From<$source> for Error {
@@ -98,4 +115,4 @@ macro_rules! internal_from {
     )*};
 }
 
-internal_from!(sqlx::Error, serde_json::Error, std::io::Error, tokio::task::JoinError);
+internal_from!(serde_json::Error, std::io::Error, tokio::task::JoinError);

@@ -48,7 +48,7 @@ impl Server {
             tracing::warn!("{}", doctor::OTHER_SECRET_KEY);
         }
         let working = start_work(&app).await?;
-        let patience = Duration::from_secs(app.settings.client_timeout.get().into());
+        let patience = app.settings.client_patience();
         let (stop, stopped) = oneshot::channel();
         let serving = web::connections::serve(listener, web::router(&app), patience, stopped);
         Ok(Self { app, stop, serving: tokio::spawn(serving), working })

@@ -4,6 +4,7 @@
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::num::NonZeroU16;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use ipnet::IpNet;
@@ -206,6 +207,10 @@ impl Default for Settings {
 }
 
 impl Settings {
+    pub fn client_patience(&self) -> Duration {
+        Duration::from_secs(self.client_timeout.get().into())
+    }
+
     pub fn data_dir(&self) -> anyhow::Result<PathBuf> {
         let platform = || directories::ProjectDirs::from("", "", "jobwire");
         self.data_dir

@@ -91,7 +91,7 @@ impl Recorder {
         _ = self.0.send(Message { waiter: Some(waiter), ..message }).await;
         match written.await {
             Ok(true) => Ok(()),
-            _ => Err(Error::internal(anyhow!("the activity record could not be written"))),
+            _ => Err(Error::unavailable(anyhow!("the activity record could not be written"))),
         }
     }
 }

@@ -32,7 +32,7 @@ impl Lookups {
     pub async fn find<T: Row>(&self, statement: &'static str, key: &str) -> Result<Option<T>> {
         let (waiter, rows) = oneshot::channel();
         self.ask(statement, (key.to_owned(), waiter));
-        let rows = rows.await.map_err(|_| Error::internal(anyhow!("a look-up failed")))?;
+        let rows = rows.await.map_err(|_| Error::unavailable(anyhow!("a look-up failed")))?;
         rows.lock().unwrap_or_else(PoisonError::into_inner).ending_in(key)
     }
 

@@ -102,8 +102,9 @@ async fn apply(
         Err(error) => {
             let failure = error.into_failure();
             let wait = failure.retry_after_seconds.map(|seconds| [(RETRY_AFTER, seconds)]);
+            let status = failure::status(&failure);
             let page = render(JobPage { refusal: Some(failure.message), ..page })?;
-            Ok((failure::status(failure.code), wait, page).into_response())
+            Ok((status, wait, page).into_response())
         }
     }
 }

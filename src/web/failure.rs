@@ -6,18 +6,18 @@ use axum::http::header::RETRY_AFTER;
 use axum::response::{IntoResponse, Response};
 
 use crate::error::Error;
-use crate::protocol::ErrorCode;
+use crate::protocol::{ErrorCode, Failure};
 
 impl IntoResponse for Error {
     fn into_response(self) -> Response {
         let failure = self.into_failure();
         let wait = failure.retry_after_seconds.map(|seconds| [(RETRY_AFTER, seconds)]);
-        (status(failure.code), wait, Json(failure)).into_response()
+        (status(&failure), wait, Json(failure)).into_response()
     }
 }
 
-pub fn status(code: ErrorCode) -> StatusCode {
-    match code {
+pub fn status(failure: &Failure) -> StatusCode {
+    match failure.code {
         ErrorCode::InvalidArguments | ErrorCode::InvalidCountry => StatusCode::BAD_REQUEST,
         ErrorCode::InvalidCommandKey
         | ErrorCode::CommandKeyExpired
@@ -33,6 +33,9 @@ pub fn status(code: ErrorCode) -> StatusCode {
         ErrorCode::NotFound | ErrorCode::UnknownTool => StatusCode::NOT_FOUND,
         ErrorCode::TooLarge => StatusCode::PAYLOAD_TOO_LARGE,
         ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
+        ErrorCode::Internal if failure.retry_after_seconds.is_some() => {
+            StatusCode::SERVICE_UNAVAILABLE
+        }
         ErrorCode::Internal => StatusCode::INTERNAL_SERVER_ERROR,
         // The request is sound, and the account's state stands in its way.
         _ => StatusCode::CONFLICT,

@@ -17,6 +17,7 @@ mod markdown;
 pub mod network;
 pub mod oauth;
 mod observe;
+mod pace;
 mod page;
 mod pages;
 pub mod request;
@@ -44,6 +45,7 @@ pub fn router(app: &App) -> Router {
         .fallback(page::not_found)
         .layer(from_fn_with_state(app.clone(), session::set_cookie))
         .layer(from_fn_with_state(app.clone(), request::check_host))
+        .layer(from_fn_with_state(app.settings.client_patience(), pace::require))
         // An orchestrator's probes come under any name.
         .merge(health::routes())
         .layer(axum::middleware::from_fn(observe::observe))

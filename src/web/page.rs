@@ -70,7 +70,7 @@ struct Explanation {
 impl IntoResponse for ErrorPage {
     fn into_response(self) -> Response {
         let failure = self.0.into_failure();
-        let status = failure::status(failure.code);
+        let status = failure::status(&failure);
         let heading = match status {
             StatusCode::NOT_FOUND => "Nothing is here",
             StatusCode::UNAUTHORIZED => "Sign in first",

@@ -78,9 +78,10 @@ impl SignIn<'_> {
     /// The same step again, with the error's text, status and headers.
     fn again(self, error: Error) -> Page {
         let failure = error.into_failure();
+        let status = super::failure::status(&failure);
         let page = render_leaving(Self { error: Some(failure.message), ..self })?;
         let wait = failure.retry_after_seconds.map(|seconds| [("retry-after", seconds)]);
-        Ok((super::failure::status(failure.code), wait, page).into_response())
+        Ok((status, wait, page).into_response())
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Agent, Site, assert_includes, posting};
+use crate::harness::{Agent, Site, assert_includes, http, posting};
 
 async fn is_accepted(agent: &Agent) -> bool {
     agent.rpc("ping", json!({})).await.get("result").is_some()
@@ -149,6 +149,11 @@ async fn no_change_is_made_when_the_record_cannot_be_written() {
     site.database.execute("ALTER TABLE activity RENAME TO elsewhere").await;
     let change = json!({ "name": "update_preferences", "arguments": { "dailyLimit": 3 } });
     assert_eq!(agent.rpc("tools/call", change).await["error"]["code"], -32603);
+    let rest =
+        http().post(site.url("/api/v1/update_preferences")).json(&json!({ "dailyLimit": 3 }));
+    let refused = rest.bearer_auth(agent.secret.as_ref().unwrap()).send().await.unwrap();
+    assert_eq!(refused.status(), 503);
+    assert_eq!(refused.headers()["retry-after"], "5");
     site.database.execute("ALTER TABLE elsewhere RENAME TO activity").await;
     assert_eq!(agent.call("get_preferences", json!({})).await["dailyLimit"], Value::Null);
 }

@@ -185,7 +185,8 @@ async fn a_client_that_stalls_is_dropped() {
     let site = Site::with(json!({ "client_timeout": 1 })).await;
     let stalled = begin_request(&site.url(""), &site.agent(&[]).await).await;
     let silent = TcpStream::connect(stalled.peer_addr().unwrap()).await.unwrap();
-    assert!(rest_of(stalled).await.contains("must arrive whole"));
+    let answer = rest_of(stalled).await;
+    assert!(answer.starts_with("HTTP/1.1 408") && answer.contains("too slowly"), "{answer}");
     assert_eq!(rest_of(silent).await, "");
 }
 

@@ -76,9 +76,13 @@ impl IntoResponse for Refusal {
             Self::Protocol(code, why) => (StatusCode::BAD_REQUEST, code, why, None),
             Self::Other(error) => {
                 let failure = error.into_failure();
-                let wait = failure.retry_after_seconds;
-                let code = if wait.is_some() { "too_many_requests" } else { "server_error" };
-                (failure::status(failure.code), code, failure.message, wait)
+                let status = failure::status(&failure);
+                let code = match status {
+                    StatusCode::TOO_MANY_REQUESTS => "too_many_requests",
+                    StatusCode::SERVICE_UNAVAILABLE => "temporarily_unavailable",
+                    _ => "server_error",
+                };
+                (status, code, failure.message, failure.retry_after_seconds)
             }
         };
         let wait = wait.map(|seconds| [(RETRY_AFTER, seconds)]);
