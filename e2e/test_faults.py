@@ -31,6 +31,7 @@ SEED = int(os.environ.get("JOBWIRE_TEST_SEED", "1"))
 FAULTS = int(os.environ.get("JOBWIRE_TEST_FAULTS", "6"))
 USERS = [f"user{number}@example.com" for number in range(3)]
 ANALYSIS_PRICE = 2
+HOLD_SEARCHES = "BEGIN; LOCK job_search; SELECT pg_sleep(60)"
 # No budget or rate limit may end the spending before the faults do.
 UNLIMITED = {
     "JOBWIRE_DAILY_BUDGET": str(ALLOWANCE * 100),
@@ -227,6 +228,24 @@ def test_a_replica_without_its_database_is_alive_but_not_ready_and_still_stops(t
         assert httpx2.get(f"{replica.url}/readyz", timeout=60).status_code == 503
         replica.process.terminate()
         assert replica.process.wait() == 0
+
+
+@pytest.mark.parametrize("mode", ["fast", "immediate"])
+def test_a_request_that_loses_its_database_is_told_to_come_back(tmp_path, mode):
+    with contextlib.ExitStack() as stack:
+        cluster = Cluster(stack, tmp_path)
+        postgres, url = cluster.postgres, f"{cluster.url}/api/v1/search_jobs"
+        headers = {"Authorization": f"Bearer {cluster.seeker_key(USERS[0])}"}
+        pool = stack.enter_context(ThreadPoolExecutor())
+        locks = "SELECT granted FROM pg_locks WHERE relation = 'job_search'::regclass"
+        pool.submit(postgres.run, "psql", postgres.url, "-c", HOLD_SEARCHES)
+        wait_until(lambda: postgres.rows(f"{locks} AND mode = 'AccessExclusiveLock' AND granted"))
+        searching = pool.submit(httpx2.post, url, json={}, headers=headers, timeout=60)
+        wait_until(lambda: postgres.rows(f"{locks} AND mode = 'AccessShareLock' AND NOT granted"))
+        postgres.control("restart", "-m", mode)
+        reply = searching.result()
+        assert (reply.status_code, reply.headers["retry-after"]) == (503, "5")
+        wait_until(lambda: httpx2.post(url, json={}, headers=headers).is_success)
 
 
 def test_sqlite_outlives_a_full_disk_and_a_kill(tmp_path):

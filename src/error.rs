@@ -98,10 +98,20 @@ impl From<Failure> for Error {
 
 impl From<sqlx::Error> for Error {
     fn from(cause: sqlx::Error) -> Self {
-        match cause {
-            sqlx::Error::PoolTimedOut => Self::unavailable(cause),
-            _ => Self::internal(cause),
+        if is_outage(&cause) { Self::unavailable(cause) } else { Self::internal(cause) }
+    }
+}
+
+/// SQLite's full disk; PostgreSQL's full disk, too many connections, shutdown, crash and start-up.
+const OUTAGE_CODES: [&str; 6] = ["13", "53100", "53300", "57P01", "57P02", "57P03"];
+
+fn is_outage(error: &sqlx::Error) -> bool {
+    match error {
+        sqlx::Error::PoolTimedOut | sqlx::Error::Io(_) => true,
+        sqlx::Error::Database(error) => {
+            error.code().is_some_and(|code| OUTAGE_CODES.contains(&&*code))
         }
+        _ => false,
     }
 }
 
