@@ -8,6 +8,7 @@ use std::time::Duration;
 use axum::body::{Body, HttpBody};
 use axum::extract::{Request, State};
 use axum::http::StatusCode;
+use axum::http::header::CONNECTION;
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, TryStreamExt, stream};
@@ -28,7 +29,7 @@ pub async fn require(State(patience): State<Duration>, request: Request, next: N
     let response = next.run(request.map(|body| paced(body, patience, stalled.clone()))).await;
     if stalled.load(Ordering::Relaxed) {
         let error = Error::invalid("The request arrived too slowly. Send it again.");
-        return (StatusCode::REQUEST_TIMEOUT, error).into_response();
+        return (StatusCode::REQUEST_TIMEOUT, [(CONNECTION, "close")], error).into_response();
     }
     response
 }
