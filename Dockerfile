@@ -15,6 +15,6 @@ ENV JOBWIRE_DATA_DIR=/data JOBWIRE_LISTEN=0.0.0.0:3104
 VOLUME /data
 WORKDIR /data
 EXPOSE 3104
-HEALTHCHECK --interval=10s CMD ["curl", "-fsS", "http://127.0.0.1:3104/readyz"]
+HEALTHCHECK --interval=10s CMD curl -fsS "http://127.0.0.1:${JOBWIRE_LISTEN##*:}/readyz"
 ENTRYPOINT ["jobwire"]
 CMD ["serve"]
