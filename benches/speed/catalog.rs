@@ -1,5 +1,6 @@
 //! Importing and searching 100,000 postings, and a seeker's calls meanwhile.
 
+use std::path::Path;
 use std::process::Stdio;
 use std::time::Instant;
 
@@ -10,46 +11,38 @@ use crate::generate::{self, word};
 use crate::installation::{Agent, Installation, RESUME, peak_memory};
 use crate::measure::{Timings, report, scaled};
 
+/// PostgreSQL is slow to import a million, so there the rest are copies of this many.
+const MOST_IMPORTED_ON_POSTGRES: usize = 100_000;
+
 pub async fn run() {
     let site = Installation::new(&[]).await;
+    let is_postgres = matches!(site.database, Database::Postgres(_));
     let count = scaled(100_000);
+    let imported = if is_postgres { count.min(MOST_IMPORTED_ON_POSTGRES) } else { count };
     generate::write_postings(&site.path("first.jsonl"), count..count + 50);
-    generate::write_postings(&site.path("postings.jsonl"), 0..count);
+    generate::write_postings(&site.path("postings.jsonl"), 0..imported);
     site.run(&["import", "jobs", "first.jsonl"]).await;
     site.run(&["import", "resume", RESUME]).await;
     let server = site.serve().await;
     let agent = site.agent(&server, &[]).await;
-    import(&site, &agent, count).await;
-    if let Database::Postgres(_) = site.database {
+    import(&site, &agent, imported).await;
+    if is_postgres {
         site.database.execute("VACUUM ANALYZE").await;
     }
+    searches(&agent).await;
 
-    let term = |rank: usize| move |round: usize| json!({ "q": word(rank + round % 5) });
-    search(&agent, "a rare term", term(50_000)).await;
-    search(&agent, "a term in a sixth of the postings", term(400)).await;
-    search(&agent, "a common term", term(20)).await;
-    search(
-        &agent,
-        "a phrase of common terms",
-        |round| json!({ "q": format!("\"{} {}\"", word(20), word(21 + round % 5)) }),
-    )
-    .await;
-    search(&agent, "no term", |_| json!({})).await;
-    search(
-        &agent,
-        "a common term, pay and likely sponsors",
-        |round| json!({ "q": word(20 + round % 5), "minPay": 130_000, "sponsor": "likely" }),
-    )
-    .await;
+    let times = count / imported;
+    if times > 1 {
+        multiply_jobs(&site.database, times).await;
+        report("the postings, copied", format!("{times} of each"));
+        searches(&agent).await;
+    }
     report("the server's peak memory", format!("{} MB", peak_memory(&server.process).unwrap_or(0)));
     if let Ok(python) = std::env::var("JOBWIRE_BENCH_PYTHON") {
-        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/bare_tantivy.py");
-        let index = tempfile::tempdir().unwrap();
-        let mut command = tokio::process::Command::new(python);
-        command.arg(script).arg(site.path("postings.jsonl")).arg(index.path());
-        let output =
-            command.args((20..25).map(word)).stderr(Stdio::inherit()).output().await.unwrap();
-        report("bare tantivy: a common term", String::from_utf8_lossy(&output.stdout).trim());
+        if imported < count {
+            generate::write_postings(&site.path("postings.jsonl"), 0..count);
+        }
+        bare_tantivy(&python, &site.path("postings.jsonl")).await;
     }
 }
 
@@ -68,6 +61,52 @@ async fn import(site: &Installation, agent: &Agent, count: usize) {
     report("a seeker's calls during it", calls);
 }
 
+/// A sort key ends in its job's number, so a copy keeps the original's time of posting.
+async fn multiply_jobs(postgres: &Database, times: usize) {
+    let copies = format!(
+        "(SELECT last * n AS shift FROM job_counter, generate_series(1, {times} - 1) AS n) AS copy"
+    );
+    let statements = [
+        &format!(
+            "INSERT INTO job SELECT new.* FROM {copies}, job, jsonb_populate_record(job,
+                 jsonb_build_object('id', id || shift, 'slug', slug || shift,
+                     'number', number + shift, 'sort_key', sort_key + shift)) AS new"
+        ),
+        &format!(
+            "INSERT INTO job_posting SELECT job_id || shift, posting FROM {copies}, job_posting"
+        ),
+        "DROP INDEX job_search_terms",
+        &format!("INSERT INTO job_search SELECT rowid + shift, terms FROM {copies}, job_search"),
+        "CREATE INDEX job_search_terms ON job_search USING gin (terms)",
+        &format!("UPDATE job_counter SET last = last * {times}"),
+        "VACUUM ANALYZE",
+        "CHECKPOINT",
+    ];
+    for statement in statements {
+        postgres.execute(statement).await;
+    }
+}
+
+async fn searches(agent: &Agent) {
+    let term = |rank: usize| move |round: usize| json!({ "q": word(rank + round % 5) });
+    search(agent, "a rare term", term(50_000)).await;
+    search(agent, "a term in a sixth of the postings", term(400)).await;
+    search(agent, "a common term", term(20)).await;
+    search(
+        agent,
+        "a phrase of common terms",
+        |round| json!({ "q": format!("\"{} {}\"", word(20), word(21 + round % 5)) }),
+    )
+    .await;
+    search(agent, "no term", |_| json!({})).await;
+    search(
+        agent,
+        "a common term, pay and likely sponsors",
+        |round| json!({ "q": word(20 + round % 5), "minPay": 130_000, "sponsor": "likely" }),
+    )
+    .await;
+}
+
 /// Every search filters on country, type and 30 days.
 async fn search(agent: &Agent, name: &str, arguments: impl Fn(usize) -> Value) {
     let mut total = Value::Null;
@@ -80,4 +119,13 @@ async fn search(agent: &Agent, name: &str, arguments: impl Fn(usize) -> Value) {
     });
     let timings = timings.await;
     report(format!("search: {name} ({total} hits)"), timings);
+}
+
+async fn bare_tantivy(python: &str, postings: &Path) {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/bare_tantivy.py");
+    let index = tempfile::tempdir().unwrap();
+    let mut command = tokio::process::Command::new(python);
+    command.arg(script).arg(postings).arg(index.path()).args((20..25).map(word));
+    let output = command.stderr(Stdio::inherit()).output().await.unwrap();
+    report("bare tantivy: a common term", String::from_utf8_lossy(&output.stdout).trim());
 }
