@@ -39,8 +39,8 @@ pub async fn run() {
     }
     report("the server's peak memory", format!("{} MB", peak_memory(&server.process).unwrap_or(0)));
     if let Ok(python) = std::env::var("JOBWIRE_BENCH_PYTHON") {
-        if imported < count {
-            generate::write_postings(&site.path("postings.jsonl"), 0..count);
+        if times > 1 {
+            generate::write_postings(&site.path("postings.jsonl"), 0..imported * times);
         }
         bare_tantivy(&python, &site.path("postings.jsonl")).await;
     }
