@@ -44,6 +44,9 @@ pub struct Settings {
     pub smart_model: Option<String>,
     /// Seconds to wait for a model's answer.
     pub model_timeout: u32,
+    /// Seconds after which an MCP call gives the rules' result, if a model has not answered. Most
+    /// clients hang up at 60.
+    pub mcp_patience: NonZeroU16,
     /// Calls a day to this model by all users together; 0 is no limit.
     pub model_daily_budget: u32,
     /// A seeker's requests a minute; 0 is no limit.
@@ -96,7 +99,15 @@ pub struct Settings {
     /// Proxies whose X-Forwarded-For is believed: addresses, or ranges such as 10.0.0.0/8.
     #[schemars(with = "Vec<String>")]
     pub trusted_proxies: Vec<AddressRange>,
-    /// The mail server, as smtps://user:password@host or smtp://host:587?tls=required. Without
+    /// Other sites whose pages may call the MCP routes, with a credential as ever.
+    pub allowed_origins: Vec<String>,
+    /// Seconds for which a used refresh token still works, for parallel copies of one agent. With
+    /// 0, a second use counts as theft and ends the connection.
+    pub refresh_grace: u32,
+    /// Whether OAuth clients are invited to name a metadata document. Turn it off where this server
+    /// cannot fetch theirs, and they register instead.
+    pub client_documents: bool,
+    /// The mail server, as smtps://user:password@host or smtp://user:password@host:587. Without
     /// one, mail waits in the operator's outbox.
     pub smtp_url: Option<String>,
     /// The sender of mail. Required with a mail server.
@@ -168,6 +179,7 @@ impl Default for Settings {
             fast_model: None,
             smart_model: None,
             model_timeout: 45,
+            mcp_patience: NonZeroU16::new(50).expect("50 is not zero"),
             model_daily_budget: 2000,
             rate_limit: 600,
             member_rate_limit: 120,
@@ -193,6 +205,11 @@ impl Default for Settings {
             log_format: LogFormat::Text,
             signup: Signup::Closed,
             trusted_proxies: Vec::new(),
+            allowed_origins: ["https://claude.ai", "https://claude.com", "https://chatgpt.com"]
+                .map(String::from)
+                .into(),
+            refresh_grace: 0,
+            client_documents: true,
             smtp_url: None,
             mail_from: None,
             google_client_id: None,
@@ -279,6 +296,12 @@ impl Settings {
             "JOBWIRE_PUBLIC_URL must be an http(s) address without a path, such as \
              https://jobs.example.com"
         );
+        for origin in &self.allowed_origins {
+            ensure!(
+                Url::parse(origin).is_ok_and(|url| url.origin().ascii_serialization() == *origin),
+                "JOBWIRE_ALLOWED_ORIGINS takes origins such as https://claude.ai, without a path"
+            );
+        }
         for pair in &self.board_urls {
             let base = pair.split_once('=').and_then(|(_, base)| Url::parse(base).ok());
             ensure!(

@@ -2,7 +2,7 @@
 
 use axum::body::Body;
 use axum::extract::{Path, Query, Request, State};
-use axum::http::header::{ACCEPT, ALLOW, CACHE_CONTROL, RETRY_AFTER};
+use axum::http::header::{ACCEPT, ALLOW, CACHE_CONTROL, ORIGIN, RETRY_AFTER};
 use axum::http::request::Parts;
 use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
@@ -22,10 +22,11 @@ use crate::protocol::{Actor, ErrorCode, toolsets_at};
 use crate::web::oauth::discovery;
 use crate::web::request;
 
-pub fn routes() -> Router<App> {
-    [SEEKER_PATH, HIRING_PATH].into_iter().fold(Router::new(), |routes, path| {
+pub fn routes(app: &App) -> Router<App> {
+    let routes = [SEEKER_PATH, HIRING_PATH].into_iter().fold(Router::new(), |routes, path| {
         routes.route(path, any(by_header)).route(&format!("{path}/k/{{token}}"), any(by_url))
-    })
+    });
+    routes.route_layer(request::for_allowed_origins(app))
 }
 
 async fn by_header(State(app): State<App>, request: Request) -> Result<Response> {
@@ -43,7 +44,10 @@ async fn by_url(
 
 async fn serve(app: App, secret: Option<(String, Carrier)>, request: Request) -> Result<Response> {
     let (head, body) = request.into_parts();
-    request::check_origin(&app, &head.headers)?;
+    let origin = request::header(&head.headers, ORIGIN);
+    if !app.settings.allowed_origins.iter().any(|allowed| Some(allowed.as_str()) == origin) {
+        request::check_origin(&app, &head.headers)?;
+    }
     let accept = request::header(&head.headers, ACCEPT).unwrap_or_default();
     let is_plain_get = head.method == Method::GET && !accept.contains("text/event-stream");
     let is_hiring = head.uri.path().starts_with(HIRING_PATH);
@@ -57,7 +61,8 @@ async fn serve(app: App, secret: Option<(String, Carrier)>, request: Request) ->
             Err(error) if error.code() == ErrorCode::AccessDenied => return Ok(denial(error)),
             Err(error) => return Err(error),
         },
-        None if is_plain_get && !is_hiring => {
+        // A client that probes for OAuth names its version, and needs the challenge.
+        None if is_plain_get && !is_hiring && !head.headers.contains_key("mcp-protocol-version") => {
             let stranger = Caller::owner("", Actor::Agent, "");
             let connection = Connection { app, caller: stranger, toolsets };
             return Ok(Json(describe::endpoint(&connection)).into_response());

@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use anyhow::Context;
-use lettre::message::Mailbox;
-use lettre::message::header::ContentType;
+use lettre::message::{Mailbox, SinglePart};
+use lettre::transport::smtp::extension::ClientId;
 use lettre::{AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
+use url::{Host, Url};
 
 use crate::clock::{DAY, Millis};
 use crate::error::{Error, Result};
@@ -50,7 +51,7 @@ pub async fn send(settings: &Settings, db: &Db, now: Millis, mail: Mail) -> Resu
     };
     let id = format!("<{}@{}>", crypto::new_id(), from.email.domain());
     let message = Message::builder().message_id(Some(id)).from(from).to(Mailbox::new(None, to));
-    let message = message.subject(subject).header(ContentType::TEXT_PLAIN).body(mail.text);
+    let message = message.subject(subject).singlepart(SinglePart::plain(mail.text));
     let sending = async {
         tokio::time::timeout(TIMEOUT, transport.send(message?)).await??;
         anyhow::Ok(Delivery::Sent)
@@ -77,13 +78,58 @@ impl Relay {
     /// Connects to nothing, so it also serves to check the settings.
     pub fn of(settings: &Settings) -> anyhow::Result<Option<Self>> {
         let Some(url) = &settings.smtp_url else { return Ok(None) };
-        // The library's own error may quote the password.
-        let transport = AsyncSmtpTransport::<Tokio1Executor>::from_url(url)
-            .ok()
-            .context("JOBWIRE_SMTP_URL must look like smtps://user:password@mail.example.com")?;
-        let from = settings.mail_from.as_deref().and_then(|from| from.parse().ok());
+        // The libraries' own errors may quote the password.
+        let malformed = "JOBWIRE_SMTP_URL must look like smtps://user:password@mail.example.com";
+        let url = with_tls_for_password(Url::parse(url).ok().context(malformed)?);
+        let transport = AsyncSmtpTransport::<Tokio1Executor>::from_url(url.as_str());
+        let mut transport = transport.ok().context(malformed)?;
+        let from: Option<Mailbox> = settings.mail_from.as_ref().and_then(|from| from.parse().ok());
         let from =
             from.context("JOBWIRE_MAIL_FROM must be an address, such as jobs@example.com")?;
+        // A path names the greeting. The default, 127.0.0.1, is one that Google's relay refuses.
+        if url.path().len() <= 1 {
+            let public = settings.public_url.as_ref().and_then(Url::domain);
+            let name = public.filter(|name| name.contains('.')).unwrap_or(from.email.domain());
+            transport = transport.hello_name(ClientId::Domain(name.to_owned()));
+        }
         Ok(Some(Self { transport: transport.build(), from }))
+    }
+}
+
+/// A password leaves this machine only encrypted, whatever the address asks for.
+fn with_tls_for_password(mut url: Url) -> Url {
+    let is_loopback = match Host::parse(url.host_str().unwrap_or_default()) {
+        Ok(Host::Ipv4(address)) => address.is_loopback(),
+        Ok(Host::Ipv6(address)) => address.is_loopback(),
+        Ok(Host::Domain(name)) => name == "localhost",
+        Err(_) => false,
+    };
+    if url.scheme() == "smtp" && url.password().is_some() && !is_loopback {
+        // The library's default port follows the kind of TLS, and must not move with this change.
+        if url.port().is_none() && url.query().is_none() {
+            _ = url.set_port(Some(lettre::transport::smtp::SMTP_PORT));
+        }
+        url.set_query(Some("tls=required"));
+    }
+    url
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_password_needs_tls_except_on_loopback() {
+        for (given, used) in [
+            ("smtp://u:p@mail.example.com:587", "smtp://u:p@mail.example.com:587?tls=required"),
+            ("smtp://u:p@mail.example.com", "smtp://u:p@mail.example.com:25?tls=required"),
+            ("smtp://u:p@10.0.0.5?tls=opportunistic", "smtp://u:p@10.0.0.5?tls=required"),
+            ("smtps://u:p@mail.example.com", "smtps://u:p@mail.example.com"),
+            ("smtp://mail.example.com", "smtp://mail.example.com"),
+            ("smtp://u:p@127.0.0.1:1025", "smtp://u:p@127.0.0.1:1025"),
+            ("smtp://u:p@localhost:1025", "smtp://u:p@localhost:1025"),
+        ] {
+            assert_eq!(with_tls_for_password(given.parse().unwrap()).as_str(), used);
+        }
     }
 }

@@ -36,7 +36,7 @@ pub fn router(app: &App) -> Router {
         .merge(site())
         .merge(assets::routes())
         .merge(careers::routes())
-        .merge(mcp::http::routes())
+        .merge(mcp::http::routes(app))
         .merge(capture::routes())
         .merge(files::routes())
         .merge(rest::routes())

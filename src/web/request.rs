@@ -1,11 +1,14 @@
 //! What a request says of where it came from and what it carries.
 
 use axum::extract::{Request, State};
-use axum::http::HeaderMap;
-use axum::http::header::{AUTHORIZATION, AsHeaderName, CONTENT_TYPE, HOST, ORIGIN};
+use axum::http::header::{
+    AUTHORIZATION, AsHeaderName, CONTENT_TYPE, HOST, ORIGIN, RETRY_AFTER, WWW_AUTHENTICATE,
+};
+use axum::http::{HeaderMap, Method};
 use axum::http::uri::Authority;
 use axum::middleware::Next;
 use axum::response::Response;
+use tower_http::cors::{AllowHeaders, AllowOrigin, CorsLayer};
 use url::Host;
 
 use crate::context::App;
@@ -50,7 +53,17 @@ pub async fn check_host(State(app): State<App>, request: Request, next: Next) ->
     Ok(next.run(request).await)
 }
 
-/// Refuses a request that a browser sent from another site. Other clients send no `Origin`.
+/// Lets the pages of the operator's allowed origins read replies. No cookie goes with a request.
+pub fn for_allowed_origins(app: &App) -> CorsLayer {
+    let origins = app.settings.allowed_origins.iter().filter_map(|origin| origin.parse().ok());
+    CorsLayer::new()
+        .allow_origin(AllowOrigin::list(origins))
+        .allow_methods([Method::GET, Method::POST])
+        .allow_headers(AllowHeaders::mirror_request())
+        .expose_headers([WWW_AUTHENTICATE, RETRY_AFTER])
+}
+
+/// Refuses a request that a browser sent from another site. Most other clients send no `Origin`.
 pub fn check_origin(app: &App, headers: &HeaderMap) -> Result<()> {
     let Some(origin) = headers.get(ORIGIN) else { return Ok(()) };
     let origin = origin.to_str().unwrap_or_default();

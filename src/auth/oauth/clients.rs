@@ -28,6 +28,8 @@ pub struct Client {
     pub name: String,
     pub redirect_uris: Json<Vec<String>>,
     secret_hash: Option<String>,
+    /// When its metadata document is to be fetched again.
+    pub(super) stale_at: Option<Millis>,
 }
 
 /// What a client says of itself, in either way.
@@ -58,18 +60,20 @@ impl Client {
             !c.is_control() && !matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
         });
         let name = if name.is_empty() { "Unnamed agent" } else { text::clip(&name, LONGEST_NAME) };
-        Ok(Self { id, name: name.to_owned(), redirect_uris: Json(uris), secret_hash: None })
+        let (name, redirect_uris) = (name.to_owned(), Json(uris));
+        Ok(Self { id, name, redirect_uris, secret_hash: None, stale_at: None })
     }
 
-    pub(super) async fn save(&self, app: &App, lifetime: Millis) -> Result<()> {
+    pub(super) async fn save(&self, app: &App) -> Result<()> {
         sql!(
-            "INSERT INTO oauth_client VALUES ($1, $2, $3, $4, $5)
-             ON CONFLICT (id) DO UPDATE SET name = $2, redirect_uris = $3, expires_at = $5",
+            "INSERT INTO oauth_client VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT (id)
+             DO UPDATE SET name = $2, redirect_uris = $3, expires_at = $5, stale_at = $6",
             &self.id,
             &self.name,
             Json(&self.redirect_uris.0),
             self.secret_hash.as_ref(),
-            app.now() + lifetime,
+            app.now() + KEPT_UNUSED,
+            self.stale_at,
         )
         .execute(&app.db)
         .await
@@ -94,7 +98,7 @@ pub async fn register(app: &App, body: &[u8], network: &str) -> Result<Value, Re
     let client = Client::new(crypto::random_secret(), metadata)?;
     let client = Client { secret_hash: secret.as_ref().map(crypto::sha256), ..client };
     REGISTRATIONS.spend(app, network).await?;
-    client.save(app, KEPT_UNUSED).await?;
+    client.save(app).await?;
     let mut response = json!({
         "client_id": client.id,
         "client_id_issued_at": app.now() / SECOND,
@@ -112,10 +116,11 @@ pub async fn register(app: &App, body: &[u8], network: &str) -> Result<Value, Re
 }
 
 pub(super) async fn find(app: &App, id: &str, network: &str) -> Result<Client, Refusal> {
+    let is_fresh = |client: &Client| client.stale_at.is_none_or(|at| at > app.now());
     match (stored(app, id).await?, Url::parse(id)) {
-        (Some(client), _) => Ok(client),
-        (None, Ok(url)) => documents::fetch(app, id, url, network).await,
-        (None, Err(_)) => Err(unknown()),
+        (Some(client), _) if is_fresh(&client) => Ok(client),
+        (last_good, Ok(url)) => documents::fetch(app, id, url, network, last_good).await,
+        (_, Err(_)) => Err(unknown()),
     }
 }
 

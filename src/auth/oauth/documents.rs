@@ -16,7 +16,15 @@ const LONGEST_ID: usize = 1000;
 const CACHED_BY_DEFAULT: Millis = 5 * MINUTE;
 const FETCHES: Limit = Limit { of: "client look-ups from this network", most: 120, window: HOUR };
 
-pub async fn fetch(app: &App, id: &str, url: Url, network: &str) -> Result<Client, Refusal> {
+/// `last_good` stands in while the host is down or turns this server away, as some do to cloud
+/// addresses. A document that is gone or changed is never replaced by it.
+pub async fn fetch(
+    app: &App,
+    id: &str,
+    url: Url,
+    network: &str,
+    last_good: Option<Client>,
+) -> Result<Client, Refusal> {
     let unusable = |why: &str| {
         Refusal::new(
             "invalid_client",
@@ -31,6 +39,15 @@ pub async fn fetch(app: &App, id: &str, url: Url, network: &str) -> Result<Clien
     FETCHES.spend(app, network).await?;
     let request = Request { most_bytes: LARGEST, most_redirects: 0, ..Request::get(url) };
     let reply = app.http.fetch(request.header(ACCEPT, "application/json")).await;
+    let is_withheld = |status: StatusCode| {
+        status.is_server_error()
+            || matches!(status, StatusCode::FORBIDDEN | StatusCode::TOO_MANY_REQUESTS)
+    };
+    if let Some(client) = last_good
+        && reply.as_ref().ok().is_none_or(|reply| is_withheld(reply.status))
+    {
+        return Ok(client);
+    }
     let reply = reply.map_err(|error| unusable(&error.to_string()))?;
     if reply.status != StatusCode::OK {
         return Err(unusable(&format!("its host answered {}", reply.status)));
@@ -39,8 +56,9 @@ pub async fn fetch(app: &App, id: &str, url: Url, network: &str) -> Result<Clien
     let metadata = (metadata
         .filter(|it| it.client_id.as_deref() == Some(id) && it.client_name.is_some()))
     .ok_or_else(|| unusable("it must be JSON with a `client_name`, and its URL as `client_id`"))?;
-    let client = Client::new(id.to_owned(), metadata)?;
-    client.save(app, freshness(reply.header(CACHE_CONTROL).unwrap_or_default())).await?;
+    let mut client = Client::new(id.to_owned(), metadata)?;
+    client.stale_at = Some(app.now() + freshness(reply.header(CACHE_CONTROL).unwrap_or_default()));
+    client.save(app).await?;
     Ok(client)
 }
 

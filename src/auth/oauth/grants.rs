@@ -4,7 +4,7 @@ use super::authorization::{Authorization, Callback};
 use super::tokens::{self, CODE};
 use super::{Resource, Scopes, clients};
 use crate::activity::Change;
-use crate::clock::{MINUTE, Millis};
+use crate::clock::{DAY, MINUTE, Millis};
 use crate::context::{App, Call, Caller};
 use crate::crypto;
 use crate::error::{Error, Result};
@@ -12,6 +12,7 @@ use crate::protocol::{ActivityKind, Actor};
 use crate::store::{Json, Tx, sql};
 
 const CODE_LIFETIME: Millis = 10 * MINUTE;
+const CUT_OFF_EXPLAINED_FOR: Millis = 7 * DAY;
 
 #[derive(sqlx::FromRow)]
 pub struct Grant {
@@ -114,6 +115,15 @@ pub async fn list(app: &App, account_id: &str) -> Result<Vec<Grant>> {
         WHERE account_id = $1 AND last_used_at IS NOT NULL AND expires_at > $2
         ORDER BY oauth_grant.id";
     sql!(text, account_id, app.now()).all(&app.db).await
+}
+
+/// The agent that was last cut off for using a token twice, and when, if that was lately.
+pub async fn last_cut_off(app: &App, account_id: &str) -> Result<Option<(String, Millis)>> {
+    let text = "SELECT actor_name, at FROM activity
+        WHERE account_id = $1 AND kind <> 'request' AND action = $2 AND at > $3
+        ORDER BY id DESC LIMIT 1";
+    let since = app.now() - CUT_OFF_EXPLAINED_FOR;
+    sql!(text, account_id, tokens::EXCHANGE, since).optional(&app.db).await
 }
 
 /// Its tokens fail from the next request on.

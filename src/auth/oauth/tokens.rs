@@ -1,5 +1,5 @@
 //! Codes and tokens. A code or a refresh token works once: a second use means that two parties hold
-//! it, and ends the connection for both.
+//! it, and ends the connection for both. The operator may give refresh tokens a grace period.
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -17,6 +17,8 @@ pub const ACCESS: &str = "jbly_oat_";
 pub(super) const CODE: &str = "jbly_oac_";
 const REFRESH: &str = "jbly_ort_";
 const REFRESH_LIFETIME: Millis = 30 * DAY;
+/// How the activity record names an exchange.
+pub(super) const EXCHANGE: &str = "oauth/token";
 
 #[derive(Serialize)]
 pub struct Issued {
@@ -65,8 +67,10 @@ pub async fn exchange(app: &App, client_id: &str, given: &Parameters) -> Result<
         return Err(invalid_grant("The person is no longer in the organisation."));
     }
     let (agent, target) = (grant.agent(), Some(grant.id.clone()));
+    let grace = Millis::from(app.settings.refresh_grace) * SECOND;
+    let grace = (kind == REFRESH && grace > 0).then_some(grace);
     let issued =
-        Call::record(app, &agent, "oauth/token", target, |call| rotate(call, token, narrowed));
+        Call::record(app, &agent, EXCHANGE, target, |call| rotate(call, token, narrowed, grace));
     issued.await?.ok_or_else(|| invalid_grant("It was used before, so the connection has ended."))
 }
 
@@ -87,14 +91,25 @@ async fn has_left(app: &App, grant: &Grant) -> Result<bool> {
     Ok(bound.is_err_and(|error| error.code() == ErrorCode::Unauthorized))
 }
 
-/// None if the token had been spent.
-async fn rotate(call: Call, token: Token, narrowed: Option<Scopes>) -> Result<Option<Issued>> {
+/// None if the token had been spent, longer ago than `grace`.
+async fn rotate(
+    call: Call,
+    token: Token,
+    narrowed: Option<Scopes>,
+    grace: Option<Millis>,
+) -> Result<Option<Issued>> {
     let (grant, now) = (token.grant, call.app.now());
     let (lifetime, end) = (grant.resource().access_lifetime(), now + REFRESH_LIFETIME);
     let mut tx = call.begin().await?;
-    let spend =
-        "UPDATE oauth_token SET is_spent = TRUE, expires_at = $2 WHERE hash = $1 AND NOT is_spent";
-    if sql!(spend, token.hash, end).execute(&mut tx).await? == 0 {
+    let spend = sql!(
+        "UPDATE oauth_token SET is_spent = TRUE, spent_at = coalesce(spent_at, $3), expires_at = $2
+         WHERE hash = $1 AND (NOT is_spent OR spent_at > $4)",
+        token.hash,
+        end,
+        now,
+        grace.map(|grace| now - grace),
+    );
+    if spend.execute(&mut tx).await? == 0 {
         return match grants::end(&call, tx, &grant.id, ": a code or token was used twice").await {
             Err(error) if error.code() != ErrorCode::NotFound => Err(error),
             _ => Ok(None),

@@ -24,8 +24,8 @@ const OTHER_APPROVALS: [Names; 4] = [
 ];
 
 const ORGANISATION: Names = &["Organisation Name", "Organization Name"];
-const ROUTE: Names = &["Route"];
-const RATING: Names = &["Type & Rating", "Type and Rating"];
+const ROUTE: Names = &["Route", "Migrant Classification"];
+const RATING: Names = &["Type & Rating", "Type and Rating", "TierRating"];
 
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {

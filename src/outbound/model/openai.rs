@@ -22,19 +22,31 @@ struct Message {
     content: Option<String>,
 }
 
-pub fn request(endpoint: &Endpoint, question: &Question) -> Request {
+/// Which of the API's fields a server takes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialect {
+    /// OpenAI's newer models refuse `max_tokens`.
+    Current,
+    /// Mistral refuses `max_completion_tokens`, and DeepSeek a schema.
+    Older,
+}
+
+pub fn request(endpoint: &Endpoint, question: &Question, dialect: Dialect) -> Request {
+    let schema = json!({ "name": "answer", "strict": true, "schema": question.schema });
+    let (limit, format) = match dialect {
+        Dialect::Current => {
+            ("max_completion_tokens", json!({ "type": "json_schema", "json_schema": schema }))
+        }
+        Dialect::Older => ("max_tokens", json!({ "type": "json_object" })),
+    };
     let body = json!({
         "model": question.model,
-        // OpenAI's newer models refuse `max_tokens`. A server that ignores this meets the time cap.
-        "max_completion_tokens": MOST_TOKENS,
+        limit: MOST_TOKENS,
         "messages": [
             { "role": "system", "content": question.system },
             { "role": "user", "content": question.user },
         ],
-        "response_format": {
-            "type": "json_schema",
-            "json_schema": { "name": "answer", "strict": true, "schema": question.schema },
-        },
+        "response_format": format,
     });
     let request = Request::post_json(endpoint.at("chat/completions"), &body);
     match &endpoint.key {

@@ -65,7 +65,7 @@ pub async fn server(State(app): State<App>) -> Json<Value> {
         "code_challenge_methods_supported": ["S256"],
         "token_endpoint_auth_methods_supported": AUTH_METHODS,
         "revocation_endpoint_auth_methods_supported": AUTH_METHODS,
-        "client_id_metadata_document_supported": true,
+        "client_id_metadata_document_supported": app.settings.client_documents,
         "authorization_response_iss_parameter_supported": true,
     }))
 }

@@ -9,6 +9,7 @@ use super::recent_changes;
 use crate::auth::keys::{self, Key, Status};
 use crate::auth::oauth::grants::{self, Grant};
 use crate::board::allowance;
+use crate::clock::Millis;
 use crate::context::App;
 use crate::profile::preferences;
 use crate::protocol::{Activity, Allowance};
@@ -35,6 +36,7 @@ struct Agent<'a> {
     is_public: bool,
     keys: Vec<Key>,
     connections: Vec<Grant>,
+    cut_off: Option<(String, Millis)>,
     allowance: Allowance,
     min_fit_score: Option<i64>,
     activity: Vec<Activity>,
@@ -56,6 +58,7 @@ pub async fn show(State(app): State<App>, frame: Frame, Params(choice): Params<C
         is_public: app.base_url.starts_with("https://"),
         keys,
         connections: grants::list(&app, account_id).await?,
+        cut_off: grants::last_cut_off(&app, account_id).await?,
         allowance: allowance::of(&app.db, account_id, preferences.daily_limit, frame.now).await?,
         min_fit_score: preferences.min_fit_score,
         activity: recent_changes(&app, account_id).await?,
