@@ -1,18 +1,17 @@
 //! A streaming reader for CSV as people really save it.
 //!
-//! It takes UTF-8 or UTF-16 with a byte order mark; commas, semicolons or tabs; title rows above
-//! the header; blank rows; and column names in any case or spacing. A row that cannot be read is
-//! reported with its number, and the rows after it still come.
+//! It takes any common encoding; commas, semicolons or tabs; title rows above the header; blank
+//! rows; and column names in any case or spacing. A row that cannot be read is reported with its
+//! number, and the rows after it still come.
 
 mod cells;
 
 use std::io::{self, Chain, Cursor, Read, Take};
 
 use csv::{ByteRecord, ReaderBuilder, StringRecord, Terminator};
-use encoding_rs_io::DecodeReaderBytes;
 
 pub use self::cells::{CellError, DayOrder, parse_amount, parse_count, parse_date};
-use crate::text::{clip, fold, join_and};
+use crate::text::{Decoding, clip, fold, join_and};
 
 const MAX_ROW_BYTES: u64 = 2 << 20;
 /// The header must be among this many rows.
@@ -45,8 +44,6 @@ pub enum TableError {
 /// What is wrong with one row. Unlike other errors, it does not end the table.
 #[derive(Debug, thiserror::Error)]
 pub enum RowFault {
-    #[error("its text is not UTF-8; save the file as CSV UTF-8")]
-    Encoding,
     #[error(
         "it has {cells} cells and the header has {columns}; put quotes around a cell that holds the separator"
     )]
@@ -76,7 +73,9 @@ impl Row {
     }
 }
 
-type Text<R> = Chain<Chain<Cursor<Vec<u8>>, DecodeReaderBytes<R, Vec<u8>>>, &'static [u8]>;
+/// A reader, behind what was already read from it.
+type Rewound<R> = Chain<Cursor<Vec<u8>>, R>;
+type Text<R> = Chain<Rewound<Decoding<Rewound<R>>>, &'static [u8]>;
 
 /// The rows below the header, as an iterator.
 pub struct Table<R> {
@@ -100,13 +99,19 @@ impl<R: Read> Table<R> {
         Self::open_by(reader, required, |name| key(name.split(['/', '(']).next().unwrap_or(name)))
     }
 
-    fn open_by(reader: R, required: &[Names], key: fn(&str) -> String) -> Result<Self, TableError> {
-        let mut text = DecodeReaderBytes::new(reader);
-        let mut opening = Vec::new();
-        text.by_ref().take(OPENING_BYTES).read_to_end(&mut opening)?;
-        if opening.starts_with(b"PK\x03\x04") || opening.starts_with(b"\xD0\xCF\x11\xE0") {
+    fn open_by(
+        mut reader: R,
+        required: &[Names],
+        key: fn(&str) -> String,
+    ) -> Result<Self, TableError> {
+        let mut signature = Vec::new();
+        reader.by_ref().take(4).read_to_end(&mut signature)?;
+        if matches!(&signature[..], b"PK\x03\x04" | b"\xD0\xCF\x11\xE0") {
             return Err(TableError::Workbook);
         }
+        let mut text = Decoding::new(Cursor::new(signature).chain(reader));
+        let mut opening = Vec::new();
+        text.by_ref().take(OPENING_BYTES).read_to_end(&mut opening)?;
         let header = Header::find(&opening, required, key)?;
         let whole = Cursor::new(opening.clone()).chain(text).chain(END_ROW.as_bytes());
         let mut reader = dialect(&opening, header.separator).from_reader(whole.take(u64::MAX));
@@ -150,8 +155,7 @@ impl<R: Read> Table<R> {
             if record.as_slice().ends_with(END_ROW.as_bytes()) {
                 return Err(bad(RowFault::UnclosedQuote));
             }
-            let cells =
-                StringRecord::from_byte_record(record).map_err(|_| bad(RowFault::Encoding))?;
+            let cells = StringRecord::from_byte_record_lossy(record);
             if cells.iter().all(is_blank) || self.header.is_repeated_by(&cells) {
                 continue;
             }
@@ -285,6 +289,7 @@ mod tests {
             "\u{feff}\"EMPLOYER_NAME \";\"City\"\r\n Zoë, Inc ;\"Köln\"\r\n;\r\n".into(),
             "name;city\rZoë, Inc;Köln\r".into(),
             "City;Name\nKöln;Zoë, Inc;;\nCity;Name\n".into(),
+            b"name;city\r\nZo\xEB, Inc;K\xF6ln\r\n".into(),
             utf16.flat_map(u16::to_le_bytes).collect::<Vec<u8>>(),
         ] {
             assert_eq!(read(saved), ["2 Zoë, Inc/Köln"]);
@@ -301,8 +306,8 @@ mod tests {
     #[test]
     fn a_bad_row_is_named_and_the_rest_is_kept() {
         let rows =
-            read(b"name,city\nZo\xEB,Oslo\nArden, Inc,Oslo\nBrill,Rome\n\"Cole,Bern\nDunn,Graz\n");
-        assert!(rows[0].starts_with("row 2: its text is not UTF-8"), "{rows:?}");
+            read(b"name,city\nZoe,Oslo\nArden, Inc,Oslo\nBrill,Rome\n\"Cole,Bern\nDunn,Graz\n");
+        assert_eq!(rows[0], "2 Zoe/Oslo");
         assert!(rows[1].starts_with("row 3: it has 3 cells"), "{rows:?}");
         assert_eq!(rows[2], "4 Brill/Rome");
         assert!(rows[3].starts_with("row 5: a quote opens"), "{rows:?}");

@@ -1,10 +1,14 @@
 //! One way to compare and cut text, for search, fit and the fact gate alike.
 
+mod decoding;
+
 use std::borrow::Borrow;
 
 use regex::Regex;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
+
+pub use self::decoding::{Decoding, decode};
 
 /// Lower case without accents, so that `München` equals `munchen`.
 pub fn fold(text: &str) -> String {

@@ -1,13 +1,11 @@
 //! `inspect jobs`, `resume` and `fit`: the server's own readers, with nothing stored.
 
-use std::fs::File;
-use std::io::read_to_string;
+use std::fs;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use clap::Subcommand;
-use encoding_rs_io::DecodeReaderBytes;
 use serde::Serialize;
 
 use super::import::{file_name, files, read_resume};
@@ -22,7 +20,7 @@ use crate::profile::resumes::{HEURISTIC, StoredResume};
 use crate::protocol::CheckFitOutput;
 use crate::settings::Settings;
 use crate::store::Db;
-use crate::text::counted;
+use crate::text::{counted, decode};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -167,7 +165,7 @@ fn one_posting(path: &Path) -> anyhow::Result<Posting> {
         })?;
         return Ok(first.context("it holds no posting")??);
     }
-    let text = read_to_string(DecodeReaderBytes::new(File::open(path)?))?;
+    let text = decode(&fs::read(path)?).into_owned();
     let mut lines = text.trim().lines();
     let title = lines.next().context("it is empty")?.trim_start_matches('#').trim().to_owned();
     Ok(Posting { title, description: lines.collect::<Vec<_>>().join("\n"), ..Posting::default() })

@@ -62,7 +62,10 @@ async fn serve(app: App, secret: Option<(String, Carrier)>, request: Request) ->
             Err(error) => return Err(error),
         },
         // A client that probes for OAuth names its version, and needs the challenge.
-        None if is_plain_get && !is_hiring && !head.headers.contains_key("mcp-protocol-version") => {
+        None if is_plain_get
+            && !is_hiring
+            && !head.headers.contains_key("mcp-protocol-version") =>
+        {
             let stranger = Caller::owner("", Actor::Agent, "");
             let connection = Connection { app, caller: stranger, toolsets };
             return Ok(Json(describe::endpoint(&connection)).into_response());

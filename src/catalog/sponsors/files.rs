@@ -132,12 +132,9 @@ fn each_named_row(
                 Ok(()) => kept_any = true,
                 Err(fault) => faults.push(format!("row {}: {fault}", row.number())),
             },
-            Err(
-                error @ TableError::BadRow {
-                    fault: RowFault::Encoding | RowFault::TooWide { .. },
-                    ..
-                },
-            ) => faults.push(error.to_string()),
+            Err(error @ TableError::BadRow { fault: RowFault::TooWide { .. }, .. }) => {
+                faults.push(error.to_string())
+            }
             Err(error) => return Err(error.into()),
         }
     }

@@ -146,7 +146,11 @@ impl Endpoint {
         let timeout = deadline.saturating_duration_since(Instant::now());
         // A redirect would carry the resume somewhere that nobody chose.
         let request = Request { timeout, most_redirects: 0, ..request };
-        if self.is_operators { http.fetch_configured(request).await } else { http.fetch(request).await }
+        if self.is_operators {
+            http.fetch_configured(request).await
+        } else {
+            http.fetch(request).await
+        }
     }
 
     /// Some servers quote the key that they refused.

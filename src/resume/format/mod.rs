@@ -48,10 +48,7 @@ impl Format {
             Err(ReadError::Scanned)
         } else if matches!(extension, "pdf" | "docx" | "odt") {
             Err(ReadError::Corrupt)
-        } else if bytes.contains(&0)
-            && matches!(extension, "txt" | "md" | "json")
-            && decode(bytes).is_err()
-        {
+        } else if matches!(extension, "txt" | "md" | "json") && decode(bytes).is_err() {
             Err(ReadError::NotUnicode)
         } else {
             Self::of_text(decode(bytes)?.trim_start(), extension)
@@ -120,11 +117,9 @@ pub fn read_text(text: &str) -> Document {
 }
 
 fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, ReadError> {
-    match encoding_rs::UTF_8.decode(bytes) {
-        (text, ..) if text.contains('\0') => Err(ReadError::UnknownFormat),
-        (_, _, true) => Err(ReadError::NotUnicode),
-        (text, ..) => Ok(text),
-    }
+    Some(crate::text::decode(bytes))
+        .filter(|text| !text.contains('\0'))
+        .ok_or(ReadError::UnknownFormat)
 }
 
 fn contains(bytes: &[u8], part: &[u8]) -> bool {

@@ -7,6 +7,7 @@ use zip::result::ZipError;
 
 use super::Format;
 use crate::resume::{MAX_UNPACKED_BYTES, ReadError};
+use crate::text::decode;
 
 /// Parsing and reading both recurse. A text box in a table in a table is about 30 deep.
 const MAX_DEPTH: usize = 100;
@@ -58,7 +59,7 @@ impl<'a> Package<'a> {
             .read_to_end(&mut bytes)
             .map_err(|_| ReadError::Corrupt)?;
         self.allowance = self.allowance.checked_sub(bytes.len()).ok_or(ReadError::ZipBomb)?;
-        Ok(Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned()))
+        Ok(Some(decode(&bytes).into_owned()))
     }
 }
 

@@ -85,7 +85,7 @@ fn other_files_are_told_what_they_are_not() {
         ReadError::InvalidJson { line: 2 },
         "line 2",
     );
-    assert_refused(b"Zo\xeb Adler", "resume.txt", ReadError::NotUnicode, "UTF-8");
+    assert_refused(b"Z\0o\0e\0", "resume.txt", ReadError::NotUnicode, "UTF-8");
     assert_refused(b"{\\rtf1 Zoe}", "resume.rtf", ReadError::UnknownFormat, "Upload a PDF");
 }
 
