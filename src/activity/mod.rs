@@ -2,11 +2,13 @@
 //!
 //! A record holds ids, never resume or contact text.
 
+pub mod forms;
 mod recorder;
 pub mod retention;
 
 use sqlx::types::Text;
 
+pub use forms::{Basis, SentForm};
 pub use recorder::{Entry, Recorder};
 
 use crate::clock::{self, Millis};
@@ -41,9 +43,18 @@ impl Change {
     }
 
     /// Written in the transaction that makes the change, so neither exists without the other.
-    pub async fn write(self, tx: &mut Tx, record: &RecordId) -> Result<()> {
+    pub async fn write(
+        self,
+        tx: &mut Tx,
+        record: &RecordId,
+        form: Option<&SentForm>,
+    ) -> Result<()> {
+        if let Some(form) = form {
+            form.check(tx, record, &self).await?;
+        }
         sql!(
-            "UPDATE activity SET outcome = $3, kind = $4, summary = $5, target = coalesce($6, target)
+            "UPDATE activity SET outcome = $3, kind = $4, summary = $5, target = coalesce($6, target),
+                 revision = (SELECT revision FROM account WHERE id = $1), tab = $7, form = $8
              WHERE account_id = $1 AND id = $2",
             &record.account_id,
             &record.id,
@@ -51,6 +62,8 @@ impl Change {
             self.kind,
             self.summary,
             self.target,
+            form.map(|form| &form.tab),
+            form.map(|form| &form.id),
         )
         .execute(tx)
         .await?;

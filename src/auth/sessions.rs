@@ -18,6 +18,8 @@ pub struct Session {
     pub account_id: String,
     pub email: Option<String>,
     pub is_anonymous: bool,
+    /// The account's.
+    pub revision: i64,
     expires_at: Millis,
 }
 
@@ -50,7 +52,7 @@ pub async fn start_anonymous(app: &App, network: &str) -> Result<(String, String
 
 pub async fn find(app: &App, secret: &str) -> Result<Option<Session>> {
     let (hash, now) = (crypto::sha256(secret), app.now());
-    let text = "SELECT account_id, email, is_anonymous, expires_at
+    let text = "SELECT account_id, email, is_anonymous, revision, expires_at
         FROM session JOIN account ON id = account_id WHERE hash = $1 AND expires_at > $2";
     let session: Option<Session> = sql!(text, &hash, now).optional(&app.db).await?;
     // Once a day, so that reading a page is seldom a write.
@@ -59,6 +61,14 @@ pub async fn find(app: &App, secret: &str) -> Result<Option<Session>> {
         sql!(text, &hash, now + LONGEST_IDLE).execute(&app.db).await?;
     }
     Ok(session)
+}
+
+/// Gives a session a new secret, and makes every copy of the old one worthless.
+pub async fn renew(app: &App, secret: &str) -> Result<String> {
+    let fresh = crypto::random_secret();
+    let text = "UPDATE session SET hash = $2 WHERE hash = $1 AND expires_at > $3";
+    let renewal = sql!(text, crypto::sha256(secret), crypto::sha256(&fresh), app.now());
+    if renewal.execute(&app.db).await? == 0 { Err(sign_in_first()) } else { Ok(fresh) }
 }
 
 pub async fn end<'a>(on: impl Into<Executor<'a>>, secret: &str) -> Result<()> {

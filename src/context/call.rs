@@ -34,7 +34,7 @@ impl Call {
         let outcome =
             run(Self { app: app.clone(), caller: caller.clone(), record: record.clone() }).await;
         app.recorder.end(record, outcome.as_ref().err().map(Error::code)).await;
-        outcome
+        outcome.map_err(|error| if caller.is_agent() { error } else { error.for_a_person() })
     }
 
     pub fn account_id(&self) -> &str {
@@ -46,9 +46,9 @@ impl Call {
         self.app.db.begin_for(self.account_id()).await
     }
 
-    /// Commits a change together with its record.
+    /// Commits a change together with its record, unless a form sent it twice or from a stale page.
     pub async fn commit(&self, mut tx: Tx, change: Change) -> Result<()> {
-        change.write(&mut tx, &self.record).await?;
+        change.write(&mut tx, &self.record, self.caller.form.as_ref()).await?;
         tx.commit().await
     }
 }

@@ -1,3 +1,6 @@
+use tokio::time::Instant;
+
+use crate::activity::SentForm;
 use crate::protocol::{Actor, OrgRole, Scope};
 
 /// The operator, as whom commands act unless they name a user.
@@ -18,6 +21,10 @@ pub struct Caller {
     pub shares_files: bool,
     /// Without this, results come from rules alone. A page needs a proof of work to have it.
     pub may_ask_model: bool,
+    /// Its client hangs up soon after this, so no model is awaited beyond it.
+    pub deadline: Option<Instant>,
+    /// The form on the site that sent the request, if one did.
+    pub form: Option<SentForm>,
     /// It came through OAuth, so it can ask the person for a wider scope.
     pub can_step_up: bool,
     /// Set when it is bound to an organisation.
@@ -52,6 +59,8 @@ impl Caller {
             scopes: vec![Scope::Read, Scope::Write],
             shares_files: false,
             may_ask_model: true,
+            deadline: None,
+            form: None,
             can_step_up: false,
             member: None,
         }
@@ -69,6 +78,10 @@ impl Caller {
 
     pub fn may(&self, scope: Scope) -> bool {
         self.scopes.contains(&scope)
+    }
+
+    pub fn is_overdue(&self) -> bool {
+        self.deadline.is_some_and(|deadline| deadline <= Instant::now())
     }
 
     /// Agents are held to the safety settings; the person who chose them is not.

@@ -1,6 +1,9 @@
 //! One caller at one endpoint, and the framing of its messages.
 
+use std::time::Duration;
+
 use serde_json::{Value, json};
+use tokio::time::Instant;
 
 use super::envelope::Envelope;
 use super::rpc::{Answer, Fault, INVALID_REQUEST, Reply, Request, Response};
@@ -72,7 +75,9 @@ impl Connection {
 
     async fn serve(&self, request: Request, envelope: Envelope<'_>) -> Result<Reply, Fault> {
         let version = envelope.version_of(&request)?;
-        let admitted = call::admit(&self.app, &self.caller).await.map_err(Fault::throttled)?;
+        let patience = Duration::from_secs(self.app.settings.mcp_patience.get().into());
+        let caller = Caller { deadline: Some(Instant::now() + patience), ..self.caller.clone() };
+        let admitted = call::admit(&self.app, &caller).await.map_err(Fault::throttled)?;
         let reply = methods::serve(self, admitted, version, request).await?;
         if !version.is_modern() {
             return Ok(reply);

@@ -11,6 +11,9 @@ use super::rpc::Reply;
 use super::version::Version;
 use crate::protocol::{Operation, OperationKind};
 
+/// llama.cpp unrolls a length into a grammar, and older builds refuse one as long as this.
+const LONGEST_LISTED_LENGTH: u64 = 1999;
+
 #[derive(Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Entry<'a> {
@@ -19,7 +22,7 @@ struct Entry<'a> {
     title: Option<&'a str>,
     description: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    input_schema: Option<&'a Value>,
+    input_schema: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     output_schema: Option<&'a RawValue>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -80,7 +83,7 @@ fn entry(operation: &Operation, version: Version) -> Entry<'_> {
     };
     match operation.kind {
         OperationKind::Tool => Entry {
-            input_schema: Some(&operation.input_schema),
+            input_schema: Some(listed(&operation.input_schema)),
             output_schema: is_rich.then_some(&operation.output_schema),
             annotations: version.has_annotations().then_some(&operation.annotations),
             ..common
@@ -88,6 +91,23 @@ fn entry(operation: &Operation, version: Version) -> Entry<'_> {
         OperationKind::Prompt => Entry { arguments: Some(arguments(operation)), ..common },
         _ if is_template(operation) => Entry { uri_template: operation.uri.as_deref(), ..common },
         OperationKind::Resource => Entry { uri: operation.uri.as_deref(), ..common },
+    }
+}
+
+/// A schema without the bounds for which llama.cpp refuses a whole request. They are enforced
+/// all the same.
+fn listed(schema: &Value) -> Value {
+    let is_listed = |(keyword, value): &(&String, &Value)| match (keyword.as_str(), value) {
+        ("pattern", Value::String(text)) => text.starts_with('^') && text.ends_with('$'),
+        ("maxLength", Value::Number(most)) => most.as_u64() <= Some(LONGEST_LISTED_LENGTH),
+        _ => true,
+    };
+    match schema {
+        Value::Object(keywords) => {
+            keywords.iter().filter(is_listed).map(|(name, it)| (name.clone(), listed(it))).collect()
+        }
+        Value::Array(schemas) => schemas.iter().map(listed).collect(),
+        other => other.clone(),
     }
 }
 

@@ -14,13 +14,17 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-pub use self::turn::in_turn;
+use tokio::time::Instant;
+
+pub use self::turn::{in_time, in_turn};
 use crate::clock::{Millis, SECOND};
 use crate::context::{App, Call};
 use crate::error::{Error, Result};
 use crate::outbound::model::Endpoint;
 pub use crate::outbound::model::{Prompt, Provider};
 
+/// What `model` says when the rules' result stands in for a model's.
+pub const FALLBACK: &str = "heuristic:fallback";
 /// One user's calls that may run at once.
 const LANES: [&str; 3] = ["call 1", "call 2", "call 3"];
 /// For the work around a call.
@@ -111,11 +115,11 @@ async fn try_to_ask<T: DeserializeOwned + JsonSchema>(
     prompt: impl FnOnce() -> Prompt,
 ) -> Result<Option<Answer<T>>> {
     let app = &call.app;
-    if !call.caller.may_ask_model {
+    if !call.caller.may_ask_model || call.caller.is_overdue() {
         return Ok(None);
     }
     let own = own::connection(app, call.account_id()).await?;
-    let Some(Connection { endpoint, fast_model, smart_model }) = own.or_else(|| operators(app))
+    let Some(Connection { mut endpoint, fast_model, smart_model }) = own.or_else(|| operators(app))
     else {
         return Ok(None);
     };
@@ -125,6 +129,9 @@ async fn try_to_ask<T: DeserializeOwned + JsonSchema>(
     };
     let asking = async {
         budget::spend(call, endpoint.is_operators).await?;
+        if let Some(deadline) = call.caller.deadline {
+            endpoint.timeout = endpoint.timeout.min(deadline - Instant::now());
+        }
         let answer = endpoint.ask(&app.http, &model, &prompt()).await;
         answer.map_err(|error| Error::invalid(format!("The model {model} failed: {error}")))
     };

@@ -1,6 +1,9 @@
-//! Turns at a user's slow work, held in the database so that every replica honours them.
+//! Waiting for a user's slow work. Turns are held in the database, so every replica honours them.
 
 use std::time::Duration;
+
+use futures_util::future::BoxFuture;
+use tokio::time::timeout_at;
 
 use crate::clock::{MINUTE, Millis};
 use crate::context::Call;
@@ -10,6 +13,20 @@ use crate::protocol::ErrorCode;
 use crate::store::sql;
 
 const POLL: Duration = Duration::from_millis(100);
+
+/// Runs `work`, which keeps its own result. If that outlasts the caller's deadline it goes on
+/// alone, and the caller gets a second run, in which no model is asked.
+pub async fn in_time<T: Send + 'static>(
+    call: &Call,
+    work: impl Fn(Call) -> BoxFuture<'static, Result<T>>,
+) -> Result<T> {
+    let mut unhurried = call.clone();
+    let Some(deadline) = unhurried.caller.deadline.take() else { return work(unhurried).await };
+    match timeout_at(deadline, tokio::spawn(work(unhurried))).await {
+        Ok(finished) => finished?,
+        Err(_) => work(call.clone()).await,
+    }
+}
 
 /// Runs `work` once one of `subjects` is free for the caller, waiting at most `span` for that.
 /// A turn whose holder dies ends by itself after `span`.
@@ -21,7 +38,7 @@ pub async fn in_turn<T>(
 ) -> Result<T> {
     let (id, deadline) = (new_id(), call.app.now() + span);
     while !claim(call, subjects, &id, span).await? {
-        if call.app.now() > deadline {
+        if call.app.now() > deadline || call.caller.is_overdue() {
             let message = "The model is still busy with earlier requests. Ask again shortly.";
             return Err(Error::new(ErrorCode::RateLimited, message).retry_after(MINUTE));
         }

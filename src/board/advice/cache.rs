@@ -9,14 +9,12 @@ use crate::catalog::FullJob;
 use crate::clock::{MINUTE, Millis};
 use crate::context::{App, Call};
 use crate::error::Result;
-use crate::models::{self, Availability};
+use crate::models::{self, Availability, FALLBACK};
 use crate::profile::StoredProfile;
 use crate::profile::resumes::HEURISTIC;
 use crate::protocol::ErrorCode;
 use crate::store::{Executor, Json, Tx, sql};
 
-/// What `model` says when the rules' result stands in for a model's.
-const FALLBACK: &str = "heuristic:fallback";
 /// `force` is ignored for this long after a computation.
 const FORCE_PAUSE: Millis = MINUTE;
 /// A model that failed is not asked the same again for this long.
@@ -75,6 +73,11 @@ impl<'a> Slot<'a> {
         let availability = models::availability(self.app, self.account_id).await?;
         if availability == Availability::NoModel {
             return self.by_rules(call, compute).await;
+        }
+        if call.caller.is_overdue() {
+            // The run that still awaits the model has paid, and will keep its result.
+            let (value, model) = (compute.await.value, FALLBACK.to_owned());
+            return Ok(Kept { value, model, was_cached: false });
         }
         let mut kept = if availability == Availability::Ready && call.caller.may_ask_model {
             self.with_model(call, compute).await?

@@ -16,7 +16,7 @@ use crate::error::Result;
 use crate::fit::{self, Candidate, Role};
 use crate::profile::{self, Seeker, StoredProfile};
 use crate::protocol::{CheckFitOutput, Fit, GetApplyPackOutput, Job, JobRef, Pack, Preferences};
-use crate::writing;
+use crate::{models, writing};
 
 /// What is computed, kept and counted against a budget.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,6 +48,22 @@ pub fn seeker_stamp(kind: Kind, profile: &StoredProfile) -> String {
 }
 
 pub async fn check_fit(call: &Call, which: &JobRef, force: bool) -> Result<CheckFitOutput> {
+    models::in_time(call, |call| {
+        let which = which.clone();
+        Box::pin(async move { make_fit(&call, &which, force).await })
+    })
+    .await
+}
+
+pub async fn apply_pack(call: &Call, which: &JobRef, force: bool) -> Result<GetApplyPackOutput> {
+    models::in_time(call, |call| {
+        let which = which.clone();
+        Box::pin(async move { make_pack(&call, &which, force).await })
+    })
+    .await
+}
+
+async fn make_fit(call: &Call, which: &JobRef, force: bool) -> Result<CheckFitOutput> {
     let (profile, job) = pair(&call.app, call.account_id(), which).await?;
     let slot = Slot::new(&call.app, call.account_id(), Kind::Fit, &profile, &job, force);
     let compute = async {
@@ -68,7 +84,7 @@ pub async fn check_fit(call: &Call, which: &JobRef, force: bool) -> Result<Check
 }
 
 /// Only the letter is kept. The answers and cautions always follow the facts as they are now.
-pub async fn apply_pack(call: &Call, which: &JobRef, force: bool) -> Result<GetApplyPackOutput> {
+async fn make_pack(call: &Call, which: &JobRef, force: bool) -> Result<GetApplyPackOutput> {
     let (profile, job) = pair(&call.app, call.account_id(), which).await?;
     claims::require_free(&call.app.db, call, &job.job.id).await?;
     let seeker = &profile.seeker;

@@ -6,7 +6,9 @@ use axum::extract::{Path, State};
 use axum::routing::get;
 
 use crate::context::App;
-use crate::protocol::{CreditPurpose, DraftChangeKind, GetDocumentsOutput, Importance, JobRef};
+use crate::protocol::{
+    CreditPurpose, DraftChangeKind, DraftRequest, GetDocumentsOutput, Importance, JobRef,
+};
 use crate::web::labels::{Label, labels};
 use crate::web::page::{ErrorPage, Frame, Page, render};
 use crate::workspace::documents;
@@ -65,6 +67,23 @@ impl Desk {
 struct DraftPage {
     frame: Frame,
     desk: Desk,
+}
+
+impl DraftPage {
+    /// What the form shows: the options of the draft that is there, else the usual ones.
+    fn last_request(&self) -> DraftRequest {
+        let last = self.desk.documents.draft.as_ref().and_then(|draft| draft.request.clone());
+        last.unwrap_or(DraftRequest {
+            emphasize: vec![],
+            omit: vec![],
+            max_bullets: 6,
+            reword: true,
+        })
+    }
+
+    fn started_from(&self, resume_id: &str) -> bool {
+        self.desk.documents.draft.as_ref().is_some_and(|draft| draft.resume_id == resume_id)
+    }
 }
 
 async fn draft(State(app): State<App>, frame: Frame, Path(slug): Path<String>) -> Page {

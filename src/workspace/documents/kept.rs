@@ -13,6 +13,7 @@ use crate::context::{App, Call, confirm};
 use crate::credits::{self, Cost, budget};
 use crate::crypto::fingerprint;
 use crate::error::{Error, Result};
+use crate::models::FALLBACK;
 use crate::profile::resumes::HEURISTIC;
 use crate::profile::shelf::{self, Chosen};
 use crate::protocol::{ActivityKind, CreditPurpose, DocumentedJob, Provenance};
@@ -31,7 +32,7 @@ pub struct Order<'a> {
     pub job: &'a FullJob,
     /// Tells one request for this resume and job from another.
     pub request: String,
-    /// Then a document that was made without a model is made again, at no cost.
+    /// Then a document that was made without a model is made again, and paid for only once.
     pub asks_model: bool,
 }
 
@@ -58,8 +59,9 @@ impl Order<'_> {
         let stamp = stamp(self.resume, self.job);
         let reference =
             fingerprint(&(self.purpose, job_id, &self.resume.id, &stamp, &self.request));
-        let will_do =
-            |row: &Row| row.reference == reference && (!self.asks_model || row.model != HEURISTIC);
+        let will_do = |row: &Row| {
+            row.reference == reference && !(self.asks_model && row.model.starts_with(HEURISTIC))
+        };
         let earlier = read(&app.db, account_id, job_id, self.purpose).await?;
         if let Some(row) = earlier.filter(will_do) {
             return Ok((row.into_kept(false)?, 0));
@@ -72,10 +74,15 @@ impl Order<'_> {
         if let Some(row) = read(&mut tx, account_id, job_id, self.purpose).await?.filter(will_do) {
             return Ok((row.into_kept(false)?, 0));
         }
-        let cost =
-            Cost { account_id, purpose: self.purpose, reference: &reference, credits: price };
-        credits::reserve(app, &mut tx, &call.caller, cost).await?;
-        let spent = credits::settle(app, &mut tx, account_id, &reference, price).await?;
+        let spent = if model == FALLBACK {
+            // It is less than was ordered.
+            0
+        } else {
+            let cost =
+                Cost { account_id, purpose: self.purpose, reference: &reference, credits: price };
+            credits::reserve(app, &mut tx, &call.caller, cost).await?;
+            credits::settle(app, &mut tx, account_id, &reference, price).await?
+        };
         let saving = sql!(
             "INSERT INTO document (account_id, job_id, purpose, resume_id, stamp, reference, model,
                  made_at, value) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)

@@ -14,7 +14,7 @@ use crate::context::{App, Call};
 use crate::crypto::fingerprint;
 use crate::error::{Error, Result};
 use crate::fit::Role;
-use crate::models::{self, Availability};
+use crate::models::{self, Availability, FALLBACK};
 use crate::profile::resumes::HEURISTIC;
 use crate::profile::shelf::{self, Chosen};
 use crate::protocol::*;
@@ -29,6 +29,7 @@ struct StoredDraft {
     tailored: Tailored,
     outline: Outline,
     is_english: bool,
+    request: Option<DraftRequest>,
 }
 
 pub async fn tailor(call: &Call, input: TailorResumeInput) -> Result<TailorResumeOutput> {
@@ -60,12 +61,18 @@ pub async fn tailor(call: &Call, input: TailorResumeInput) -> Result<TailorResum
         let mut tailored = tailoring::tailor(seeker, &role, &wishes);
         let model = match asks_model {
             true => rewording::offer(call, &mut tailored, &job.job.title, &role).await,
-            false => None,
+            false => Some(HEURISTIC.to_owned()),
         };
         let whole = typeset::resume(&seeker.facts, &resume.outline, is_english);
         tailored.note_losses(&seeker.resume_text, &whole.text());
-        let draft = StoredDraft { tailored, outline: resume.outline.clone(), is_english };
-        (draft, model.unwrap_or_else(|| HEURISTIC.to_owned()))
+        let request = Some(DraftRequest {
+            emphasize: emphasize.clone(),
+            omit: omit.clone(),
+            max_bullets: *max_bullets,
+            reword: input.reword,
+        });
+        let draft = StoredDraft { tailored, outline: resume.outline.clone(), is_english, request };
+        (draft, model.unwrap_or_else(|| FALLBACK.to_owned()))
     };
     let (kept, credits_spent) = order.fill(call, input.confirm, Box::pin(make)).await?;
     Ok(TailorResumeOutput { base: kept.into_draft(), credits_spent })
@@ -110,7 +117,7 @@ impl Kept<StoredDraft> {
     fn into_draft(self) -> Draft {
         let text = self.value.sheet().text();
         let Tailored { changes, not_added, .. } = self.value.tailored;
-        Draft { base: self.provenance, text, changes, not_added }
+        Draft { base: self.provenance, text, changes, not_added, request: self.value.request }
     }
 }
 
