@@ -11,6 +11,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     failure: Box<Failure>,
     cause: Option<anyhow::Error>,
+    /// The message for a person, where an agent's will not do.
+    plain: Option<Box<str>>,
 }
 
 impl Error {
@@ -22,7 +24,7 @@ impl Error {
             retry_after_seconds: None,
             allowance: None,
         };
-        Self { failure: Box::new(failure), cause: None }
+        failure.into()
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {
@@ -53,6 +55,24 @@ impl Error {
 
     pub fn with(mut self, add_detail: impl FnOnce(&mut Failure)) -> Self {
         add_detail(&mut self.failure);
+        self
+    }
+
+    /// Adds a next step that only an agent can take, such as calling a tool.
+    pub fn advising_agents(mut self, advice: &str) -> Self {
+        self.plain.get_or_insert_with(|| self.failure.message.as_str().into());
+        self.with(|failure| failure.message = format!("{} {advice}", failure.message))
+    }
+
+    /// What a person is told in place of the whole message.
+    pub fn in_plain_words(self, message: impl Into<String>) -> Self {
+        Self { plain: Some(message.into().into()), ..self }
+    }
+
+    pub fn for_a_person(mut self) -> Self {
+        if let Some(plain) = self.plain.take() {
+            self.failure.message = plain.into();
+        }
         self
     }
 
@@ -92,7 +112,7 @@ impl std::error::Error for Error {}
 
 impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
-        Self { failure: Box::new(failure), cause: None }
+        Self { failure: Box::new(failure), cause: None, plain: None }
     }
 }
 

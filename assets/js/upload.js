@@ -1,7 +1,7 @@
 // Uploads resumes one at a time, so that a bad file costs only itself and progress is real.
 
+import { send } from "./api.js";
 import { encode } from "./fields.js";
-import { send } from "./site.js";
 
 const form = document.getElementById("upload");
 const [progress, tally, results] = ["progress", "tally", "results"].map((id) => document.getElementById(id));

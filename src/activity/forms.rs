@@ -9,32 +9,26 @@ use sqlx::types::Text;
 use super::{Change, RecordId};
 use crate::error::{Error, Result};
 use crate::protocol::{ActivityKind, ErrorCode};
-use crate::store::{Tx, sql};
-
-/// What a page was drawn from.
-#[derive(Debug, Clone, Default, serde::Serialize, Deserialize)]
-pub struct Basis {
-    /// The person's own, or an organisation's.
-    pub account: String,
-    pub revision: i64,
-}
+use crate::store::{Db, Tx, sql};
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct SentForm {
     /// The person for whom the page was drawn. Empty if they owned nothing yet.
     pub viewer: String,
-    pub basis: Basis,
-    /// Random names that the browser gave to the document and to the form.
-    pub tab: String,
-    pub id: String,
+    /// What the page shows: the viewer's account or an organisation's, at this revision.
+    account: String,
+    revision: i64,
+    /// Random numbers that the browser gave to the document and to the form.
+    pub(super) tab: i64,
+    pub(super) id: i64,
 }
 
 #[derive(sqlx::FromRow)]
 struct Later {
     kind: Text<ActivityKind>,
     target: Option<String>,
-    tab: Option<String>,
-    form: Option<String>,
+    tab: Option<i64>,
+    form: Option<i64>,
 }
 
 impl SentForm {
@@ -45,16 +39,15 @@ impl SentForm {
         record: &RecordId,
         change: &Change,
     ) -> Result<()> {
-        if self.basis.account != record.account_id {
+        if self.account != record.account_id {
             return Ok(());
         }
         let text = "SELECT DISTINCT kind, target, tab, form FROM activity
             WHERE account_id = $1 AND revision > $2 AND id <> $3";
         let later: Vec<Later> =
-            sql!(text, &record.account_id, self.basis.revision, &record.id).all(tx).await?;
-        let (own, unseen): (Vec<_>, Vec<_>) =
-            later.iter().partition(|it| it.tab.as_ref() == Some(&self.tab));
-        if own.iter().any(|it| it.form.as_ref() == Some(&self.id)) {
+            sql!(text, &record.account_id, self.revision, &record.id).all(tx).await?;
+        let (own, unseen): (Vec<_>, Vec<_>) = later.iter().partition(|it| it.tab == Some(self.tab));
+        if own.iter().any(|it| it.form == Some(self.id)) {
             return Err(Error::new(ErrorCode::Repeated, "That was already done."));
         }
         if unseen.iter().any(|it| it.clashes_with(change)) {
@@ -80,6 +73,13 @@ fn subject(kind: ActivityKind) -> Option<ActivityKind> {
         Queue | Applied | Skipped | Failed => Some(Board),
         other => Some(other),
     }
+}
+
+/// For a page that shows an account other than its viewer's. Read it before what the page shows.
+pub async fn revision(db: &Db, account_id: &str) -> Result<i64> {
+    let (revision,) =
+        sql!("SELECT revision FROM account WHERE id = $1", account_id).one(db).await?;
+    Ok(revision)
 }
 
 pub fn stale() -> Error {

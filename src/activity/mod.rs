@@ -8,7 +8,7 @@ pub mod retention;
 
 use sqlx::types::Text;
 
-pub use forms::{Basis, SentForm};
+pub use forms::SentForm;
 pub use recorder::{Entry, Recorder};
 
 use crate::clock::{self, Millis};
@@ -62,8 +62,8 @@ impl Change {
             self.kind,
             self.summary,
             self.target,
-            form.map(|form| &form.tab),
-            form.map(|form| &form.id),
+            form.map(|form| form.tab),
+            form.map(|form| form.id),
         )
         .execute(tx)
         .await?;

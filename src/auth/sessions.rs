@@ -63,14 +63,6 @@ pub async fn find(app: &App, secret: &str) -> Result<Option<Session>> {
     Ok(session)
 }
 
-/// Gives a session a new secret, and makes every copy of the old one worthless.
-pub async fn renew(app: &App, secret: &str) -> Result<String> {
-    let fresh = crypto::random_secret();
-    let text = "UPDATE session SET hash = $2 WHERE hash = $1 AND expires_at > $3";
-    let renewal = sql!(text, crypto::sha256(secret), crypto::sha256(&fresh), app.now());
-    if renewal.execute(&app.db).await? == 0 { Err(sign_in_first()) } else { Ok(fresh) }
-}
-
 pub async fn end<'a>(on: impl Into<Executor<'a>>, secret: &str) -> Result<()> {
     sql!("DELETE FROM session WHERE hash = $1", crypto::sha256(secret)).execute(on).await?;
     Ok(())

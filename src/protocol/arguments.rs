@@ -102,16 +102,24 @@ fn is_list_of_text(schema: &Value) -> bool {
 
 fn explain<'a>(schema: &Value, faults: impl Iterator<Item = ValidationError<'a>>) -> Error {
     let faults: Vec<_> = faults.take(MOST_FAULTS_NAMED).map(|f| describe(schema, &f)).collect();
-    let sentences: Vec<&str> = faults.iter().map(|(_, sentence)| sentence.as_str()).collect();
-    let error = Error::invalid(sentences.join(" "));
+    let told = |sentence: fn(&Complaint) -> &str| {
+        faults.iter().map(sentence).collect::<Vec<_>>().join(" ")
+    };
+    let error = Error::invalid(told(|it| &it.exact)).in_plain_words(told(|it| &it.plain));
     match faults.first() {
-        Some((field, _)) if !field.is_empty() => error.with_field(field),
+        Some(Complaint { field, .. }) if !field.is_empty() => error.with_field(field),
         _ => error,
     }
 }
 
-/// The field at fault, and a sentence that says what it allows.
-fn describe(root: &Value, fault: &ValidationError) -> (String, String) {
+/// The field at fault, and what it allows: in a schema's terms, and in a person's.
+struct Complaint {
+    field: String,
+    exact: String,
+    plain: String,
+}
+
+fn describe(root: &Value, fault: &ValidationError) -> Complaint {
     let pointer = fault.instance_path().to_string();
     let path = clip(pointer.trim_start_matches('/'), 80).replace('/', ".");
     let keyword = fault.schema_path().to_string();
@@ -138,7 +146,30 @@ fn describe(root: &Value, fault: &ValidationError) -> (String, String) {
         _ => (path, format!("must be {}.", requirement(schema))),
     };
     let subject = if field.is_empty() { "The arguments".to_owned() } else { format!("`{field}`") };
-    (field, format!("{subject} {complaint}"))
+    let plain = in_plain_words(schema, fault);
+    let plain = format!("{subject} {}", plain.as_deref().unwrap_or(&complaint));
+    Complaint { field, exact: format!("{subject} {complaint}"), plain }
+}
+
+/// For the faults that filling in a form can cause.
+fn in_plain_words(schema: &Value, fault: &ValidationError) -> Option<String> {
+    let is_blank = fault.instance().as_str().is_some_and(|text| text.trim().is_empty());
+    Some(match fault.kind() {
+        Fault::MinLength { .. } | Fault::Pattern { .. } if is_blank => "cannot be empty.".into(),
+        Fault::MinLength { limit } => format!("needs at least {limit} characters."),
+        Fault::MaxLength { limit } => format!("takes {limit} characters at most."),
+        Fault::MinItems { limit } => format!("needs at least {limit}."),
+        Fault::MaxItems { limit } => format!("takes {limit} at most."),
+        Fault::Minimum { limit } => format!("must be at least {limit}."),
+        Fault::Maximum { limit } => format!("must be {limit} at most."),
+        Fault::Type { .. } if expected_type(schema) == "integer" => {
+            "must be a whole number.".into()
+        }
+        Fault::Pattern { .. } | Fault::Format { .. } => {
+            format!("cannot be read as written: {}.", clip(&fault.instance().to_string(), 64))
+        }
+        _ => return None,
+    })
 }
 
 fn choices(given: &str, allowed: &[&str]) -> String {

@@ -50,6 +50,6 @@ impl Kind {
     }
 }
 
-fn is_secure(app: &App) -> bool {
+pub fn is_secure(app: &App) -> bool {
     app.base_url.starts_with("https:")
 }

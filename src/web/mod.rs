@@ -12,6 +12,7 @@ mod files;
 mod health;
 mod hiring;
 mod interview;
+mod keeper;
 mod labels;
 mod markdown;
 pub mod network;
@@ -42,6 +43,7 @@ pub fn router(app: &App) -> Router {
         .merge(rest::routes())
         .merge(oauth::routes())
         .merge(sign_in::routes())
+        .merge(keeper::routes())
         .fallback(page::not_found)
         .layer(from_fn_with_state(app.clone(), session::set_cookie))
         .layer(from_fn_with_state(app.clone(), request::check_host))

@@ -7,8 +7,8 @@
 use askama::Template;
 use axum::extract::{FromRequestParts, Query};
 use axum::http::header::{
-    ACCEPT, CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, RETRY_AFTER,
-    X_CONTENT_TYPE_OPTIONS, X_FRAME_OPTIONS,
+    CACHE_CONTROL, CONTENT_SECURITY_POLICY, REFERRER_POLICY, RETRY_AFTER, X_CONTENT_TYPE_OPTIONS,
+    X_FRAME_OPTIONS,
 };
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
@@ -69,7 +69,7 @@ struct Explanation {
 
 impl IntoResponse for ErrorPage {
     fn into_response(self) -> Response {
-        let failure = self.0.into_failure();
+        let failure = self.0.for_a_person().into_failure();
         let status = failure::status(&failure);
         let heading = match status {
             StatusCode::NOT_FOUND => "Nothing is here",
@@ -87,7 +87,7 @@ impl IntoResponse for ErrorPage {
 /// For an address that no route has. A browser gets a page.
 pub async fn not_found(headers: HeaderMap) -> Response {
     let error = Error::not_found("Nothing has this address.");
-    match request::header(&headers, ACCEPT).is_some_and(|types| types.contains("text/html")) {
+    match request::wants_a_page(&headers) {
         true => ErrorPage(error).into_response(),
         false => error.into_response(),
     }

@@ -2,7 +2,7 @@
 
 use axum::extract::{Request, State};
 use axum::http::header::{
-    AUTHORIZATION, AsHeaderName, CONTENT_TYPE, HOST, ORIGIN, RETRY_AFTER, WWW_AUTHENTICATE,
+    ACCEPT, AUTHORIZATION, AsHeaderName, CONTENT_TYPE, HOST, ORIGIN, RETRY_AFTER, WWW_AUTHENTICATE,
 };
 use axum::http::uri::Authority;
 use axum::http::{HeaderMap, Method};
@@ -36,11 +36,24 @@ pub fn is_json(headers: &HeaderMap) -> bool {
     media_type.is_some_and(|name| name.trim().eq_ignore_ascii_case("application/json"))
 }
 
+pub fn wants_a_page(headers: &HeaderMap) -> bool {
+    header(headers, ACCEPT).is_some_and(|types| types.contains("text/html"))
+}
+
+pub fn host(headers: &HeaderMap) -> Option<Host> {
+    Host::parse(header(headers, HOST)?.parse::<Authority>().ok()?.host()).ok()
+}
+
+/// A browser reads `//host` and `/\host` as another site, and drops tabs before it looks.
+pub fn is_own_path(next: &str) -> bool {
+    next.strip_prefix('/').is_some_and(|rest| !rest.starts_with(['/', '\\']))
+        && next.bytes().all(|byte| byte.is_ascii_graphic())
+}
+
 /// Stops DNS rebinding, which needs a name: only ours, `localhost` and addresses are served.
 pub async fn check_host(State(app): State<App>, request: Request, next: Next) -> Result<Response> {
-    let authority = header(request.headers(), HOST).and_then(|host| host.parse::<Authority>().ok());
     let public = app.settings.public_url.as_ref().and_then(|url| url.host_str());
-    match authority.and_then(|authority| Host::parse(authority.host()).ok()) {
+    match host(request.headers()) {
         Some(Host::Ipv4(_) | Host::Ipv6(_)) => {}
         Some(Host::Domain(name)) if name == "localhost" || Some(name.as_str()) == public => {}
         _ => {

@@ -1,4 +1,5 @@
-//! Who is at the browser. A cookie is the only proof: no token, and no loopback address, is one.
+//! Who is at the browser. A session's secret is the only proof: no token, and no loopback address,
+//! is one.
 
 use std::sync::{Arc, OnceLock};
 
@@ -11,14 +12,24 @@ use axum::response::{AppendHeaders, IntoResponse, Response};
 
 use super::cookies::SESSION;
 use super::network::Network;
-use super::request;
+use super::{keeper, request};
+use crate::activity::{SentForm, forms};
 use crate::auth::sessions::{self, Session};
 use crate::context::{App, Caller, LOCAL_ACCOUNT};
 use crate::error::{Error, Result};
+use crate::protocol::ErrorCode;
+
+/// Says which form sent a change, and what its page showed.
+const FORM_HEADER: &str = "jobwire-form";
 
 /// Whoever asks for a page. Extracting one creates nothing.
 #[derive(Clone)]
-pub struct Visitor(Option<Session>);
+pub struct Visitor {
+    session: Option<Session>,
+    secret: Option<String>,
+    /// They are signed in by a cookie that other local servers get too.
+    pub is_exposed: bool,
+}
 
 /// The author of a change, who becomes an anonymous owner if they are new and sign-up is open.
 pub struct Owner {
@@ -35,17 +46,53 @@ pub struct SignedIn {
 struct NewSession(Arc<OnceLock<String>>);
 
 impl Visitor {
+    pub async fn of(app: &App, headers: &HeaderMap) -> Result<Self> {
+        let (kept, cookie) = (keeper::secret(headers), SESSION.read(app, headers));
+        for (secret, is_exposed) in [(kept, false), (cookie, keeper::is_needed(app, headers))] {
+            if let Some(given) = &secret
+                && let Some(session) = sessions::find(app, given).await?
+            {
+                let is_exposed = is_exposed && !session.is_anonymous;
+                return Ok(Self { session: Some(session), secret, is_exposed });
+            }
+        }
+        Ok(Self { session: None, secret: None, is_exposed: false })
+    }
+
+    pub fn secret(&self) -> Option<&str> {
+        self.secret.as_deref()
+    }
+
+    pub fn revision(&self) -> i64 {
+        self.session.as_ref().map_or(0, |session| session.revision)
+    }
+
+    /// The form behind their request. One that was drawn for someone else is refused.
+    fn form(&self, headers: &HeaderMap) -> Result<Option<SentForm>> {
+        let Some(given) = request::header(headers, FORM_HEADER) else { return Ok(None) };
+        let form: SentForm = serde_json::from_str(given).map_err(|_| forms::stale())?;
+        if form.viewer.is_empty() || form.viewer == self.account_id() {
+            return Ok(Some(form));
+        }
+        let signed_out = "You are signed out, so nothing was changed. Sign in in another tab, \
+            then send this again.";
+        Err(match self.session {
+            Some(_) => forms::stale(),
+            None => Error::new(ErrorCode::Unauthorized, signed_out),
+        })
+    }
+
     /// Empty without an owner, so that every query finds nothing.
     pub fn account_id(&self) -> &str {
-        self.0.as_ref().map_or("", |session| &session.account_id)
+        self.session.as_ref().map_or("", |session| &session.account_id)
     }
 
     pub fn email(&self) -> Option<&str> {
-        self.0.as_ref()?.email.as_deref()
+        self.session.as_ref()?.email.as_deref()
     }
 
     pub fn is_signed_in(&self) -> bool {
-        self.0.as_ref().is_some_and(|session| !session.is_anonymous)
+        self.session.as_ref().is_some_and(|session| !session.is_anonymous)
     }
 
     pub fn is_operator(&self) -> bool {
@@ -60,10 +107,7 @@ impl FromRequestParts<App> for Visitor {
         if let Some(known) = parts.extensions.get::<Self>() {
             return Ok(known.clone());
         }
-        let visitor = match SESSION.read(app, &parts.headers) {
-            Some(secret) => Self(sessions::find(app, &secret).await?),
-            None => Self(None),
-        };
+        let visitor = Self::of(app, &parts.headers).await?;
         parts.extensions.insert(visitor.clone());
         Ok(visitor)
     }
@@ -74,8 +118,10 @@ impl FromRequestParts<App> for Owner {
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         check_own_page(app, &parts.headers)?;
-        if let Visitor(Some(session)) = Visitor::from_request_parts(parts, app).await? {
-            return Ok(Self { caller: Caller::person(&session.account_id) });
+        let visitor = Visitor::from_request_parts(parts, app).await?;
+        let form = visitor.form(&parts.headers)?;
+        if let Some(session) = visitor.session {
+            return Ok(Self { caller: Caller { form, ..Caller::person(&session.account_id) } });
         }
         if parts.method.is_safe() {
             return Err(sessions::sign_in_first());
@@ -95,7 +141,9 @@ impl FromRequestParts<App> for SignedIn {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         check_own_page(app, &parts.headers)?;
         let visitor = Visitor::from_request_parts(parts, app).await?;
-        let caller = visitor.is_signed_in().then(|| Caller::person(visitor.account_id()));
+        let form = visitor.form(&parts.headers)?;
+        let person = || Caller { form, ..Caller::person(visitor.account_id()) };
+        let caller = visitor.is_signed_in().then(person);
         Ok(Self { caller: caller.ok_or_else(sessions::sign_in_first)? })
     }
 }

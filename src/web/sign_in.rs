@@ -11,13 +11,15 @@ use serde::Deserialize;
 use url::form_urlencoded;
 
 use super::cookies::{ATTEMPT, DESTINATION, SESSION};
+use super::keeper;
 use super::network::Network;
 use super::page::{Page, Params, render, render_leaving};
+use super::request::is_own_path;
 use super::session::{Visitor, check_own_page};
 use crate::auth::providers::Provider;
 use crate::auth::{codes, links, sessions};
 use crate::context::App;
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::protocol::ErrorCode;
 use crate::settings::Signup;
 use crate::{account, crypto};
@@ -157,24 +159,18 @@ async fn by_provider(
 }
 
 async fn enter(app: &App, headers: &HeaderMap, account_id: &str, means: &str) -> Page {
-    let previous = SESSION.read(app, headers);
-    let secret = account::sign_in(app, account_id, means, previous.as_deref()).await?;
+    let previous = Visitor::of(app, headers).await?;
+    let secret = account::sign_in(app, account_id, means, previous.secret()).await?;
     let next = DESTINATION.read(app, headers).filter(|next| is_own_path(next));
-    let cookies = [SESSION.set(app, &secret), DESTINATION.clear(app), ATTEMPT.clear(app)];
-    let cookies = AppendHeaders(cookies.map(|cookie| (SET_COOKIE, cookie)));
-    Ok((cookies, Redirect::to(next.as_deref().unwrap_or("/"))).into_response())
+    let entry = keeper::hand_over(app, headers, secret, next.unwrap_or_else(|| "/".to_owned()))?;
+    let spent = [DESTINATION.clear(app), ATTEMPT.clear(app)].map(|cookie| (SET_COOKIE, cookie));
+    Ok((AppendHeaders(spent), entry).into_response())
 }
 
-async fn sign_out(State(app): State<App>, headers: HeaderMap) -> Result<Response> {
+async fn sign_out(State(app): State<App>, visitor: Visitor, headers: HeaderMap) -> Page {
     check_own_page(&app, &headers)?;
-    if let Some(secret) = SESSION.read(&app, &headers) {
-        sessions::end(&app.db, &secret).await?;
+    if let Some(secret) = visitor.secret() {
+        sessions::end(&app.db, secret).await?;
     }
     Ok(([(SET_COOKIE, SESSION.clear(&app))], Redirect::to("/")).into_response())
-}
-
-/// A browser reads `//host` and `/\host` as another site, and drops tabs before it looks.
-fn is_own_path(next: &str) -> bool {
-    next.strip_prefix('/').is_some_and(|rest| !rest.starts_with(['/', '\\']))
-        && next.bytes().all(|byte| byte.is_ascii_graphic())
 }

@@ -7,6 +7,7 @@ use axum::extract::{FromRequestParts, Path};
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 
+use crate::activity::forms;
 use crate::call;
 use crate::context::{App, Call, Caller};
 use crate::error::{Error, Result};
@@ -21,6 +22,8 @@ use crate::web::sign_in;
 pub struct Seat {
     pub app: App,
     pub organisation: Organisation,
+    /// Of the organisation's account.
+    pub revision: i64,
     pub caller: Caller,
 }
 
@@ -59,7 +62,8 @@ impl Seat {
         let binding = async {
             let organisation = orgs::by_slug(&app.db, &slug).await?;
             let caller = orgs::bind(app, person, &organisation.id).await?;
-            Ok(Self { app: app.clone(), organisation, caller })
+            let revision = forms::revision(&app.db, &organisation.id).await?;
+            Ok(Self { app: app.clone(), organisation, revision, caller })
         };
         binding.await.map_err(|error: Error| match error.code() {
             ErrorCode::NotFound | ErrorCode::Unauthorized => unknown(),

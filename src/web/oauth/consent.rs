@@ -13,7 +13,7 @@ use crate::call;
 use crate::context::{App, Caller};
 use crate::error::{Error, Result};
 use crate::orgs::members::{self, Membership};
-use crate::protocol::Scope;
+use crate::protocol::{ErrorCode, Scope};
 use crate::web::network::Network;
 use crate::web::page::{Page, render_leaving};
 use crate::web::session::{SignedIn, Visitor};
@@ -99,10 +99,17 @@ pub async fn ask(
 pub async fn answer(
     State(app): State<App>,
     Network(network): Network,
-    SignedIn { caller }: SignedIn,
+    person: Result<SignedIn>,
     uri: Uri,
     form: Bytes,
 ) -> Page {
+    let SignedIn { caller } = match person {
+        // They signed out while the question was open. It is asked again afterwards.
+        Err(error) if error.code() == ErrorCode::Unauthorized => {
+            return Ok(sign_in::and_return_to(&uri));
+        }
+        person => person?,
+    };
     let given = Parameters::parse(uri.query().unwrap_or_default().as_bytes());
     let callback = Callback::read(&app, &given, &network).await.map_err(Error::from)?;
     let request = Authorization::read(&app, &given).map_err(Error::from)?;
