@@ -20,7 +20,9 @@ pub enum Merge {
 
 /// In an order in which they can be deleted.
 pub const OWNED: &[Table] = &[
-    moved("activity"),
+    // Its revisions counted the visitor's changes, and would mislead `activity::forms`.
+    moved("activity")
+        .after(&["UPDATE activity SET revision = NULL WHERE account_id = $1 AND $2 <> ''"]),
     moved("credential").hiding(&["hash"]),
     // The cookie of before a sign-in must be worth nothing after it.
     dropped("session").hiding(&["hash"]),

@@ -49,7 +49,10 @@ pub async fn resolve(app: &App, account_id: &str, names: &[String]) -> Result<Ve
     boards.retain(|board| seen.insert(board.url.clone().or_else(|| board.company.clone())));
     if boards.is_empty() {
         let message = "No board is followed yet. Name some in `input.boards`, by their URLs.";
-        return Err(Error::new(ErrorCode::NoSources, message).with_field(FIELD));
+        let plain = "No board is followed yet. Name some by their addresses.";
+        return Err(Error::new(ErrorCode::NoSources, message)
+            .in_plain_words(plain)
+            .with_field(FIELD));
     }
     Ok(boards)
 }

@@ -81,7 +81,10 @@ pub async fn by_id<'a>(on: impl Into<Executor<'a>>, id: &str) -> Result<Option<T
 /// Another account's task does not exist.
 pub async fn own<'a>(on: impl Into<Executor<'a>>, account_id: &str, id: &str) -> Result<TaskRow> {
     let task = by_id(on, id.trim()).await?.filter(|task| task.account_id == account_id);
-    task.ok_or_else(|| Error::not_found("No task has that id. Take one from collect_list_tasks."))
+    task.ok_or_else(|| {
+        Error::not_found("No task has that id.")
+            .advising_agents("Take one from collect_list_tasks.")
+    })
 }
 
 pub async fn sources<'a>(on: impl Into<Executor<'a>>, task_id: &str) -> Result<Vec<SourceRow>> {

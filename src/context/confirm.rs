@@ -12,9 +12,7 @@ pub fn require(confirmed: bool, effect: &str, credits: i64) -> Result<()> {
         return Ok(());
     }
     let cost = if credits == 0 { "nothing".to_owned() } else { counted(credits, "credit") };
-    let message = format!(
-        "Nothing was changed. This would {effect}, and cost {cost}. If the user wants that, call \
-         again with confirm: true."
-    );
-    Err(Error::new(ErrorCode::ConfirmationRequired, message).with_field("confirm"))
+    let message = format!("Nothing was changed. This would {effect}, and cost {cost}.");
+    let error = Error::new(ErrorCode::ConfirmationRequired, message).with_field("confirm");
+    Err(error.advising_agents("If the user wants that, call again with confirm: true."))
 }

@@ -88,12 +88,13 @@ pub async fn is_taken<'a>(
 pub fn check(app: &App, credits: i64, available: i64, budget: Option<&CreditBudget>) -> Result<()> {
     if credits > available {
         let message = format!(
-            "This needs {} and the balance is {available}. Nothing was charged. Ask for less, or \
-             tell the user: the operator can grant credits, and signed-in accounts get more on {}.",
+            "This needs {} and the balance is {available}. Nothing was charged. The operator \
+             can grant credits, and signed-in accounts get more on {}.",
             counted(credits, "credit"),
             allowance::renews_on(app),
         );
-        return Err(Error::new(ErrorCode::InsufficientCredits, message));
+        let error = Error::new(ErrorCode::InsufficientCredits, message);
+        return Err(error.advising_agents("Ask for less, or tell the user."));
     }
     budget.map_or(Ok(()), |budget| budget::check(app, budget, credits))
 }

@@ -71,6 +71,11 @@ pub async fn availability(app: &App, account_id: &str) -> Result<Availability> {
     })
 }
 
+/// Tells a model that gave no answer from none at all.
+pub async fn is_set_up(call: &Call) -> bool {
+    !matches!(availability(&call.app, call.account_id()).await, Ok(Availability::NoModel))
+}
+
 /// Asks the user's own model, or else the operator's. Never call this inside a transaction.
 ///
 /// `T` needs `#[serde(deny_unknown_fields)]` and no optional field. Its doc comments are sent.

@@ -64,11 +64,15 @@ impl StoredResume {
         }
         let task = "Sort a resume's text into its parts. Copy exactly; never reword or add.";
         let prompt = || Prompt { task, material: json!({ "resume": self.text }) };
-        if let Some(answer) = models::ask::<Transcript>(call, Tier::Fast, prompt).await
+        let answer = models::ask::<Transcript>(call, Tier::Fast, prompt).await;
+        let has_failed = answer.is_none() && models::is_set_up(call).await;
+        if let Some(answer) = answer
             && let Some(facts) =
                 answer.value.merge(&self.facts.0, &self.text, call.app.clock.today())
         {
             (self.facts, self.parsed_by) = (Json(facts), answer.model);
+        } else if has_failed {
+            models::FALLBACK.clone_into(&mut self.parsed_by);
         }
     }
 

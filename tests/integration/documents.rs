@@ -118,7 +118,7 @@ async fn a_models_rewording_stands_only_if_it_is_true() {
     let site = Site::with(settings).await;
     let (agent, job) = desk(&site).await;
     let plain = agent.call("tailor_resume", job.clone()).await;
-    assert_includes(&plain, &json!({ "model": "heuristic", "creditsSpent": 10 }));
+    assert_includes(&plain, &json!({ "model": "heuristic:fallback", "creditsSpent": 0 }));
 
     model.behave(Behaviour::Answer(|material| {
         let edits = [
@@ -135,7 +135,7 @@ async fn a_models_rewording_stands_only_if_it_is_true() {
         json!({ "lines": lines.collect::<Vec<_>>() })
     }));
     let draft = agent.call("tailor_resume", job).await;
-    assert_includes(&draft, &json!({ "model": "m", "creditsSpent": 0 }));
+    assert_includes(&draft, &json!({ "model": "m", "creditsSpent": 10 }));
     assert_includes(changes(&draft, "reworded")[0], &json!({ "line": KAFKA }));
     assert_eq!(changes(&draft, "rewording_refused").len(), 3);
     assert_eq!(draft["text"], plain["text"].as_str().unwrap().replace("Moved", "Migrated"));

@@ -13,6 +13,7 @@ mod claims;
 mod collect;
 mod documents;
 mod examples;
+mod forms;
 mod generated;
 mod harness;
 mod hiring;

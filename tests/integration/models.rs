@@ -146,6 +146,37 @@ async fn every_failure_falls_back_and_is_retried_after_fifteen_minutes() {
 }
 
 #[tokio::test]
+async fn an_overloaded_model_is_asked_again_and_a_dated_one_in_its_own_terms() {
+    let setup = Setup::with_jobs(1, json!({})).await;
+    for behaviour in [Behaviour::Overloaded(agreeing), Behaviour::Dated(agreeing)] {
+        assert_eq!(setup.again("check_fit", behaviour).await["model"], "quick");
+    }
+    setup.model.behave(Behaviour::Complain);
+    let complaint = setup.site.try_run(&["model", "check"]).await.stderr;
+    assert!(complaint.contains("Invalid model"), "{complaint}");
+}
+
+#[tokio::test]
+async fn a_slow_model_finishes_after_the_client_has_the_rules_result() {
+    let setup = Setup::with_jobs(1, json!({ "mcp_patience": 1 })).await;
+    setup.model.hold(true);
+    for tool in ["check_fit", "get_apply_pack"] {
+        let early = setup.agent.call(tool, setup.jobs[0].clone()).await;
+        assert_includes(&early, &json!({ "model": FALLBACK, "cached": false }));
+    }
+    setup.model.await_questions(2).await;
+    setup.model.hold(false);
+    while setup.fit(0).await["model"] != "quick" {}
+    assert_eq!(setup.calls(), 2);
+}
+
+#[tokio::test]
+async fn a_resume_that_the_model_failed_to_read_says_so() {
+    let setup = Setup::with_jobs(1, json!({})).await;
+    assert_eq!(setup.agent.call("get_profile", json!({})).await["resume"]["parsedBy"], FALLBACK);
+}
+
+#[tokio::test]
 async fn a_letter_is_kept_only_if_it_is_true() {
     let setup = Setup::with_jobs(1, json!({})).await;
     let template = setup.again("get_apply_pack", Behaviour::Throttle).await;
@@ -175,7 +206,6 @@ async fn a_letter_is_kept_only_if_it_is_true() {
 #[tokio::test]
 async fn a_model_adds_to_a_resume_only_what_its_text_says() {
     let setup = Setup::with_jobs(1, json!({})).await;
-    assert_eq!(setup.agent.call("get_profile", json!({})).await["resume"]["parsedBy"], "heuristic");
     setup.model.behave(Behaviour::Answer(|_| {
         let job = |employer| {
             json!({ "employer": employer, "title": "Cooper", "dates": "2019 - 2023", "bullets": [] })

@@ -212,3 +212,43 @@ async fn only_an_access_token_in_a_header_opens_its_own_resource() {
         assert_eq!(request.send().await.unwrap().status(), status, "{path}");
     }
 }
+
+#[tokio::test]
+async fn a_get_that_probes_for_oauth_is_challenged() {
+    let site = Site::start().await;
+    let probe = http().get(site.url(MCP)).header("MCP-Protocol-Version", "2025-11-25");
+    let reply = probe.send().await.unwrap();
+    assert_eq!(reply.status(), 401);
+    assert!(reply.headers()["www-authenticate"].to_str().unwrap().contains("resource_metadata"));
+}
+
+#[tokio::test]
+async fn a_second_refresh_ends_the_connection_unless_it_is_within_the_grace_period() {
+    let site = Site::with(json!({ "refresh_grace": 600 })).await;
+    let (client, person) = (site.oauth_client(MCP).await, site.signed_in(&[]).await);
+    let code = client.code(&person, &[], &[]).await;
+    let shared = client.exchange(&code, &[]).await;
+    let first = client.refresh(&shared).await;
+    site.advance(Duration::from_mins(8));
+    let second = client.refresh(&shared).await;
+    assert_eq!([client.status(&first).await, client.status(&second).await], [200, 200]);
+    assert!(!person.page("/agent").await.contains("twice"));
+
+    site.advance(Duration::from_mins(3));
+    assert_eq!(client.refresh(&shared).await["error"], "invalid_grant");
+    assert_eq!(client.status(&second).await, 401);
+    assert!(person.page("/agent").await.contains("twice"));
+
+    let code = client.code(&person, &[], &[]).await;
+    client.exchange(&code, &[]).await;
+    assert_eq!(client.exchange(&code, &[]).await["error"], "invalid_grant");
+}
+
+#[tokio::test]
+async fn consent_after_signing_out_leads_to_sign_in_and_back() {
+    let site = Site::start().await;
+    let request = site.oauth_client(MCP).await.authorize(&[]);
+    let reply = site.stranger().submit(&request, &[("decision", "approve")]).await;
+    let next = reply.headers()["location"].to_str().unwrap();
+    assert!(next.starts_with("/sign-in?next=%2Foauth%2Fauthorize"), "{next}");
+}

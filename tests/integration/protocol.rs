@@ -185,6 +185,34 @@ async fn other_sites_and_other_host_names_are_refused() {
 }
 
 #[tokio::test]
+async fn a_hosted_clients_origin_reaches_mcp_and_nothing_else() {
+    let site = Site::start().await;
+    let (agent, origin) = (site.agent(&[]).await, "https://claude.ai");
+    let ping = agent.post().json(&request("ping", json!({})));
+    let preflight = http().request(reqwest::Method::OPTIONS, &agent.endpoint);
+    for sent in [ping, preflight.header("Access-Control-Request-Method", "POST")] {
+        let reply = sent.header("Origin", origin).send().await.unwrap();
+        assert_eq!(reply.status(), 200);
+        assert_eq!(reply.headers()["access-control-allow-origin"], origin);
+    }
+    let person = site.signed_in(&[]).await;
+    let change = person.request(reqwest::Method::POST, "/api/keys").header("Origin", origin);
+    assert_eq!(send(change.json(&json!({ "scopes": ["read"] }))).await.0, 403);
+}
+
+#[tokio::test]
+async fn bounds_that_break_a_local_models_grammar_are_enforced_and_not_listed() {
+    let site = Site::start().await;
+    let agent = site.agent(&[]).await;
+    let listed = agent.rpc("tools/list", json!({})).await["result"]["tools"].take();
+    let inputs = listed.as_array().unwrap().iter().map(|tool| tool["inputSchema"].to_string());
+    let breaking = regex::Regex::new(r#""pattern":"[^^]|"maxLength":([2-9]\d{3}|\d{5})"#).unwrap();
+    assert_eq!(inputs.filter(|input| breaking.is_match(input)).collect::<Vec<_>>(), [""; 0]);
+    let refusal = agent.refusal("log_note", json!({ "message": "x".repeat(2001) })).await;
+    assert_eq!(refusal["field"], "message");
+}
+
+#[tokio::test]
 async fn a_plain_get_describes_the_server() {
     let site = Site::start().await;
     let (_, open) = send(http().get(site.url("/api/mcp?toolsets=apply"))).await;

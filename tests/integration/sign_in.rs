@@ -130,3 +130,24 @@ async fn new_owners_are_limited_by_the_address_that_a_trusted_proxy_gives() {
         assert_eq!(arrive("198.51.100.7".to_owned()).await, from_elsewhere);
     }
 }
+
+#[tokio::test]
+async fn a_browser_on_a_local_address_gets_its_session_without_a_cookie() {
+    let site = Site::start().await;
+    let (browser, link) = (site.stranger(), site.run(&["login"]).await.replace(&site.url(""), ""));
+    let page =
+        browser.send(browser.request(Method::GET, &link).header("Accept", "text/html")).await;
+    let page = page.text().await.unwrap();
+    assert!(!has_account(&browser).await);
+
+    let secret = page.split(r#"name="secret" value=""#).nth(1).unwrap().split('"').next().unwrap();
+    let kept = browser.request(Method::GET, "/operator").header("Jobwire-Session", secret);
+    assert_eq!(browser.send(kept).await.status(), 200);
+    let chosen = [("secret", secret), ("next", "//other.example")];
+    assert_eq!(browser.submit("/sign-in/with-cookie", &chosen).await.headers()["location"], "/");
+    assert!(browser.page("/").await.contains("data-exposed"));
+
+    let taken = browser.submit("/sign-in/without-cookie", &[]).await;
+    assert_eq!(taken.text().await.unwrap(), secret);
+    assert!(!has_account(&browser).await);
+}

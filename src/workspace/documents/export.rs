@@ -98,9 +98,8 @@ async fn draft(call: &Call, job: &FullJob, resume_id: Option<&str>) -> Result<Co
         kept::find(&call.app, call.account_id(), job, CreditPurpose::Tailoring).await?;
     let kept = kept.filter(|kept| resume_id.is_none_or(|id| id == kept.provenance.resume_id));
     let Kept { provenance, value } = kept.ok_or_else(|| {
-        Error::not_found(
-            "This job has no such draft. Call tailor_resume first, or leave `jobId` out.",
-        )
+        Error::not_found("This job has no such draft.")
+            .advising_agents("Call tailor_resume first, or leave `jobId` out.")
     })?;
     let warning =
         "The resume, the profile or the posting has changed since this draft. Tailor it again.";

@@ -43,7 +43,11 @@ pub async fn tailor(call: &Call, input: TailorResumeInput) -> Result<TailorResum
              If it is true, the user can add it to the resume at {}.",
             call.app.url("/resumes"),
         );
-        Error::forbidden(message).with_field("emphasize")
+        let plain = format!(
+            "{reason} Tailoring uses only your own history, so nothing was made or charged. If it \
+             is true, add it to your resume first."
+        );
+        Error::forbidden(message).in_plain_words(plain).with_field("emphasize")
     })?;
     let asks_model = input.reword
         && call.caller.may_ask_model

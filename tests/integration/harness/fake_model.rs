@@ -21,6 +21,12 @@ pub enum Behaviour {
     Stall,
     /// Answers 429, and quotes the key.
     Throttle,
+    /// Answers 529 once, and then as [`Behaviour::Answer`].
+    Overloaded(fn(&Value) -> Value),
+    /// Refuses what OpenAI's API gained lately, as Mistral and DeepSeek do.
+    Dated(fn(&Value) -> Value),
+    /// Answers 400, with the reason where Mistral puts it.
+    Complain,
 }
 
 #[derive(Clone)]
@@ -100,7 +106,10 @@ async fn answer(
         let schema = &body["response_format"]["json_schema"]["schema"];
         (key, "/messages/0/content", "/messages/1/content", schema)
     };
-    assert_strict(schema);
+    let is_dated = body["response_format"]["type"] == "json_object" && body["max_tokens"].is_u64();
+    if !is_dated {
+        assert_strict(schema);
+    }
     let material: Value = serde_json::from_str(&text(user)).unwrap();
     let question = Question {
         key: key.to_owned(),
@@ -115,10 +124,21 @@ async fn answer(
     let (text, stop_reason, finish_reason) = match behaviour {
         Behaviour::Answer(make) => (make(&material).to_string(), "end_turn", "stop"),
         Behaviour::Truncate(make) => (make(&material).to_string(), "max_tokens", "length"),
+        Behaviour::Overloaded(make) => {
+            model.behave(Behaviour::Answer(make));
+            return (StatusCode::from_u16(529).unwrap(), [("retry-after", "0")]).into_response();
+        }
+        Behaviour::Dated(make) if is_dated => (make(&material).to_string(), "end_turn", "stop"),
+        Behaviour::Dated(_) => return StatusCode::UNPROCESSABLE_ENTITY.into_response(),
+        Behaviour::Complain => {
+            let error = json!({ "object": "error", "message": "Invalid model" });
+            return (StatusCode::BAD_REQUEST, Json(error)).into_response();
+        }
         Behaviour::Stall => std::future::pending().await,
         Behaviour::Throttle => {
             let error = json!({ "error": { "message": format!("Slow down, {key}") } });
-            return (StatusCode::TOO_MANY_REQUESTS, Json(error)).into_response();
+            let wait = [("retry-after", "3600")];
+            return (StatusCode::TOO_MANY_REQUESTS, wait, Json(error)).into_response();
         }
     };
     let reply = if is_anthropic {
@@ -134,6 +154,9 @@ async fn answer(
 /// What both APIs demand of a schema that they are to enforce.
 fn assert_strict(schema: &Value) {
     assert!(schema["type"].is_string() && schema["format"].is_null(), "{schema}");
+    for bound in ["minimum", "maximum", "minLength", "maxLength", "maxItems"] {
+        assert!(schema[bound].is_null(), "{schema}");
+    }
     if let Some(fields) = schema["properties"].as_object() {
         assert_eq!(schema["additionalProperties"], false);
         assert_eq!(schema["required"].as_array().unwrap().len(), fields.len());

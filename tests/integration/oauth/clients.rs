@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use axum::extract::Path;
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Redirect};
 use serde_json::{Value, json};
 
@@ -73,7 +74,7 @@ async fn host_documents() -> (String, Arc<AtomicUsize>) {
     let (host, hits) = (listener.local_addr().unwrap().to_string(), Arc::new(AtomicUsize::new(0)));
     let (base, counter) = (format!("http://{host}"), hits.clone());
     let serve = async move |Path(name): Path<String>| {
-        counter.fetch_add(1, Ordering::SeqCst);
+        let is_first = counter.fetch_add(1, Ordering::SeqCst) == 0;
         let mut document = json!({
             "client_id": format!("{base}/{name}"),
             "client_name": "Quill",
@@ -84,6 +85,8 @@ async fn host_documents() -> (String, Arc<AtomicUsize>) {
             "impostor" => document["client_id"] = format!("{base}/sound").into(),
             "huge" => document["padding"] = "x".repeat(100_000).into(),
             "moved" => return Redirect::to("/sound").into_response(),
+            "guarded" if !is_first => return StatusCode::FORBIDDEN.into_response(),
+            "withdrawn" if !is_first => return StatusCode::NOT_FOUND.into_response(),
             _ => {}
         }
         ([("cache-control", "public, max-age=600")], axum::Json(document)).into_response()
@@ -113,6 +116,30 @@ async fn a_metadata_document_names_a_client_and_is_cached_as_it_asks() {
     for name in ["impostor", "huge", "moved", "", "a/../sound"] {
         assert_eq!(person.get(&client(name).authorize(&any_port)).await.status(), 400, "{name}");
     }
+}
+
+#[tokio::test]
+async fn the_last_good_document_stands_in_for_one_that_is_withheld_but_not_for_one_that_is_gone() {
+    for (name, later) in [("guarded", 200), ("withdrawn", 400)] {
+        let (host, hits) = host_documents().await;
+        let site = Site::with(json!({ "allow_hosts": [host] })).await;
+        let person = site.signed_in(&[]).await;
+        let client =
+            OauthClient { site: &site, id: format!("http://{host}/{name}"), endpoint: MCP };
+        let request = client.authorize(&[("redirect_uri", "http://localhost/callback")]);
+        person.page(&request).await;
+        site.advance(Duration::from_hours(48));
+        assert_eq!(person.get(&request).await.status(), later, "{name}");
+        assert_eq!(hits.load(Ordering::SeqCst), 2);
+    }
+}
+
+#[tokio::test]
+async fn the_operator_can_stop_inviting_metadata_documents() {
+    let site = Site::with(json!({ "client_documents": false })).await;
+    let metadata = site.stranger().page("/.well-known/oauth-authorization-server").await;
+    let metadata: Value = serde_json::from_str(&metadata).unwrap();
+    assert_eq!(metadata["client_id_metadata_document_supported"], false);
 }
 
 #[tokio::test]
