@@ -29,10 +29,11 @@ def account(browser):
 
 
 def test_a_code_arrives_by_smtp_and_a_failure_is_told(start):
-    received = []
+    received, greetings = [], []
 
     class Inbox:
-        async def handle_DATA(self, _server, _session, envelope):
+        async def handle_DATA(self, _server, session, envelope):
+            greetings.append(session.host_name)
             received.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
             return "250 OK"
 
@@ -59,6 +60,7 @@ def test_a_code_arrives_by_smtp_and_a_failure_is_told(start):
 
     (mail,) = received
     assert (mail["To"], mail["From"]) == (form["email"], "Jobwire <jobs@example.com>")
+    assert (mail["MIME-Version"], greetings) == ("1.0", ["example.com"])
     code = re.search(r"\d{6}", mail.get_content()).group()
     browser.post("/sign-in/code", data=form | {"code": code})
     assert account(browser)["email"] == form["email"]

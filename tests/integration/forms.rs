@@ -99,7 +99,7 @@ async fn a_person_is_refused_in_plain_words_and_an_agent_in_exact_ones() {
     let (agent, browser) = (site.agent(&[]).await, site.signed_in(&[]).await);
     for (tool, arguments, plain, exact) in [
         ("save_search", json!({ "name": " " }), "`name` cannot be empty.", "matching"),
-        ("collect_get_task", json!({ "task_id": "x" }), "No task has that id.", "collect_list"),
+        ("collect_get_task", json!({ "taskId": "x" }), "No task has that id.", "collect_list"),
     ] {
         let reply = browser.post(&format!("/api/tools/{tool}"), arguments.clone()).await;
         assert_includes(&reply.json().await.unwrap(), &json!({ "message": plain }));
