@@ -2,6 +2,7 @@
 // tried too.
 
 import assert from "node:assert/strict";
+import { globSync } from "node:fs";
 import { join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
 import test from "node:test";
@@ -30,8 +31,8 @@ async function desk(t) {
   context.on("dialog", (dialog) => dialog.accept());
   context.on("weberror", (error) => assert.fail(error.error()));
   const [page, other] = [await context.newPage(), await context.newPage()];
-  await page.goto(await site.run("login"));
-  const database = new DatabaseSync(join(site.env.JOBWIRE_DATA_DIR, "jobwire.db"), { readOnly: true });
+  await page.goto(printed.match(/http\S+\/sign-in\/\S+/)[0]);
+  const database = new DatabaseSync(globSync(join(site.folder, "**/jobwire.db"))[0], { readOnly: true });
   t.after(() => database.close());
   const changes = () => database.prepare("SELECT count(*) AS n FROM activity WHERE kind <> 'request'").get().n;
   return { site, call, jobs, page, other, changes };

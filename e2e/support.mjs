@@ -21,7 +21,7 @@ export const NEEDS_DATA = { skip: !DATA && "JOBWIRE_TEST_DATA is not set" };
  */
 export async function start(test, { command = "serve", settings = {} } = {}) {
   const folder = await mkdtemp(join(tmpdir(), "jobwire-"));
-  const env = { JOBWIRE_DATA_DIR: join(folder, "data"), JOBWIRE_RATE_LIMIT: "0", ...settings };
+  const env = { JOBWIRE_DATA_DIR: join(folder, "data"), JOBWIRE_RATE_LIMIT: "0", TMPDIR: folder, ...settings };
   const server = spawn(PROGRAM, [command], {
     env: { JOBWIRE_LISTEN: "127.0.0.1:0", ...env },
     stdio: ["ignore", "pipe", "inherit"],
