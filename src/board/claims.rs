@@ -78,7 +78,8 @@ async fn require_claimable(tx: &mut Tx, call: &Call, job: &JobRow) -> Result<()>
     let twins: Vec<(Text<Stage>, bool)> = sql!(
         "SELECT stage, coalesce(claim_ends_at, 0) > $3 FROM board_entry
          WHERE account_id = $1 AND job_id <> $2 AND job_id IN
-             (SELECT id FROM job WHERE role_key = (SELECT role_key FROM job WHERE id = $2))",
+             (SELECT id FROM job WHERE role_key = (SELECT role_key FROM job WHERE id = $2)
+              UNION ALL SELECT id FROM job WHERE link_key = (SELECT link_key FROM job WHERE id = $2))",
         call.account_id(),
         &job.id,
         call.app.now(),

@@ -1,6 +1,6 @@
 //! Turns a search's arguments, and the preferences that fill its gaps, into the catalog's filters.
 
-use crate::catalog::search::{Filter, REMOTE};
+use crate::catalog::search::{Filter, REMOTE, REMOTE_ANYWHERE};
 use crate::clock::{DAY, Millis};
 use crate::error::{Error, Result};
 use crate::geo;
@@ -33,7 +33,7 @@ pub fn resolve(
         let source = if is_given { "" } else { " (from the preferences)" };
         named.extend(filter.map(|filter| (format!("`{name}`{source}"), filter)));
     };
-    let places = applied.countries.iter().flat_map(|code| expand(code)).collect();
+    let places = places(&applied.countries);
     let since = |window| Filter::PostedSince(now - days(window) * DAY);
     let pay = input.min_pay.zip(applied.currency.clone());
     add("q", true, applied.q.clone().map(words));
@@ -48,6 +48,11 @@ pub fn resolve(
     add("maxYoe", true, input.max_yoe.map(Filter::MostYears));
     add("window", true, input.window.map(since));
     add("remote", true, input.remote.map(Filter::Remote));
+    let asks_for_remote = applied.countries.iter().any(|code| code == REMOTE);
+    if input.remote.is_none() && !seeker.preferences.remote_ok && !asks_for_remote {
+        notes.push("Jobs that are only remote are left out, as the preferences ask.".to_owned());
+        add("remoteOk", false, Some(Filter::OnSite));
+    }
     add("minPay", true, pay.map(|(yearly, currency)| Filter::LeastPay { yearly, currency }));
     if input.only_where_authorized {
         let mut open = seeker.rights.open_countries();
@@ -76,7 +81,7 @@ fn applied(input: &SearchFilters, preferences: &Preferences) -> Result<AppliedFi
     let min_pay = input.min_pay.filter(|&pay| pay > 0.0);
     Ok(AppliedFilters {
         q: input.q.as_deref().map(str::trim).filter(|q| !q.is_empty()).map(str::to_owned),
-        countries: countries(input.country.as_deref(), preferences)?,
+        countries: countries(input, preferences)?,
         job_types: match input.type_ {
             None => preferences.job_types.clone(),
             Some(TypeFilter::All) => Vec::new(),
@@ -102,11 +107,11 @@ fn sponsor(input: &SearchFilters, preferences: &Preferences) -> SponsorFilter {
 }
 
 /// Empty means anywhere.
-fn countries(given: Option<&str>, preferences: &Preferences) -> Result<Vec<String>> {
-    let Some(given) = given.map(str::trim) else {
+fn countries(input: &SearchFilters, preferences: &Preferences) -> Result<Vec<String>> {
+    let Some(given) = input.country.as_deref().map(str::trim) else {
         let mut countries = preferences.countries.clone();
-        if preferences.remote_ok && !countries.is_empty() && !countries.iter().any(|c| c == REMOTE)
-        {
+        let takes_remote = input.remote.unwrap_or(preferences.remote_ok);
+        if takes_remote && !countries.is_empty() && !countries.iter().any(|c| c == REMOTE) {
             countries.push(REMOTE.to_owned());
         }
         return Ok(countries);
@@ -122,6 +127,15 @@ fn countries(given: Option<&str>, preferences: &Preferences) -> Result<Vec<Strin
             Err(Error::new(ErrorCode::InvalidCountry, message).with_field("country"))
         }
     }
+}
+
+/// Beside countries, `REMOTE` adds no role that is closed to someone who lives there.
+fn places(codes: &[String]) -> Vec<String> {
+    let places = codes.iter().flat_map(|code| match code.as_str() {
+        REMOTE if codes.len() > 1 => vec![REMOTE_ANYWHERE.to_owned()],
+        code => expand(code),
+    });
+    places.collect()
 }
 
 /// A region's countries. A European one takes in the postings that say only "Europe".

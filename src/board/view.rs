@@ -27,6 +27,7 @@ const REPEATS_AN_APPLICATION: &str = "EXISTS (
         AND (done.applied_at IS NOT NULL OR done.stage NOT IN ('saved', 'queued', 'skipped', 'failed'))
         AND done.job_id IN (
             SELECT id FROM job AS twin WHERE twin.role_key = job.role_key
+            UNION ALL SELECT id FROM job AS twin WHERE twin.link_key = job.link_key
             UNION ALL SELECT id FROM job AS twin
             WHERE twin.body_key = job.body_key AND twin.company_slug <> job.company_slug)
     ) AS repeats_an_application";

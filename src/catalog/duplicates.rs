@@ -1,107 +1,210 @@
 //! Decides which open jobs repeat another. Only the first of a group is searchable.
+//!
+//! A job that changed is placed by comparing it with a few firsts that an index finds, so the cost
+//! does not grow with its group. While it waits to be placed, it is marked as a copy of itself.
 
-use std::collections::BTreeSet;
-
-use sqlx::types::Text;
+use std::cmp::Reverse;
+use std::collections::{HashSet, VecDeque};
+use std::sync::LazyLock;
 
 use crate::error::Result;
-use crate::protocol::SponsorStatus;
+use crate::protocol::{Reading, SponsorStatus};
 use crate::store::{Json, Tx, sql};
 
+/// Of each kind of likeness. A role with more openings is told apart by links and texts alone.
+const MOST_RIVALS: usize = 16;
+const COLUMNS: &str =
+    "id, account_id, origin, number, company_slug, reading, link_key, role_key, body_key";
+
 #[derive(sqlx::FromRow)]
-struct Member {
+struct Job {
     id: String,
     account_id: Option<String>,
     origin: String,
     number: i64,
     company_slug: String,
-    sponsor_status: Text<SponsorStatus>,
+    reading: Json<Reading>,
+    link_key: Option<String>,
     role_key: String,
     body_key: Option<String>,
-    duplicate_of: Option<String>,
 }
 
-struct Group<'a> {
-    first: &'a Member,
-    copies: Vec<&'a Member>,
+/// The first of a group, which is like the job being placed.
+#[derive(sqlx::FromRow)]
+struct Rival {
+    #[sqlx(flatten)]
+    job: Job,
+    has_copy_from_jobs_origin: bool,
+    job_has_copy_from_its_origin: bool,
 }
 
-/// Regroups every open job that is linked to these role or body keys. Gives the ids of the jobs
-/// whose standing changed.
-pub async fn regroup(tx: &mut Tx, keys: BTreeSet<String>) -> Result<Vec<String>> {
-    let mut members = linked(tx, keys).await?;
-    members.sort_by_key(Member::precedence);
-    let mut groups: Vec<Group> = Vec::new();
-    let mut changed = Vec::new();
-    for member in &members {
-        let first = match groups.iter_mut().find(|group| group.takes(member)) {
-            Some(group) => {
-                group.copies.push(member);
-                Some(&group.first.id)
-            }
-            None => {
-                groups.push(Group { first: member, copies: Vec::new() });
-                None
-            }
-        };
-        if first != member.duplicate_of.as_ref() {
-            let update = sql!("UPDATE job SET duplicate_of = $2 WHERE id = $1", &member.id, first);
-            update.execute(&mut *tx).await?;
-            changed.push(member.id.clone());
-        }
+/// Why two jobs are one, the best reason first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Likeness {
+    Link,
+    Text,
+    Role,
+}
+
+/// Places the `changed` jobs anew, with their copies, and the `firsts` that lost a copy. Gives the
+/// ids of the jobs whose standing may have changed.
+pub async fn regroup(
+    tx: &mut Tx,
+    changed: &HashSet<String>,
+    firsts: &HashSet<String>,
+) -> Result<Vec<String>> {
+    let orphans = orphan_copies(tx, changed.iter().collect()).await?;
+    let text = format!(
+        "UPDATE job SET duplicate_of = id
+         WHERE id IN (SELECT value FROM json_each($1)) AND closed_at IS NULL AND CASE
+             WHEN duplicate_of IS NOT NULL THEN duplicate_of <> id
+             ELSE {} END
+         RETURNING {COLUMNS}",
+        ["link_key", "role_key", "body_key"].map(is_shared).join(" OR "),
+    );
+    let ids: Vec<&String> = changed.union(firsts).collect();
+    let mut jobs: Vec<Job> = sql!(text, Json(ids)).all(&mut *tx).await?;
+    jobs.sort_by_key(|job| (job.precedence(), !firsts.contains(&job.id), job.number));
+    let mut waiting: VecDeque<Job> = jobs.into_iter().chain(orphans).collect();
+    let mut moved = Vec::new();
+    while let Some(job) = waiting.pop_front() {
+        let displaced = place(tx, &job).await?;
+        waiting.extend(orphan_copies(tx, displaced.iter().collect()).await?);
+        moved.extend(displaced.into_iter().chain([job.id]));
     }
-    Ok(changed)
+    Ok(moved)
 }
 
-async fn linked(tx: &mut Tx, mut keys: BTreeSet<String>) -> Result<Vec<Member>> {
-    loop {
-        let members: Vec<Member> = sql!(
-            "SELECT id, account_id, origin, number, company_slug, sponsor_status, role_key, body_key,
-                 duplicate_of
-             FROM job WHERE closed_at IS NULL AND id IN (
-                 SELECT id FROM job WHERE role_key IN (SELECT value FROM json_each($1))
-                 UNION SELECT id FROM job WHERE body_key IN (SELECT value FROM json_each($1)))",
-            Json(&keys),
+fn is_shared(key: &str) -> String {
+    format!(
+        "EXISTS (SELECT 1 FROM job AS other WHERE other.{key} = job.{key} AND other.id <> job.id)"
+    )
+}
+
+/// Takes the copies of these jobs out of their groups, and gives them in the order to place them.
+async fn orphan_copies(tx: &mut Tx, firsts: Vec<&String>) -> Result<Vec<Job>> {
+    if firsts.is_empty() {
+        return Ok(Vec::new());
+    }
+    let text = format!(
+        "UPDATE job SET duplicate_of = id
+         WHERE duplicate_of IN (SELECT value FROM json_each($1)) RETURNING {COLUMNS}"
+    );
+    let mut copies: Vec<Job> = sql!(text, Json(firsts)).all(tx).await?;
+    // Jobs are edited and closed by rising number or id. If the next in line became the first, it
+    // would be the next to go, and a large group would be placed again with every batch.
+    copies.sort_by_cached_key(|job| (job.precedence(), Reverse(job.id.clone())));
+    Ok(copies)
+}
+
+/// Makes `job` a copy or a first. Gives the jobs that may have led a group and now are copies.
+async fn place(tx: &mut Tx, job: &Job) -> Result<Vec<String>> {
+    let mut rivals = rivals_of(tx, job).await?;
+    let takers = rivals.iter().filter(|rival| rival.job.precedence() <= job.precedence());
+    let taker = takers.filter_map(|Rival { job: first, has_copy_from_jobs_origin, .. }| {
+        let likeness = first.takes(job, *has_copy_from_jobs_origin)?;
+        Some((likeness, first.precedence(), first.number, &first.id))
+    });
+    if let Some((.., first)) = taker.min() {
+        set_first(tx, &job.id, Some(first)).await?;
+        return Ok(vec![job.id.clone()]);
+    }
+    set_first(tx, &job.id, None).await?;
+    let mut displaced = Vec::new();
+    while let Some(id) = rivals.iter().filter_map(|rival| job.displaces(rival)).min().map(|it| it.1)
+    {
+        set_first(tx, &id, Some(&job.id)).await?;
+        displaced.push(id);
+        rivals = rivals_of(tx, job).await?;
+    }
+    Ok(displaced)
+}
+
+async fn set_first(tx: &mut Tx, id: &str, first: Option<&str>) -> Result<()> {
+    sql!("UPDATE job SET duplicate_of = $2 WHERE id = $1", id, first).execute(tx).await.map(drop)
+}
+
+async fn rivals_of(tx: &mut Tx, job: &Job) -> Result<Vec<Rival>> {
+    static TEXT: LazyLock<String> = LazyLock::new(|| {
+        // An index can skip what is `<` or `>`, but must read through what is `<>`.
+        let likenesses = [
+            "link_key = $4",
+            "body_key = $5 AND company_slug = $7 AND role_key = $6",
+            "body_key = $5 AND company_slug < $7",
+            "body_key = $5 AND company_slug > $7",
+            "role_key = $6 AND origin < $3",
+            "role_key = $6 AND origin > $3",
+        ];
+        let few_firsts = likenesses.map(|likeness| {
+            format!(
+                "SELECT id FROM (SELECT id FROM job
+                     WHERE {likeness} AND duplicate_of IS NULL AND closed_at IS NULL
+                         AND ($2 = '' OR coalesce(account_id, $2) = $2) LIMIT {MOST_RIVALS}) AS few"
+            )
+        });
+        format!(
+            "SELECT {COLUMNS},
+                 EXISTS (SELECT 1 FROM job AS copy WHERE copy.duplicate_of = job.id
+                     AND copy.origin = $3 AND coalesce(copy.account_id, '') = $2
+                 ) AS has_copy_from_jobs_origin,
+                 EXISTS (SELECT 1 FROM job AS copy WHERE copy.duplicate_of = $1
+                     AND copy.origin = job.origin
+                     AND coalesce(copy.account_id, '') = coalesce(job.account_id, '')
+                 ) AS job_has_copy_from_its_origin
+             FROM job WHERE id <> $1 AND id IN ({})",
+            few_firsts.join(" UNION ALL "),
         )
-        .all(&mut *tx)
-        .await?;
-        let known = keys.len();
-        keys.extend(members.iter().flat_map(|m| m.body_key.iter().chain([&m.role_key])).cloned());
-        if keys.len() == known {
-            return Ok(members);
+    });
+    let rivals = sql!(
+        TEXT.as_str(),
+        &job.id,
+        job.account_id.as_deref().unwrap_or_default(),
+        &job.origin,
+        job.link_key.as_ref(),
+        job.body_key.as_ref(),
+        &job.role_key,
+        &job.company_slug,
+    );
+    rivals.all(tx).await
+}
+
+impl Job {
+    /// Shared before private, then the fuller account. Among equals, a group keeps its first.
+    fn precedence(&self) -> (bool, bool, bool) {
+        let is_silent = self.reading.0.sponsor_status == SponsorStatus::Unconfirmed;
+        (self.account_id.is_some(), self.body_key.is_none(), is_silent)
+    }
+
+    /// Why `copy` belongs in this job's group, if it does.
+    fn takes(&self, copy: &Self, has_copy_from_its_origin: bool) -> Option<Likeness> {
+        let (Json(ours), Json(its)) = (&self.reading, &copy.reading);
+        let is_visible = self.account_id.is_none() || self.account_id == copy.account_id;
+        // Merging must never hide what a copy says of sponsorship, or a country that it names.
+        let agrees = [ours.sponsor_status, SponsorStatus::Unconfirmed]
+            .contains(&its.sponsor_status)
+            && its.countries.iter().all(|country| ours.countries.contains(country));
+        let is_same_role = copy.role_key == self.role_key;
+        let is_same_text = copy.body_key.is_some() && copy.body_key == self.body_key;
+        if !is_visible || !agrees {
+            None
+        } else if copy.link_key.is_some() && copy.link_key == self.link_key {
+            Some(Likeness::Link)
+        } else if is_same_text {
+            // An employer reuses one text for several levels; two agencies do for one role.
+            (is_same_role || copy.company_slug != self.company_slug).then_some(Likeness::Text)
+        } else {
+            // One board's two postings with the same title and different texts are two openings.
+            let is_from_elsewhere = copy.origin != self.origin && !has_copy_from_its_origin;
+            (is_same_role && is_from_elsewhere).then_some(Likeness::Role)
         }
     }
-}
 
-impl Member {
-    /// Shared before private, then the fuller account, then the earlier arrival.
-    fn precedence(&self) -> (bool, bool, bool, i64) {
-        let is_silent = self.sponsor_status.0 == SponsorStatus::Unconfirmed;
-        (self.account_id.is_some(), self.body_key.is_none(), is_silent, self.number)
-    }
-}
-
-impl Group<'_> {
-    fn takes(&self, job: &Member) -> bool {
-        let first = self.first;
-        let is_visible = first.account_id.is_none() || first.account_id == job.account_id;
-        // Merging must never hide what a copy says of sponsorship.
-        let agrees =
-            [first.sponsor_status.0, SponsorStatus::Unconfirmed].contains(&job.sponsor_status);
-        let is_same_role = job.role_key == first.role_key;
-        let is_same_text = job.body_key.is_some() && job.body_key == first.body_key;
-        // One board's two postings with the same title and different texts are two openings.
-        let is_from_elsewhere = || {
-            let mut members = self.copies.iter().chain([&first]);
-            members.all(|other| other.origin != job.origin || other.account_id != job.account_id)
-        };
-        let repeats = match (is_same_role, is_same_text) {
-            (true, true) => true,
-            (true, false) => is_from_elsewhere(),
-            // An employer reuses one text for several levels; two agencies do for one role.
-            (false, true) => job.company_slug != first.company_slug,
-            (false, false) => false,
-        };
-        repeats && is_visible && agrees
+    /// Why the rival should become this job's copy, and its id. An equal does only under one link,
+    /// where it names fewer countries.
+    fn displaces(&self, rival: &Rival) -> Option<(Likeness, String)> {
+        let likeness = self.takes(&rival.job, rival.job_has_copy_from_its_origin)?;
+        let (ours, its) = (self.precedence(), rival.job.precedence());
+        (ours < its || ours == its && likeness == Likeness::Link)
+            .then(|| (likeness, rival.job.id.clone()))
     }
 }

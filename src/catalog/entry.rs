@@ -2,6 +2,7 @@
 
 use uuid::Uuid;
 
+use super::formats::link;
 use super::posting::Posting;
 use super::{index, reading};
 use crate::crypto::fingerprint;
@@ -10,7 +11,7 @@ use crate::protocol::{PayInterval, Reading};
 use crate::text::{clip, split_words, words};
 
 /// Stored postings are derived again when this changes. Raise its last part with the keys below.
-pub const RULES_VERSION: i64 = (reading::VERSION * 1000 + index::VERSION) * 1000 + 1;
+pub const RULES_VERSION: i64 = (reading::VERSION * 1000 + index::VERSION) * 1000 + 2;
 
 const LONGEST_SLUG_PART: usize = 48;
 /// Shorter texts are alike by chance.
@@ -24,6 +25,8 @@ pub struct Entry {
     pub posting: Posting,
     pub reading: Reading,
     pub company_slug: String,
+    /// Equal for the addresses of one posting.
+    pub link_key: Option<String>,
     /// Equal for the same employer, title and place.
     pub role_key: String,
     /// Equal for the same text and place, whatever its spacing and punctuation.
@@ -38,8 +41,10 @@ impl Entry {
         let mut employer = words(&posting.company);
         employer.pop_if(|last| LEGAL_FORMS.contains(&last.as_str()));
         let body = words(&posting.description);
+        let role_key = fingerprint(&(employer.concat(), words(&posting.title), &place));
         Self {
-            role_key: fingerprint(&(employer.concat(), words(&posting.title), &place)),
+            link_key: link_key(&posting, &employer.concat(), &role_key),
+            role_key,
             body_key: (body.len() >= FEWEST_WORDS_OF_A_BODY).then(|| fingerprint(&(&body, &place))),
             company_slug: company_slug(&posting.company),
             document: index::Document::new(&posting, &reading),
@@ -88,12 +93,25 @@ fn slugify(text: &str) -> String {
     clip(&slug, LONGEST_SLUG_PART).trim_end_matches('-').to_owned()
 }
 
-/// The same for two spellings of one place.
+/// Outside the known systems, one page may hold many postings, so the role counts too.
+fn link_key(posting: &Posting, employer: &str, role_key: &str) -> Option<String> {
+    let mut addresses = [&posting.url].into_iter().chain(&posting.apply_url);
+    match addresses.find_map(|address| link::posting_named(address, employer)) {
+        Some(name) => Some(fingerprint(&name)),
+        None => link::page_named(&posting.url).map(|page| fingerprint(&(page, role_key))),
+    }
+}
+
+/// The same for two spellings of one place, and different for namesakes.
 fn place_key(posting: &Posting, reading: &Reading) -> Vec<String> {
     let mut parts = geo::locate(&posting.location).cities;
-    if parts.is_empty() && !reading.is_remote {
-        parts = words(&posting.location);
+    if parts.is_empty() {
+        parts = match reading.is_remote {
+            true => reading.remote_countries.clone().unwrap_or_default(),
+            false => words(&posting.location),
+        };
     }
+    parts.extend(geo::qualifiers(&posting.location));
     parts.extend(reading.countries.iter().chain([&reading.country]).cloned());
     parts.sort();
     parts.dedup();

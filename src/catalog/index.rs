@@ -7,12 +7,13 @@ use std::fmt::{self, Write};
 use super::posting::Posting;
 use crate::crypto::fingerprint;
 use crate::error::Result;
+use crate::geo;
 use crate::protocol::{JobType, Reading, SponsorStatus, Track};
 use crate::store::{Bind, Dialect, Json, Query, Tx, sql};
 use crate::text::{clip, fold, split_words};
 
 /// Raise this when the words or tags of a posting change.
-pub const VERSION: i64 = 2;
+pub const VERSION: i64 = 3;
 
 pub const LONGEST_WORD: usize = 64;
 pub const MOST_YEARS: i64 = 60;
@@ -29,6 +30,10 @@ pub enum Tag<'a> {
     OwnedBy(&'a str),
     In(&'a str),
     Remote,
+    /// Remote, and silent on where a hire must live.
+    RemoteAnywhere,
+    /// Remote, with no office to choose instead.
+    RemoteOnly,
     Type(JobType),
     Track(Track),
     Sponsor(SponsorStatus),
@@ -49,6 +54,8 @@ impl fmt::Display for Tag<'_> {
             Self::OwnedBy(account_id) => ("owner", fingerprint(&account_id)),
             Self::In(country) => ("in", country.to_owned()),
             Self::Remote => ("remote", String::new()),
+            Self::RemoteAnywhere => ("remote", "anywhere".to_owned()),
+            Self::RemoteOnly => ("remote", "only".to_owned()),
             Self::Type(job_type) => ("type", job_type.to_string()),
             Self::Track(track) => ("track", track.to_string()),
             Self::Sponsor(status) => ("sponsor", status.to_string()),
@@ -107,9 +114,20 @@ fn tags<'a>(posting: &Posting, reading: &'a Reading) -> Vec<Tag<'a>> {
     let is_silent =
         sponsor_status == SponsorStatus::Unconfirmed && reading.sponsor_detail.is_none();
     tags.extend(is_silent.then_some(Tag::Silent));
-    tags.extend(reading.is_remote.then_some(Tag::Remote));
+    if reading.is_remote {
+        tags.push(Tag::Remote);
+        tags.extend(reading.remote_countries.is_none().then_some(Tag::RemoteAnywhere));
+        tags.extend((!offers_an_office_too(&posting.location)).then_some(Tag::RemoteOnly));
+    }
     tags.extend(posting.posted_at.is_none().then_some(Tag::Undated));
     tags
+}
+
+/// `Berlin or Remote` does. In `Remote, Berlin`, the city is only where the remote work is.
+fn offers_an_office_too(location: &str) -> bool {
+    let choices = location.split([';', '/', '|']).flat_map(|part| part.split(" or "));
+    let (remote, others): (Vec<_>, Vec<_>) = choices.map(geo::locate).partition(|it| it.remote);
+    !remote.is_empty() && others.iter().any(|place| !place.cities.is_empty())
 }
 
 /// A literal, which bypasses PostgreSQL's own parser. No word holds a quote or a backslash.
@@ -125,22 +143,25 @@ fn tsvector(terms: &str) -> String {
     })
 }
 
-pub struct Addition<'a> {
+pub struct Addition {
     pub sort_key: i64,
-    pub owner: Option<&'a str>,
-    pub document: &'a Document,
+    pub owner: Option<String>,
+    pub document: Document,
 }
 
-pub async fn add(tx: &mut Tx, mut additions: Vec<Addition<'_>>) -> Result<()> {
+pub async fn add(tx: &mut Tx, mut additions: Vec<Addition>) -> Result<()> {
     const ROWS_AT_ONCE: usize = 200;
     let dialect = tx.dialect();
     // FTS5 writes a new segment whenever a row id is lower than the last.
     additions.sort_by_key(|addition| addition.sort_key);
-    for some in additions.chunks(ROWS_AT_ONCE) {
+    let write =
+        move |one: Addition| (one.sort_key, one.document.written(one.owner.as_deref(), dialect));
+    let written: Vec<(i64, String)> =
+        tokio::task::spawn_blocking(move || additions.into_iter().map(write).collect()).await?;
+    for some in written.chunks(ROWS_AT_ONCE) {
         let mut insert = Query::default();
-        let rows = insert.rows(some.iter().map(|one| {
-            [one.sort_key.into_param(), one.document.written(one.owner, dialect).into_param()]
-        }));
+        let rows =
+            insert.rows(some.iter().map(|(key, terms)| [key.into_param(), terms.into_param()]));
         let terms = if dialect == Dialect::Postgres { "column2::tsvector" } else { "column2" };
         let text = format!(
             "INSERT INTO job_search (rowid, terms) SELECT column1, {terms} FROM (VALUES {rows}) AS new"

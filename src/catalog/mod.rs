@@ -9,6 +9,7 @@ mod entry;
 pub mod formats;
 pub mod import;
 mod index;
+mod list_ids;
 pub mod owners;
 pub mod posting;
 pub mod reading;
@@ -22,5 +23,5 @@ mod view;
 
 pub use entry::company_slug;
 pub use owners::JobIds;
-pub use save::{CHANGED, Saved, save};
+pub use save::{CHANGED, save};
 pub use view::{FullJob, JobRow, find, is_stale, preview};

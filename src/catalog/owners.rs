@@ -25,7 +25,11 @@ impl<'a> JobIds<'a> {
     }
 
     pub fn of(&self, posting: &Posting) -> String {
-        let id = job_id(self.owner, &posting.origin, &posting.external_id);
+        self.named(&posting.origin, &posting.external_id)
+    }
+
+    pub(super) fn named(&self, origin: &str, external_id: &str) -> String {
+        let id = job_id(self.owner, origin, external_id);
         self.moved.get(&id).cloned().unwrap_or(id)
     }
 }

@@ -3,10 +3,10 @@
 use super::entry::{Entry, RULES_VERSION};
 use super::posting::Posting;
 use super::revision::Revision;
-use super::save::BATCH;
+use super::save::{BATCH, CHANGED};
 use crate::context::App;
 use crate::error::Result;
-use crate::store::{Json, Tx, sql};
+use crate::store::{Db, Json, Tx, sql};
 use crate::worker::{self, Handler, Next};
 
 const KIND: &str = "reread_postings";
@@ -24,13 +24,24 @@ pub async fn forget_index(tx: &mut Tx) -> Result<()> {
     Ok(())
 }
 
+/// The oldest rules by which any stored job was read. When it changes, a search may find old jobs
+/// that it did not find before.
+pub async fn oldest_rules(db: &Db) -> Result<i64> {
+    let text = "SELECT coalesce(min(rules_version), $1) FROM job";
+    Ok(sql!(text, RULES_VERSION).one::<(i64,)>(db).await?.0)
+}
+
 pub async fn reread(app: App) -> Result<Next> {
+    if oldest_rules(&app.db).await? >= RULES_VERSION {
+        return Ok(Next::Done);
+    }
     loop {
         let text = "SELECT id, posting FROM job JOIN job_posting ON job_id = id
             WHERE rules_version < $1 LIMIT $2";
         let outdated: Vec<(String, Json<Posting>)> =
             sql!(text, RULES_VERSION, BATCH as i64).all(&app.db).await?;
         if outdated.is_empty() {
+            worker::schedule(&app.db, CHANGED, "", app.now()).await?;
             return Ok(Next::Done);
         }
         let derive = || outdated.into_iter().map(|(id, Json(p))| Entry::new(id, p)).collect();

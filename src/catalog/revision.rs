@@ -1,7 +1,7 @@
 //! One transaction on the catalog. It ends with duplicates regrouped and the search index in step,
 //! so that the index holds exactly the open jobs that repeat no other.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{HashMap, HashSet};
 
 use super::entry::{Entry, RULES_VERSION};
 use super::index::{self, Addition, Document};
@@ -15,7 +15,7 @@ use crate::protocol::Reading;
 use crate::store::{Bind, Json, Query, Tx, sql};
 
 /// The columns that follow from the posting alone.
-const DERIVED: [&str; 16] = [
+const DERIVED: [&str; 17] = [
     "sort_key",
     "company_slug",
     "company_name",
@@ -30,6 +30,7 @@ const DERIVED: [&str; 16] = [
     "rules_version",
     "posting_hash",
     "stamp",
+    "link_key",
     "role_key",
     "body_key",
 ];
@@ -37,8 +38,10 @@ const DERIVED: [&str; 16] = [
 pub struct Revision {
     pub(super) tx: Tx,
     now: Millis,
-    /// Role and body keys whose groups may have changed.
-    keys: BTreeSet<String>,
+    /// The jobs that were stored or withdrawn, which must be grouped again.
+    changed: HashSet<String>,
+    /// The jobs that those were copies of.
+    firsts: HashSet<String>,
     /// The jobs that are out of the index for now, and what to put back.
     documents: HashMap<String, Document>,
 }
@@ -56,28 +59,37 @@ impl Revision {
 
     pub async fn within(mut tx: Tx, now: Millis) -> Result<Self> {
         sql!("UPDATE job_counter SET last = last").execute(&mut tx).await?;
-        Ok(Self { tx, now, keys: BTreeSet::new(), documents: HashMap::new() })
+        let (changed, firsts, documents) = Default::default();
+        Ok(Self { tx, now, changed, firsts, documents })
     }
 
     pub async fn see(&mut self, ids: &[String], listed_at: Millis) -> Result<()> {
         let text = "UPDATE job SET last_seen_at = $2
             WHERE id IN (SELECT value FROM json_each($1)) AND last_seen_at < $2";
-        sql!(text, Json(ids), listed_at.min(self.now)).execute(&mut self.tx).await?;
+        sql!(text, Json(ids), listed_at).execute(&mut self.tx).await?;
         Ok(())
     }
 
-    /// Stores postings as their source now gives them, which reopens those that it has not closed.
-    pub async fn put(&mut self, owner: Option<&str>, entries: Vec<Entry>) -> Result<()> {
-        let reopen = ", closed_at = CASE WHEN excluded.closed_at IS NOT NULL
-                THEN coalesce(job.closed_at, excluded.closed_at) END,
-            reopenings = job.reopenings + CASE
-                WHEN job.closed_at IS NOT NULL AND excluded.closed_at IS NULL THEN 1 ELSE 0 END";
-        self.upsert(owner, entries, reopen).await
+    /// Stores postings as their source gave them at `listed_at`. That reopens those that it has not
+    /// closed, unless they closed later.
+    pub async fn put(
+        &mut self,
+        owner: Option<&str>,
+        entries: Vec<Entry>,
+        listed_at: Millis,
+    ) -> Result<()> {
+        let reopens = "excluded.closed_at IS NULL AND job.closed_at <= excluded.last_seen_at";
+        let reopen = format!(
+            ", closed_at = CASE WHEN {reopens} THEN NULL
+                 ELSE coalesce(job.closed_at, excluded.closed_at) END,
+             reopenings = job.reopenings + CASE WHEN {reopens} THEN 1 ELSE 0 END"
+        );
+        self.upsert(owner, entries, listed_at, &reopen).await
     }
 
     /// Replaces what was derived from jobs that are stored, and nothing else.
     pub async fn rederive(&mut self, entries: Vec<Entry>) -> Result<()> {
-        self.upsert(None, entries, "").await
+        self.upsert(None, entries, self.now, "").await
     }
 
     pub async fn close(&mut self, ids: &[String]) -> Result<()> {
@@ -93,9 +105,8 @@ impl Revision {
     }
 
     pub async fn finish(mut self) -> Result<Tx> {
-        if !self.keys.is_empty() {
-            let mut moved =
-                duplicates::regroup(&mut self.tx, std::mem::take(&mut self.keys)).await?;
+        if !self.changed.is_empty() {
+            let mut moved = duplicates::regroup(&mut self.tx, &self.changed, &self.firsts).await?;
             moved.retain(|id| !self.documents.contains_key(id));
             index::remove(&mut self.tx, &moved).await?;
             self.load_documents(&moved).await?;
@@ -104,7 +115,13 @@ impl Revision {
         Ok(self.tx)
     }
 
-    async fn upsert(&mut self, owner: Option<&str>, entries: Vec<Entry>, also: &str) -> Result<()> {
+    async fn upsert(
+        &mut self,
+        owner: Option<&str>,
+        entries: Vec<Entry>,
+        listed_at: Millis,
+        also: &str,
+    ) -> Result<()> {
         if entries.is_empty() {
             return Ok(());
         }
@@ -118,7 +135,7 @@ impl Revision {
         let mut insert = Query::default();
         let rows = insert.rows(entries.iter().zip(last - count + 1..).map(|(entry, next)| {
             let Entry { id, posting, reading, .. } = entry;
-            let (number, first_seen_at) = arrivals.get(id).copied().unwrap_or((next, self.now));
+            let (number, first_seen_at) = arrivals.get(id).copied().unwrap_or((next, listed_at));
             let posted_at = posting.posted_at.map(|moment| moment.as_millisecond());
             [
                 id.into_param(),
@@ -127,8 +144,8 @@ impl Revision {
                 (&posting.origin).into_param(),
                 number.into_param(),
                 first_seen_at.into_param(),
-                self.now.into_param(),
-                posting.closed.then_some(self.now).into_param(),
+                listed_at.into_param(),
+                posting.closed.then_some(listed_at).into_param(),
                 // A date in the future must not hold the top of every search.
                 sort_key(posted_at.unwrap_or(first_seen_at).min(self.now), number).into_param(),
                 (&entry.company_slug).into_param(),
@@ -144,6 +161,7 @@ impl Revision {
                 RULES_VERSION.into_param(),
                 fingerprint(posting).into_param(),
                 entry.stamp().into_param(),
+                entry.link_key.as_ref().into_param(),
                 (&entry.role_key).into_param(),
                 entry.body_key.as_ref().into_param(),
             ]
@@ -166,7 +184,7 @@ impl Revision {
         );
         insert.with_text(text).execute(&mut self.tx).await?;
         for entry in entries {
-            self.keys.extend(entry.body_key.into_iter().chain([entry.role_key]));
+            self.changed.insert(entry.id.clone());
             self.documents.insert(entry.id, entry.document);
         }
         Ok(())
@@ -174,13 +192,14 @@ impl Revision {
 
     /// Takes stored jobs out of the index and their groups. Gives each one's number and arrival.
     pub async fn withdraw(&mut self, ids: &[String]) -> Result<HashMap<String, (i64, Millis)>> {
-        let text = "SELECT id, number, first_seen_at, role_key, body_key FROM job
+        let text = "SELECT id, number, first_seen_at, duplicate_of FROM job
             WHERE id IN (SELECT value FROM json_each($1))";
-        let stored: Vec<(String, i64, Millis, String, Option<String>)> =
+        let stored: Vec<(String, i64, Millis, Option<String>)> =
             sql!(text, Json(ids)).all(&mut self.tx).await?;
         let mut arrivals = HashMap::new();
-        for (id, number, first_seen_at, role_key, body_key) in stored {
-            self.keys.extend(body_key.into_iter().chain([role_key]));
+        for (id, number, first_seen_at, first) in stored {
+            self.changed.insert(id.clone());
+            self.firsts.extend(first);
             arrivals.insert(id, (number, first_seen_at));
         }
         index::remove(&mut self.tx, &arrivals.keys().cloned().collect::<Vec<_>>()).await?;
@@ -207,9 +226,9 @@ impl Revision {
             WHERE id IN (SELECT value FROM json_each($1)) AND duplicate_of IS NULL";
         let jobs: Vec<(String, Json<Posting>, Json<Reading>)> =
             sql!(text, Json(ids)).all(&mut self.tx).await?;
-        for (id, Json(posting), Json(reading)) in jobs {
-            self.documents.insert(id, Document::new(&posting, &reading));
-        }
+        let write = |(id, Json(posting), Json(reading))| (id, Document::new(&posting, &reading));
+        let write_all = move || jobs.into_iter().map(write).collect::<Vec<_>>();
+        self.documents.extend(tokio::task::spawn_blocking(write_all).await?);
         Ok(())
     }
 
@@ -220,10 +239,8 @@ impl Revision {
         let ids: Vec<&String> = self.documents.keys().collect();
         let searchable: Vec<(String, i64, Option<String>)> =
             sql!(text, Json(ids)).all(&mut self.tx).await?;
-        let additions = searchable.iter().map(|(id, sort_key, owner)| Addition {
-            sort_key: *sort_key,
-            owner: owner.as_deref(),
-            document: &self.documents[id],
+        let additions = searchable.into_iter().filter_map(|(id, sort_key, owner)| {
+            Some(Addition { sort_key, owner, document: self.documents.remove(&id)? })
         });
         index::add(&mut self.tx, additions.collect()).await
     }

@@ -1,17 +1,20 @@
-//! Stores postings.
+//! Stores postings. Each comes with the time at which its source listed it, and an older reading
+//! never beats a newer one.
 
 use std::collections::{BTreeMap, HashMap};
+use std::fmt;
 use std::ops::AddAssign;
+use std::sync::Arc;
 
-use super::JobIds;
 use super::entry::Entry;
 use super::posting::Posting;
 use super::revision::Revision;
+use super::{JobIds, list_ids};
 use crate::clock::{Millis, SECOND};
 use crate::context::App;
 use crate::crypto::fingerprint;
 use crate::error::Result;
-use crate::store::{Db, Json, sql};
+use crate::store::{Json, sql};
 use crate::worker;
 
 /// Postings a transaction. Short ones let seekers' writes in between.
@@ -27,6 +30,8 @@ pub struct Saved {
     pub added: u64,
     pub updated: u64,
     pub unchanged: u64,
+    /// Those that differ from a later reading, which was kept.
+    pub outdated: u64,
 }
 
 impl AddAssign for Saved {
@@ -34,18 +39,52 @@ impl AddAssign for Saved {
         self.added += other.added;
         self.updated += other.updated;
         self.unchanged += other.unchanged;
+        self.outdated += other.outdated;
     }
 }
 
-#[derive(sqlx::FromRow)]
-struct Known {
+impl fmt::Display for Saved {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { added, updated, unchanged, outdated } = self;
+        write!(f, "{added} added, {updated} updated, {unchanged} unchanged")?;
+        match outdated {
+            0 => Ok(()),
+            _ => write!(f, ", {outdated} skipped as older than the catalog's"),
+        }
+    }
+}
+
+/// A stored job, as far as it decides what a posting does to it.
+#[derive(Clone, PartialEq, sqlx::FromRow)]
+struct Version {
     id: String,
     posting_hash: String,
+    last_seen_at: Millis,
     closed_at: Option<Millis>,
 }
 
+#[derive(sqlx::FromRow)]
+struct Stored {
+    #[sqlx(flatten)]
+    version: Version,
+    posting: Json<Posting>,
+}
+
+/// A posting, with each job id and external id that it could be stored under.
+struct Arrival {
+    posting: Posting,
+    names: Vec<(String, String)>,
+}
+
+#[derive(Default)]
+struct Plan {
+    saved: Saved,
+    seen: Vec<String>,
+    entries: Vec<Entry>,
+}
+
 /// Adds or updates postings of `owner`, or of the shared catalog. `listed_at` is when their source
-/// listed them: now for a live read, earlier for a saved file.
+/// listed them: the start of a live read, or when a file was saved.
 pub async fn save(
     app: &App,
     owner: Option<&str>,
@@ -60,6 +99,7 @@ pub async fn save(
     Ok(saved)
 }
 
+/// Postings are read before the catalog is locked, and again if another process got in between.
 async fn save_batch(
     app: &App,
     owner: Option<&str>,
@@ -67,55 +107,113 @@ async fn save_batch(
     listed_at: Millis,
 ) -> Result<Saved> {
     let _turn = app.catalog_turn.lock().await;
-    let given = postings.len() as u64;
     let job_ids = JobIds::load(&app.db, owner).await?;
-    let identify = |posting: Posting| (job_ids.of(&posting), posting);
-    let postings: BTreeMap<String, Posting> = postings.into_iter().map(identify).collect();
-    let ids: Vec<String> = postings.keys().cloned().collect();
-    let text = "SELECT id, posting_hash, closed_at FROM job
-        WHERE id IN (SELECT value FROM json_each($1))";
-    let known: Vec<Known> = sql!(text, Json(&ids)).all(&app.db).await?;
-    let known: HashMap<&str, &Known> = known.iter().map(|job| (job.id.as_str(), job)).collect();
+    let arrival = |posting: Posting| {
+        let names = list_ids::candidates(&posting).into_iter();
+        let names = names.map(|name| (job_ids.named(&posting.origin, &name), name)).collect();
+        Arrival { posting, names }
+    };
+    let arrivals: Arc<[Arrival]> = postings.into_iter().map(arrival).collect();
+    let ids: Vec<&String> = arrivals.iter().flat_map(|it| &it.names).map(|(id, _)| id).collect();
+    let version = "SELECT id, posting_hash, last_seen_at, closed_at";
+    let chosen = "WHERE id IN (SELECT value FROM json_each($1)) ORDER BY id";
+    loop {
+        let text = format!("{version}, posting FROM job JOIN job_posting ON job_id = id {chosen}");
+        let stored: Vec<Stored> = sql!(text, Json(&ids)).all(&app.db).await?;
+        let planned_on: Vec<Version> = stored.iter().map(|job| job.version.clone()).collect();
+        let arrivals = arrivals.clone();
+        let Plan { saved, seen, entries } =
+            tokio::task::spawn_blocking(move || plan(&arrivals, &stored, listed_at)).await?;
 
-    let mut saved = Saved::default();
-    let mut changed = Vec::new();
-    for (id, mut posting) in postings {
-        match known.get(id.as_str()) {
-            None => saved.added += 1,
-            Some(job) if differs(&app.db, job, &mut posting, listed_at).await? => {
-                saved.updated += 1
-            }
-            Some(_) => continue,
+        let mut revision = Revision::begin(app).await?;
+        let current = sql!(format!("{version} FROM job {chosen}"), Json(&ids));
+        if current.all::<Version>(&mut revision.tx).await? != planned_on {
+            continue;
         }
-        changed.push((id, posting));
+        revision.see(&seen, listed_at).await?;
+        if !entries.is_empty() {
+            worker::schedule(&mut revision.tx, CHANGED, "", app.now() + SETTLING).await?;
+        }
+        revision.put(owner, entries, listed_at).await?;
+        revision.commit().await?;
+        return Ok(saved);
     }
-    saved.unchanged = given - saved.added - saved.updated;
-    let derive = move || changed.into_iter().map(|(id, posting)| Entry::new(id, posting)).collect();
-    let entries: Vec<Entry> = tokio::task::spawn_blocking(derive).await?;
-
-    let mut revision = Revision::begin(app).await?;
-    revision.see(&ids, listed_at).await?;
-    if !entries.is_empty() {
-        worker::schedule(&mut revision.tx, CHANGED, "", app.now() + SETTLING).await?;
-    }
-    revision.put(owner, entries).await?;
-    revision.commit().await?;
-    Ok(saved)
 }
 
-/// Whether a posting changes its stored job. A list that gives no text or form keeps the stored one.
-async fn differs(db: &Db, job: &Known, posting: &mut Posting, listed_at: Millis) -> Result<bool> {
-    if fingerprint(posting) != job.posting_hash {
-        let query = sql!("SELECT posting FROM job_posting WHERE job_id = $1", &job.id);
-        if let Some((Json(stored),)) = query.optional::<(Json<Posting>,)>(db).await? {
-            if posting.description.is_empty() && !stored.description.is_empty() {
-                *posting = Posting { closed: posting.closed, ..stored };
-            } else if posting.questions.is_empty() {
-                posting.questions = stored.questions;
+fn plan(arrivals: &[Arrival], stored: &[Stored], listed_at: Millis) -> Plan {
+    let stored: HashMap<&str, &Stored> = stored.iter().map(|job| (&*job.version.id, job)).collect();
+    let mut plan = Plan::default();
+    let mut named: BTreeMap<&str, Posting> = BTreeMap::new();
+    for arrival in arrivals {
+        let (id, external_id) = arrival.name(|id| match named.get(id) {
+            Some(posting) => Some((posting, true)),
+            None => {
+                stored.get(id).map(|job| (&job.posting.0, job.version.last_seen_at == listed_at))
             }
-        }
+        });
+        let posting = Posting { external_id: external_id.clone(), ..arrival.posting.clone() };
+        plan.saved.unchanged += u64::from(named.insert(id, posting).is_some());
     }
-    // A file saved before the job closed does not reopen it.
-    let reopens = !posting.closed && job.closed_at.is_some_and(|closed_at| closed_at <= listed_at);
-    Ok(reopens || fingerprint(posting) != job.posting_hash)
+    for (id, posting) in named {
+        plan.seen.push(id.to_owned());
+        let changed = match stored.get(id) {
+            Some(job) => job.revised(posting, listed_at, &mut plan.saved),
+            None => {
+                plan.saved.added += 1;
+                Some(posting)
+            }
+        };
+        plan.entries.extend(changed.map(|posting| Entry::new(id.to_owned(), posting)));
+    }
+    plan
+}
+
+impl Arrival {
+    /// The name under which this very job is held, else one that it is an edit of, else the first
+    /// that is free. `holder` gives the posting with an id, and whether it is from the same file.
+    fn name<'a>(&self, holder: impl Fn(&str) -> Option<(&'a Posting, bool)>) -> &(String, String) {
+        let held_as = |may_be_edit: bool| {
+            self.names.iter().rfind(|(id, _)| {
+                holder(id).is_some_and(|(held, is_same_file)| {
+                    list_ids::is_same_job(held, &self.posting, may_be_edit && !is_same_file)
+                })
+            })
+        };
+        let free = || self.names.iter().find(|(id, _)| holder(id).is_none());
+        let fullest = &self.names[self.names.len() - 1];
+        held_as(false).or_else(|| held_as(true)).or_else(free).unwrap_or(fullest)
+    }
+}
+
+impl Stored {
+    /// What to store in this job's place, if `posting` changes it. Counts the outcome.
+    fn revised(&self, posting: Posting, listed_at: Millis, saved: &mut Saved) -> Option<Posting> {
+        let (Version { posting_hash, last_seen_at, closed_at, .. }, Json(stored)) =
+            (&self.version, &self.posting);
+        let is_older = listed_at < *last_seen_at || closed_at.is_some_and(|at| listed_at < at);
+        let would_reopen = closed_at.is_some() && !posting.closed;
+        let posting = completed(posting, stored);
+        if !would_reopen && fingerprint(&posting) == *posting_hash {
+            saved.unchanged += 1;
+            return None;
+        }
+        // An older reading can only give the text that the newer lacked.
+        if is_older && (posting.description.is_empty() || !stored.description.is_empty()) {
+            saved.outdated += 1;
+            return None;
+        }
+        saved.updated += 1;
+        Some(if is_older { Posting { closed: closed_at.is_some(), ..posting } } else { posting })
+    }
+}
+
+/// A list that gives no text or form keeps the stored one.
+fn completed(posting: Posting, stored: &Posting) -> Posting {
+    if posting.description.is_empty() && !stored.description.is_empty() {
+        Posting { closed: posting.closed, ..stored.clone() }
+    } else if posting.questions.is_empty() {
+        Posting { questions: stored.questions.clone(), ..posting }
+    } else {
+        posting
+    }
 }

@@ -10,7 +10,6 @@ use clap::Subcommand;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::{User, output, sponsors};
-use crate::catalog::Saved;
 use crate::catalog::import::{Imported, Progress, SavedFile, import};
 use crate::context::App;
 use crate::profile::{self, resumes};
@@ -94,10 +93,9 @@ async fn jobs_of_file(app: &App, path: &Path, company: Option<String>) -> anyhow
             }
         }
     });
-    let Imported { saved: Saved { added, updated, unchanged }, report } = importing.await?;
+    let Imported { saved, report } = importing.await?;
     bar.finish_and_clear();
-    let counts =
-        format!("{added} added, {updated} updated, {unchanged} unchanged, {refused} unreadable");
+    let counts = format!("{saved}, {refused} unreadable");
     let report = report.with_context(|| format!("stopped after {counts}"))?;
     let note = report.note.map(|note| format!("; {note}")).unwrap_or_default();
     output::line(output::plain(format!("{shown} ({}): {counts}{note}", report.format)))?;

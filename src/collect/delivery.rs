@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::tasks::{self, TaskRow};
 use crate::catalog;
 use crate::catalog::posting::Posting;
+use crate::clock::Millis;
 use crate::context::App;
 use crate::error::Result;
 use crate::protocol::SourceOutcome;
@@ -32,12 +33,13 @@ pub async fn deliver(
     task: &TaskRow,
     source_number: i64,
     mut found: Vec<Found>,
+    listed_at: Millis,
     ending: Option<Ending>,
 ) -> Result<usize> {
     // Only what is paid for enters the account's catalog.
     found.truncate(tasks::own(&app.db, &task.account_id, &task.id).await?.room());
     let fresh = found.iter_mut().filter_map(|found| found.fresh.take()).collect();
-    catalog::save(app, Some(&task.account_id), fresh, app.now()).await?;
+    catalog::save(app, Some(&task.account_id), fresh, listed_at).await?;
 
     let mut tx = app.db.begin_for(&task.account_id).await?;
     let task = tasks::own(&mut tx, &task.account_id, &task.id).await?;

@@ -69,7 +69,7 @@ async fn ended_elsewhere(app: &App, id: &str) -> Result<()> {
 /// board cannot take every place. The room that is left then goes round those that have more, and
 /// only after that to postings that have the words in their text alone.
 async fn collect(app: &App, task: &TaskRow) -> Result<()> {
-    let matcher = &Matcher::new(&task.input.0)?;
+    let (matcher, started_at) = (&Matcher::new(&task.input.0)?, app.now());
     let mut sources = tasks::sources(&app.db, &task.id).await?;
     let share = (task.input.0.max_results as usize / sources.len()).max(1);
     sources.retain(|one| one.outcome.is_none() || (one.matched > one.delivered && task.room() > 0));
@@ -82,7 +82,7 @@ async fn collect(app: &App, task: &TaskRow) -> Result<()> {
         let (mut found, ending) = read(app, task, matcher, &source, token.as_deref()).await?;
         let spare = found.split_off(share.min(title_matches(&found)));
         let mut room = room.lock().await;
-        *room = deliver(app, task, source.number, found, Some(ending)).await?;
+        *room = deliver(app, task, source.number, found, started_at, Some(ending)).await?;
         Result::<_>::Ok((source.number, spare))
     });
     let mut spares: Vec<(i64, Vec<Found>)> =
@@ -99,7 +99,7 @@ async fn collect(app: &App, task: &TaskRow) -> Result<()> {
             let ready = if with_titles > 0 { title_matches(spare) } else { spare.len() };
             if ready > 0 && room > 0 {
                 let found = spare.drain(..share.min(ready)).collect();
-                room = deliver(app, task, *number, found, None).await?;
+                room = deliver(app, task, *number, found, started_at, None).await?;
             }
         }
     }

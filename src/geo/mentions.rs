@@ -22,6 +22,8 @@ pub(super) enum Joint {
 struct Word<'a> {
     text: &'a str,
     joint: Joint,
+    /// Nothing at all stands before it, as in Chinese and Japanese.
+    is_attached: bool,
 }
 
 impl Word<'_> {
@@ -78,9 +80,19 @@ pub(super) fn mentions(text: &str) -> Vec<Mention<'_>> {
     let words: Vec<Word> = words(text).collect();
     let mut found = Vec::new();
     let mut rest = words.as_slice();
+    // An address without spaces stays in its province's country: the 中山 of 千葉県市川市中山.
+    let mut country = None;
     while let Some(first) = rest.first() {
         let (length, key) = longest_name(rest).unwrap_or_else(|| (1, key(first.text)));
-        let senses = senses(&key).collect();
+        let mut senses: Vec<Sense> = senses(&key).collect();
+        country = country.filter(|_| first.is_attached);
+        if let Some(country) = country {
+            senses.retain(|sense| sense.meaning.country().is_none_or(|its| its == country));
+        }
+        country = country.or(senses.iter().find_map(|sense| match sense.meaning {
+            Meaning::Division(division) => Some(division.country),
+            _ => None,
+        }));
         found.push(Mention { text: first.text, key, joint: first.joint, senses });
         rest = &rest[length..];
     }
@@ -111,7 +123,7 @@ fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
         let (word, after) = from.split_at(word_length(from));
         rest = after;
         let joint = if is_first { Joint::Break } else { joint(gap) };
-        Some(Word { text: word, joint })
+        Some(Word { text: word, joint, is_attached: gap.is_empty() })
     })
 }
 

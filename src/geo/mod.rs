@@ -17,7 +17,7 @@ pub use countries::{all_countries, country_name, currency_of, has_free_movement,
 pub use gazetteer::country_code;
 pub use locate::{Located, locate};
 pub use prose::countries_named;
-pub use states::{State, states};
+pub use states::{State, qualifiers, states};
 
 /// The rows of a table in `data/`. Columns that a row leaves out are empty.
 fn rows<const COLUMNS: usize>(

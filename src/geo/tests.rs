@@ -200,3 +200,35 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_japanese_address_stays_in_japan() {
+    for address in ["北海道札幌市中央区", "北海道", "千葉県市川市中山", "東京都渋谷区"]
+    {
+        assert_eq!(locate(address).countries, ["JP"], "{address}");
+    }
+    assert_eq!(locate("東京都渋谷区").cities[0], "Tokyo");
+    assert_eq!(locate("北海").countries, ["CN"]);
+    assert_eq!(locate("北海道・上海").countries, ["JP", "CN"]);
+}
+
+#[test]
+fn qualifiers_part_namesakes_and_not_spellings() {
+    for (one, other) in [
+        ("Portland, OR", "Portland, ME"),
+        ("Remote, California", "Remote, Texas"),
+        ("Remote, Bavaria", "Remote, Hesse"),
+        ("Newport, Wales", "Newport, Isle of Wight"),
+    ] {
+        assert_ne!(qualifiers(one), qualifiers(other), "{one}");
+    }
+    for (one, other) in [
+        ("Denver", "Denver, Colorado, United States"),
+        ("New York", "New York, NY"),
+        ("München", "Munich, Bavaria, Germany"),
+        ("London", "London, England"),
+        ("Remote - US", "Remote in the USA only"),
+    ] {
+        assert_eq!(qualifiers(one), qualifiers(other), "{one}");
+    }
+}

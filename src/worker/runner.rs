@@ -1,8 +1,11 @@
 //! Claims due work, keeps its lease alive, and settles it.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
+use anyhow::anyhow;
+use futures_util::FutureExt;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::task::JoinSet;
 use tokio::time::sleep;
@@ -10,10 +13,11 @@ use tokio::time::sleep;
 use super::{Handler, Next, Worker};
 use crate::clock::{HOUR, Millis, SECOND};
 use crate::crypto;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::store::{Json, sql};
 
 const POLL: Duration = Duration::from_secs(1);
+const POLL_FOR_LEASE: Duration = Duration::from_millis(200);
 const LEASE: Millis = 15 * SECOND;
 const RENEWAL: Duration = Duration::from_secs(4);
 
@@ -61,6 +65,34 @@ impl Worker {
         }
     }
 
+    /// Does a piece of work here, due or not, as soon as no other process is doing it.
+    pub async fn run_now<F>(&self, kind: &str, subject: &str, run: impl Fn() -> F) -> Result<()>
+    where
+        F: Future<Output = Result<Next>>,
+    {
+        loop {
+            let now = self.clock.now();
+            let claim = sql!(
+                "INSERT INTO work (kind, subject, lease, lease_ends_at, due_at)
+                 VALUES ($1, $2, $3, $4, $5) ON CONFLICT (kind, subject)
+                 DO UPDATE SET lease = $3, lease_ends_at = $4 WHERE work.lease_ends_at <= $5
+                 RETURNING kind, subject, lease, requests, failures",
+                kind,
+                subject,
+                crypto::new_id(),
+                now + LEASE,
+                now,
+            );
+            if let Some(claim) = claim.optional(&self.db).await?
+                && let Some(outcome) = self.while_leased(&claim, run()).await
+            {
+                self.settle(&claim, &outcome).await?;
+                return outcome.map(drop);
+            }
+            sleep(POLL_FOR_LEASE).await;
+        }
+    }
+
     async fn claim(&self, kinds: &[&str]) -> Result<Option<Claim>> {
         let now = self.clock.now();
         // Looking first keeps an idle server from writing every second.
@@ -92,12 +124,27 @@ impl Worker {
     }
 
     async fn perform(self, handler: Arc<Handler>, claim: Claim, _slot: OwnedSemaphorePermit) {
-        let outcome = tokio::select! {
-            outcome = (handler.run)(claim.subject.clone()) => outcome,
-            () = self.hold(&claim) => return,
-        };
-        if let Err(error) = self.settle(&claim, outcome).await {
+        let run = async { (handler.run)(claim.subject.clone()).await };
+        let Some(outcome) = self.while_leased(&claim, run).await else { return };
+        if let Err(error) = &outcome {
+            tracing::error!(kind = claim.kind, "background work failed: {error}");
+        }
+        if let Err(error) = self.settle(&claim, &outcome).await {
             tracing::error!(kind = claim.kind, "cannot settle work: {error}");
+        }
+    }
+
+    /// `None` if the lease was lost first. A panic is a failure like any other, and backs off.
+    async fn while_leased(
+        &self,
+        claim: &Claim,
+        run: impl Future<Output = Result<Next>>,
+    ) -> Option<Result<Next>> {
+        tokio::select! {
+            outcome = AssertUnwindSafe(run).catch_unwind() => {
+                Some(outcome.unwrap_or_else(|_| Err(Error::internal(anyhow!("it panicked")))))
+            }
+            () = self.hold(claim) => None,
         }
     }
 
@@ -118,12 +165,11 @@ impl Worker {
         }
     }
 
-    async fn settle(&self, claim: &Claim, outcome: Result<Next>) -> Result<()> {
+    async fn settle(&self, claim: &Claim, outcome: &Result<Next>) -> Result<()> {
         let (due_at, failures) = match outcome {
             Ok(Next::Done) => (None, 0),
-            Ok(Next::AgainAt(moment)) => (Some(moment), 0),
-            Err(error) => {
-                tracing::error!(kind = claim.kind, "background work failed: {error}");
+            Ok(Next::AgainAt(moment)) => (Some(*moment), 0),
+            Err(_) => {
                 let wait = (SECOND << claim.failures.min(12)).min(HOUR);
                 (Some(self.clock.now() + wait), claim.failures + 1)
             }
@@ -142,5 +188,31 @@ impl Worker {
         );
         sql!(text, kind, subject, lease, *requests, failures, due_at).execute(&self.db).await?;
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::clock::Clock;
+    use crate::store::Db;
+    use crate::worker::schedule;
+
+    #[tokio::test]
+    async fn work_that_panics_backs_off_like_any_failure() {
+        let folder = tempfile::tempdir().unwrap();
+        let (db, clock) = (Db::open_sqlite(folder.path()).await.unwrap(), Clock::default());
+        let worker = Worker::new(db.clone(), clock.clone());
+        let handler = Arc::new(Handler::new("broken", |_| async { panic!("on purpose") }));
+        schedule(&db, "broken", "", clock.now()).await.unwrap();
+        for failures in 1..=13 {
+            clock.advance(HOUR);
+            let claim = worker.claim(&["broken"]).await.unwrap().unwrap();
+            assert_eq!(claim.failures, failures - 1);
+            let slot = Arc::new(Semaphore::new(1)).acquire_owned().await.unwrap();
+            worker.clone().perform(handler.clone(), claim, slot).await;
+        }
+        clock.advance(HOUR / 2);
+        assert!(worker.claim(&["broken"]).await.unwrap().is_none());
     }
 }

@@ -1,5 +1,8 @@
 //! Importing, duplicates and reading again.
 
+mod files;
+mod identity;
+
 use std::time::Duration;
 
 use serde_json::{Value, json};

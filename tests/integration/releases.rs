@@ -1,7 +1,6 @@
 //! Opens what each release stored. `scripts/release` saves a release's files, which never change.
 
 use std::fs;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -43,20 +42,7 @@ fn no_released_migration_is_edited() {
 #[tokio::test]
 async fn each_released_database_opens_whole() {
     for packed in saved("jobwire.db.gz") {
-        let mut bytes = Vec::new();
-        flate2::read::GzDecoder::new(fs::File::open(packed).unwrap())
-            .read_to_end(&mut bytes)
-            .unwrap();
-        let mut site = Site::stopped(json!({ "activity_days": 0 })).await;
-        site.file("released.db", &bytes);
-        if let Database::Sqlite(path) = &site.database {
-            fs::create_dir(site.path("data")).unwrap();
-            fs::write(path, &bytes).unwrap();
-            site.run(&["key", "list"]).await;
-        } else {
-            site.run(&["restore", "released.db"]).await;
-        }
-
+        let mut site = Site::restored(&fs::read(packed).unwrap()).await;
         let released = Database::Sqlite(site.path("released.db").display().to_string());
         let tables = "SELECT name FROM pragma_table_list
             WHERE type = 'table' AND name NOT LIKE '%sqlite%' AND name NOT LIKE '%sqlx%'";

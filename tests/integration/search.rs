@@ -120,19 +120,56 @@ async fn every_filter_narrows() {
 async fn preferences_fill_the_gaps_and_an_empty_result_names_its_cause() {
     let (_site, agent) = catalog().await;
     agent.call("update_preferences", json!({ "countries": ["DE", "IT"] })).await;
-    expect(&agent, &[(json!({}), "bcd"), (json!({ "country": "ALL" }), "abcdef")]).await;
+    expect(&agent, &[(json!({}), "bc"), (json!({ "country": "ALL" }), "abcdef")]).await;
     agent.call("update_preferences", json!({ "hideNoSponsor": true })).await;
     let first = agent.call("search_jobs", json!({})).await["results"][0]["id"].clone();
     agent.call("add_to_queue", json!({ "jobId": first })).await;
     expect(
         &agent,
-        &[(json!({}), "c"), (json!({ "excludeQueued": false, "sponsor": "all" }), "bcd")],
+        &[(json!({}), "c"), (json!({ "excludeQueued": false, "country": "ALL" }), "abcef")],
     )
     .await;
     let empty = agent.call("search_jobs", json!({ "q": "C++" })).await;
     assert!(
         empty["hint"].as_str().unwrap().contains("1 job without `country` (from the preferences)")
     );
+}
+
+#[tokio::test]
+async fn remote_roles_follow_the_preferences_in_searches_and_matches() {
+    let places = [
+        "Berlin",
+        "Berlin or Remote",
+        "Remote - Germany",
+        "Remote - EMEA",
+        "Remote",
+        "Remote - US",
+    ];
+    let records = ('a'..).zip(places).zip(0..).map(|((id, place), age)| {
+        let posted_at = Timestamp::now() - SignedDuration::from_hours(age);
+        posting(&id.to_string(), json!({ "location": place, "postedAt": posted_at }))
+    });
+    let site = Site::start().await;
+    site.import(&records.collect::<Vec<_>>()).await;
+    let agent = site.agent(&[]).await;
+    agent.call("save_search", json!({ "name": "Any", "confirm": true })).await;
+    for (countries, remote_ok, usual, only_remote) in [
+        (json!(["DE"]), true, "abcde", "bcde"),
+        (json!(["DE"]), false, "ab", "bcde"),
+        (json!(["DE", "REMOTE"]), false, "abcde", "bcde"),
+        (json!(["REMOTE"]), true, "bcdef", "bcdef"),
+        (json!([]), false, "ab", "bcdef"),
+    ] {
+        let preferences = json!({ "countries": countries, "remoteOk": remote_ok });
+        agent.call("update_preferences", preferences).await;
+        let cases = [
+            (json!({}), usual),
+            (json!({ "remote": true }), only_remote),
+            (json!({ "country": "REMOTE" }), "bcdef"),
+        ];
+        expect(&agent, &cases).await;
+        assert_eq!(agent.call("get_matches", json!({ "view": "all" })).await["total"], usual.len());
+    }
 }
 
 #[tokio::test]

@@ -3,6 +3,7 @@
 mod adapters;
 mod closing;
 mod following;
+mod overlapping;
 mod politeness;
 mod systems;
 

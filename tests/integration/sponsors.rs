@@ -116,6 +116,23 @@ async fn a_brand_is_found_by_its_trading_name_or_in_the_list_of_brands() {
 }
 
 #[tokio::test]
+async fn the_uk_register_reads_in_its_2026_layout() {
+    let site = Site::start().await;
+    site.import(&[posting("1", json!({ "company": "Quillon" }))]).await;
+    site.file(
+        "uk.csv",
+        "Sponsor Licence Number,Organisation Name,TierRating,Migrant Classification,Sponsor Status\n\
+         X1Y2Z3,Quillon Ltd,Worker (A rating),Skilled Worker,Licensed and Fully Active",
+    );
+    site.run(&["import", "sponsors", "uk.csv"]).await;
+    let found = site.agent(&[]).await.call("search_jobs", json!({})).await;
+    assert_eq!(
+        found["results"][0]["company"]["ukSponsor"],
+        json!({ "organisations": ["Quillon Ltd"], "routes": ["Skilled Worker (A rating)"] })
+    );
+}
+
+#[tokio::test]
 async fn a_new_uk_register_drops_a_revoked_licence() {
     let site = Site::start().await;
     site.import(&[posting("1", json!({ "company": "Quillon" }))]).await;

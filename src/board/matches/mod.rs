@@ -24,11 +24,12 @@ use crate::text::is_same_name;
 /// The viewer that the site is.
 pub const USER: &str = "user";
 
-/// A match that is open and still waits for a decision. `$1` is the account.
+/// A match that is open and still waits for a decision, on itself or a copy. `$1` is the account.
 const UNDECIDED: &str = "job.closed_at IS NULL AND job.duplicate_of IS NULL
-    AND NOT EXISTS (SELECT 1 FROM board_entry WHERE account_id = $1 AND job_id = job.id)
-    AND NOT EXISTS (SELECT 1 FROM dismissal WHERE account_id = $1 AND job_id = job.id)
-    AND NOT EXISTS (SELECT 1 FROM dismissal WHERE account_id = $1 AND role_key = job.role_key)";
+    AND job.id NOT IN (SELECT coalesce(held.duplicate_of, held.id) FROM board_entry
+        JOIN job AS held ON held.id = board_entry.job_id WHERE board_entry.account_id = $1)
+    AND job.role_key NOT IN (SELECT dismissed.role_key FROM dismissal
+        JOIN job AS dismissed ON dismissed.id = dismissal.job_id WHERE dismissal.account_id = $1)";
 /// A job that no search found comes after those that one did.
 const ORDER: &str = "coalesce(ranking, job.number)";
 

@@ -35,7 +35,7 @@ pub async fn review(call: &Call, input: ReviewMatchesInput) -> Result<ReviewMatc
         }
     }
     for job in &dismiss {
-        let text = "INSERT INTO dismissal SELECT $1, id, role_key FROM job WHERE id = $2 ON CONFLICT DO NOTHING";
+        let text = "INSERT INTO dismissal VALUES ($1, $2) ON CONFLICT DO NOTHING";
         let is_new = sql!(text, account_id, &job.id).execute(&mut tx).await? > 0;
         done.dismissed += i64::from(unsave(&mut tx, call, &job.id).await? || is_new);
     }
@@ -55,7 +55,7 @@ pub async fn review(call: &Call, input: ReviewMatchesInput) -> Result<ReviewMatc
 
 async fn undismiss(tx: &mut Tx, account_id: &str, job_id: &str) -> Result<bool> {
     let text = "DELETE FROM dismissal WHERE account_id = $1
-        AND (job_id = $2 OR role_key = (SELECT role_key FROM job WHERE id = $2))";
+        AND job_id IN (SELECT id FROM job WHERE role_key = (SELECT role_key FROM job WHERE id = $2))";
     Ok(sql!(text, account_id, job_id).execute(tx).await? > 0)
 }
 

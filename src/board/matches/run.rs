@@ -78,8 +78,9 @@ async fn run(
     let saved = searches::all(&app.db, account_id).await?;
     let (counter,): (i64,) = sql!("SELECT last FROM job_counter").one(&app.db).await?;
     let hides = profile.seeker.preferences.hide_no_sponsor;
-    let stamp =
-        fingerprint(&(advice::seeker_stamp(Kind::Fit, profile), hides, &saved, &before.rubric.0));
+    let seeker = advice::seeker_stamp(Kind::Fit, profile);
+    let rules = catalog::reread::oldest_rules(&app.db).await?;
+    let stamp = fingerprint(&(seeker, hides, &saved, &before.rubric.0, rules));
     let is_afresh = stamp != before.stamp;
     let never_searched = saved.is_empty() && before.stamp.is_empty();
     if never_searched || (!is_afresh && counter == before.matched_through) {

@@ -148,8 +148,15 @@ impl Board {
 
 fn workday(host: &str, path: &[&str]) -> Option<Board> {
     let is_locale = |segment: &str| segment.len() == 5 && segment.as_bytes()[2] == b'-';
+    // `es` is a language before a site's name, and is that name before a page of the site.
+    let is_language = |segment: &str, next: &str| {
+        segment.len() == 2
+            && segment.bytes().all(|byte| byte.is_ascii_lowercase())
+            && !["job", "details", "login", "userHome"].contains(&next)
+    };
     let path = match path {
         [locale, rest @ ..] if is_locale(locale) => rest,
+        [language, next, ..] if is_language(language, next) => &path[1..],
         path => path,
     };
     let shared_host = host.ends_with(".myworkdaysite.com");

@@ -151,24 +151,17 @@ pub(super) fn id_from_url(url: &Url) -> String {
 }
 
 /// Folds each repeat of a posting into its first entry, as Workable lists a job once for each place.
-pub fn merge_repeats<E>(
-    readings: impl IntoIterator<Item = Result<Posting, E>>,
-) -> Vec<Result<Posting, E>> {
-    let mut merged: Vec<Result<Posting, E>> = Vec::new();
+pub fn merge_repeats(postings: Vec<Posting>) -> Vec<Posting> {
+    let mut merged: Vec<Posting> = Vec::new();
     let mut firsts = HashMap::new();
-    for reading in readings {
-        if let Ok(repeat) = &reading {
-            match firsts.entry((repeat.origin.clone(), repeat.external_id.clone())) {
-                Entry::Vacant(entry) => _ = entry.insert(merged.len()),
-                Entry::Occupied(entry) => {
-                    if let Ok(first) = &mut merged[*entry.get()] {
-                        add_places(first, repeat);
-                    }
-                    continue;
-                }
+    for posting in postings {
+        match firsts.entry((posting.origin.clone(), posting.external_id.clone())) {
+            Entry::Occupied(first) => add_places(&mut merged[*first.get()], &posting),
+            Entry::Vacant(first) => {
+                first.insert(merged.len());
+                merged.push(posting);
             }
         }
-        merged.push(reading);
     }
     merged
 }

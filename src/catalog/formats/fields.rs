@@ -3,9 +3,12 @@
 //! Boards send null, an empty string or nothing for the same absence, and numbers as strings. One
 //! odd field must not cost the posting, so every reader here gives an empty value instead of failing.
 
+use std::sync::LazyLock;
+
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
+use regex::{Captures, Regex};
 use serde_json::Value;
 use url::Url;
 
@@ -13,7 +16,7 @@ use super::html;
 use crate::catalog::posting::{PayPeriod, StatedPay};
 use crate::protocol::{FieldType, FormQuestion, JobType, QuestionGroup};
 use crate::table::parse_amount;
-use crate::text::{squeeze, words};
+use crate::text::{pattern, squeeze, words};
 
 pub trait Fields {
     /// A string as it is; empty for anything else.
@@ -60,10 +63,17 @@ impl Fields for Value {
     }
 }
 
-/// ISO 8601 with or without a time or an offset. UTC is assumed.
+/// ISO 8601 with or without a time, an offset or leading zeros, or a date as Java prints it. UTC is
+/// assumed.
 pub fn parse_time(text: &str) -> Option<Timestamp> {
-    let text = text.trim().trim_end_matches(" UTC");
-    text.parse().ok().or_else(|| TimeZone::UTC.to_timestamp(text.parse::<DateTime>().ok()?).ok())
+    static DATE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"^([0-9]{4})[-/]([0-9]{1,2})[-/]([0-9]{1,2})"));
+    let padded = |date: &Captures| format!("{}-{:0>2}-{:0>2}", &date[1], &date[2], &date[3]);
+    let text = DATE.replace(text.trim().trim_end_matches(" UTC"), padded);
+    text.parse().ok().or_else(|| {
+        let from_java = |_| DateTime::strptime("%a %b %d %T UTC %Y", &*text);
+        TimeZone::UTC.to_timestamp(text.parse().or_else(from_java).ok()?).ok()
+    })
 }
 
 pub fn non_empty(text: String) -> Option<String> {

@@ -50,7 +50,7 @@ pub fn read_from(
     let mut output = Output { each, context, given: 0, unlisted: 0, remark: None };
     let format = match Layout::of(&opening, file_name) {
         Layout::Lines => output.lines(BufReader::new(text))?,
-        Layout::Json => output.reply(&serde_json::from_str(&whole(text)?)?)?,
+        Layout::Json => output.reply(&json::parse(whole(text)?.as_bytes())?)?,
         Layout::Markup => output.markup(&whole(text)?)?,
         Layout::Table => output.table(text)?,
     };
@@ -146,9 +146,7 @@ impl Output<'_> {
             // Workable names the employer once, around the list.
             self.context.company = reply["name"].optional();
         }
-        let readings =
-            records.iter().map(|record| format.read(record, &mut self.context)).collect();
-        self.give_all(readings);
+        self.give_all(records, |record, context| format.read(record, context));
         Ok(format.name)
     }
 
@@ -162,7 +160,7 @@ impl Output<'_> {
             }
             (job_posting::FORMAT.name, readings)
         };
-        self.give_all(readings);
+        self.give_all(readings, |reading, _| reading);
         Ok(format)
     }
 
@@ -184,13 +182,24 @@ impl Output<'_> {
         Ok(columns.format())
     }
 
-    fn give_all(&mut self, readings: Vec<Reading>) {
-        let records = (1..).zip(readings).map(|(n, reading)| numbered("posting", n, reading));
-        for record in merge_repeats(records) {
-            if self.give(record).is_break() {
-                break;
+    /// A board's postings wait until their repeats are known. Nothing else is held.
+    fn give_all<T>(
+        &mut self,
+        records: impl IntoIterator<Item = T>,
+        read: impl Fn(T, &mut Context) -> Reading,
+    ) {
+        let mut held = Vec::new();
+        for (number, record) in (1..).zip(records) {
+            match numbered("posting", number, read(record, &mut self.context)) {
+                Ok(posting) if !record::is_from_a_list(&posting) => held.push(posting),
+                record => {
+                    if self.give(record).is_break() {
+                        return;
+                    }
+                }
             }
         }
+        _ = merge_repeats(held).into_iter().try_for_each(|posting| self.give(Ok(posting)));
     }
 
     fn give(&mut self, record: Result<Posting, BadRecord>) -> ControlFlow<()> {

@@ -11,7 +11,9 @@ use html5ever::tokenizer::{
     BufferQueue, Tag, TagKind, Token, TokenSink, TokenSinkResult, Tokenizer, TokenizerOpts,
 };
 use regex::Regex;
+use serde_json::Value;
 
+use super::microdata::Microdata;
 use crate::text::pattern;
 
 /// What Jobwire uses of a web page.
@@ -20,6 +22,8 @@ pub struct Document {
     pub text: String,
     /// The content of each JSON-LD script.
     pub linked_data: Vec<String>,
+    /// What its `itemscope` attributes mark up, in the shape of JSON-LD.
+    pub microdata: Vec<Value>,
     /// The address that the page gives as its own.
     pub canonical: Option<String>,
     /// Where its links, frames and scripts point, as written.
@@ -40,7 +44,7 @@ impl Document {
         tokenizer.end();
         let mut walk = tokenizer.sink.0.into_inner();
         walk.end_line();
-        walk.document
+        Self { microdata: walk.microdata.finish(), ..walk.document }
     }
 }
 
@@ -74,6 +78,9 @@ impl TokenSink for Sink {
 
     fn process_token(&self, token: Token, _line: u64) -> TokenSinkResult<()> {
         let mut walk = self.0.borrow_mut();
+        if matches!(walk.inside, Inside::Prose | Inside::Preformatted) {
+            walk.microdata.read(&token);
+        }
         match token {
             Token::TagToken(tag) if tag.kind == TagKind::StartTag => return walk.open(&tag),
             Token::TagToken(tag) => walk.close(&tag.name),
@@ -96,6 +103,7 @@ enum Inside {
 #[derive(Default)]
 struct Walk {
     document: Document,
+    microdata: Microdata,
     inside: Inside,
     line: String,
     /// Outlives a line break, since an item's text is often in a paragraph of its own.
@@ -196,7 +204,7 @@ impl Walk {
     }
 }
 
-fn breaks_line(name: &str) -> bool {
+pub(super) fn breaks_line(name: &str) -> bool {
     matches!(name, "p" | "br" | "hr" | "div" | "pre" | "blockquote" | "table" | "tr" | "form")
         || matches!(name, "li" | "ul" | "ol" | "dt" | "dd" | "summary" | "label" | "option")
         || matches!(name, "h1" | "h2" | "h3" | "h4" | "h5" | "h6")

@@ -11,6 +11,7 @@ use url::Url;
 use super::context::{id_from_url, required_url};
 use super::fields::{distinct, every_country, job_type, non_empty, pay, places, web_url};
 use super::html::{self, Document};
+use super::json::{self, ParseError};
 use super::{Context, Fault, Fields, Format, Reading};
 use crate::catalog::posting::{Posting, Stated, StatedPay};
 use crate::text::{clip, pattern, squeeze};
@@ -31,9 +32,12 @@ pub fn read(page: &Document, visit: Option<&Visit>, context: &mut Context) -> Ve
         match parse(script) {
             Ok(data) => collect_jobs(with_camel_case_keys(data), &mut jobs),
             Err(error) => {
-                readings.push(Err(Fault::Malformed(format!("its markup is not JSON: {error}"))));
+                readings.push(Err(Fault::Malformed(format!("its markup {error}"))));
             }
         }
+    }
+    if jobs.is_empty() {
+        page.microdata.iter().for_each(|item| collect_jobs(item.clone(), &mut jobs));
     }
     let canonical = page.canonical.as_deref().and_then(web_url);
     let own_address = visit.map(|visit| visit.url.clone()).or(canonical);
@@ -82,16 +86,17 @@ pub fn is_open(page: &Document) -> Option<bool> {
 }
 
 /// Publishers wrap the JSON in CDATA, escape it as HTML, and leave line breaks in its strings.
-fn parse(script: &str) -> serde_json::Result<Value> {
+fn parse(script: &str) -> Result<Value, ParseError> {
     static FLAWS: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\\["\\/bfnrtu]|\\|[\x00-\x1f]"#));
     let bare = script.replace("<![CDATA[", "").replace("]]>", "");
     let bare = bare.trim_matches(|c: char| c.is_whitespace() || "/*;".contains(c));
-    let json = if bare.contains('"') { bare.into() } else { decode_html_entities(bare) };
-    serde_json::from_str(&FLAWS.replace_all(&json, |flaw: &Captures| match &flaw[0] {
+    let text = if bare.contains('"') { bare.into() } else { decode_html_entities(bare) };
+    let mended = FLAWS.replace_all(&text, |flaw: &Captures| match &flaw[0] {
         "\\" => String::new(),
         escape if escape.len() == 2 => escape.to_owned(),
         _ => " ".to_owned(),
-    }))
+    });
+    json::parse(mended.as_bytes())
 }
 
 fn with_camel_case_keys(value: Value) -> Value {
@@ -174,7 +179,11 @@ fn place(site: &Value) -> String {
         address @ Value::String(_) => name(address),
         address => {
             let parts = ["addressLocality", "addressRegion", "addressCountry"];
-            distinct(parts.map(|part| name(&address[part]))).join(", ")
+            let [mut town, region, country] = parts.map(|part| name(&address[part]));
+            if town.is_empty() && region.is_empty() {
+                town = name(&address["streetAddress"]);
+            }
+            distinct([town, region, country]).join(", ")
         }
     }
 }

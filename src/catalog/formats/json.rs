@@ -1,4 +1,4 @@
-//! Finds the records in a JSON reply, and the system that wrote them.
+//! Parses a JSON reply, and finds the records in a JSON reply, and the system that wrote them.
 
 use serde_json::Value;
 
@@ -7,6 +7,39 @@ use super::{
     Context, Fault, Fields, Reading, ashby, greenhouse, job_posting, lever, record, recruitee,
     simplify, smartrecruiters, workable, workday,
 };
+
+/// A parsed value takes about 100 bytes, however short it was written. The largest boards have a
+/// fifth of this many.
+const MOST_VALUES: usize = 3_000_000;
+/// An object or a list takes the room of this many values.
+const VALUES_A_CONTAINER: usize = 5;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ParseError {
+    #[error("is not valid JSON: {0}")]
+    Invalid(#[from] serde_json::Error),
+    #[error("has too many values for one JSON document; larger sets go in JSON Lines or CSV")]
+    TooManyValues,
+}
+
+/// Parses a stranger's document, unless that would take much more memory than a board does.
+pub fn parse(document: &[u8]) -> Result<Value, ParseError> {
+    let (mut values, mut is_in_string) = (0, false);
+    let mut bytes = document.iter();
+    while let Some(byte) = bytes.next() {
+        match (byte, is_in_string) {
+            (b'"', _) => is_in_string = !is_in_string,
+            (b'\\', true) => _ = bytes.next(),
+            (b',', false) => values += 1,
+            (b'[' | b'{', false) => values += VALUES_A_CONTAINER,
+            _ => {}
+        }
+        if values > MOST_VALUES {
+            return Err(ParseError::TooManyValues);
+        }
+    }
+    Ok(serde_json::from_slice(document)?)
+}
 
 /// One system's JSON record.
 pub struct Format {

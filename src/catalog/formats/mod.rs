@@ -13,8 +13,10 @@ pub mod greenhouse;
 pub mod html;
 pub mod job_posting;
 mod jobspy;
-mod json;
+pub mod json;
 pub mod lever;
+pub mod link;
+mod microdata;
 pub mod personio;
 mod record;
 pub mod recruitee;
@@ -32,6 +34,7 @@ pub use self::context::{Context, merge_repeats};
 pub use self::fields::{Fields, untracked};
 pub use self::file::{read_file, read_from};
 pub use self::json::Format;
+pub use self::record::{has_own_id, is_from_a_list};
 use super::posting::Posting;
 use crate::table::TableError;
 
@@ -83,8 +86,8 @@ pub enum FileError {
     Io(#[from] io::Error),
     #[error("{0}")]
     Table(#[from] TableError),
-    #[error("it is not valid JSON: {0}")]
-    Json(#[from] serde_json::Error),
+    #[error("it {0}")]
+    Json(#[from] json::ParseError),
     #[error("it is not valid XML: {0}")]
     Xml(#[from] roxmltree::Error),
     #[error("its text is not UTF-8; save it as UTF-8")]

@@ -1,6 +1,6 @@
 //! Personio's XML feed. It has no links, so they are built from the board's address.
 
-use roxmltree::{Document, Node};
+use roxmltree::{Document, Node, ParsingOptions};
 
 use super::context::checked;
 use super::fields::{job_type, non_empty, parse_time, pay, places, sections};
@@ -8,12 +8,20 @@ use super::{Context, Reading};
 use crate::catalog::posting::{Posting, Stated};
 use crate::table::parse_amount;
 
+/// Bounds the memory that a feed takes. A position has about a hundred.
+const MOST_NODES: u32 = 500_000;
+
 pub fn is_feed(text: &str) -> bool {
     text.contains("<workzag-jobs")
 }
 
 pub fn read(xml: &str, context: &mut Context) -> Result<Vec<Reading>, roxmltree::Error> {
-    let feed = Document::parse(xml.trim_start())?;
+    // The parser reserves a node for each `<` before it applies its own limit.
+    if xml.matches('<').count() > 8 * MOST_NODES as usize {
+        return Err(roxmltree::Error::NodesLimitReached);
+    }
+    let options = ParsingOptions { nodes_limit: MOST_NODES, ..ParsingOptions::default() };
+    let feed = Document::parse_with_options(xml.trim_start(), options)?;
     let positions = children(feed.root_element(), "position");
     Ok(positions.map(|position| checked(posting(position, context))).collect())
 }

@@ -5,13 +5,25 @@ use jiff::tz::TimeZone;
 use serde_json::Value;
 
 use super::context::{id_from_url, required_url};
-use super::fields::{non_empty, parse_time, places};
+use super::fields::{non_empty, parse_time, places, web_url};
 use super::{Context, Fields, Format, Reading, html};
 use crate::catalog::posting::Posting;
 use crate::table::{DayOrder, parse_date};
 use crate::text::words;
 
 pub const FORMAT: Format = Format { name: "JSON records", marks: &["title", "url"], posting };
+
+const ORIGIN_PREFIX: &str = "import:";
+
+/// Whether it is from a list that somebody made, whose ids may mean nothing outside that list.
+pub fn is_from_a_list(posting: &Posting) -> bool {
+    posting.origin.starts_with(ORIGIN_PREFIX)
+}
+
+/// Whether its list gave it an id. Otherwise its link stands for one.
+pub fn has_own_id(posting: &Posting) -> bool {
+    web_url(&posting.url).is_none_or(|url| id_from_url(&url) != posting.external_id)
+}
 
 fn posting(record: &Value, context: &mut Context) -> Reading {
     let date = &record["postedAt"];
@@ -47,8 +59,7 @@ impl Essentials<'_> {
         let whole = self.id.strip_suffix(".0").filter(|digits| digits.parse::<u64>().is_ok());
         let id = whole.unwrap_or(&self.id).to_owned();
         Ok(Posting {
-            // Two people's lists can both have an id `1`, but hardly at the same employer.
-            origin: format!("import:{}", words(&company).join("-")),
+            origin: format!("{ORIGIN_PREFIX}{}", words(&company).join("-")),
             external_id: non_empty(id).unwrap_or_else(|| id_from_url(&url)),
             company,
             title: self.title,

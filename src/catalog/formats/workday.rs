@@ -73,7 +73,7 @@ fn detail(job: &Value, context: &mut Context) -> Reading {
 }
 
 /// A path ends in `_R-7710`, or in `_R-7710-1` on a second site. A bullet usually has the bare id.
-fn requisition(path: &str, bullets: &[Value]) -> String {
+pub(super) fn requisition(path: &str, bullets: &[Value]) -> String {
     let slug = path.rsplit('/').next().unwrap_or(path);
     let ending = slug.split_once('_').map_or(slug, |(_, ending)| ending);
     let bare = match ending.rsplit_once('-') {

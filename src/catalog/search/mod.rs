@@ -15,6 +15,9 @@ use crate::text;
 
 /// In a list of places, stands for every remote job.
 pub const REMOTE: &str = "REMOTE";
+/// In a list of places, stands for the remote jobs that do not say where a hire must live. Those
+/// that say are found under their countries.
+pub const REMOTE_ANYWHERE: &str = "REMOTE_ANYWHERE";
 
 /// A job must pass every filter of a search.
 #[derive(Clone)]
@@ -22,7 +25,8 @@ pub enum Filter {
     Words(String),
     /// Words of the title or of the employer's name, in any order.
     Names(String),
-    /// Any of these ISO codes, `EU` for postings that say only "Europe", or [`REMOTE`].
+    /// Any of these ISO codes, `EU` for postings that say only "Europe", [`REMOTE`] or
+    /// [`REMOTE_ANYWHERE`].
     Places(Vec<String>),
     Types(Vec<JobType>),
     Tracks(Vec<Track>),
@@ -31,6 +35,8 @@ pub enum Filter {
     PostedSince(Millis),
     Sponsor(SponsorFilter),
     Remote(bool),
+    /// Not remote, or with an office to choose instead.
+    OnSite,
     LeastPay {
         yearly: f64,
         currency: String,
@@ -120,11 +126,11 @@ impl Plan {
                 none if none.is_empty() => self.want_any([]),
                 words => self.wanted.extend(words.iter().map(|word| Tag::Named(word).into())),
             },
-            Filter::Places(places) => self.want_any(
-                places
-                    .iter()
-                    .map(|place| if place == REMOTE { Tag::Remote } else { Tag::In(place) }),
-            ),
+            Filter::Places(places) => self.want_any(places.iter().map(|place| match &**place {
+                REMOTE => Tag::Remote,
+                REMOTE_ANYWHERE => Tag::RemoteAnywhere,
+                country => Tag::In(country),
+            })),
             Filter::Types(types) => self.want_any(types.iter().copied().map(Tag::Type)),
             Filter::Tracks(tracks) => self.want_any(tracks.iter().copied().map(Tag::Track)),
             Filter::MostYears(years) => self.unwanted.push(Tag::MoreYearsThan(*years).into()),
@@ -137,6 +143,7 @@ impl Plan {
             Filter::Sponsor(choice) => self.add_sponsor(*choice),
             Filter::Remote(true) => self.want_any([Tag::Remote]),
             Filter::Remote(false) => self.unwanted.push(Tag::Remote.into()),
+            Filter::OnSite => self.unwanted.push(Tag::RemoteOnly.into()),
             Filter::LeastPay { yearly, currency } => {
                 self.want_any([Tag::PaidIn(currency)]);
                 let least = self.query.param(*yearly);

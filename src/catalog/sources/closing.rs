@@ -8,7 +8,7 @@ use super::read::BoardRead;
 use crate::catalog::formats::Board;
 use crate::catalog::revision::Revision;
 use crate::catalog::save::BATCH;
-use crate::clock::{MINUTE, Millis};
+use crate::clock::{DAY, MINUTE, Millis};
 use crate::context::App;
 use crate::error::Result;
 use crate::protocol::SourceOutcome;
@@ -16,6 +16,8 @@ use crate::store::{Json, sql};
 
 /// For asking the missing postings' own pages.
 const TIME_ALLOWED: Millis = 5 * MINUTE;
+/// A board that is not found for this long has moved, and is not having an outage.
+const GONE_FOR_GOOD: Millis = 7 * DAY;
 
 pub struct Closing {
     /// The board has read empty once, and its postings await a second look.
@@ -24,16 +26,19 @@ pub struct Closing {
     pub is_settled: bool,
 }
 
-/// Closes what the read that began at `started_at` lacks, if that read was complete.
+/// Closes what the read that began at `started_at` lacks, if it had the board's whole list.
 pub async fn close_missing(
     app: &App,
     source: &Source,
     read: &BoardRead,
     started_at: Millis,
+    gone_since: Option<Millis>,
 ) -> Result<Closing> {
     match read.outcome {
         SourceOutcome::Ok | SourceOutcome::Empty => {}
+        SourceOutcome::Partial if read.is_list_whole => {}
         SourceOutcome::Partial => return Ok(Closing { looked_empty: false, is_settled: false }),
+        _ if gone_since.is_some_and(|since| started_at - since >= GONE_FOR_GOOD) => {}
         SourceOutcome::Blocked | SourceOutcome::Failed => {
             return Ok(Closing { looked_empty: source.looked_empty, is_settled: false });
         }
@@ -44,37 +49,43 @@ pub async fn close_missing(
         return Ok(Closing { looked_empty: true, is_settled: false });
     }
     let mut fetcher = Fetcher::new(app, TIME_ALLOWED);
-    let (mut closed, mut open, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut closed, mut open) = (Vec::new(), Vec::new());
+    let missing_count = missing.len();
     for (id, url, external_id) in missing {
         match adapters::is_still_open(&mut fetcher, &read.board, &url, &external_id).await {
             Ok(true) => open.push(id),
             // Where its page may never be read, the list has the last word.
             Ok(false) | Err(Stop::Disallowed(_)) => closed.push(id),
             Err(Stop::Internal(error)) => return Err(error),
-            Err(_) => unknown.push(id),
+            Err(_) => {}
         }
     }
+    let mut released = 0;
     for some in closed.chunks(BATCH) {
-        release(app, source, some).await?;
+        released += release(app, source, some, started_at).await?;
     }
     mark_seen(app, source, &open, started_at).await?;
-    // What remains unseen had closed already, unless its page could not be asked.
-    sql!(
-        "DELETE FROM source_job WHERE source_id = $1 AND seen_at < $2
-             AND job_id NOT IN (SELECT value FROM json_each($3))",
-        &source.id,
-        started_at,
-        Json(&unknown),
-    )
-    .execute(&app.db)
-    .await?;
-    Ok(Closing { looked_empty: false, is_settled: open.is_empty() && unknown.is_empty() })
+    let text = "DELETE FROM source_job WHERE source_id = $1 AND seen_at < $2
+        AND EXISTS (SELECT 1 FROM job WHERE id = job_id AND closed_at IS NOT NULL)";
+    sql!(text, &source.id, started_at).execute(&app.db).await?;
+    Ok(Closing { looked_empty: false, is_settled: released == missing_count })
 }
 
 /// Lets go of jobs, and closes those that no other source lists. In one transaction, so that of two
-/// sources that drop a job at once, the second closes it.
-async fn release(app: &App, source: &Source, job_ids: &[String]) -> Result<()> {
+/// sources that drop a job at once, the second closes it. Gives the number let go.
+async fn release(
+    app: &App,
+    source: &Source,
+    job_ids: &[String],
+    started_at: Millis,
+) -> Result<usize> {
     let mut revision = Revision::begin(app).await?;
+    // A job that only this source would close, and that was seen after its read began, must wait.
+    let text = "SELECT id FROM job WHERE id IN (SELECT value FROM json_each($2))
+        AND (last_seen_at < $3
+            OR EXISTS (SELECT 1 FROM source_job WHERE job_id = job.id AND source_id <> $1))";
+    let job_ids: &Vec<String> =
+        &sql!(text, &source.id, Json(job_ids), started_at).column(&mut revision.tx).await?;
     let text = "DELETE FROM source_job
         WHERE source_id = $1 AND job_id IN (SELECT value FROM json_each($2))";
     sql!(text, &source.id, Json(job_ids)).execute(&mut revision.tx).await?;
@@ -82,7 +93,8 @@ async fn release(app: &App, source: &Source, job_ids: &[String]) -> Result<()> {
         AND NOT EXISTS (SELECT 1 FROM source_job WHERE job_id = job.id)";
     let unlisted: Vec<String> = sql!(text, Json(job_ids)).column(&mut revision.tx).await?;
     revision.close(&unlisted).await?;
-    revision.commit().await
+    revision.commit().await?;
+    Ok(job_ids.len())
 }
 
 /// The id, address and external id of each open job of this board that the read did not see.
@@ -124,7 +136,7 @@ pub async fn mark_seen(app: &App, source: &Source, job_ids: &[String], at: Milli
     revision.see(job_ids, at).await?;
     sql!(
         "UPDATE source_job SET seen_at = $3
-         WHERE source_id = $1 AND job_id IN (SELECT value FROM json_each($2))",
+         WHERE source_id = $1 AND job_id IN (SELECT value FROM json_each($2)) AND seen_at < $3",
         &source.id,
         Json(job_ids),
         at,

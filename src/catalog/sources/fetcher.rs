@@ -11,8 +11,8 @@ use tokio::sync::Semaphore;
 use url::Url;
 
 use super::hosts::{self, Host};
-use crate::catalog::formats::MAX_DOCUMENT_BYTES;
 use crate::catalog::formats::html::Document;
+use crate::catalog::formats::{MAX_DOCUMENT_BYTES, json};
 use crate::clock::{self, DAY, MINUTE, Millis, SECOND};
 use crate::context::App;
 use crate::error::Error;
@@ -43,6 +43,8 @@ pub enum Stop {
     Forbidden(String),
     #[error("{0}")]
     Failed(String),
+    #[error("{0}; check the address, since the board may have moved")]
+    NoBoard(String),
     #[error("the time for one read ran out")]
     OutOfTime,
     #[error("{0}")]
@@ -66,6 +68,9 @@ impl From<FetchError> for Stop {
 
 pub struct Fetcher<'a> {
     pub app: &'a App,
+    /// For a system that answers for an unknown board with a redirect to some other page: whether
+    /// an address is still the board's.
+    pub is_on_board: Option<fn(&Url) -> bool>,
     deadline: Millis,
     /// By host. `None` is a robots.txt that sets no rules.
     robots: HashMap<String, Option<Robot>>,
@@ -73,7 +78,7 @@ pub struct Fetcher<'a> {
 
 impl<'a> Fetcher<'a> {
     pub fn new(app: &'a App, time_allowed: Millis) -> Self {
-        Self { app, deadline: app.now() + time_allowed, robots: HashMap::new() }
+        Self { app, is_on_board: None, deadline: app.now() + time_allowed, robots: HashMap::new() }
     }
 
     /// The reply, whatever its status. Each redirect waits its turn and obeys its own robots.txt.
@@ -83,6 +88,9 @@ impl<'a> Fetcher<'a> {
         for _ in 0..=most_redirects {
             let reply = self.ask(&request).await?;
             let Some(url) = reply.redirect_target() else { return Ok(reply) };
+            if self.is_on_board.is_some_and(|is_on_board| !is_on_board(&url)) {
+                return Err(Stop::NoBoard(format!("it redirects to {}", url.authority())));
+            }
             if hosts::rebased(self.app, &url).is_none() {
                 self.app.http.check(&url).map_err(FetchError::from)?;
             }
@@ -101,7 +109,7 @@ impl<'a> Fetcher<'a> {
                     self.read_robots(&request.url).await?;
                     continue;
                 };
-                self.robots.insert(name.clone(), Robot::new(AGENT, text.as_bytes()).ok());
+                self.robots.insert(name.clone(), parse_robots(text).await?);
             }
             let robots = self.robots.get(&name).and_then(Option::as_ref);
             if robots.is_some_and(|robots| !robots.allowed(request.url.as_str())) {
@@ -154,14 +162,16 @@ impl<'a> Fetcher<'a> {
     /// By RFC 9309, a missing or protected file allows everything, and a failing one nothing.
     async fn read_robots(&self, url: &Url) -> Result<(), Stop> {
         let address = url.join("/robots.txt").map_err(Stop::failed)?;
-        let request = Request { most_bytes: MOST_PAGE_BYTES, ..Request::get(address) };
+        let follows_redirects = self.is_on_board.is_none();
+        let request =
+            Request { most_bytes: MOST_PAGE_BYTES, follows_redirects, ..Request::get(address) };
         let reply = self.exchange(request).await?;
         if reply.status.is_server_error() {
             return Err(Stop::Failed(format!("its robots.txt answered {}", reply.status)));
         }
         let text = if reply.status.is_success() { text_of(&reply) } else { String::new() };
         let text = clip(&text, MOST_ROBOTS_CHARS);
-        let delay = Robot::new(AGENT, text.as_bytes()).ok().and_then(|robots| robots.delay);
+        let delay = parse_robots(text).await?.and_then(|robots| robots.delay);
         Ok(hosts::keep_robots(self.app, url.authority(), text, delay).await?)
     }
 
@@ -188,6 +198,11 @@ impl<'a> Fetcher<'a> {
     }
 }
 
+async fn parse_robots(text: &str) -> Result<Option<Robot>, Stop> {
+    let text = text.to_owned();
+    off_thread(move || Robot::new(AGENT, text.as_bytes()).ok()).await
+}
+
 /// An address made of a board's names, which [`Board::at`](crate::catalog::formats::Board::at)
 /// has checked.
 pub fn url(text: impl AsRef<str>) -> Result<Url, Stop> {
@@ -205,7 +220,7 @@ pub fn ensure_success(reply: &Reply) -> Result<(), Stop> {
     match reply.status.as_u16() {
         200 => Ok(()),
         401 | 403 | 451 => Err(Stop::Forbidden(answered)),
-        404 | 410 | 422 => Err(Stop::Failed(format!("{answered}; check the address"))),
+        404 | 410 | 422 => Err(Stop::NoBoard(answered)),
         _ => Err(Stop::Failed(answered)),
     }
 }
@@ -219,8 +234,8 @@ pub async fn parse_json(reply: Reply) -> Result<Value, Stop> {
     if reply.body.trim_ascii_start().starts_with(b"<") {
         return Err(Stop::failed("it answered with a web page in place of data"));
     }
-    let parsed = off_thread(move || serde_json::from_slice(&reply.body)).await?;
-    parsed.map_err(|error| Stop::Failed(format!("its reply is not valid JSON: {error}")))
+    let parsed = off_thread(move || json::parse(&reply.body)).await?;
+    parsed.map_err(|error| Stop::Failed(format!("its reply {error}")))
 }
 
 pub fn text_of(reply: &Reply) -> String {

@@ -65,6 +65,7 @@ pub struct Source {
     token: Option<String>,
     pub(super) failures: i64,
     pub(super) looked_empty: bool,
+    pub(super) gone_since: Option<Millis>,
     pub(super) validators: Json<Validators>,
 }
 

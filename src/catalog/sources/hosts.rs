@@ -41,6 +41,18 @@ impl Host {
 
 /// Books the host's next free moment and waits for it. `None` if that is after `deadline`.
 pub async fn take_turn(app: &App, name: &str, deadline: Millis) -> Result<Option<Host>> {
+    let Some(pod) = pod_of(name) else { return book(app, name, deadline).await };
+    let Some(Host { paused_until, .. }) = book(app, pod, deadline).await? else { return Ok(None) };
+    let host = book(app, name, deadline).await?;
+    Ok(host.map(|host| Host { paused_until: paused_until.max(host.paused_until), ..host }))
+}
+
+/// Workday throttles all the tenants of a pod, such as `wd5.myworkdayjobs.com`, as one.
+fn pod_of(name: &str) -> Option<&str> {
+    name.split_once('.').map(|(_, pod)| pod).filter(|pod| pod.ends_with(".myworkdayjobs.com"))
+}
+
+async fn book(app: &App, name: &str, deadline: Millis) -> Result<Option<Host>> {
     let by_domain = PACES.iter().find(|(domain, _)| is_within(name, domain));
     let usual = by_domain.map_or(OTHER_PACE, |(_, pace)| *pace);
     let booking = sql!(
@@ -71,7 +83,7 @@ pub async fn wait_until(app: &App, moment: Millis) {
 
 pub async fn pause(app: &App, name: &str, until: Millis) -> Result<()> {
     let text = "UPDATE host SET paused_until = $2 WHERE name = $1 AND paused_until < $2";
-    sql!(text, name, until).execute(&app.db).await.map(drop)
+    sql!(text, pod_of(name).unwrap_or(name), until).execute(&app.db).await.map(drop)
 }
 
 pub async fn keep_robots(app: &App, name: &str, robots: &str, delay: Option<f32>) -> Result<()> {

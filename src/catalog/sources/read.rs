@@ -46,6 +46,10 @@ pub struct BoardRead {
     pub postings: Vec<Posting>,
     /// Also on the board, but known from its list alone: their text was not wanted or not read.
     pub listed: Vec<Posting>,
+    /// Whatever else was missed, the board has no posting beyond `postings` and `listed`.
+    pub is_list_whole: bool,
+    /// Its host answers that there is no such board.
+    pub is_gone: bool,
     /// The board is as it was when it gave the plan's validators, so it sent no postings.
     pub unchanged: bool,
     /// It is empty because it says that its posting has closed, which no outage would.
@@ -63,6 +67,8 @@ pub async fn read_board(app: &App, board: &Board, plan: &Plan<'_>) -> Result<Boa
         reason: None,
         postings: Vec::new(),
         listed: Vec::new(),
+        is_list_whole: false,
+        is_gone: false,
         unchanged: false,
         withdrawn: false,
         validators: Validators::default(),
@@ -70,7 +76,7 @@ pub async fn read_board(app: &App, board: &Board, plan: &Plan<'_>) -> Result<Boa
     };
     let mut run = Run { fetcher: Fetcher::new(app, plan.time_allowed), plan, read, gap: None };
     let end = adapters::read(&mut run).await;
-    run.finish(end)
+    run.finish(end).await
 }
 
 /// A read in progress, to which an adapter adds what it finds.
@@ -89,6 +95,11 @@ impl Run<'_> {
 
     pub fn missed(&mut self, reason: impl ToString) {
         self.gap.get_or_insert_with(|| reason.to_string());
+    }
+
+    /// The list has been read to its end, so what is missed from here on is only a text.
+    pub fn end_list(&mut self) {
+        self.read.is_list_whole = self.gap.is_none();
     }
 
     /// Fetches a document that holds the whole board, unless it is unchanged.
@@ -122,7 +133,17 @@ impl Run<'_> {
         mut context: Context,
     ) -> Result<(), Stop> {
         let records = into_records(list)?;
-        let read_all = move || records.iter().map(|one| format.read(one, &mut context)).collect();
+        let read_all = move || {
+            let readings = records.iter().map(|one| format.read(one, &mut context));
+            let mut has_fault = false;
+            // One fault tells as much as a million.
+            let is_telling = |reading: &Reading| match reading {
+                Ok(_) => true,
+                Err(Fault::Unlisted) => false,
+                Err(_) => !std::mem::replace(&mut has_fault, true),
+            };
+            readings.filter(is_telling).collect()
+        };
         let readings: Vec<Reading> = off_thread(read_all).await?;
         self.add(readings);
         Ok(())
@@ -145,10 +166,10 @@ impl Run<'_> {
         None
     }
 
-    fn finish(self, end: Result<(), Stop>) -> Result<BoardRead> {
+    async fn finish(self, end: Result<(), Stop>) -> Result<BoardRead> {
         let Self { mut read, gap, plan, .. } = self;
-        let merged = merge_repeats(read.postings.into_iter().map(Ok::<_, Fault>));
-        read.postings = merged.into_iter().flatten().collect();
+        let postings = std::mem::take(&mut read.postings);
+        read.postings = tokio::task::spawn_blocking(|| merge_repeats(postings)).await?;
         let found_any = !read.postings.is_empty() || !read.listed.is_empty();
         if let Err(Stop::Paused { until, .. }) = end {
             read.retry_at = Some(until);
@@ -168,6 +189,7 @@ impl Run<'_> {
                     }
                     _ => SourceOutcome::Failed,
                 };
+                read.is_gone = !found_any && matches!(stop, Stop::NoBoard(_));
                 read.reason = Some(stop.to_string());
             }
         }

@@ -1,4 +1,5 @@
-//! Keeps the catalog in step with a followed board.
+//! Keeps the catalog in step with a followed board. Every read holds the board's lease, and what it
+//! finds is dated by its start, so that a read which outlives its lease undoes no later one.
 
 use std::collections::HashSet;
 
@@ -16,7 +17,7 @@ use crate::error::{Error, Result};
 use crate::protocol::SourceOutcome;
 use crate::store::{Bind, Json, Query, sql};
 use crate::text::clip;
-use crate::worker::{self, Handler, Next};
+use crate::worker::{Handler, Next};
 
 pub(super) const WORK: &str = "sync_source";
 
@@ -32,24 +33,38 @@ const LONGEST_REASON: usize = 300;
 
 pub fn handler(app: &App) -> Handler {
     let app = app.clone();
-    Handler::new(WORK, move |id| sync_when_due(app.clone(), id)).at_once(BOARDS_AT_ONCE)
+    let run = move |id: String| {
+        let app = app.clone();
+        // A command may have read it since this run was booked.
+        async move { sync_if_due_by(&app, &id, app.now()).await }
+    };
+    Handler::new(WORK, run).at_once(BOARDS_AT_ONCE)
 }
 
-async fn sync_when_due(app: App, id: String) -> Result<Next> {
-    let Some(mut source) = follow::by_id(&app.db, &id).await? else { return Ok(Next::Done) };
-    // A command may have read it since this run was booked.
-    if source.due_at <= app.now() {
-        source = sync(&app, &source).await?;
-    }
-    Ok(Next::AgainAt(source.due_at))
-}
-
-/// Reads the board now, saves and closes what that shows, and gives the source as it then stands.
+/// Reads the board once any read in progress has ended, and gives the source as it then stands.
 pub async fn sync(app: &App, source: &Source) -> Result<Source> {
-    let started_at = app.now();
+    let run = || sync_if_due_by(app, &source.id, Millis::MAX);
+    app.worker.run_now(WORK, &source.id, run).await?;
+    let source = follow::by_id(&app.db, &source.id).await?;
+    source.ok_or_else(|| Error::not_found("The source was removed while it was being read."))
+}
+
+async fn sync_if_due_by(app: &App, id: &str, moment: Millis) -> Result<Next> {
+    Ok(match follow::by_id(&app.db, id).await? {
+        None => Next::Done,
+        Some(source) if source.due_at > moment => Next::AgainAt(source.due_at),
+        Some(source) => Next::AgainAt(read_and_apply(app, &source).await?),
+    })
+}
+
+/// Reads the board, saves and closes what that shows, and gives the time of the next read.
+async fn read_and_apply(app: &App, source: &Source) -> Result<Millis> {
+    // After the last read, even if that was on a replica whose clock is ahead.
+    let started_at = app.now().max(source.synced_at.map_or(0, |last| last + 1));
     let mut read = read_changes(app, source).await?;
     save(app, source, &mut read, started_at).await?;
-    let closing = closing::close_missing(app, source, &read, started_at).await?;
+    let gone_since = read.is_gone.then(|| source.gone_since.unwrap_or(started_at));
+    let closing = closing::close_missing(app, source, &read, started_at, gone_since).await?;
 
     let is_complete = matches!(read.outcome, SourceOutcome::Ok | SourceOutcome::Empty);
     let usual = Millis::from(app.settings.sync_hours.get()) * HOUR;
@@ -67,24 +82,28 @@ pub async fn sync(app: &App, source: &Source) -> Result<Source> {
     let due_at = (app.now() + wait).max(read.retry_at.unwrap_or(0));
     // "Unchanged" must mean that there is nothing left to do.
     let validators = (is_complete && closing.is_settled).then_some(read.validators);
+    // A read that was asked for meanwhile stays due.
     sql!(
         "UPDATE source SET board = $2, synced_at = $3, outcome = $4, reason = $5, failures = $6,
-             looked_empty = $7, validators = $8, due_at = $9 WHERE id = $1",
+             looked_empty = $7, validators = $8, gone_since = $9,
+             due_at = CASE WHEN due_at = $10 THEN $11 ELSE due_at END
+         WHERE id = $1 AND coalesce(synced_at, 0) < $12",
         &source.id,
         read.board.address(),
-        app.now(),
+        app.now().max(started_at),
         read.outcome,
         read.reason.map(|reason| clip(&reason, LONGEST_REASON).replace(char::is_control, " ")),
         if is_complete { 0 } else { source.failures + 1 },
         closing.looked_empty,
         Json(validators.unwrap_or_default()),
+        gone_since,
+        source.due_at,
         due_at,
+        started_at,
     )
     .execute(&app.db)
     .await?;
-    worker::schedule(&app.db, WORK, &source.id, due_at).await?;
-    let source = follow::by_id(&app.db, &source.id).await?;
-    source.ok_or_else(|| Error::not_found("The source was removed while it was being read."))
+    Ok(due_at)
 }
 
 /// Reads the board, but not what the catalog already holds and has read lately.
@@ -139,7 +158,8 @@ async fn save(app: &App, source: &Source, read: &mut BoardRead, at: Millis) -> R
         let text = format!(
             "INSERT INTO source_job (source_id, job_id, external_id, seen_at, read_at) VALUES {rows}
              ON CONFLICT (source_id, job_id)
-             DO UPDATE SET seen_at = excluded.seen_at, read_at = excluded.read_at"
+             DO UPDATE SET seen_at = excluded.seen_at, read_at = excluded.read_at
+             WHERE source_job.seen_at <= excluded.seen_at"
         );
         insert.with_text(text).execute(&app.db).await?;
     }

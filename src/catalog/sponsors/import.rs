@@ -119,7 +119,7 @@ async fn store_year(
         ]
     });
     insert(&mut tx, "h1b_filing", rows.collect()).await?;
-    index(&mut tx, filings.keys().collect()).await?;
+    index(&mut tx, filings.keys().cloned().collect()).await?;
     tx.commit().await?;
     let subject = export.label(export.is_full_year(&earlier));
     Ok(Stored { subject, entries: filings.len(), effect })
@@ -141,7 +141,7 @@ async fn store_licences(db: &Db, licences: &BTreeMap<String, BTreeSet<String>>) 
     let rows =
         licences.iter().map(|(entry, routes)| [entry.into_param(), Json(routes).into_param()]);
     insert(&mut tx, "uk_licence", rows.collect()).await?;
-    index(&mut tx, licences.keys().collect()).await?;
+    index(&mut tx, licences.keys().cloned().collect()).await?;
     tx.commit().await?;
     Ok(Stored { subject: "UK register".into(), entries: licences.len(), effect })
 }
@@ -153,13 +153,16 @@ async fn take_turn(tx: &mut Tx) -> Result<i64> {
     Ok(number)
 }
 
-async fn index(tx: &mut Tx, entries: Vec<&String>) -> Result<()> {
-    let mut rows = Vec::new();
-    for entry in entries {
-        let names = Name::all_in(entry);
-        rows.extend(names.iter().map(|name| [name.key().into_param(), entry.into_param()]));
-    }
-    insert(tx, "sponsor_name", rows).await
+async fn index(tx: &mut Tx, entries: Vec<String>) -> Result<()> {
+    let name = move || {
+        let mut rows = Vec::new();
+        for entry in &entries {
+            let names = Name::all_in(entry);
+            rows.extend(names.iter().map(|name| [name.key().into_param(), entry.into_param()]));
+        }
+        rows
+    };
+    insert(tx, "sponsor_name", tokio::task::spawn_blocking(name).await?).await
 }
 
 async fn insert<const N: usize>(tx: &mut Tx, table: &str, rows: Vec<[Param; N]>) -> Result<()> {

@@ -13,7 +13,7 @@ use super::{Body, Upload, change};
 use crate::activity::Change;
 use crate::catalog::import::{Imported, Progress, SavedFile, import};
 use crate::catalog::sources::{self, NewSource, Owner::Shared};
-use crate::catalog::{Saved, sponsors};
+use crate::catalog::sponsors;
 use crate::context::{App, Call, Caller, LOCAL_ACCOUNT};
 use crate::error::{Error, Result};
 use crate::protocol::ActivityKind;
@@ -110,10 +110,8 @@ async fn import_postings(
             }
         };
         let Imported { saved, report } = import(&call.app, file, note_fault).await?;
-        let Saved { added, updated, unchanged } = saved;
-        let counts = format!("{added} added, {updated} updated, {unchanged} unchanged");
-        report.map_err(|error| Error::invalid(format!("Stopped after {counts}: {error}")))?;
-        conclude(&call, format!("Imported postings: {counts}"), &faults).await
+        report.map_err(|error| Error::invalid(format!("Stopped after {saved}: {error}")))?;
+        conclude(&call, format!("Imported postings: {saved}"), &faults).await
     };
     change(&app, &caller, "import_postings", run).await
 }

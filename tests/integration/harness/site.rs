@@ -1,6 +1,7 @@
 //! One installation: a server in this process, and the real program for commands.
 
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -51,6 +52,22 @@ impl Site {
         all.as_object_mut().unwrap().extend(settings.as_object().unwrap().clone());
         let site = Self { database, server: None, folder };
         site.file("settings.toml", toml::to_string(&all).unwrap());
+        site
+    }
+
+    /// Stopped, on a gzipped SQLite database of an earlier version, which stays as `released.db`.
+    pub async fn restored(packed: &[u8]) -> Self {
+        let mut bytes = Vec::new();
+        flate2::read::GzDecoder::new(packed).read_to_end(&mut bytes).unwrap();
+        let site = Self::stopped(json!({ "activity_days": 0 })).await;
+        site.file("released.db", &bytes);
+        if let Database::Sqlite(path) = &site.database {
+            fs::create_dir(site.path("data")).unwrap();
+            fs::write(path, &bytes).unwrap();
+            site.run(&["key", "list"]).await;
+        } else {
+            site.run(&["restore", "released.db"]).await;
+        }
         site
     }
 

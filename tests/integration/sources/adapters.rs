@@ -45,19 +45,56 @@ each_holds_up!(
 );
 
 #[tokio::test]
-async fn a_read_that_fails_halfway_keeps_what_it_got_and_closes_nothing() {
-    for (system, second_half) in [
-        (&SMARTRECRUITERS, "offset=2"),
-        (&WORKDAY, "Analyst_R-4"),
-        (&PERSONIO, "language=de"),
-        (&PAGE, "jobs/4"),
+async fn a_read_that_fails_halfway_keeps_what_it_got_and_closes_only_by_a_whole_list() {
+    for (system, second_half, open) in [
+        (&SMARTRECRUITERS, "offset=2", 3),
+        (&SMARTRECRUITERS, "postings/4", 2),
+        (&WORKDAY, "Analyst_R-4", 2),
+        (&PERSONIO, "language=de", 2),
+        (&PAGE, "jobs/4", 2),
     ] {
         let scene = Scene::holding(system, &[9]).await;
         (system.serve)(&scene.boards, &[1, 3, 4]);
         scene.boards.on(second_half, |_| StatusCode::INTERNAL_SERVER_ERROR);
-        assert_starts(scene.sync().await, "partial 3 ");
-        assert_eq!(scene.open().await, ["Analyst 1", "Analyst 3", "Analyst 9"], "{}", system.board);
+        assert_starts(scene.sync().await, &format!("partial {open} "));
+        let expected = &["Analyst 1", "Analyst 3", "Analyst 9"][..open];
+        assert_eq!(scene.open().await, expected, "{}", system.board);
     }
+}
+
+#[tokio::test]
+async fn a_listed_posting_whose_text_cannot_be_read_stays_open() {
+    let scene = Scene::holding(&WORKDAY, &[1, 2, 3]).await;
+    scene.site.database.execute("UPDATE source_job SET read_at = 0").await;
+    scene.boards.on("R-2", |_| Json(json!({"jobPostingInfo": {}})));
+    scene.boards.on("R-3", |_| StatusCode::BAD_GATEWAY);
+    assert_starts(scene.sync().await, "partial 3 ");
+}
+
+#[tokio::test]
+async fn a_workday_tenant_may_have_an_underscore_for_its_hosts_hyphen() {
+    let scene = Scene::following("osv-norvale.wd5.myworkdayjobs.com/es/Jobs").await;
+    scene.boards.on("cxs/osv-norvale", |_| StatusCode::UNPROCESSABLE_ENTITY);
+    workday_site(&scene.boards, "osv_norvale", "Jobs", &[1, 2, 3]);
+    assert_eq!(scene.sync().await, "ok 3");
+}
+
+#[tokio::test]
+async fn an_unknown_personio_company_is_no_board() {
+    let scene = Scene::following(PERSONIO.board).await;
+    scene
+        .boards
+        .on("personio.de", |_| (StatusCode::FOUND, [("location", "https://personio.com/")]));
+    scene.boards.on("personio.com", |_| StatusCode::TOO_MANY_REQUESTS);
+    assert_starts(scene.sync().await, "failed 0 it redirects to personio.com; check the address");
+    assert!(scene.boards.asked("personio.com").is_empty());
+}
+
+#[tokio::test]
+async fn a_reply_of_countless_tiny_values_is_refused_unparsed() {
+    let scene = Scene::holding(&LEVER, &[1]).await;
+    scene.boards.on(LEVER.list, |_| format!("[{}0]", "0,".repeat(4 << 20)));
+    assert_starts(scene.sync().await, "failed 1 its reply has too many values");
 }
 
 #[tokio::test]
@@ -107,6 +144,29 @@ async fn a_capped_workday_board_is_read_facet_by_facet() {
     let scene = capped_workday(&[1900, 1250]).await;
     scene.boards.on("/job/Oslo", |_| StatusCode::NOT_FOUND);
     assert_eq!(scene.sync().await, "partial 1 the text of 2149 postings is still to be read");
+}
+
+#[tokio::test]
+async fn a_capped_workday_board_is_read_by_its_places_when_no_other_facet_fits() {
+    let scene = Scene::holding(&WORKDAY, &[2200]).await;
+    // Each of 110 stores has 20 postings of its own, and all share the first.
+    scene.boards.on(WORKDAY.list, |asked| {
+        let mut ids: Vec<u32> = (1..=2200).collect();
+        if let Some(stores) = asked.body["appliedFacets"]["locations"].as_array() {
+            assert!(stores.len() <= 100);
+            ids.retain(|id| *id == 1 || stores.contains(&json!((id - 1) / 20)));
+        }
+        let stores: Value = (0..110).map(|id| json!({"id": id, "count": 21})).collect();
+        let places = json!([{"facetParameter": "locations", "values": stores}]);
+        let mut page = workday_page(asked, &ids, 20);
+        page["facets"] = json!([
+            {"facetParameter": "timeType", "values": [{"id": "full", "count": 2200}]},
+            {"facetParameter": "locationMainGroup", "values": places},
+        ]);
+        Json(page)
+    });
+    scene.boards.on("/job/Oslo", |_| StatusCode::NOT_FOUND);
+    assert_eq!(scene.sync().await, "partial 1 the text of 1199 postings is still to be read");
 }
 
 #[tokio::test]

@@ -102,3 +102,29 @@ async fn a_live_read_updates_and_closes_what_was_imported() {
     scene.sync().await;
     assert_eq!(scene.open().await, ["Analyst 1"]);
 }
+
+#[tokio::test]
+async fn a_board_that_is_not_found_for_a_week_has_moved() {
+    let scene = Scene::holding(&GREENHOUSE, &[1, 2]).await;
+    let four_days_pass = "UPDATE source SET gone_since = gone_since - 4 * 86400000";
+    for (status, open) in [(404, 2), (404, 2), (502, 2), (404, 2), (404, 2), (404, 0)] {
+        scene.boards.on(GREENHOUSE.list, move |_| StatusCode::from_u16(status).unwrap());
+        assert_starts(scene.sync().await, &format!("failed {open} it answered {status}"));
+        assert_eq!(scene.open().await.len(), open);
+        scene.site.database.execute(four_days_pass).await;
+    }
+    (GREENHOUSE.serve)(&scene.boards, &[1]);
+    assert_eq!(scene.sync().await, "ok 1");
+}
+
+#[tokio::test]
+async fn an_old_file_does_not_reopen_what_a_read_closed() {
+    let scene = Scene::holding(&GREENHOUSE, &[1, 2]).await;
+    let edited = greenhouse_board(&[1, 2]).to_string().replace("Analyst", "Trainee");
+    scene.site.file("saved.json", edited);
+    (GREENHOUSE.serve)(&scene.boards, &[1]);
+    scene.sync().await;
+    let report = scene.site.run(&["import", "jobs", "saved.json"]).await;
+    assert!(report.contains("0 updated, 0 unchanged, 2 skipped as older"), "{report}");
+    assert_eq!(scene.open().await, ["Analyst 1"]);
+}

@@ -108,3 +108,18 @@ async fn failures_back_off_until_a_read_succeeds() {
         assert_eq!(scene.site.database.texts(minutes).await, [expected]);
     }
 }
+
+#[tokio::test]
+async fn workday_tenants_share_the_pause_of_their_pod() {
+    let scene = Scene::following("a.wd1.myworkdayjobs.com/Jobs").await;
+    scene.boards.on("cxs/a/", |_| (StatusCode::TOO_MANY_REQUESTS, [("retry-after", "7200")]));
+    assert_starts(scene.sync().await, "blocked 0 ");
+    for (tenant, pod, outcome) in [("b", "wd1", "blocked"), ("c", "wd5", "ok")] {
+        let board = format!("{tenant}.{pod}.myworkdayjobs.com/Jobs");
+        workday_site(&scene.boards, tenant, "Jobs", &[1]);
+        scene.site.run(&["source", "add", &board]).await;
+        let synced = scene.site.try_run(&["source", "sync", &board]).await;
+        assert_starts(super::outcomes(&synced.stdout), outcome);
+    }
+    assert!(scene.boards.asked("b.wd1").is_empty());
+}

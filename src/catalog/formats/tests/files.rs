@@ -98,3 +98,15 @@ fn a_simplify_listing_keeps_its_sponsorship_field() {
     assert_eq!((day(&posting).as_str(), &*posting.location), ("2026-04-25", "Austin, TX; Remote"));
     assert!(posting.closed && posting.stated.eligibility.unwrap().contains("does not offer"));
 }
+
+#[test]
+fn a_document_of_countless_tiny_values_is_refused_unparsed() {
+    // It never ends, so a parser that had begun would fail in another way.
+    for item in ["0,", "{},", "[[]],"] {
+        let document = format!("[{}", item.repeat((7 << 20) / item.len()));
+        let error = try_read("saved.json", None, document.as_bytes()).unwrap_err();
+        assert!(error.to_string().starts_with("it has too many values"), "{error}");
+    }
+    let commas = record(1).replace("Use", &format!("\\\"{}", ",[".repeat(90_000)));
+    assert_eq!(read("saved.json", format!("[{}]", vec![commas; 8].join(","))).postings.len(), 8);
+}

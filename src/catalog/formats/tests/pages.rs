@@ -60,3 +60,33 @@ fn html_becomes_lines_of_text() {
     }
     assert_eq!(to_text("Know <canvas>\nand a < b"), "Know <canvas>\nand a < b");
 }
+
+#[test]
+fn microdata_reads_as_json_ld_does() {
+    let html = r#"<html><body itemscope itemtype="https://schema.org/WebPage">
+        <div itemscope itemtype="http://schema.org/JobPosting">
+          <link itemprop="url" href="https://example.com/jobs/1">
+          <h1><span itemprop="title">R&amp;D <b>Analyst</b></span></h1>
+          <meta itemprop="hiringOrganization" content="Norvale">
+          <span itemprop="jobLocation" itemscope><span itemprop="address" itemscope>
+            <meta itemprop="addressLocality" content="Graz"><i itemprop="addressCountry">AT</i>
+          </span></span>
+          <div itemprop="baseSalary" itemscope><meta itemprop="currency" content="EUR">
+            <p itemprop="minValue">4100<p itemprop="maxValue">4500<p itemprop="unitText">MONTH
+          </div>
+          <div itemprop="description"><div>One.
+            Two.</div><script>track()</script></div>
+        </div><p>Similar jobs</p>"#;
+    assert_eq!(only(html), only(page(markup())));
+}
+
+#[test]
+fn a_date_without_zeros_and_a_place_given_as_a_street_are_kept() {
+    for date in ["2026-4-1", "2026/4/01", "2026-4-1T09:00:00Z", "Wed Apr 01 07:00:00 UTC 2026"] {
+        let mut job = markup();
+        job["datePosted"] = date.into();
+        job["jobLocation"] = json!({"address": {"streetAddress": "Hsinchu, Taiwan"}});
+        let posting = only(page(job));
+        assert_eq!((&*day(&posting), &*posting.location), ("2026-04-01", "Hsinchu, Taiwan"));
+    }
+}

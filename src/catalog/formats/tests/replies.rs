@@ -125,6 +125,8 @@ fn every_address_on_a_board_names_that_board() {
         norvale.recruitee.com norvale.recruitee.com/o/analyst
         norvale.jobs.personio.de norvale.jobs.personio.com/job/5?language=en
         a.wd5.myworkdayjobs.com/Jobs a.wd5.myworkdayjobs.com/en-US/Jobs/job/Oslo/X_R1
+        a.wd5.myworkdayjobs.com/Repsol a.wd5.myworkdayjobs.com/es/Repsol
+        a.wd5.myworkdayjobs.com/hr a.wd5.myworkdayjobs.com/hr/job/Oslo/X_R1 a.wd5.myworkdayjobs.com/es/hr
         wd3.myworkdaysite.com/recruiting/a/Jobs wd3.myworkdaysite.com/de-DE/recruiting/a/Jobs/job/X";
     for line in boards.trim().lines() {
         let spellings: Vec<_> = line.split_whitespace().map(|s| format!("https://{s}")).collect();

@@ -20,7 +20,12 @@ const FORM_QUERY: &str = "
 
 pub async fn read(run: &mut Run<'_>, name: &str) -> Result<(), Stop> {
     let list = url(format!("{API}/{name}?includeCompensation=true"))?;
-    let mut reply = run.json_if_changed(Request::get(list)).await?;
+    let mut reply = run.json_if_changed(Request::get(list)).await.map_err(|stop| match stop {
+        Stop::NoBoard(reason) => {
+            Stop::NoBoard(format!("{reason}, as it also does when an employer turns the API off"))
+        }
+        other => other,
+    })?;
     run.add_list(&FORMAT, take(&mut reply, "jobs"), run.context()).await
 }
 

@@ -2,7 +2,7 @@
 
 use crate::catalog::formats::lever::{FORMAT, questions};
 use crate::catalog::formats::{Board, job_posting};
-use crate::catalog::sources::fetcher::{Fetcher, Stop, ensure_success, is_gone, url};
+use crate::catalog::sources::fetcher::{Fetcher, Stop, ensure_success, is_gone, off_thread, url};
 use crate::catalog::sources::read::Run;
 use crate::outbound::Request;
 use crate::protocol::FormQuestion;
@@ -21,7 +21,7 @@ pub async fn form(
 ) -> Result<Vec<FormQuestion>, Stop> {
     let (reply, page) = fetcher.page(url(format!("{}/{id}/apply", board.address()))?).await?;
     ensure_success(&reply)?;
-    Ok(questions(&page))
+    off_thread(move || questions(&page)).await
 }
 
 /// The API lacks some postings whose hosted page still takes applications.
@@ -32,5 +32,6 @@ pub async fn is_still_open(fetcher: &mut Fetcher<'_>, hosted_url: &str) -> Resul
     }
     ensure_success(&reply)?;
     // A redirect leads to the board, whose buttons are those of other postings.
-    Ok(reply.url.as_str() == hosted_url && job_posting::is_open(&page) == Some(true))
+    Ok(reply.url.as_str() == hosted_url
+        && off_thread(move || job_posting::is_open(&page)).await? == Some(true))
 }

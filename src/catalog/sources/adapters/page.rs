@@ -8,8 +8,9 @@ use url::Url;
 use crate::catalog::formats::html::Document;
 use crate::catalog::formats::job_posting::{self, Visit};
 use crate::catalog::formats::{Board, Context, Reading, untracked};
-use crate::catalog::sources::fetcher::{Fetcher, Stop, ensure_success, is_gone, url};
+use crate::catalog::sources::fetcher::{Fetcher, Stop, ensure_success, is_gone, off_thread, url};
 use crate::catalog::sources::read::Run;
+use crate::clock::Millis;
 use crate::text::words;
 
 const MOST_LINKS: usize = 300;
@@ -20,6 +21,14 @@ const JOB_STEMS: [&str; 11] = [
     "job", "career", "position", "opening", "role", "vacan", "vacature", "stelle", "karriere",
     "offre", "emple",
 ];
+
+/// What a page turns out to be.
+enum Content {
+    Postings(Vec<Reading>),
+    ClosureBanner,
+    Board(Board),
+    JobLinks(Vec<Url>),
+}
 
 /// Reads the page's postings, or gives the board that it stands for.
 pub async fn read(run: &mut Run<'_>, address: &Url) -> Result<Option<Board>, Stop> {
@@ -33,23 +42,33 @@ pub async fn read(run: &mut Run<'_>, address: &Url) -> Result<Option<Board>, Sto
     if let Some(board) = known_board(&reply.url) {
         return Ok(Some(board));
     }
-    let readings = marked_up(&run.fetcher, &page, &reply.url, run.context());
-    if !readings.is_empty() {
-        run.add(readings);
-        return Ok(None);
+    let (now, context) = (run.fetcher.app.now(), run.context());
+    match off_thread(move || content(&page, &reply.url, now, context)).await? {
+        Content::Postings(readings) => run.add(readings),
+        Content::ClosureBanner => {
+            run.read.withdrawn = true;
+            run.read.reason = Some("the page says that the posting has closed".to_owned());
+        }
+        Content::Board(board) => return Ok(Some(board)),
+        Content::JobLinks(links) => read_linked(run, links).await?,
     }
-    if job_posting::is_open(&page) == Some(false) {
-        run.read.withdrawn = true;
-        run.read.reason = Some("the page says that the posting has closed".to_owned());
-        return Ok(None);
-    }
-    let links: Vec<Url> = page.links.iter().filter_map(|link| reply.url.join(link).ok()).collect();
-    let mut boards = links.iter().filter_map(known_board);
-    if let Some(board) = boards.next().filter(|first| boards.all(|other| other == *first)) {
-        return Ok(Some(board));
-    }
-    read_linked(run, job_links(&reply.url, links)).await?;
     Ok(None)
+}
+
+fn content(page: &Document, url: &Url, now: Millis, context: Context) -> Content {
+    let readings = marked_up(page, url, now, context);
+    if !readings.is_empty() {
+        return Content::Postings(readings);
+    }
+    if job_posting::is_open(page) == Some(false) {
+        return Content::ClosureBanner;
+    }
+    let links: Vec<Url> = page.links.iter().filter_map(|link| url.join(link).ok()).collect();
+    let mut boards = links.iter().filter_map(known_board);
+    match boards.next().filter(|first| boards.all(|other| other == *first)) {
+        Some(board) => Content::Board(board),
+        None => Content::JobLinks(job_links(url, links)),
+    }
 }
 
 async fn read_linked(run: &mut Run<'_>, links: Vec<Url>) -> Result<(), Stop> {
@@ -57,6 +76,8 @@ async fn read_linked(run: &mut Run<'_>, links: Vec<Url>) -> Result<(), Stop> {
     if links.len() > most {
         run.missed(format!("it links to more than {most} postings"));
     }
+    // A posting whose page fails here is asked for again before it closes.
+    run.end_list();
     for (index, link) in links.into_iter().take(most).enumerate() {
         if index == MOST_FRUITLESS_LINKS && run.read.postings.is_empty() {
             break;
@@ -65,7 +86,7 @@ async fn read_linked(run: &mut Run<'_>, links: Vec<Url>) -> Result<(), Stop> {
         match postings_at(&mut run.fetcher, link, context).await {
             Ok(readings) => run.add(readings),
             Err(Stop::Disallowed(_)) => {}
-            Err(Stop::Failed(reason) | Stop::Forbidden(reason)) => {
+            Err(Stop::Failed(reason) | Stop::Forbidden(reason) | Stop::NoBoard(reason)) => {
                 run.missed(format!("a linked page could not be read: {reason}"));
             }
             Err(stop) => return Err(stop),
@@ -100,11 +121,12 @@ async fn postings_at(
         return Ok(Vec::new());
     }
     ensure_success(&reply)?;
-    Ok(marked_up(fetcher, &page, &reply.url, context))
+    let now = fetcher.app.now();
+    off_thread(move || marked_up(&page, &reply.url, now, context)).await
 }
 
-fn marked_up(fetcher: &Fetcher, page: &Document, url: &Url, mut context: Context) -> Vec<Reading> {
-    let at = Timestamp::from_millisecond(fetcher.app.now()).unwrap_or_default();
+fn marked_up(page: &Document, url: &Url, now: Millis, mut context: Context) -> Vec<Reading> {
+    let at = Timestamp::from_millisecond(now).unwrap_or_default();
     job_posting::read(page, Some(&Visit { url, at }), &mut context)
 }
 

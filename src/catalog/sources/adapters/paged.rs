@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use serde_json::Value;
 
-use crate::catalog::formats::Format;
+use crate::catalog::formats::{Fault, Format, Reading, json};
 use crate::catalog::posting::Posting;
-use crate::catalog::sources::fetcher::{Stop, for_data, is_gone, parse_json};
+use crate::catalog::sources::fetcher::{Stop, for_data, is_gone, off_thread, parse_json};
 use crate::catalog::sources::read::{Run, into_records, take};
 use crate::outbound::{Reply, Request};
 use crate::text::counted;
@@ -14,6 +14,7 @@ use crate::text::counted;
 const MOST_LISTED: usize = 25_000;
 /// One broken posting must not hide those after it, but this many in a row are an outage.
 const MOST_FAILURES_IN_A_ROW: usize = 3;
+const LONGEST_ERROR_BYTES: usize = 64 << 10;
 
 /// Where a system's pages keep things.
 pub struct Layout {
@@ -29,11 +30,17 @@ pub struct Listing {
     layout: &'static Layout,
     entries: Vec<(String, Posting)>,
     ids: HashSet<String>,
+    /// Of every item, posting or not, over all the lists that were read.
+    keys: HashSet<String>,
 }
 
 impl Listing {
     pub fn new(layout: &'static Layout) -> Self {
-        Self { layout, entries: Vec::new(), ids: HashSet::new() }
+        Self { layout, entries: Vec::new(), ids: HashSet::new(), keys: HashSet::new() }
+    }
+
+    pub fn items_seen(&self) -> u64 {
+        self.keys.len() as u64
     }
 
     /// Reads on from the `first` page. Only that page's total counts, since Workday's later ones
@@ -69,6 +76,7 @@ impl Listing {
         if (seen.len() as u64) < total {
             run.missed(format!("its pages gave {} of its {total} postings", seen.len()));
         }
+        self.keys.extend(seen);
         Ok(())
     }
 
@@ -96,20 +104,25 @@ impl Listing {
                 run.read.listed.push(listed);
                 continue;
             }
-            match detail(run, detail_of(&key)).await {
-                Ok(None) => {}
-                Ok(Some(record)) => {
+            match detail(run, self.layout.format, detail_of(&key)).await {
+                Ok(None | Some(Err(Fault::Unlisted))) => {}
+                Ok(Some(reading)) => {
                     failures = 0;
-                    let reading = self.layout.format.read(&record, &mut run.context());
+                    let Some(full) = run.accept(reading) else {
+                        run.read.listed.push(listed);
+                        continue;
+                    };
                     // The list's id is the one by which the next read will know it.
                     let Posting { origin, external_id, .. } = listed;
-                    run.add([reading.map(|full| Posting { origin, external_id, ..full })]);
+                    run.read.postings.push(Posting { origin, external_id, ..full });
                 }
                 Err(stop) => {
                     failures += 1;
                     run.read.listed.push(listed);
                     match stop {
-                        Stop::Failed(reason) if failures < MOST_FAILURES_IN_A_ROW => {
+                        Stop::Failed(reason) | Stop::NoBoard(reason)
+                            if failures < MOST_FAILURES_IN_A_ROW =>
+                        {
                             run.missed(format!("a posting could not be read: {reason}"));
                         }
                         stop => end = Err(stop),
@@ -122,16 +135,21 @@ impl Listing {
 }
 
 /// `None` for a posting that closed after it was listed.
-async fn detail(run: &mut Run<'_>, request: Result<Request, Stop>) -> Result<Option<Value>, Stop> {
+async fn detail(
+    run: &mut Run<'_>,
+    format: &'static Format,
+    request: Result<Request, Stop>,
+) -> Result<Option<Reading>, Stop> {
     let reply = run.fetcher.send(for_data(request?)).await?;
     if is_gone(&reply) || is_closed_on_workday(&reply) {
         return Ok(None);
     }
-    parse_json(reply).await.map(Some)
+    let (record, mut context) = (parse_json(reply).await?, run.context());
+    off_thread(move || Some(format.read(&record, &mut context))).await
 }
 
 /// Any other 403 is a refusal to answer.
 fn is_closed_on_workday(reply: &Reply) -> bool {
-    let error = || serde_json::from_slice::<Value>(&reply.body).unwrap_or_default();
-    reply.status == 403 && error()["errorCode"] == "S22"
+    let error = || json::parse(&reply.body).unwrap_or_default();
+    reply.status == 403 && reply.body.len() <= LONGEST_ERROR_BYTES && error()["errorCode"] == "S22"
 }

@@ -1,6 +1,8 @@
 //! Personio's feed lists every position, but has the text of only those in the language asked for.
 
-use crate::catalog::formats::{Reading, personio};
+use std::collections::HashSet;
+
+use crate::catalog::formats::{Board, Reading, personio};
 use crate::catalog::posting::Posting;
 use crate::catalog::sources::fetcher::{Stop, ensure_success, for_data, off_thread, text_of, url};
 use crate::catalog::sources::read::Run;
@@ -13,35 +15,38 @@ pub async fn read(run: &mut Run<'_>, company: &str) -> Result<(), Stop> {
         url(format!("https://{company}.jobs.personio.de/xml?language={language}")).map(Request::get)
     };
     let has_text = |posting: &Posting| !posting.description.is_empty();
+    // An unknown company is redirected to Personio's own front page, which answers 429.
+    run.fetcher.is_on_board = Some(|url| matches!(Board::at(url), Some(Board::Personio { .. })));
     let english = run.if_changed(feed("en")?).await?;
     let readings = parse(run, english).await?;
     let postings = readings.into_iter().filter_map(|reading| run.accept(reading));
     (run.read.postings, run.read.listed) = postings.partition(has_text);
+    run.end_list();
     for language in OTHER_LANGUAGES {
         if run.read.listed.is_empty() {
             break;
         }
         let reply = run.fetcher.send(for_data(feed(language)?)).await?;
         ensure_success(&reply)?;
-        for posting in parse(run, reply).await?.into_iter().flatten().filter(has_text) {
-            let is_same = |listed: &Posting| listed.external_id == posting.external_id;
-            if let Some(index) = run.read.listed.iter().position(is_same) {
-                run.read.listed.remove(index);
-                run.read.postings.push(posting);
-            }
-        }
+        let mut wanted: HashSet<String> =
+            run.read.listed.iter().map(|listed| listed.external_id.clone()).collect();
+        let texts = parse(run, reply).await?.into_iter().flatten().filter(has_text);
+        run.read.postings.extend(texts.filter(|posting| wanted.remove(&posting.external_id)));
+        run.read.listed.retain(|listed| wanted.contains(&listed.external_id));
     }
     run.read.postings.append(&mut run.read.listed);
     Ok(())
 }
 
 async fn parse(run: &Run<'_>, reply: Reply) -> Result<Vec<Reading>, Stop> {
-    let text = text_of(&reply);
-    // An unknown company is redirected to Personio's own front page.
-    if !personio::is_feed(&text) {
-        return Err(Stop::failed("it answered with a web page in place of its feed"));
-    }
     let mut context = run.context();
-    let readings = off_thread(move || personio::read(&text, &mut context)).await?;
-    readings.map_err(|error| Stop::Failed(format!("its feed is not valid XML: {error}")))
+    let read = move || {
+        let text = text_of(&reply);
+        if !personio::is_feed(&text) {
+            return Err(Stop::failed("it answered with a web page in place of its feed"));
+        }
+        let readings = personio::read(&text, &mut context);
+        readings.map_err(|error| Stop::Failed(format!("its feed is not valid XML: {error}")))
+    };
+    off_thread(read).await?
 }

@@ -21,7 +21,7 @@ pub async fn read(run: &mut Run<'_>, company: &str) -> Result<(), Stop> {
         run.read.reason = Some(doubt.to_owned());
     }
     let mut listing = Listing::new(&LAYOUT);
-    let listed = listing.read_pages(run, first, page_at).await;
+    let listed = listing.read_pages(run, first, page_at).await.map(|()| run.end_list());
     let texts = listing.read_texts(run, |id| url(format!("{list}/{id}")).map(Request::get)).await;
     listed.and(texts)
 }

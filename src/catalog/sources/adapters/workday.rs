@@ -1,13 +1,14 @@
 //! Workday lists 20 postings a page, without their text. Many tenants stop at 2,000, and the rest
-//! are then reached by asking for one value of a facet at a time.
+//! are then reached by asking for a few values of a facet at a time.
 
+use reqwest::StatusCode;
 use serde_json::{Value, json};
 use url::Url;
 
 use super::paged::{Layout, Listing};
 use crate::catalog::formats::Fields;
 use crate::catalog::formats::workday::FORMAT;
-use crate::catalog::sources::fetcher::{Stop, url};
+use crate::catalog::sources::fetcher::{Stop, for_data, parse_json, url};
 use crate::catalog::sources::read::Run;
 use crate::outbound::Request;
 
@@ -15,55 +16,103 @@ const LAYOUT: Layout =
     Layout { format: &FORMAT, items: "jobPostings", total: "total", key: "externalPath" };
 const PAGE_SIZE: usize = 20;
 const CAP: u64 = 2_000;
+const MOST_IDS_A_REQUEST: usize = 100;
 
 pub async fn read(run: &mut Run<'_>, host: &str, tenant: &str, site: &str) -> Result<(), Stop> {
-    let api = format!("https://{host}/wday/cxs/{tenant}/{site}");
+    let (api, first) = first_page(run, host, tenant, site).await?;
     let mut listing = Listing::new(&LAYOUT);
-    let listed = list(run, &mut listing, &url(format!("{api}/jobs"))?).await;
+    let jobs = url(format!("{api}/jobs"))?;
+    let listed = list(run, &mut listing, &jobs, first).await.map(|()| run.end_list());
     let texts = listing.read_texts(run, |path| url(format!("{api}{path}")).map(Request::get)).await;
     listed.and(texts)
 }
 
-async fn list(run: &mut Run<'_>, listing: &mut Listing, jobs: &Url) -> Result<(), Stop> {
-    let page = |facets: &Value, offset: usize| {
-        let body = json!({"appliedFacets": facets, "limit": PAGE_SIZE, "offset": offset, "searchText": ""});
-        Request::post_json(jobs.clone(), &body)
-    };
-    let everything = json!({});
-    let first = run.fetcher.json(page(&everything, 0)).await?;
-    let mut slices = Vec::new();
-    if first["total"] == CAP {
-        let complete;
-        (slices, complete) = split(first["facets"].items());
-        if !complete {
-            run.missed(format!("it stops at {CAP} postings, and no facet reaches all the rest"));
+/// The address of the board's API, and its first page. A host's name cannot hold an underscore, so
+/// a hyphen there may stand for one in the tenant's.
+async fn first_page(
+    run: &mut Run<'_>,
+    host: &str,
+    tenant: &str,
+    site: &str,
+) -> Result<(String, Value), Stop> {
+    let mut tenant = tenant.to_owned();
+    loop {
+        let api = format!("https://{host}/wday/cxs/{tenant}/{site}");
+        let request = page(&url(format!("{api}/jobs"))?, &json!({}), 0);
+        let reply = run.fetcher.send(for_data(request)).await?;
+        if reply.status != StatusCode::UNPROCESSABLE_ENTITY || !tenant.contains('-') {
+            return Ok((api, parse_json(reply).await?));
         }
+        tenant = tenant.replace('-', "_");
     }
+}
+
+fn page(jobs: &Url, facets: &Value, offset: usize) -> Request {
+    let body =
+        json!({"appliedFacets": facets, "limit": PAGE_SIZE, "offset": offset, "searchText": ""});
+    Request::post_json(jobs.clone(), &body)
+}
+
+async fn list(
+    run: &mut Run<'_>,
+    listing: &mut Listing,
+    jobs: &Url,
+    first: Value,
+) -> Result<(), Stop> {
+    let facets = first["facets"].items();
+    // A posting may lack a value for some facet, so the one that counts most gives the board's size.
+    let size = facets.iter().map(sum).max().unwrap_or(0);
+    let is_capped = first["total"] == CAP && size != CAP;
+    let slices = widest(facets, size).filter(|_| is_capped).map(slices).unwrap_or_default();
     if slices.is_empty() {
-        return listing.read_pages(run, first, |offset| page(&everything, offset)).await;
+        listing.read_pages(run, first, |offset| page(jobs, &json!({}), offset)).await?;
     }
     for slice in &slices {
-        let first = run.fetcher.json(page(slice, 0)).await?;
+        let first = run.fetcher.json(page(jobs, slice, 0)).await?;
         if first["total"] == CAP {
             run.missed(format!("it stops at {CAP} postings, even within a facet"));
         }
-        listing.read_pages(run, first, |offset| page(slice, offset)).await?;
+        listing.read_pages(run, first, |offset| page(jobs, slice, offset)).await?;
+    }
+    if is_capped && listing.items_seen() < size.max(CAP + 1) {
+        run.missed(format!("it stops at {CAP} postings, and no facet reaches all the rest"));
     }
     Ok(())
 }
 
-/// The filters that together reach most of a capped board, and whether they reach all of it.
-/// A posting may lack a value for some facet, so only the facet that counts most is trusted to.
-fn split(facets: &[Value]) -> (Vec<Value>, bool) {
-    let count = |value: &Value| value["count"].as_u64().unwrap_or(0);
-    let sum =
-        |facet: &Value| facet["values"].items().iter().map(count).fold(0, u64::saturating_add);
-    let fits = |facet: &&Value| facet["values"].items().iter().all(|value| count(value) < CAP);
-    let most = facets.iter().map(sum).max().unwrap_or(0);
-    let best = facets.iter().filter(fits).max_by_key(|facet| sum(facet));
-    let Some(facet) = best.filter(|facet| sum(facet) > CAP) else {
-        return (Vec::new(), most == CAP);
+/// The facet that reaches most of a capped board. Those inside a group, which are places, come
+/// second: they count a posting once for each of its places, so their sums promise nothing.
+fn widest(facets: &[Value], size: u64) -> Option<&Value> {
+    let fits = |facet: &&Value| {
+        sum(facet) > CAP && facet["values"].items().iter().all(|value| count(value) < CAP)
     };
-    let filter = |value: &Value| json!({facet["facetParameter"].raw(): [value["id"]]});
-    (facet["values"].items().iter().map(filter).collect(), sum(facet) == most)
+    let flat = facets.iter().filter(fits).max_by_key(|facet| sum(facet));
+    if flat.is_some_and(|facet| sum(facet) == size) {
+        return flat;
+    }
+    let grouped = facets.iter().flat_map(|group| group["values"].items()).filter(fits);
+    grouped.chain(flat).max_by_key(|facet| sum(facet))
+}
+
+/// Filters that each stay under the cap, and together name every value of `facet`.
+fn slices(facet: &Value) -> Vec<Value> {
+    let mut slices: Vec<(u64, Vec<&Value>)> = Vec::new();
+    for value in facet["values"].items() {
+        match slices.last_mut() {
+            Some((total, ids)) if *total + count(value) < CAP && ids.len() < MOST_IDS_A_REQUEST => {
+                *total += count(value);
+                ids.push(&value["id"]);
+            }
+            _ => slices.push((count(value), vec![&value["id"]])),
+        }
+    }
+    slices.iter().map(|(_, ids)| json!({facet["facetParameter"].raw(): ids})).collect()
+}
+
+fn count(value: &Value) -> u64 {
+    value["count"].as_u64().unwrap_or(0)
+}
+
+fn sum(facet: &Value) -> u64 {
+    facet["values"].items().iter().map(count).fold(0, u64::saturating_add)
 }
