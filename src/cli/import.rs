@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
-use anyhow::{Context, ensure};
+use anyhow::{Context, anyhow, ensure};
 use clap::Subcommand;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -96,7 +96,7 @@ async fn jobs_of_file(app: &App, path: &Path, company: Option<String>) -> anyhow
     let Imported { saved, report } = importing.await?;
     bar.finish_and_clear();
     let counts = format!("{saved}, {refused} unreadable");
-    let report = report.with_context(|| format!("stopped after {counts}"))?;
+    let report = report.map_err(|error| anyhow!("stopped after {counts}: {error}"))?;
     let note = report.note.map(|note| format!("; {note}")).unwrap_or_default();
     output::line(output::plain(format!("{shown} ({}): {counts}{note}", report.format)))?;
     Ok(refused == 0)

@@ -7,7 +7,6 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::ops::ControlFlow;
 use std::path::Path;
 
-use encoding_rs_io::DecodeReaderBytes;
 use flate2::read::MultiGzDecoder;
 use serde_json::Value;
 
@@ -19,7 +18,7 @@ use super::{
 };
 use crate::catalog::posting::Posting;
 use crate::table::{Table, TableError};
-use crate::text::{clip, counted};
+use crate::text::{Decoding, clip, counted, decode};
 
 type Each<'a> = &'a mut dyn FnMut(Result<Posting, BadRecord>) -> ControlFlow<()>;
 
@@ -46,13 +45,13 @@ pub fn read_from(
     let (magic, bytes) = peek(reader, 2)?;
     let bytes: Box<dyn Read> =
         if magic == [0x1f, 0x8b] { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) };
-    let (opening, text) = peek(DecodeReaderBytes::new(bytes), 2 * MAX_RECORD_BYTES)?;
+    let (opening, bytes) = peek(bytes, 2 * MAX_RECORD_BYTES)?;
     let mut output = Output { each, context, given: 0, unlisted: 0, remark: None };
-    let format = match Layout::of(&opening, file_name) {
-        Layout::Lines => output.lines(BufReader::new(text))?,
-        Layout::Json => output.reply(&json::parse(whole(text)?.as_bytes())?)?,
-        Layout::Markup => output.markup(&whole(text)?)?,
-        Layout::Table => output.table(text)?,
+    let format = match Layout::of(decode(&opening).as_bytes(), file_name) {
+        Layout::Lines => output.lines(BufReader::new(Decoding::new(bytes)))?,
+        Layout::Json => output.reply(&json::parse(decode(&whole(bytes)?).as_bytes())?)?,
+        Layout::Markup => output.markup(&decode(&whole(bytes)?))?,
+        Layout::Table => output.table(bytes)?,
     };
     Ok(FileReport { format, note: output.note() })
 }
@@ -64,12 +63,12 @@ fn peek(mut reader: impl Read, length: u64) -> io::Result<(Vec<u8>, impl Read)> 
     Ok((opening.clone(), Cursor::new(opening).chain(reader)))
 }
 
-fn whole(text: impl Read) -> Result<String, FileError> {
+fn whole(file: impl Read) -> Result<Vec<u8>, FileError> {
     let mut bytes = Vec::new();
-    if text.take(MAX_DOCUMENT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_DOCUMENT_BYTES {
+    if file.take(MAX_DOCUMENT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_DOCUMENT_BYTES {
         return Err(FileError::TooLarge);
     }
-    String::from_utf8(bytes).map_err(|_| FileError::Encoding)
+    Ok(bytes)
 }
 
 enum Layout {
@@ -164,8 +163,8 @@ impl Output<'_> {
         Ok(format)
     }
 
-    fn table(&mut self, text: impl Read) -> Result<&'static str, FileError> {
-        let table = Table::open(text, jobspy::REQUIRED)?;
+    fn table(&mut self, bytes: impl Read) -> Result<&'static str, FileError> {
+        let table = Table::open(bytes, jobspy::REQUIRED)?;
         let columns = jobspy::Columns::of(&table);
         for row in table {
             let (number, reading) = match row {
@@ -225,8 +224,7 @@ fn numbered(unit: &'static str, number: u64, reading: Reading) -> Result<Posting
 }
 
 fn parse_line(line: &[u8]) -> Result<Value, Fault> {
-    let text =
-        str::from_utf8(line).map_err(|_| Fault::Malformed(FileError::Encoding.to_string()))?;
+    let text = String::from_utf8_lossy(line);
     // Files joined end to end carry a byte order mark at each seam.
     serde_json::from_str(text.trim_start_matches('\u{feff}').trim_end()).map_err(|error| {
         let cause = error.to_string().replace(" at line 1 column", " at column");

@@ -90,8 +90,6 @@ pub enum FileError {
     Json(#[from] json::ParseError),
     #[error("it is not valid XML: {0}")]
     Xml(#[from] roxmltree::Error),
-    #[error("its text is not UTF-8; save it as UTF-8")]
-    Encoding,
     #[error("it is over {} MB; save larger sets as JSON Lines or CSV", MAX_DOCUMENT_BYTES >> 20)]
     TooLarge,
     #[error(

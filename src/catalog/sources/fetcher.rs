@@ -17,7 +17,7 @@ use crate::clock::{self, DAY, MINUTE, Millis, SECOND};
 use crate::context::App;
 use crate::error::Error;
 use crate::outbound::{FetchError, Reply, Request};
-use crate::text::clip;
+use crate::text::{clip, decode};
 
 const AGENT: &str = "Jobwire";
 const TIMEOUT: Millis = MINUTE;
@@ -241,7 +241,7 @@ pub async fn parse_json(reply: Reply) -> Result<Value, Stop> {
 pub fn text_of(reply: &Reply) -> String {
     let charset = reply.header(CONTENT_TYPE).and_then(|kind| kind.split_once("charset="));
     let named = charset.and_then(|(_, label)| encoding_rs::Encoding::for_label(label.as_bytes()));
-    named.unwrap_or(encoding_rs::UTF_8).decode(&reply.body).0.into_owned()
+    named.map_or_else(|| decode(&reply.body), |named| named.decode(&reply.body).0).into_owned()
 }
 
 /// Parsing a large board takes long enough to hold up other requests.
