@@ -5,6 +5,7 @@
 //   a checkbox      without a value is true or false
 //   type="number"   is a number, or null when empty
 //   type="file"     is { fileName, base64 }; data-most-mb refuses a larger one at once
+//   data-dated      adds savedAt to a file: when it was last modified
 //   data-as         number, json, lines (a list, one a line) or list (split at commas)
 //   data-optional   leaves an empty field out
 
@@ -45,11 +46,12 @@ async function valuesOf(field) {
   return [read(field.value)];
 }
 
-export function encode(file, { dataset: { mostMb } }) {
+export function encode(file, { dataset: { mostMb, dated } }) {
+  const savedAt = dated === undefined ? undefined : file.lastModified;
   return new Promise((resolve, reject) => {
     if (file.size > mostMb * 2 ** 20) return reject(new Error(`${file.name} is over ${mostMb} MB.`));
     const reader = new FileReader();
-    reader.onload = () => resolve({ fileName: file.name, base64: reader.result.split("base64,")[1] ?? "" });
+    reader.onload = () => resolve({ fileName: file.name, savedAt, base64: reader.result.split("base64,")[1] ?? "" });
     reader.onerror = () => reject(new Error(`${file.name} cannot be read.`));
     reader.readAsDataURL(file);
   });

@@ -41,7 +41,7 @@ pub async fn import(
     mut tell: impl FnMut(Progress),
 ) -> Result<Imported> {
     let SavedFile { content, name, company, saved_at } = file;
-    let saved_at = saved_at.min(app.now());
+    let saved_at = saved_at.clamp(0, app.now());
     let (sender, mut records) = mpsc::channel(2 * BATCH);
     let reading = tokio::task::spawn_blocking(move || {
         formats::read_from(content, &name, company.as_deref(), &mut |record| {

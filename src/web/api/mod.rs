@@ -26,6 +26,7 @@ use serde_json::Value;
 use super::request;
 use super::session::Owner;
 use crate::call;
+use crate::clock::Millis;
 use crate::context::{App, Call, Caller};
 use crate::error::{Error, Result};
 use crate::protocol::{self, ErrorCode, Operation, OperationKind};
@@ -75,6 +76,8 @@ impl<T: DeserializeOwned> FromRequest<App> for Body<T> {
 #[serde(rename_all = "camelCase")]
 pub struct Upload {
     pub file_name: String,
+    /// When it was last modified, from a field with `data-dated`.
+    pub saved_at: Option<Millis>,
     base64: String,
 }
 

@@ -100,8 +100,9 @@ async fn import_postings(
     Operator(caller): Operator,
     Body(Import { file, company, .. }): Body<Import>,
 ) -> Result<Json<Report>> {
-    let content = Cursor::new(file.bytes()?);
-    let file = SavedFile { content, name: file.file_name, company, saved_at: app.now() };
+    let (name, saved_at) = (file.file_name.clone(), file.saved_at.unwrap_or(app.now()));
+    let content = Cursor::new(tokio::task::spawn_blocking(move || file.bytes()).await??);
+    let file = SavedFile { content, name, company, saved_at };
     let run = async move |call: Call| {
         let mut faults = Vec::new();
         let note_fault = |progress| {
@@ -110,8 +111,10 @@ async fn import_postings(
             }
         };
         let Imported { saved, report } = import(&call.app, file, note_fault).await?;
-        report.map_err(|error| Error::invalid(format!("Stopped after {saved}: {error}")))?;
-        conclude(&call, format!("Imported postings: {saved}"), &faults).await
+        let stopped = |error| Error::invalid(format!("Stopped after {saved}: {error}"));
+        let note = report.map_err(stopped)?.note.map(|note| format!("; {note}"));
+        let summary = format!("Imported postings: {saved}{}", note.unwrap_or_default());
+        conclude(&call, summary, &faults).await
     };
     change(&app, &caller, "import_postings", run).await
 }

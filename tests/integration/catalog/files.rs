@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::time::{Duration, SystemTime};
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 
 use super::found;
@@ -38,6 +39,19 @@ async fn an_old_file_is_as_old_as_it_is_and_never_beats_a_newer() {
     assert_includes(&before, &json!({ "title": "Third", "flags": [] }));
     assert!(import_aged(&site, 30, version("Second")).await.contains("1 skipped as older"));
     assert_eq!(agent.call("get_job", job).await, before);
+}
+
+#[tokio::test]
+async fn an_upload_is_dated_by_its_file_and_reports_its_doubts() {
+    let site = Site::start().await;
+    site.import(&[posting("1", json!({}))]).await;
+    let record = posting("1", json!({ "title": "Earlier", "postedAt": "03/04/2026" }));
+    let base64 = BASE64_STANDARD.encode(record.to_string());
+    let file = json!({ "fileName": "a.jsonl", "savedAt": 1_700_000_000_000_u64, "base64": base64 });
+    let operator = site.signed_in(&[]).await;
+    let reply = operator.post("/api/operator/postings", json!({ "file": file })).await;
+    let report = reply.text().await.unwrap();
+    assert!(report.contains("1 skipped as older") && report.contains("without a date"), "{report}");
 }
 
 #[tokio::test]
