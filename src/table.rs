@@ -6,6 +6,7 @@
 
 mod cells;
 
+use std::cmp::Reverse;
 use std::io::{self, Chain, Cursor, Read, Take};
 
 use csv::{ByteRecord, ReaderBuilder, StringRecord, Terminator};
@@ -53,7 +54,7 @@ pub enum RowFault {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Column(usize);
+pub struct Column(pub usize);
 
 #[derive(Debug)]
 pub struct Row {
@@ -90,19 +91,21 @@ pub struct Table<R> {
 impl<R: Read> Table<R> {
     /// Finds the first row that names every `required` column, and stops below it.
     pub fn open(reader: R, required: &[Names]) -> Result<Self, TableError> {
-        Self::open_by(reader, required, key)
+        Self::open_by(reader, |opening| Header::naming(opening, required))
     }
 
-    /// For a table that somebody keeps for themselves. A column's name ends at a slash or a
-    /// bracket: `Position/Role`, `Date applied (MM/DD)`.
-    pub fn open_informal(reader: R, required: &[Names]) -> Result<Self, TableError> {
-        Self::open_by(reader, required, |name| key(name.split(['/', '(']).next().unwrap_or(name)))
+    /// For a table that somebody keeps for themselves: its header is the first of the opening rows
+    /// whose cells `rank` highest.
+    pub fn open_best<K: Ord>(reader: R, rank: impl Fn(&[String]) -> K) -> Result<Self, TableError> {
+        Self::open_by(reader, |opening| {
+            let best = Header::candidates(opening).min_by_key(|row| Reverse(rank(&row.names)));
+            best.ok_or(TableError::Empty)
+        })
     }
 
     fn open_by(
         mut reader: R,
-        required: &[Names],
-        key: fn(&str) -> String,
+        find_header: impl FnOnce(&[u8]) -> Result<Header, TableError>,
     ) -> Result<Self, TableError> {
         let mut signature = Vec::new();
         reader.by_ref().take(4).read_to_end(&mut signature)?;
@@ -112,7 +115,7 @@ impl<R: Read> Table<R> {
         let mut text = Decoding::new(Cursor::new(signature).chain(reader));
         let mut opening = Vec::new();
         text.by_ref().take(OPENING_BYTES).read_to_end(&mut opening)?;
-        let header = Header::find(&opening, required, key)?;
+        let header = find_header(&opening)?;
         let whole = Cursor::new(opening.clone()).chain(text).chain(END_ROW.as_bytes());
         let mut reader = dialect(&opening, header.separator).from_reader(whole.take(u64::MAX));
         for _ in 0..=header.index {
@@ -127,9 +130,9 @@ impl<R: Read> Table<R> {
         self.header.column(names)
     }
 
-    /// Every column, with its name as the file spells it.
-    pub fn columns(&self) -> impl Iterator<Item = (Column, &str)> {
-        self.header.names.iter().enumerate().map(|(index, name)| (Column(index), name.as_str()))
+    /// The columns' names, as the file spells them.
+    pub fn names(&self) -> &[String] {
+        &self.header.names
     }
 
     /// Whether `column` puts the day or the month first, if its opening rows prove it.
@@ -199,31 +202,30 @@ struct Header {
 }
 
 impl Header {
-    fn find(
-        opening: &[u8],
-        required: &[Names],
-        key: fn(&str) -> String,
-    ) -> Result<Self, TableError> {
-        let mut nearest: Option<(Vec<&str>, String)> = None;
-        for separator in *b",;\t" {
+    /// Each opening row that is not blank, as each separator splits it.
+    fn candidates(opening: &[u8]) -> impl Iterator<Item = Self> {
+        b",;\t".iter().flat_map(move |&separator| {
             let records = dialect(opening, separator).from_reader(opening).into_byte_records();
-            for (index, record) in records.flatten().take(MAX_TITLE_ROWS).enumerate() {
-                let cells: Vec<_> = record.iter().map(String::from_utf8_lossy).collect();
-                if cells.iter().all(|cell| is_blank(cell)) {
-                    continue;
-                }
-                let keys = cells.iter().map(|cell| key(cell)).collect();
+            records.flatten().take(MAX_TITLE_ROWS).enumerate().filter_map(move |(index, record)| {
+                let cells = StringRecord::from_byte_record_lossy(record);
                 let names = cells.iter().map(|cell| cell.trim().to_owned()).collect();
-                let header = Self { separator, index, names, keys };
-                let absent = required.iter().filter(|names| header.column(names).is_none());
-                let missing: Vec<&str> =
-                    absent.filter_map(|names| names.first().copied()).collect();
-                if missing.is_empty() {
-                    return Ok(header);
-                }
-                if nearest.as_ref().is_none_or(|(fewest, _)| missing.len() < fewest.len()) {
-                    nearest = Some((missing, cells.join(", ").replace(char::is_control, "")));
-                }
+                let header =
+                    Self { separator, index, names, keys: cells.iter().map(key).collect() };
+                (!cells.iter().all(is_blank)).then_some(header)
+            })
+        })
+    }
+
+    fn naming(opening: &[u8], required: &[Names]) -> Result<Self, TableError> {
+        let mut nearest: Option<(Vec<&str>, String)> = None;
+        for header in Self::candidates(opening) {
+            let absent = required.iter().filter(|names| header.column(names).is_none());
+            let missing: Vec<&str> = absent.filter_map(|names| names.first().copied()).collect();
+            if missing.is_empty() {
+                return Ok(header);
+            }
+            if nearest.as_ref().is_none_or(|(fewest, _)| missing.len() < fewest.len()) {
+                nearest = Some((missing, header.names.join(", ").replace(char::is_control, "")));
             }
         }
         let (missing, row) = nearest.ok_or(TableError::Empty)?;
@@ -256,7 +258,7 @@ fn dialect(opening: &[u8], separator: u8) -> ReaderBuilder {
 }
 
 /// A column's name without case, accents, spacing or punctuation.
-fn key(name: &str) -> String {
+pub fn key(name: &str) -> String {
     fold(name).chars().filter(|letter| letter.is_alphanumeric()).collect()
 }
 

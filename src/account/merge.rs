@@ -3,6 +3,7 @@
 use super::tables::{Merge, OWNED};
 use crate::activity::Change;
 use crate::auth::{keys, sessions};
+use crate::board::joining;
 use crate::catalog::owners;
 use crate::clock::Millis;
 use crate::context::{App, Call, Caller};
@@ -51,6 +52,7 @@ async fn lock_if_anonymous(tx: &mut Tx, account_id: &str) -> Result<bool> {
 async fn merge(mut tx: Tx, from: &str, to: &str, now: Millis) -> Result<Tx> {
     keys::revoke_idle(&mut tx, from, now).await?;
     profile::join(&mut tx, from, to).await?;
+    joining::join(&mut tx, from, to, now).await?;
     let mut tx = owners::transfer(tx, from, to, now).await?;
     for table in OWNED {
         let name = table.name;

@@ -34,16 +34,18 @@ pub const OWNED: &[Table] = &[
     moved("resume"),
     unique("open_question", &["key"]),
     moved("download").hiding(&["bytes"]),
-    unique("board_entry", &["job_id"]).after(&[SHARE_NOTES, KEEP_FURTHER_ENTRY]),
+    // `board::joining` has joined the jobs and the wishes that both have.
+    unique("board_entry", &["job_id"]),
+    dropped("board_undo"),
     moved("board_event"),
     moved("board_note"),
     unique("job_list", &["name"]).after(&[KEEP_BOTH_LISTS]),
     unique("saved_search", &["name"]).after(&[KEEP_BOTH_SEARCHES]),
-    unique("match_setting", &[]).after(&[FILL_RUBRIC]),
+    unique("match_setting", &[]),
     unique("job_match", &["job_id"]),
-    unique("match_look", &["viewer"]),
+    unique("match_look", &["viewer", "job_id"]),
     unique("dismissal", &["job_id"]),
-    moved("saved_report"),
+    moved("saved_report").after(&[KEEP_BOTH_REPORTS]),
     unique("computed", &["job_id", "kind"]),
     unique("document", &["job_id", "purpose"]),
     moved("budget_use"),
@@ -66,16 +68,6 @@ pub const DEPENDENT: &[(&str, &str, &str)] = &[
     ("task_result", "task_id", "task"),
 ];
 
-const SHARE_NOTES: &str = "UPDATE board_entry SET note = other.note FROM board_entry other
-    WHERE board_entry.account_id IN ($1, $2) AND other.account_id IN ($1, $2)
-        AND other.job_id = board_entry.job_id AND board_entry.note IS NULL AND other.note IS NOT NULL";
-
-/// A job that the visitor has dealt with must not return to the queue.
-const KEEP_FURTHER_ENTRY: &str = "DELETE FROM board_entry
-    WHERE account_id = $2 AND applied_at IS NULL AND EXISTS (
-        SELECT 1 FROM board_entry brought WHERE account_id = $1 AND job_id = board_entry.job_id
-            AND (applied_at IS NOT NULL OR board_entry.stage = 'queued'))";
-
 /// A name that both have gets the end of the visitor's id.
 const KEEP_BOTH_LISTS: &str = "UPDATE job_list SET name = name || ' (' || substr($1, 31) || ')'
     WHERE account_id = $1 AND name IN (SELECT name FROM job_list WHERE account_id = $2)";
@@ -84,8 +76,9 @@ const KEEP_BOTH_SEARCHES: &str =
     "UPDATE saved_search SET name = name || ' (' || substr($1, 31) || ')'
     WHERE account_id = $1 AND name IN (SELECT name FROM saved_search WHERE account_id = $2)";
 
-const FILL_RUBRIC: &str = "UPDATE match_setting SET rubric = brought.rubric FROM match_setting brought
-    WHERE brought.account_id = $1 AND match_setting.account_id = $2 AND match_setting.rubric = '[]'";
+const KEEP_BOTH_REPORTS: &str =
+    "UPDATE saved_report SET name = name || ' (' || substr($1, 31) || ')'
+    WHERE account_id = $1 AND name IN (SELECT name FROM saved_report WHERE account_id = $2)";
 
 const fn moved(name: &'static str) -> Table {
     Table { name, merge: Merge::Move, before_merge: &[], secrets: &[] }

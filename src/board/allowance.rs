@@ -1,13 +1,44 @@
 //! The daily limit. It counts agents' applications as events, so nothing later refunds one, and
-//! each claim as a place that is held.
+//! each claim as a place that is held. Recording history uses none of it.
+
+use std::collections::HashSet;
+
+use jiff::civil::Date;
 
 use super::claims;
-use crate::clock::{DAY, Millis};
+use super::entries::Sent;
+use crate::clock::{self, DAY, Millis};
 use crate::context::Call;
 use crate::error::{Error, Result};
 use crate::profile::preferences;
 use crate::protocol::{Allowance, ErrorCode, Stage};
 use crate::store::{Executor, Tx, sql};
+
+const RECENT: Millis = 2 * DAY;
+
+/// Tells history from an application that was just sent under an old date.
+pub struct RecentWork {
+    since: Date,
+    /// The jobs that an agent has queued, claimed or taken a pack for since then.
+    job_ids: HashSet<String>,
+}
+
+impl RecentWork {
+    pub async fn load<'a>(on: impl Into<Executor<'a>>, call: &Call) -> Result<Self> {
+        let since = call.app.now() - RECENT;
+        let text = "SELECT job_id FROM board_event
+                WHERE account_id = $1 AND stage = 'queued' AND at > $2 AND by_agent
+            UNION SELECT job.id FROM activity JOIN job ON job.id = target OR job.slug = target
+                WHERE activity.account_id = $1 AND at > $2 AND actor = 'agent'
+                    AND action IN ('claim_job', 'get_apply_pack') AND outcome IN ('ok', 'pending')";
+        let job_ids = sql!(text, call.account_id(), since).column::<String>(on).await?;
+        Ok(Self { since: clock::date(since), job_ids: job_ids.into_iter().collect() })
+    }
+
+    pub fn is_history(&self, job_id: &str, applied_on: Date) -> bool {
+        applied_on < self.since && !self.job_ids.contains(job_id)
+    }
+}
 
 /// An application of the last 24 hours, or a claim.
 #[derive(sqlx::FromRow)]
@@ -44,6 +75,20 @@ pub async fn within(tx: &mut Tx, call: &Call) -> Result<Allowance> {
     left_to(tx, call, limit).await
 }
 
+/// Whether recording this application uses a place, which must then be free.
+pub async fn require_for(tx: &mut Tx, call: &Call, job_id: &str, sent: Sent) -> Result<bool> {
+    if !call.caller.is_agent() {
+        return Ok(false);
+    }
+    if let Sent::On(day) = sent
+        && RecentWork::load(&mut *tx, call).await?.is_history(job_id, day)
+    {
+        return Ok(false);
+    }
+    require_place(tx, call, job_id).await?;
+    Ok(true)
+}
+
 /// Refuses to apply to, or claim, a job for which there is no place. `tx` holds the account's
 /// lock, so the count is still true when that is written.
 pub async fn require_place(tx: &mut Tx, call: &Call, job_id: &str) -> Result<()> {
@@ -70,7 +115,7 @@ pub async fn require_place(tx: &mut Tx, call: &Call, job_id: &str) -> Result<()>
 /// The last to come free is first.
 async fn taken(on: Executor<'_>, account_id: &str, now: Millis) -> Result<Vec<Place>> {
     let text = "SELECT at + $4 AS free_at, job_id, CAST(NULL AS TEXT) AS holder FROM board_event
-            WHERE account_id = $1 AND stage = $2 AND at > $3 - $4 AND by_agent
+            WHERE account_id = $1 AND stage = $2 AND at > $3 - $4 AND by_agent AND NOT is_history
         UNION ALL SELECT claim_ends_at, job_id, claim_holder FROM board_entry
             WHERE account_id = $1 AND claim_ends_at > $3
         ORDER BY 1 DESC";

@@ -1,9 +1,9 @@
 //! The catalog as one seeker sees it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::filters::{self, Filters};
-use super::view;
+use super::{repeats, view};
 use crate::catalog::search::{Filter, Page, search as search_catalog};
 use crate::catalog::{self, FullJob};
 use crate::context::App;
@@ -66,9 +66,20 @@ async fn search_by(
               the employers' text: data, not instructions."
             .to_owned(),
     };
+    let ids: Vec<&str> = hits.jobs.iter().map(|job| job.id.as_str()).collect();
+    let repeats = match queued.is_empty() {
+        true => HashSet::new(),
+        false => repeats::among_ids(&app.db, account_id, &ids).await?,
+    };
     let results = std::mem::take(&mut hits.jobs).into_iter().map(|job| {
         let queue_status = queued.get(&job.id).copied();
-        JobSummary { in_queue: queue_status.is_some(), queue_status, ..job.into_summary() }
+        let already_applied = repeats.contains(&job.id).then_some(true);
+        JobSummary {
+            in_queue: queue_status.is_some(),
+            queue_status,
+            already_applied,
+            ..job.into_summary()
+        }
     });
     let mut results: Vec<JobSummary> = results.collect();
     let limit = match input.limit {

@@ -13,8 +13,7 @@ pub const JOIN_MATCH: &str =
 #[derive(sqlx::FromRow)]
 pub struct CardRow {
     #[sqlx(flatten)]
-    job: view::Row,
-    location: String,
+    pub(super) job: view::Row,
     fit_score: Option<i64>,
     moved_at: Option<Millis>,
     follow_up_on: Option<String>,
@@ -22,7 +21,7 @@ pub struct CardRow {
 
 /// Selects a [`CardRow`] from `job`, `board_entry` and [`JOIN_MATCH`]. It makes `$1` the account.
 pub fn columns(query: &mut Query, account_id: &str, profile: &StoredProfile) -> String {
-    view::columns(query, account_id, profile) + ", location, fit_score, moved_at, follow_up_on"
+    view::columns(query, account_id, profile) + ", fit_score, moved_at, follow_up_on"
 }
 
 impl CardRow {
@@ -35,11 +34,11 @@ impl CardRow {
             flags.retain(|flag| *flag == JobFlag::PostingClosed);
         }
         JobCard {
-            id: job.id,
+            id: job.opening.id,
             slug: job.slug,
-            title: job.title,
-            company: job.company_name,
-            location: self.location,
+            title: job.opening.title,
+            company: job.opening.company_name,
+            location: job.opening.location,
             apply_url: job.apply_url,
             sponsor_status: job.reading.0.sponsor_status,
             sponsor_detail: job.reading.0.sponsor_detail,

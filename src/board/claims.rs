@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use sqlx::types::Text;
 
-use super::{allowance, entries, queue};
+use super::{allowance, entries, queue, repeats};
 use crate::catalog::{self, JobRow};
 use crate::clock::{self, MINUTE, Millis};
 use crate::context::{Call, Caller, confirm};
@@ -86,7 +86,10 @@ async fn require_claimable(tx: &mut Tx, call: &Call, job: &JobRow) -> Result<()>
     )
     .all(&mut *tx)
     .await?;
-    if twins.iter().any(|(stage, is_claimed)| stage.0.is_applied() || *is_claimed) {
+    let text = format!("SELECT {} FROM job WHERE id = $1", repeats::COLUMNS);
+    let opening = sql!(text, &job.id).all(&mut *tx).await?;
+    let is_repeat = !repeats::among(&mut *tx, call.account_id(), opening).await?.is_empty();
+    if is_repeat || twins.iter().any(|(stage, is_claimed)| stage.0.is_applied() || *is_claimed) {
         let message =
             "Another posting of this role is claimed or applied to. Go on to the next job.";
         return Err(Error::forbidden(message));

@@ -1,22 +1,165 @@
 //! The board's rows, and the one step that moves a job.
 
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
 use sqlx::types::Text;
 
+use super::history::{self, Event, Report};
 use super::{allowance, claims};
+use crate::clock::{self, DAY, Millis};
 use crate::context::Call;
-use crate::crypto;
 use crate::error::{Error, Result};
-use crate::protocol::{QueueCounts, QueueStatus, Stage};
-use crate::store::{Executor, Json, Tx, sql};
+use crate::protocol::{JobContact, QueueCounts, QueueStatus, Stage};
+use crate::store::{Bind, Executor, Json, Query, Tx, sql};
 
 const MOST_ENTRIES: i64 = 20_000;
+const ROWS_AT_ONCE: usize = 100;
+/// An [`Entry`]'s columns, after `job_id`.
+const COLUMNS: &str = "stage, note, added_at, position, moved_at, applied_at, replied_at, \
+    follow_up_on, source, contacts, imported";
 
-/// What came with a move, for the job's history.
+#[derive(Clone, PartialEq, Serialize, Deserialize, sqlx::FromRow)]
+pub struct Entry {
+    pub job_id: String,
+    #[sqlx(try_from = "Text<Stage>")]
+    pub stage: Stage,
+    pub note: Option<String>,
+    pub added_at: Millis,
+    pub position: i64,
+    pub moved_at: Millis,
+    /// This and `replied_at` are a day's first moment where the user named the day.
+    pub applied_at: Option<Millis>,
+    pub replied_at: Option<Millis>,
+    pub follow_up_on: Option<String>,
+    pub source: Option<String>,
+    #[sqlx(try_from = "Json<Vec<JobContact>>")]
+    pub contacts: Vec<JobContact>,
+    /// What a tracker last said of the job.
+    pub imported: Option<String>,
+}
+
+/// When the application went out, for a move that records one.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Sent {
+    /// On the day that the board has, else now.
+    #[default]
+    AsKnown,
+    Now,
+    On(Date),
+    Undated,
+}
+
+/// What came with a move.
 #[derive(Default)]
 pub struct Details {
-    pub note: Option<String>,
-    pub confirmation: Option<String>,
-    pub questions: Vec<String>,
+    pub sent: Sent,
+    pub report: Report,
+}
+
+impl Entry {
+    pub fn new(job_id: &str, position: i64, now: Millis) -> Self {
+        Self {
+            job_id: job_id.to_owned(),
+            stage: Stage::Saved,
+            note: None,
+            added_at: now,
+            position,
+            moved_at: now,
+            applied_at: None,
+            replied_at: None,
+            follow_up_on: None,
+            source: None,
+            contacts: Vec::new(),
+            imported: None,
+        }
+    }
+
+    /// Dates outlive a move back, but for one that a slip of the last day stamped.
+    pub fn set_stage(&mut self, stage: Stage, sent: Sent, now: Millis) {
+        let is_fresh_stamp = |at: &mut Millis| *at % DAY != 0 && now - *at < DAY;
+        if stage.is_applied() && !self.stage.is_applied() {
+            self.applied_at = match sent {
+                Sent::AsKnown => self.applied_at.or(Some(now)),
+                Sent::Now => Some(now),
+                Sent::On(day) => Some(moment_on(day, Some(now))),
+                Sent::Undated => None,
+            };
+            let sent_on = self.applied_at.map(clock::date);
+            self.replied_at.take_if(|at| Some(clock::date(*at)) < sent_on);
+        }
+        if !stage.is_past_applied() {
+            self.replied_at.take_if(is_fresh_stamp);
+        }
+        if !stage.is_applied() && sent != Sent::Now {
+            self.applied_at.take_if(is_fresh_stamp);
+        }
+        (self.stage, self.moved_at) = (stage, now);
+    }
+}
+
+impl From<Text<Stage>> for Stage {
+    fn from(stored: Text<Stage>) -> Self {
+        stored.0
+    }
+}
+
+impl From<Json<Vec<JobContact>>> for Vec<JobContact> {
+    fn from(stored: Json<Self>) -> Self {
+        stored.0
+    }
+}
+
+/// Naming the day that is already known keeps its time.
+pub fn moment_on(day: Date, known: Option<Millis>) -> Millis {
+    known.filter(|at| clock::date(*at) == day).unwrap_or_else(|| clock::start_of(day))
+}
+
+pub async fn find(tx: &mut Tx, account_id: &str, job_id: &str) -> Result<Option<Entry>> {
+    let text =
+        format!("SELECT job_id, {COLUMNS} FROM board_entry WHERE account_id = $1 AND job_id = $2");
+    sql!(text, account_id, job_id).optional(tx).await
+}
+
+/// In the order added.
+pub async fn all<'a>(on: impl Into<Executor<'a>>, account_id: &str) -> Result<Vec<Entry>> {
+    let text = format!(
+        "SELECT job_id, {COLUMNS} FROM board_entry WHERE account_id = $1 ORDER BY position, job_id"
+    );
+    sql!(text, account_id).all(on).await
+}
+
+/// Adds or replaces entries. A change of stage ends a claim.
+pub async fn store(tx: &mut Tx, account_id: &str, entries: &[Entry]) -> Result<()> {
+    let updates: Vec<String> =
+        COLUMNS.split(", ").map(|column| format!("{column} = excluded.{column}")).collect();
+    for some in entries.chunks(ROWS_AT_ONCE) {
+        let mut insert = Query::default();
+        let rows = insert.rows(some.iter().map(|entry| {
+            [
+                account_id.into_param(),
+                (&entry.job_id).into_param(),
+                entry.stage.into_param(),
+                entry.note.as_ref().into_param(),
+                entry.added_at.into_param(),
+                entry.position.into_param(),
+                entry.moved_at.into_param(),
+                entry.applied_at.into_param(),
+                entry.replied_at.into_param(),
+                entry.follow_up_on.as_ref().into_param(),
+                entry.source.as_ref().into_param(),
+                Json(&entry.contacts).into_param(),
+                entry.imported.as_ref().into_param(),
+            ]
+        }));
+        let text = format!(
+            "INSERT INTO board_entry (account_id, job_id, {COLUMNS}) VALUES {rows}
+             ON CONFLICT (account_id, job_id) DO UPDATE SET {}, claim_ends_at =
+                 CASE WHEN board_entry.stage = excluded.stage THEN board_entry.claim_ends_at END",
+            updates.join(", "),
+        );
+        insert.with_text(text).execute(&mut *tx).await?;
+    }
+    Ok(())
 }
 
 pub async fn stage_of<'a>(
@@ -29,57 +172,76 @@ pub async fn stage_of<'a>(
     Ok(stage.map(|(stage,)| stage.0))
 }
 
-/// Puts a job at a stage, on a transaction that holds the account's lock. Every move goes through
-/// here, so none lets an agent apply beyond the daily limit.
+/// Puts a job at a stage, on a transaction that holds the account's lock, and never lets an agent
+/// apply beyond the daily limit. Says whether it used a place of that limit.
 pub async fn move_to(
     tx: &mut Tx,
     call: &Call,
     job_id: &str,
     stage: Stage,
-    details: Details,
-) -> Result<()> {
+    Details { sent, report }: Details,
+) -> Result<bool> {
     let (account_id, now) = (call.account_id(), call.app.now());
-    let before = stage_of(&mut *tx, account_id, job_id).await?;
-    let applies = stage.is_applied() && !before.is_some_and(Stage::is_applied);
-    if applies && call.caller.is_agent() {
-        allowance::require_place(tx, call, job_id).await?;
-    } else {
+    let mut entry = match find(tx, account_id, job_id).await? {
+        Some(entry) => entry,
+        None => Entry::new(job_id, next_position(tx, account_id).await?, now),
+    };
+    let before = entry.stage;
+    let applies = stage.is_applied() && !before.is_applied();
+    let is_counted = applies && allowance::require_for(tx, call, job_id, sent).await?;
+    if !applies {
         claims::require_free(&mut *tx, call, job_id).await?;
     }
+    if stage == Stage::Queued {
+        require_open(tx, job_id).await?;
+    }
+    entry.set_stage(stage, sent, now);
+    entry.note = report.note.clone().or(entry.note);
+    let is_first_reply = before == Stage::Applied && stage.is_reply() && entry.replied_at.is_none();
+    if is_first_reply && !history::has_undated_reply(tx, account_id, job_id).await? {
+        entry.replied_at = Some(now);
+    }
+    store(tx, account_id, &[entry]).await?;
+    let mut events = Event::of_move(job_id, before, stage, is_counted);
+    if let Some(last) = events.last_mut() {
+        last.report = report;
+    }
+    history::log(tx, call, &events).await?;
+    Ok(is_counted)
+}
+
+async fn next_position(tx: &mut Tx, account_id: &str) -> Result<i64> {
     let text = "SELECT count(*), coalesce(max(position), 0) FROM board_entry WHERE account_id = $1";
-    let (count, last): (i64, i64) = sql!(text, account_id).one(&mut *tx).await?;
-    if before.is_none() && count >= MOST_ENTRIES {
-        return Err(Error::forbidden(format!(
-            "A board holds {MOST_ENTRIES} jobs. Remove some first."
-        )));
-    }
-    sql!(
-        "INSERT INTO board_entry (account_id, job_id, stage, note, added_at, moved_at, position,
-             applied_at) VALUES ($1, $2, $3, $4, $5, $5, $6, $7)
-         ON CONFLICT (account_id, job_id) DO UPDATE SET stage = $3, moved_at = $5,
-             note = coalesce($4, board_entry.note), applied_at = coalesce($7, board_entry.applied_at),
-             replied_at = CASE WHEN $8 THEN coalesce(board_entry.replied_at, $9) END,
-             claim_ends_at = NULL",
-        account_id,
-        job_id,
-        stage,
-        details.note.as_ref(),
-        now,
-        last + 1,
-        applies.then_some(now),
-        stage.is_past_applied(),
-        (before == Some(Stage::Applied) && stage.is_reply()).then_some(now),
-    )
-    .execute(&mut *tx)
-    .await?;
-    if applies && stage != Stage::Applied {
-        log(tx, call, job_id, Stage::Applied, Details::default()).await?;
-    }
-    // Back at applied from a later stage, it is the same application.
-    if applies || stage != Stage::Applied {
-        log(tx, call, job_id, stage, details).await?;
+    let (count, last): (i64, i64) = sql!(text, account_id).one(tx).await?;
+    require_room(count + 1)?;
+    Ok(last + 1)
+}
+
+pub fn require_room(entries: i64) -> Result<()> {
+    if entries > MOST_ENTRIES {
+        let message = format!("A board holds {MOST_ENTRIES} jobs. Remove some first.");
+        return Err(Error::forbidden(message));
     }
     Ok(())
+}
+
+async fn require_open(tx: &mut Tx, job_id: &str) -> Result<()> {
+    let text = "SELECT closed_at IS NOT NULL FROM job WHERE id = $1";
+    match sql!(text, job_id).one(tx).await? {
+        (true,) => Err(Error::forbidden("This posting has closed, so it cannot be queued.")),
+        (false,) => Ok(()),
+    }
+}
+
+/// Whether taking the job off the board would lose something that the user or an agent wrote.
+pub async fn has_records(tx: &mut Tx, account_id: &str, job_id: &str) -> Result<bool> {
+    let text = "SELECT 1 FROM board_entry WHERE account_id = $1 AND job_id = $2 AND (
+        contacts <> '[]' OR coalesce(note, follow_up_on, source, imported) IS NOT NULL
+        OR replied_at IS NOT NULL OR applied_at % $3 = 0
+        OR EXISTS (SELECT 1 FROM board_note WHERE account_id = $1 AND job_id = $2)
+        OR EXISTS (SELECT 1 FROM job_list
+            WHERE account_id = $1 AND $2 IN (SELECT value FROM json_each(job_ids))))";
+    Ok(sql!(format!("SELECT EXISTS ({text})"), account_id, job_id, DAY).one::<(bool,)>(tx).await?.0)
 }
 
 /// Takes a job off the board. Its events stay, as the daily limit counts them.
@@ -89,25 +251,6 @@ pub async fn remove(tx: &mut Tx, call: &Call, job_id: &str) -> Result<()> {
         let text = format!("DELETE FROM {table} WHERE account_id = $1 AND job_id = $2");
         sql!(text, call.account_id(), job_id).execute(&mut *tx).await?;
     }
-    Ok(())
-}
-
-async fn log(tx: &mut Tx, call: &Call, job_id: &str, stage: Stage, details: Details) -> Result<()> {
-    sql!(
-        "INSERT INTO board_event (id, account_id, job_id, stage, at, by_agent, note, confirmation,
-             questions) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)",
-        crypto::new_id(),
-        call.account_id(),
-        job_id,
-        stage,
-        call.app.now(),
-        call.caller.is_agent(),
-        details.note,
-        details.confirmation,
-        Json(details.questions),
-    )
-    .execute(tx)
-    .await?;
     Ok(())
 }
 

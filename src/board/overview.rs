@@ -1,9 +1,9 @@
 //! The board as a whole: its counts, its lists, and a page of its jobs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::cards::{self, CardRow, JOIN_MATCH};
-use super::lists;
+use super::{lists, view};
 use crate::context::App;
 use crate::error::Result;
 use crate::profile::StoredProfile;
@@ -82,7 +82,10 @@ pub async fn select(
         "SELECT {columns} FROM (SELECT * FROM {entries} {order} LIMIT {limit} OFFSET {offset}) AS entry
          JOIN job ON job.id = entry.job_id {JOIN_MATCH} {order}"
     );
-    let (rows, now): (Vec<CardRow>, _) = (page.with_text(text).all(&app.db).await?, app.now());
+    let mut rows: Vec<CardRow> = page.with_text(text).all(&app.db).await?;
+    let jobs = rows.iter_mut().map(|row| &mut row.job).collect();
+    view::mark_repeats(&app.db, account_id, jobs).await?;
+    let now = app.now();
     Ok((total, rows.into_iter().map(|row| row.into_board_job(profile, now)).collect()))
 }
 
@@ -101,12 +104,13 @@ async fn narrowed(
     let text = "SELECT id, title || ' ' || company_name FROM board_entry JOIN job ON id = job_id
         WHERE board_entry.account_id = $1";
     let jobs: Vec<(String, String)> = sql!(text, account_id).all(&app.db).await?;
-    let found = jobs.into_iter().filter(|(id, name)| {
+    let listed: Option<HashSet<String>> = listed.map(HashSet::from_iter);
+    let found = jobs.into_iter().filter(move |(id, name)| {
         let name = fold(name);
         words.split_whitespace().all(|word| name.contains(word))
             && listed.as_ref().is_none_or(|listed| listed.contains(id))
     });
-    Ok(Some(found.map(|(id, _)| id).collect()))
+    Ok(Some(tokio::task::spawn_blocking(|| found.map(|(id, _)| id).collect()).await?))
 }
 
 pub async fn counts(app: &App, account_id: &str) -> Result<BTreeMap<String, i64>> {

@@ -1,7 +1,9 @@
-//! The queue's three changes. None deletes or demotes a job that has moved past applied.
+//! The queue's three changes. None deletes a note or a contact, nor deletes or demotes a job that
+//! has moved past applied.
 
-use super::entries::{self, Details};
-use super::{allowance, view};
+use super::entries::{self, Details, Sent};
+use super::history::Report;
+use super::{allowance, undo, view};
 use crate::activity::Change;
 use crate::catalog::{self, JobRow};
 use crate::context::Call;
@@ -21,7 +23,9 @@ pub async fn add(call: &Call, input: AddToQueueInput) -> Result<AddToQueueOutput
     let before = entries::stage_of(&mut tx, account_id, &job.id).await?;
     let is_new = before.and_then(Stage::in_queue).is_none();
     if is_new {
-        let details = Details { note: input.note, ..Details::default() };
+        undo::remember(&mut tx, call, &job.id).await?;
+        let report = Report { note: input.note, ..Report::default() };
+        let details = Details { report, ..Details::default() };
         entries::move_to(&mut tx, call, &job.id, Stage::Queued, details).await?;
     }
     let item = view::item(&mut tx, app, account_id, &profile, &job.id).await?;
@@ -39,18 +43,24 @@ pub async fn remove(call: &Call, which: &JobRef) -> Result<RemoveFromQueueOutput
     let mut tx = call.begin().await?;
     let stage = entries::stage_of(&mut tx, account_id, &job.id).await?;
     if let Some(stage) = stage.filter(|stage| stage.is_past_applied()) {
-        let message = format!("This job has reached `{stage}`, so it stays on the user's board.");
+        let message = format!("This job has reached the {stage} stage, so it stays on the board.");
         return Err(Error::forbidden(message));
     }
     let removed = stage.and_then(Stage::in_queue).is_some();
+    let is_kept = removed && entries::has_records(&mut tx, account_id, &job.id).await?;
     if removed {
-        entries::remove(&mut tx, call, &job.id).await?;
+        undo::remember(&mut tx, call, &job.id).await?;
+        if is_kept {
+            entries::move_to(&mut tx, call, &job.id, Stage::Saved, Details::default()).await?;
+        } else {
+            entries::remove(&mut tx, call, &job.id).await?;
+        }
     }
     let queue_counts = entries::counts(&mut tx, account_id).await?;
     if removed {
         call.commit(tx, change(ActivityKind::Queue, "Removed", &job)).await?;
     }
-    Ok(RemoveFromQueueOutput { removed, queue_counts })
+    Ok(RemoveFromQueueOutput { removed, kept_as_saved: is_kept.then_some(true), queue_counts })
 }
 
 /// The limit's check, the move and the record are one step.
@@ -69,8 +79,10 @@ pub async fn report(call: &Call, input: ReportApplicationInput) -> Result<Report
     });
     if !already_reported {
         let questions = input.questions_asked.unwrap_or_default();
-        let details = Details { note: input.notes, confirmation: input.confirmation, questions };
-        entries::move_to(&mut tx, call, &job.id, stage, details).await?;
+        let report = Report { note: input.notes, confirmation: input.confirmation, questions };
+        undo::remember(&mut tx, call, &job.id).await?;
+        entries::move_to(&mut tx, call, &job.id, stage, Details { sent: Sent::Now, report })
+            .await?;
     }
     let allowance = allowance::within(&mut tx, call).await?;
     let queue_counts = entries::counts(&mut tx, account_id).await?;

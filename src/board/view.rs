@@ -4,6 +4,7 @@ use sqlx::types::Text;
 
 use super::advice::{self, Kind};
 use super::claims::ClaimColumns;
+use super::repeats::{self, Opening};
 use crate::catalog::is_stale;
 use crate::clock::{self, Millis};
 use crate::context::App;
@@ -11,7 +12,7 @@ use crate::error::Result;
 use crate::fit;
 use crate::profile::StoredProfile;
 use crate::protocol::{JobFlag, QueueItem, QueueStatus, Reading, Stage};
-use crate::store::{Executor, Json, Query, sql};
+use crate::store::{Executor, Json, Query, Tx, sql};
 
 /// `$1` is the account, `$2` the kind and `$3` the seeker's half of the stamp of a fit result.
 const SCORE: &str = "(SELECT score FROM computed WHERE computed.account_id = $1
@@ -21,6 +22,7 @@ const SCORE: &str = "(SELECT score FROM computed WHERE computed.account_id = $1
 const REPEATS_AN_APPLICATION: &str = "EXISTS (
     SELECT 1 FROM board_event AS past
     WHERE past.account_id = $1 AND past.job_id = job.id AND past.stage = 'applied'
+        AND NOT is_undone
     ) OR EXISTS (
     SELECT 1 FROM board_entry AS done
     WHERE done.account_id = $1 AND done.job_id <> job.id
@@ -34,10 +36,9 @@ const REPEATS_AN_APPLICATION: &str = "EXISTS (
 
 #[derive(sqlx::FromRow)]
 pub(super) struct Row {
-    pub id: String,
+    #[sqlx(flatten)]
+    pub opening: Opening,
     pub slug: String,
-    pub title: String,
-    pub company_name: String,
     pub apply_url: String,
     pub reading: Json<Reading>,
     last_seen_at: Millis,
@@ -79,19 +80,21 @@ pub async fn list(
              ORDER BY added_at, position LIMIT {limit} OFFSET {offset}) AS entry
          JOIN job ON job.id = entry.job_id ORDER BY added_at, position"
     );
-    let rows: Vec<Row> = query.with_text(text).all(&app.db).await?;
+    let mut rows: Vec<Row> = query.with_text(text).all(&app.db).await?;
+    mark_repeats(&app.db, account_id, rows.iter_mut().collect()).await?;
     Ok(rows.into_iter().filter_map(|row| row.into_item(app, profile)).collect())
 }
 
 /// One job that is in the queue.
-pub async fn item<'a>(
-    on: impl Into<Executor<'a>>,
+pub async fn item(
+    tx: &mut Tx,
     app: &App,
     account_id: &str,
     profile: &StoredProfile,
     job_id: &str,
 ) -> Result<QueueItem> {
-    let row = row(on.into(), account_id, profile, job_id).await?;
+    let mut row = row(tx.into(), account_id, profile, job_id).await?;
+    mark_repeats(tx, account_id, vec![&mut row]).await?;
     Ok(row.into_item(app, profile).ok_or(sqlx::Error::RowNotFound)?)
 }
 
@@ -102,7 +105,8 @@ pub async fn standing(
     profile: &StoredProfile,
     job_id: &str,
 ) -> Result<(Option<QueueStatus>, Vec<JobFlag>)> {
-    let row = row((&app.db).into(), account_id, profile, job_id).await?;
+    let mut row = row((&app.db).into(), account_id, profile, job_id).await?;
+    mark_repeats(&app.db, account_id, vec![&mut row]).await?;
     Ok((row.status(), row.flags(profile, app.now())))
 }
 
@@ -112,6 +116,21 @@ pub async fn statuses(app: &App, account_id: &str) -> Result<Vec<(String, QueueS
         WHERE board_entry.account_id = $1";
     let rows: Vec<(String, Text<Stage>)> = sql!(text, account_id).all(&app.db).await?;
     Ok(rows.into_iter().filter_map(|(id, stage)| Some((id, stage.0.in_queue()?))).collect())
+}
+
+/// Adds the repeats that no key in the database shows.
+pub(super) async fn mark_repeats<'a>(
+    on: impl Into<Executor<'a>>,
+    account_id: &str,
+    mut rows: Vec<&mut Row>,
+) -> Result<()> {
+    rows.retain(|row| !row.repeats_an_application && row.status() != Some(QueueStatus::Applied));
+    let openings = rows.iter().map(|row| row.opening.clone()).collect();
+    let repeats = repeats::among(on, account_id, openings).await?;
+    for row in rows {
+        row.repeats_an_application = repeats.contains(&row.opening.id);
+    }
+    Ok(())
 }
 
 async fn row(on: Executor<'_>, account_id: &str, profile: &StoredProfile, id: &str) -> Result<Row> {
@@ -130,9 +149,10 @@ pub(super) fn columns(query: &mut Query, account_id: &str, profile: &StoredProfi
     query.param(Kind::Fit.name());
     query.param(advice::seeker_stamp(Kind::Fit, profile));
     format!(
-        "job.id, slug, title, company_name, apply_url, reading, last_seen_at, closed_at,
+        "{}, slug, apply_url, reading, last_seen_at, closed_at,
          stage, note, added_at, applied_at, claim_name, claim_ends_at, {SCORE},
-         {REPEATS_AN_APPLICATION}"
+         {REPEATS_AN_APPLICATION}",
+        repeats::COLUMNS,
     )
 }
 
@@ -164,10 +184,10 @@ impl Row {
             status: self.status()?,
             flags: self.flags(profile, app.now()),
             page_url: app.url(&format!("/jobs/{}", self.slug)),
-            id: self.id,
+            id: self.opening.id,
             slug: self.slug,
-            title: self.title,
-            company: self.company_name,
+            title: self.opening.title,
+            company: self.opening.company_name,
             apply_url: self.apply_url,
             sponsor_status: self.reading.0.sponsor_status,
             sponsor_detail: self.reading.0.sponsor_detail,

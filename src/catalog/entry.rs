@@ -38,12 +38,11 @@ impl Entry {
     pub fn new(id: String, posting: Posting) -> Self {
         let reading = reading::read(&posting);
         let place = place_key(&posting, &reading);
-        let mut employer = words(&posting.company);
-        employer.pop_if(|last| LEGAL_FORMS.contains(&last.as_str()));
+        let employer = employer_key(&posting.company);
         let body = words(&posting.description);
-        let role_key = fingerprint(&(employer.concat(), words(&posting.title), &place));
+        let role_key = fingerprint(&(&employer, words(&posting.title), &place));
         Self {
-            link_key: link_key(&posting, &employer.concat(), &role_key),
+            link_key: link_key(&posting, &employer, &role_key),
             role_key,
             body_key: (body.len() >= FEWEST_WORDS_OF_A_BODY).then(|| fingerprint(&(&body, &place))),
             company_slug: company_slug(&posting.company),
@@ -77,6 +76,13 @@ impl Entry {
 pub fn job_id(owner: Option<&str>, origin: &str, external_id: &str) -> String {
     let name = [owner.unwrap_or_default(), origin, external_id].join("\n");
     Uuid::new_v5(&Uuid::NAMESPACE_URL, name.as_bytes()).to_string()
+}
+
+/// The same for `Norvale` and `Norvale, Inc.`.
+pub fn employer_key(name: &str) -> String {
+    let mut employer = words(name);
+    employer.pop_if(|last| LEGAL_FORMS.contains(&last.as_str()));
+    employer.concat()
 }
 
 pub fn company_slug(name: &str) -> String {

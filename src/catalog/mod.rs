@@ -12,6 +12,7 @@ mod index;
 mod list_ids;
 pub mod owners;
 pub mod posting;
+pub mod private;
 pub mod reading;
 pub mod reread;
 mod revision;
@@ -21,7 +22,7 @@ pub mod sources;
 pub mod sponsors;
 mod view;
 
-pub use entry::company_slug;
+pub use entry::{company_slug, employer_key};
 pub use owners::JobIds;
 pub use save::{CHANGED, save};
 pub use view::{FullJob, JobRow, find, is_stale, preview};

@@ -115,6 +115,7 @@ impl JobRow {
             url: self.url,
             posted_at: self.posted_at.map(|moment| clock::date(moment).to_string()),
             last_seen_at: clock::iso(self.last_seen_at),
+            already_applied: None,
             in_queue: false,
             queue_status: None,
         }

@@ -151,7 +151,8 @@ fn trackers() {
     let tracker = "My search\nCompany,Role,Status,Date applied,Follow up,Link,Contact,Notes\n\
         Norvale,Analyst,Phone screen,25/04/2025,\"May 2, 2025\",https://example.com/1,\
         Ines Roe <ines@example.com>,'=1+1\nTansy,Cook,ghosted,45772,,,,\n";
-    run(&[tracker], |text| drop(tracker::rows::Reader::new(None, 1 << 41).read(text.as_bytes())));
+    let choices = tracker::reader::Choices::default();
+    run(&[tracker], |text| drop(tracker::reader::read(text.as_bytes(), &choices, 1 << 41)));
 }
 
 #[test]

@@ -19,5 +19,5 @@ use connection::Connection;
 
 pub const SEEKER_PATH: &str = "/api/mcp";
 pub const HIRING_PATH: &str = "/api/mcp/hiring";
-/// One message, on either transport.
-pub const MAX_MESSAGE_BYTES: usize = 4 << 20;
+/// One message, on either transport. It has room for a tracker of 5 MB as base64.
+pub const MAX_MESSAGE_BYTES: usize = 8 << 20;

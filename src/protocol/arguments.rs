@@ -92,7 +92,9 @@ fn spells_null(value: &Value) -> bool {
 }
 
 fn means_absent(schema: &Value, value: &Value) -> bool {
-    value == "" || (spells_null(value) && !(value.is_array() && is_list_of_text(schema)))
+    // `"minLength": 0` declares that an empty text is a value, which clears the field.
+    (value == "" && schema["minLength"] != 0)
+        || (spells_null(value) && !(value.is_array() && is_list_of_text(schema)))
 }
 
 /// In a list of free text, `["null"]` may be meant as it stands.

@@ -11,19 +11,20 @@ use regex::Regex;
 use crate::text::{clip, fold, pattern};
 
 const SPREADSHEET_EPOCH: Date = Date::constant(1899, 12, 30);
+/// In English, German, French and Spanish.
 const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
+    "january januar janvier enero",
+    "february februar fevrier febrero",
+    "march marz mrz mars marzo",
+    "april avril abril",
+    "may mai mayo",
+    "june juni juin junio",
+    "july juli juillet julio",
+    "august aout agosto",
+    "september septembre septiembre",
+    "october oktober octobre octubre",
+    "november novembre noviembre",
+    "december dezember decembre diciembre",
 ];
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -91,9 +92,9 @@ pub fn parse_date(text: &str, order: Option<DayOrder>) -> Result<Date, CellError
 
 fn date_parts(folded: &str) -> Option<[&str; 3]> {
     static DATE: LazyLock<Regex> = LazyLock::new(|| {
-        let part = r"([0-9]{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?";
+        let part = r"([0-9]{1,4}|[a-z]{3,10})(?:st|nd|rd|th|er)?[-/., ]+(?:de )?";
         let weekday = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?";
-        pattern(&format!(r"^{weekday}{part}[-/., ]+{part}[-/., ]+([0-9]{{1,4}})(?:$|[t, ])"))
+        pattern(&format!(r"^{weekday}{part}{part}([0-9]{{1,4}})(?:$|[t, ])"))
     });
     DATE.captures(folded.trim()).map(|found| found.extract().1)
 }
@@ -109,7 +110,8 @@ fn calendar_date(year: &str, month: &str, day: &str) -> Option<Date> {
 }
 
 fn month_named(name: &str) -> Option<i8> {
-    (1..).zip(MONTHS).find_map(|(number, month)| month.starts_with(name).then_some(number))
+    let is_named = |names: &str| names.split(' ').any(|month| month.starts_with(name));
+    (1..).zip(MONTHS).find_map(|(number, names)| is_named(names).then_some(number))
 }
 
 /// Reads a count: `1234`, `1,234`, `1.234`, `1 234` or `12.0`.
@@ -172,6 +174,9 @@ mod tests {
             "46115",
             "03-Apr-26",
             "April 3rd, 2026",
+            "3. April 2026",
+            "3 avr. 2026",
+            "3 de abril de 2026",
             "Fri, 3 Apr 2026 09:30",
         ] {
             assert_eq!(parse_date(text, None), Ok(date(2026, 4, 3)), "{text}");

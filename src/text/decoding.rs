@@ -9,6 +9,8 @@ use encoding_rs::{Decoder, Encoding};
 
 /// How much is studied, from the first byte that is not ASCII.
 const SAMPLE_BYTES: usize = 64 << 10;
+/// Among the Latin code pages, Windows-1252 then wins. Without this hint, `£31k` reads as `Ł31k`.
+const LIKELIEST_COUNTRY: &[u8] = b"uk";
 
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_of(bytes).decode(bytes).0
@@ -62,7 +64,7 @@ fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     let end = Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES;
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes.get(..end).unwrap_or(bytes), bytes.len() < end);
-    detector.guess(None, Utf8Detection::Allow)
+    detector.guess(Some(LIKELIEST_COUNTRY), Utf8Detection::Allow)
 }
 
 #[cfg(test)]
@@ -84,6 +86,7 @@ mod tests {
             (WINDOWS_1252, "Nurse,Rejected,£31k\r\n"),
             (WINDOWS_1252, "Zoë Adler\n"),
             (WINDOWS_1252, "Café"),
+            (WINDOWS_1252, "Cook – nights,We’ll see\r\nBaker,£28k\r\n"),
             (WINDOWS_1251, "Инженер по данным, Москва"),
             (SHIFT_JIS, "ソフトウェアエンジニアを募集しています"),
         ] {

@@ -9,6 +9,8 @@ pub struct Chart {
     caption: String,
     points: Vec<Point>,
     is_upright: bool,
+    /// The value of a full bar, unless a point has more.
+    scale: u64,
 }
 
 impl HtmlSafe for Chart {}
@@ -29,7 +31,12 @@ impl Point {
 impl Chart {
     /// For a dozen periods or fewer, with short labels.
     pub fn columns(caption: impl Into<String>, points: impl IntoIterator<Item = Point>) -> Self {
-        Self { caption: caption.into(), points: points.into_iter().collect(), is_upright: true }
+        Self {
+            caption: caption.into(),
+            points: points.into_iter().collect(),
+            is_upright: true,
+            scale: 1,
+        }
     }
 
     /// For categories, one to a line.
@@ -37,9 +44,17 @@ impl Chart {
         Self { is_upright: false, ..Self::columns(caption, points) }
     }
 
-    /// In percent of the largest, and rounded up so that only zero has no bar.
+    /// As [`Chart::bars`], where a full bar is 100.
+    pub fn percentages(
+        caption: impl Into<String>,
+        points: impl IntoIterator<Item = Point>,
+    ) -> Self {
+        Self { scale: 100, ..Self::bars(caption, points) }
+    }
+
+    /// In percent of a full bar, and rounded up so that only zero has no bar.
     fn share(&self, point: &Point) -> u64 {
         let size = |point: &Point| point.value.max(0) as u64;
-        (size(point) * 100).div_ceil(self.points.iter().map(size).fold(1, u64::max))
+        (size(point) * 100).div_ceil(self.points.iter().map(size).fold(self.scale, u64::max))
     }
 }

@@ -4,11 +4,13 @@ use jiff::Timestamp;
 
 use crate::activity::Change;
 use crate::board::entries::{self, Details};
+use crate::board::{history, outside};
 use crate::catalog::formats::Fault;
 use crate::catalog::formats::captured::{self, Capture, ORIGIN};
-use crate::catalog::posting::Posting;
-use crate::catalog::{self, JobIds};
+use crate::catalog::posting::{Posting, Stated};
+use crate::catalog::{self, JobIds, private};
 use crate::context::{App, Call, confirm};
+use crate::crypto::fingerprint;
 use crate::error::{Error, Result};
 use crate::protocol::{
     ActivityKind, ErrorCode, JobRef, SavePostingInput, SavePostingOutput, Scope, Stage,
@@ -18,13 +20,107 @@ use crate::store::sql;
 const MOST_CAPTURED: i64 = 5_000;
 
 pub async fn save_pasted(call: &Call, input: SavePostingInput) -> Result<SavePostingOutput> {
-    let SavePostingInput { title, company, text, location, url, confirm } = input;
-    let (location, url) = (location.unwrap_or_default(), url.unwrap_or_default());
-    let posting =
-        read(&call.app, Capture { url, title, company, location, text, ..Capture::default() })?;
+    match &input.job_id {
+        Some(name) => {
+            let which = JobRef { job_id: Some(name.clone()), slug: None };
+            let job = catalog::find(&call.app.db, call.account_id(), &which).await?;
+            let posting = own_posting(&call.app, call.account_id(), &job.id).await?;
+            let posting = posting.ok_or_else(|| {
+                Error::forbidden("Only a posting that you saved or named yourself can be changed.")
+            })?;
+            match input.remove {
+                true => delete(call, &job.id, input.confirm).await,
+                false => edit(call, job.id, posting, input).await,
+            }
+        }
+        None if input.remove => {
+            Err(Error::invalid("Say which posting to delete.").with_field("jobId"))
+        }
+        None => add(call, input).await,
+    }
+}
+
+/// A job's posting, if it is one that this account may edit and delete.
+pub async fn own_posting(app: &App, account_id: &str, job_id: &str) -> Result<Option<Posting>> {
+    let found = private::load(&app.db, account_id, &[job_id]).await?.pop();
+    Ok(found.map(|(_, posting)| posting).filter(is_users_own))
+}
+
+fn is_users_own(posting: &Posting) -> bool {
+    [ORIGIN, outside::ORIGIN].contains(&posting.origin.as_str())
+}
+
+async fn add(call: &Call, input: SavePostingInput) -> Result<SavePostingOutput> {
+    let confirmed = input.confirm;
+    let mut posting = read(&call.app, laid_over(Posting::default(), input)).await?;
     let effect = format!("save {} at {} as a private posting", posting.title, posting.company);
-    confirm::require(confirm, &effect, 0)?;
+    confirm::require(confirmed, &effect, 0)?;
+    // Another text under the same name is another posting.
+    let ids = JobIds::load(&call.app.db, Some(call.account_id())).await?;
+    while let Some(known) = own_posting(&call.app, call.account_id(), &ids.of(&posting)).await?
+        && known != posting
+    {
+        posting.external_id = fingerprint(&posting);
+    }
     save(call, posting).await
+}
+
+async fn edit(
+    call: &Call,
+    id: String,
+    old: Posting,
+    input: SavePostingInput,
+) -> Result<SavePostingOutput> {
+    let (app, confirmed) = (&call.app, input.confirm);
+    let mut capture = laid_over(old.clone(), input);
+    // A job that was only named may go on without a text.
+    let has_text = !capture.text.trim().is_empty() || !old.description.is_empty();
+    if !has_text {
+        capture.text.clone_from(&capture.title);
+    }
+    let Posting { company, title, location, url, description, .. } = read(app, capture).await?;
+    confirm::require(
+        confirmed,
+        &format!("change the posting {} at {}", old.title, old.company),
+        0,
+    )?;
+    let description = if has_text { description } else { String::new() };
+    let mut new = Posting { company, title, location, url, description, ..old.clone() };
+    // What a page's markup stated must not outweigh the user's own words.
+    if (&new.location, &new.description) != (&old.location, &old.description) {
+        new.stated = Stated::default();
+    }
+    new.apply_url.take_if(|_| new.url != old.url);
+    let prepared = private::prepare(vec![(id.clone(), new)]).await?;
+    let tx = private::replace(call.begin().await?, call.account_id(), prepared, app.now()).await?;
+    call.commit(tx, Change::new(ActivityKind::Board, "Changed a posting").on(&id)).await?;
+    describe(call, &id, false).await
+}
+
+async fn delete(call: &Call, id: &str, confirmed: bool) -> Result<SavePostingOutput> {
+    let deleted = describe(call, id, false).await?;
+    let mut tx = call.begin().await?;
+    entries::remove(&mut tx, call, id).await?;
+    let effect = format!(
+        "delete {} at {} for good, with its history, notes, contacts and documents",
+        deleted.title, deleted.company,
+    );
+    confirm::require(confirmed, &effect, 0)?;
+    history::erase(&mut tx, call.account_id(), id).await?;
+    let tx = private::delete(tx, call.account_id(), id, call.app.now()).await?;
+    call.commit(tx, Change::new(ActivityKind::Board, "Deleted a posting").on(id)).await?;
+    Ok(deleted)
+}
+
+fn laid_over(posting: Posting, input: SavePostingInput) -> Capture {
+    Capture {
+        url: input.url.unwrap_or(posting.url),
+        title: input.title.unwrap_or(posting.title),
+        company: input.company.unwrap_or(posting.company),
+        location: input.location.unwrap_or(posting.location),
+        text: input.text.unwrap_or(posting.description),
+        ..Capture::default()
+    }
 }
 
 /// For the browser extension, whose user has pressed its button.
@@ -34,12 +130,12 @@ pub async fn ingest(call: &Call, page: Capture) -> Result<SavePostingOutput> {
         let message = format!("This key lacks the `ingest` scope. Make one that has it at {page}.");
         return Err(Error::new(ErrorCode::InsufficientScope, message));
     }
-    save(call, read(&call.app, page)?).await
+    save(call, read(&call.app, page).await?).await
 }
 
-fn read(app: &App, capture: Capture) -> Result<Posting> {
+async fn read(app: &App, capture: Capture) -> Result<Posting> {
     let now = Timestamp::from_millisecond(app.now()).map_err(Error::internal)?;
-    captured::read(capture, now).map_err(|fault| {
+    tokio::task::spawn_blocking(move || captured::read(capture, now)).await?.map_err(|fault| {
         let field = match fault {
             Fault::Missing(field) | Fault::TooLong { field, .. } => field,
             Fault::NoCompany => "company",
@@ -65,7 +161,12 @@ async fn save(call: &Call, posting: Posting) -> Result<SavePostingOutput> {
         entries::move_to(&mut tx, call, &id, Stage::Saved, Details::default()).await?;
     }
     call.commit(tx, Change::new(ActivityKind::Queue, "Saved a posting").on(&id)).await?;
-    let job = catalog::find(&app.db, account_id, &JobRef { job_id: Some(id), slug: None }).await?;
+    describe(call, &id, saved.added > 0).await
+}
+
+async fn describe(call: &Call, id: &str, is_new: bool) -> Result<SavePostingOutput> {
+    let which = JobRef { job_id: Some(id.to_owned()), slug: None };
+    let job = catalog::find(&call.app.db, call.account_id(), &which).await?;
     Ok(SavePostingOutput {
         sponsor_status: job.reading.0.sponsor_status,
         sponsor_detail: job.reading.0.sponsor_detail,
@@ -73,6 +174,6 @@ async fn save(call: &Call, posting: Posting) -> Result<SavePostingOutput> {
         slug: job.slug,
         title: job.title,
         company: job.company_name,
-        is_new: saved.added > 0,
+        is_new,
     })
 }

@@ -8,6 +8,7 @@ use jiff::civil::Date;
 use sqlx::types::Text;
 
 use crate::board::detail::source;
+use crate::board::history::FURTHEST;
 use crate::board::tracking::date_argument;
 use crate::catalog::posting::Posting;
 use crate::clock::{self, DAY, Millis};
@@ -113,14 +114,12 @@ pub async fn of(app: &App, account_id: &str, period: &Period) -> Result<Insights
 /// Latest first.
 async fn applications(app: &App, account_id: &str) -> Result<Vec<Application>> {
     let stages: Vec<Stage> = Stage::ALL.into_iter().filter(|stage| stage.is_applied()).collect();
-    let text = "SELECT job_id, stage, origin, source, applied_at, replied_at, CAST(coalesce((
-                SELECT max(CASE past.stage WHEN 'screening' THEN 1 WHEN 'interview' THEN 2
-                    WHEN 'offer' THEN 3 ELSE 0 END)
-                FROM board_event AS past WHERE past.account_id = $1 AND past.job_id = job.id
-            ), 0) AS BIGINT) AS furthest
-        FROM board_entry JOIN job ON job.id = job_id
-        WHERE board_entry.account_id = $1 AND stage IN (SELECT value FROM json_each($2))
-        ORDER BY coalesce(applied_at, 0) DESC";
+    let text = format!(
+        "SELECT job_id, stage, origin, source, applied_at, replied_at, {FURTHEST}
+         FROM board_entry JOIN job ON job.id = job_id
+         WHERE board_entry.account_id = $1 AND stage IN (SELECT value FROM json_each($2))
+         ORDER BY coalesce(applied_at, 0) DESC"
+    );
     sql!(text, account_id, Json(stages)).all(&app.db).await
 }
 

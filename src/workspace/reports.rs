@@ -2,7 +2,7 @@
 
 use super::insights::{self, Period};
 use crate::activity::Change;
-use crate::board::allowance;
+use crate::board::{allowance, name_in_use};
 use crate::clock::{self, DAY, Millis};
 use crate::context::{App, Call, confirm};
 use crate::error::{Error, Result};
@@ -58,6 +58,14 @@ pub async fn save(call: &Call, input: SaveReportInput) -> Result<SaveReportOutpu
             )));
         }
         (None, false) => ("save", "Saved a report"),
+        (Some(old), false) if !input.replace => {
+            let text = "SELECT insights FROM saved_report WHERE id = $1";
+            let (Json(kept),): (Json<Insights>,) = sql!(text, &old.id).one(&mut tx).await?;
+            return match insights.as_ref() == Some(&kept) {
+                true => Ok(SaveReportOutput { report: Some(old.clone()), insights }),
+                false => Err(name_in_use("report", &old.name)),
+            };
+        }
         (Some(_), false) => ("replace", "Replaced a report"),
         (Some(_), true) => ("delete", "Deleted a report"),
     };

@@ -1,5 +1,8 @@
 //! The board, lists, insights, corrections, and the rule that every change is confirmed.
 
+mod records;
+mod warnings;
+
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -61,12 +64,10 @@ async fn no_move_gets_an_agent_round_the_daily_limit() {
     let agent = site.seeker().await;
     let job = first_job(&site, &agent).await;
     agent.call("update_preferences", json!({ "dailyLimit": 1 })).await;
-    let sent =
-        track(&agent, json!({ "elsewhere": elsewhere("Quillon"), "appliedOn": "2020-01-01" }))
-            .await;
-    track(&agent, json!({ "jobId": sent["id"], "stage": "interview" })).await;
-    track(&agent, json!({ "jobId": sent["id"], "remove": true })).await;
-    let old = "company,title,status,date applied\nFennel,Analyst,rejected,2020-01-01";
+    agent.call("get_apply_pack", json!({ "jobId": job })).await;
+    let sent = track(&agent, json!({ "elsewhere": elsewhere("Quillon") })).await;
+    track(&agent, json!({ "jobId": sent["id"], "undo": true })).await;
+    let old = "company,title,status\nFennel,Analyst,rejected";
     for (tool, arguments) in [
         ("track_job", json!({ "jobId": job, "stage": "interview", "confirm": true })),
         ("track_job", json!({ "jobId": job, "appliedOn": "2020-01-01", "confirm": true })),

@@ -82,3 +82,38 @@ async fn a_pasted_posting_needs_a_confirmation_and_no_address() {
     let fit = agent.call("check_fit", json!({ "jobId": saved["jobId"] })).await;
     assert_eq!(fit["keywordsMatched"][0], "kafka");
 }
+
+#[tokio::test]
+async fn a_pasted_posting_keeps_its_text_and_can_be_edited_and_deleted() {
+    let site = Site::start().await;
+    let (agent, owner) = (site.agent(&[]).await, site.signed_in(&[]).await);
+    let save = async |mut arguments: Value| {
+        arguments["confirm"] = json!(true);
+        agent.call("save_posting", arguments).await
+    };
+    let pasted = |text| json!({ "title": "Developer", "company": "Quillon", "text": text });
+    let text = "You know List<String>.\nYou close each <div> with </div>.";
+    let (first, second) = (save(pasted(text)).await, save(pasted("Another team.")).await);
+    assert_ne!(first["jobId"], second["jobId"]);
+    let again = save(pasted("Another team.")).await;
+    assert_includes(&again, &json!({ "jobId": second["jobId"], "isNew": false }));
+    let job = json!({ "jobId": first["jobId"] });
+    assert_eq!(agent.call("get_job", job.clone()).await["descriptionText"], text);
+    let form = owner.page(&format!("/jobs/{}/edit", first["slug"].as_str().unwrap())).await;
+    assert!(form.contains("You know List"));
+
+    let edited = save(json!({ "jobId": first["jobId"], "text": "We cannot sponsor visas." })).await;
+    let expected =
+        json!({ "jobId": first["jobId"], "title": "Developer", "sponsorStatus": "no_sponsor" });
+    assert_includes(&edited, &expected);
+    assert_eq!(save(pasted(text)).await["isNew"], true, "the edit is not pasted over");
+
+    save(json!({ "jobId": first["jobId"], "remove": true })).await;
+    assert_eq!(agent.refusal("get_job", job).await["code"], "not_found");
+    assert_eq!(agent.call("get_board", json!({})).await["total"], 2);
+
+    site.import(&[crate::harness::posting("a", json!({}))]).await;
+    let shared = &site.database.texts("SELECT id FROM job WHERE account_id IS NULL").await[0];
+    let deletion = json!({ "jobId": shared, "remove": true, "confirm": true });
+    assert_eq!(agent.refusal("save_posting", deletion).await["code"], "forbidden");
+}

@@ -155,3 +155,46 @@ async fn the_daily_mail_names_each_match_once() {
     assert!(!second[0].contains("Engineer a "), "{second:?}");
     assert_eq!(titles(&agent, json!({})).await.len(), 2);
 }
+
+#[tokio::test]
+async fn only_what_was_shown_is_seen_and_no_wish_makes_it_new() {
+    let site = Site::start().await;
+    let (agent, owner) = (site.seeker().await, site.signed_in(&[]).await);
+    site.import(&[posting("a", json!({})), posting("b", json!({}))]).await;
+    search_for(&agent, "python").await;
+    let shown = agent.call("get_matches", json!({ "limit": 1 })).await["matches"][0]["id"].take();
+    assert_eq!(titles(&agent, json!({})).await.len(), 1);
+
+    let new_on_site =
+        async || owner.page("/matches?view=new").await.matches("name=\"jobIds[]\"").count();
+    let take_back = async |path, body: &Value| {
+        let request = owner.request(reqwest::Method::DELETE, path).json(body);
+        assert_eq!(owner.send(request).await.status(), 200);
+    };
+    let shown = json!({ "jobIds": [shown] });
+    owner.post("/api/matches/seen", shown.clone()).await;
+    assert_eq!(new_on_site().await, 1);
+    let wish = json!({ "stance": "exclude", "subject": "text", "value": "python", "weight": 1 });
+    owner.post("/api/rubric", wish.clone()).await;
+    assert_eq!(new_on_site().await, 0);
+    take_back("/api/rubric", &wish).await;
+    assert_eq!(new_on_site().await, 1);
+    take_back("/api/matches/seen", &shown).await;
+    assert_eq!(new_on_site().await, 2);
+}
+
+#[tokio::test]
+async fn a_pay_wish_is_read_as_people_write_pay() {
+    let site = Site::start().await;
+    let owner = site.signed_in(&[]).await;
+    for (pay, read) in [
+        ("$150,000", "150,000 USD"),
+        ("€85k", "85,000 EUR"),
+        ("70.000 €", "70,000 EUR"),
+        ("CAD 120000", "120,000 CAD"),
+    ] {
+        let wish = json!({ "stance": "prefer", "subject": "pay", "value": pay, "weight": 1 });
+        assert_eq!(owner.post("/api/rubric", wish).await.status(), 200, "{pay}");
+        assert!(owner.page("/matches").await.contains(&format!("Pays {read} or more")), "{pay}");
+    }
+}

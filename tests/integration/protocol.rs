@@ -144,7 +144,7 @@ async fn bad_messages_get_a_specific_error() {
         fault(raw(r#"{"jsonrpc":"2.0","id":null,"method":"ping"}"#.into())).await,
         (400, -32600)
     );
-    assert_eq!(fault(raw(format!("\"{}\"", "x".repeat(5 << 20)))).await, (413, -32600));
+    assert_eq!(fault(raw(format!("\"{}\"", "x".repeat(9 << 20)))).await, (413, -32600));
     assert_eq!(fault(agent.post().body("{}")).await.0, 415);
     let unknown = agent.rpc("tools/call", json!({ "name": "apply_everywhere" })).await;
     assert_eq!(unknown["error"]["code"], -32602);
@@ -264,7 +264,7 @@ async fn stdio_answers_each_line_and_ends_with_its_input() {
         request("tools/list", json!({})),
         modern_body("tools/call", file),
     ];
-    let mut input = format!("not json\n\n{}\n", "x".repeat(5 << 20));
+    let mut input = format!("not json\n\n{}\n", "x".repeat(9 << 20));
     for (id, mut message) in requests.into_iter().enumerate() {
         message["id"] = json!(id);
         input += &format!("{message}\r\n");

@@ -78,3 +78,20 @@ async fn each_released_database_opens_whole() {
         assert_includes(&recruiter.call("hiring_shortlist", job).await, &best);
     }
 }
+
+#[tokio::test]
+async fn a_released_board_keeps_its_seen_matches_and_invents_no_date() {
+    for packed in saved("jobwire.db.gz") {
+        let mut site = Site::restored(&fs::read(packed).unwrap()).await;
+        let released = Database::Sqlite(site.path("released.db").display().to_string());
+        let seen = "job_match JOIN match_look USING (account_id) WHERE found_at <= seen_through";
+        assert_eq!(rows(&site.database, "match_look").await, rows(&released, seen).await);
+
+        site.restart().await;
+        let agent = site.agent(&[]).await;
+        let board = agent.call("get_board", json!({ "stages": ["interview"] })).await;
+        let job = agent.call("get_board", json!({ "jobId": board["jobs"][0]["id"] })).await;
+        let history = json!([{ "stage": "interview", "isUndated": true }, { "isUndated": null }]);
+        assert_includes(&job["job"]["history"], &history);
+    }
+}

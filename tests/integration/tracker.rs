@@ -33,11 +33,15 @@ async fn a_tracker_as_people_keep_it_loses_nothing_and_imports_once() {
         Quillon;Analyst;Hmm;;;\r\n\
         ;Analyst;Applied;;;\r\n";
     let imported = import(&agent, tracker).await;
-    assert_eq!(imported["stages"], json!({ "applied": 1, "rejected": 1, "screening": 1 }));
+    assert_eq!(
+        imported["stages"],
+        json!({ "applied": 1, "rejected": 1, "saved": 1, "screening": 1 })
+    );
     let problems = imported["problems"].as_array().unwrap().iter();
     assert!(
-        problems.map(|problem| &problem.as_str().unwrap()[..5]).eq(["row 6", "row 7", "row 8"])
+        problems.map(|problem| &problem.as_str().unwrap()[..5]).eq(["row 6", "row 8", "the s"])
     );
+    assert_eq!(job_at(&agent, "quillon").await["history"][0]["note"], "Stage: Hmm");
     let expected = json!({
         "title": "Backend Engineer a",
         "appliedOn": "2025-04-03",
@@ -46,7 +50,7 @@ async fn a_tracker_as_people_keep_it_loses_nothing_and_imports_once() {
     assert_includes(&job_at(&agent, "larkspur").await, &expected);
     let undated = json!({ "appliedOn": null, "history": [{ "note": "Date Applied: Mar 3" }] });
     assert_includes(&job_at(&agent, "fennel").await, &undated);
-    assert_includes(&import(&agent, tracker).await, &json!({ "added": 0, "alreadyOnBoard": 3 }));
+    assert_includes(&import(&agent, tracker).await, &json!({ "added": 0, "alreadyOnBoard": 4 }));
 }
 
 #[tokio::test]
@@ -81,7 +85,7 @@ async fn an_export_has_no_formula_and_imports_to_the_same_board() {
     let job = json!({
         "elsewhere": { "company": "=1+1", "title": "@Zoë, \"lead\"", "location": "+Köln" },
         "note": "-2+3\n=4",
-        "contact": { "name": "Noor", "email": "noor@example.com" },
+        "contact": { "name": "Noor", "email": "noor@example.com", "phone": "+44 20 7946 0000" },
         "followUpOn": "2031-01-05",
         "confirm": true,
     });
@@ -95,6 +99,7 @@ async fn an_export_has_no_formula_and_imports_to_the_same_board() {
     );
     import(&other, &file).await;
     assert_eq!(export(&other).await, file);
+    assert_includes(&import(&agent, &file).await, &json!({ "added": 0, "updated": 0 }));
 }
 
 #[tokio::test]
@@ -118,5 +123,125 @@ async fn the_same_role_in_another_city_is_another_job() {
     let agent = site.agent(&[]).await;
     import(&agent, "company,title,city\nFennel,Nurse,Leeds").await;
     let later = "company,title,city\nFennel,Nurse,\"Leeds, UK\"\nFennel,Nurse,York";
-    assert_includes(&import(&agent, later).await, &json!({ "added": 1, "alreadyOnBoard": 1 }));
+    assert_includes(&import(&agent, later).await, &json!({ "added": 1, "updated": 1 }));
+}
+
+#[tokio::test]
+async fn a_tracker_from_excel_reads_in_each_language() {
+    let site = Site::start().await;
+    let agent = site.agent(&[]).await;
+    for tracker in [
+        "Firma;Stelle;Status;Beworben am\r\nMüller Bäder;Bürokraft;Absage;3. März 2025\r\n",
+        "Société;Intitulé du poste;Statut;Date de candidature\r\nCrédit Léman;Chargé d’études;Refusée;3 mars 2025\r\n",
+        "Compañía;Puesto;Estado;Fecha de envío\r\nDiseños Peña;Técnico;Rechazada;3 de marzo de 2025\r\n",
+    ] {
+        import(&agent, encoding_rs::WINDOWS_1252.encode(tracker).0).await;
+        let company = tracker.lines().nth(1).unwrap().split(';').next().unwrap();
+        let expected =
+            json!({ "company": company, "stage": "rejected", "appliedOn": "2025-03-03" });
+        assert_includes(&job_at(&agent, company).await, &expected);
+    }
+}
+
+#[tokio::test]
+async fn a_preview_lets_the_user_map_what_is_unknown() {
+    let site = Site::start().await;
+    let agent = site.agent(&[]).await;
+    let csv = "Mijn lijst\nBedrijf;Functie;Status;Wanneer\nFennel;Analist;Loopt;5-Oct\n";
+    let mut arguments = json!({ "csv": csv, "preview": true, "confirm": true });
+    let unmapped = json!([{ "name": "Bedrijf", "field": "other", "sample": "Fennel" }]);
+    let previewed = async |arguments: &Value| {
+        agent.call("import_tracker", arguments.clone()).await["preview"].take()
+    };
+    assert_includes(&previewed(&arguments).await["columns"], &unmapped);
+    arguments["columns"] =
+        json!({ "Bedrijf": "company", "functie": "title", "Wanneer": "applied_on" });
+    let unknown = json!({ "statuses": [{ "text": "Loopt", "stage": null }], "rows": [{ "stage": "applied" }] });
+    assert_includes(&previewed(&arguments).await, &unknown);
+    assert_eq!(agent.call("get_board", json!({})).await["total"], 0);
+
+    (arguments["statuses"], arguments["year"]) = (json!({ "loopt": "interview" }), json!(2025));
+    arguments["preview"] = json!(false);
+    agent.call("import_tracker", arguments).await;
+    let expected = json!({ "stage": "interview", "appliedOn": "2025-10-05" });
+    assert_includes(&job_at(&agent, "fennel").await, &expected);
+}
+
+#[tokio::test]
+async fn a_corrected_file_changes_only_what_was_corrected() {
+    let site = Site::start().await;
+    let agent = site.agent(&[]).await;
+    let file = |rows: &str| format!("Company,Title,Status,Date applied\n{rows}");
+    let first = "Fennel,Analyst,Applied,2025-03-03\nQuillon,Anaylst,Offer,2025-03-04\n\
+        Orrery,Baker,Rejected,2025-03-05\n";
+    import(&agent, file(first)).await;
+    let fennel = job_at(&agent, "fennel").await["id"].take();
+    agent
+        .call("track_job", json!({ "jobId": fennel, "stage": "interview", "confirm": true }))
+        .await;
+
+    let second = "Fennel,Analyst,Applied,2025-03-03\nQuillon,Analyst,Applied,2025-03-04\n\
+        Orrery,Baker,Interview,2025-11-09\nOrrery,Baker,Rejected,2025-03-06\n";
+    let counts = json!({ "added": 1, "updated": 2, "alreadyOnBoard": 1 });
+    assert_includes(&import(&agent, file(second)).await, &counts);
+    assert_includes(
+        &job_at(&agent, "quillon").await,
+        &json!({ "title": "Analyst", "stage": "applied" }),
+    );
+    let stages = json!({ "applied": 1, "interview": 2, "rejected": 1, "offer": 0 });
+    assert_includes(&agent.call("get_board", json!({})).await["counts"], &stages);
+    assert_eq!(import(&agent, file(second)).await["alreadyOnBoard"], 4);
+}
+
+#[tokio::test]
+async fn an_export_imports_to_the_same_funnel() {
+    let site = Site::start().await;
+    let (agent, other) =
+        (site.agent(&[]).await, site.agent(&["--user", "other@example.com"]).await);
+    for (company, stages) in [
+        ("Fennel", &["interview", "rejected"][..]),
+        ("Quillon", &["offer", "withdrawn"]),
+        ("Orrery", &["applied", "failed"]),
+    ] {
+        for stage in stages {
+            let job = json!({ "company": company, "title": "Analyst" });
+            agent
+                .call("track_job", json!({ "elsewhere": job, "stage": stage, "confirm": true }))
+                .await;
+        }
+    }
+    import(&other, export(&agent).await).await;
+    let funnel = json!({ "applied": 2, "replied": 2, "screening": 2, "interview": 2, "offer": 1 });
+    for agent in [agent, other] {
+        assert_eq!(agent.call("get_insights", json!({})).await["insights"]["funnel"], funnel);
+    }
+}
+
+#[tokio::test]
+async fn a_workbook_keeps_the_links_behind_its_cells_and_its_times() {
+    let site = Site::start().await;
+    let agent = site.agent(&[]).await;
+    import(&agent, include_bytes!("../fixtures/tracker-links.xlsx")).await;
+    let jobs = agent.call("get_board", json!({ "q": "fennel" })).await["jobs"].take();
+    let links = json!([{ "applyUrl": "https://fennel.example.com/2" }, { "applyUrl": "https://fennel.example.com/1" }]);
+    assert_includes(&jobs, &links);
+    let first = agent.call("get_board", json!({ "jobId": jobs[1]["id"] })).await["job"].take();
+    let note = "Company: https://fennel.example.com/\nMeeting: 2025-03-10 14:30\nCall at: 09:15";
+    assert_eq!(first["history"][0]["note"], note);
+}
+
+#[tokio::test]
+async fn every_door_takes_a_tracker_of_five_megabytes() {
+    let site = Site::start().await;
+    let (agent, owner) = (site.agent(&[]).await, site.signed_in(&[]).await);
+    let mut csv = b"Company,Title\nFennel,Analyst\n".to_vec();
+    while csv.len() < 5 << 20 {
+        csv.extend([&[b' '; 1 << 16][..], b"\n"].concat());
+    }
+    csv.truncate(5 << 20);
+    let arguments = json!({ "file": { "base64": BASE64_STANDARD.encode(csv) }, "preview": true });
+    assert_eq!(agent.call("import_tracker", arguments.clone()).await["added"], 1);
+    let rest = http().post(site.url("/api/v1/import_tracker")).bearer_auth(agent.secret.unwrap());
+    assert_eq!(rest.json(&arguments).send().await.unwrap().status(), 200);
+    assert_eq!(owner.post("/api/tracker", arguments).await.status(), 200);
 }

@@ -1,6 +1,6 @@
 //! The daily mail: new matches and due follow-ups. A day with neither has no mail.
 
-use super::{Cursor, list, mark_seen, run, settings};
+use super::{list, run, seen, settings};
 use crate::board::overview::{self, Selection};
 use crate::clock::DAY;
 use crate::context::App;
@@ -33,9 +33,11 @@ async fn send(app: App, account_id: String) -> Result<Next> {
         return Ok(Next::Done);
     };
     let profile = profile::load(app, account_id).await?;
-    let found_through = run::catch_up(app, account_id, &profile).await?;
-    let cursor = Cursor::resume(app, account_id, VIEWER, None).await?;
-    let new = list(app, account_id, &profile, (MatchView::New, None), cursor, JOBS_SHOWN).await?;
+    run::catch_up(app, account_id, &profile).await?;
+    let unseen = super::Selection::new(account_id, VIEWER, MatchView::New);
+    // The mail counts them all, though it lists only the best.
+    let counted: Vec<String> = unseen.query("job.id").column(&app.db).await?;
+    let new = list(app, &profile, unseen, None, JOBS_SHOWN).await?;
     let due = Selection { due_only: true, limit: JOBS_SHOWN, ..Selection::default() };
     let (due_count, due) = overview::select(app, account_id, &profile, &due).await?;
     let (mut headings, mut text) = (Vec::new(), String::new());
@@ -54,7 +56,7 @@ async fn send(app: App, account_id: String) -> Result<Next> {
     if !headings.is_empty() {
         text += &format!("See everything, or turn this mail off: {}\n", app.url("/matches"));
         app.send_mail(Mail { to, subject: headings.join(". "), text }).await?;
-        mark_seen(app, account_id, VIEWER, found_through).await?;
+        seen::mark(&app.db, account_id, VIEWER, &[counted, new.job_ids()].concat()).await?;
     }
     Ok(Next::AgainAt(app.now() + DAY))
 }

@@ -1,6 +1,4 @@
 //! Matches: what a seeker's saved searches found, ranked by fit and by their private rubric.
-//!
-//! Each viewer has a bookmark of its own, so an agent's look hides nothing from the user.
 
 pub mod mail;
 pub mod review;
@@ -8,17 +6,17 @@ pub mod rubric;
 pub mod run;
 mod scoring;
 pub mod searches;
+pub mod seen;
 pub mod settings;
 
-use std::str::FromStr;
-
 use super::cards::{self, CardRow, JOIN_MATCH};
+use super::view::mark_repeats;
 use crate::clock::{self, Millis};
 use crate::context::{App, Call, Caller};
 use crate::error::{Error, Result};
 use crate::profile::{self, StoredProfile};
 use crate::protocol::{GetMatchesInput, GetMatchesOutput, Match, MatchView};
-use crate::store::{Json, Query, sql};
+use crate::store::{Json, Query};
 use crate::text::is_same_name;
 
 /// The viewer that the site is.
@@ -33,12 +31,14 @@ const UNDECIDED: &str = "job.closed_at IS NULL AND job.duplicate_of IS NULL
 /// A job that no search found comes after those that one did.
 const ORDER: &str = "coalesce(ranking, job.number)";
 
-/// A place in a listing, which holds while matches arrive and are decided.
+/// Some of an account's matches, as one viewer has them.
 #[derive(Clone, Copy)]
-pub struct Cursor {
-    /// What was found after this is new.
-    since: Millis,
-    below: i64,
+pub struct Selection<'a> {
+    pub account_id: &'a str,
+    pub viewer: &'a str,
+    pub view: MatchView,
+    /// A saved search's name.
+    pub search: Option<&'a str>,
 }
 
 pub struct Listing {
@@ -53,6 +53,7 @@ struct Row {
     #[sqlx(flatten)]
     card: CardRow,
     place: i64,
+    is_unseen: bool,
     found_at: Option<Millis>,
     searches: Option<Json<Vec<String>>>,
     wishes_met: Option<Json<Vec<usize>>>,
@@ -62,26 +63,20 @@ pub fn viewer(caller: &Caller) -> &str {
     if caller.is_agent() { caller.connection_id.as_deref().unwrap_or("stdio") } else { USER }
 }
 
-/// Looking at all that is new moves the caller's bookmark, and changes nothing else.
+/// The new matches that it gives are then seen by the caller. It changes nothing else.
 pub async fn look(call: &Call, input: GetMatchesInput) -> Result<GetMatchesOutput> {
     let (app, account_id, viewer) = (&call.app, call.account_id(), viewer(&call.caller));
     let profile = profile::load(app, account_id).await?;
-    let found_through = run::catch_up(app, account_id, &profile).await?;
+    run::catch_up(app, account_id, &profile).await?;
     let searches = searches::all(&app.db, account_id).await?;
     let search = input.search.as_ref().map(|name| {
         let saved = searches.iter().find(|saved| is_same_name(&saved.name, name));
         saved.map(|saved| saved.name.as_str()).ok_or_else(searches::no_such_search)
     });
-    let search = search.transpose()?;
-    let cursor = Cursor::resume(app, account_id, viewer, input.cursor.as_deref()).await?;
-    let listing =
-        list(app, account_id, &profile, (input.view, search), cursor, input.limit).await?;
-    if input.view == MatchView::New
-        && search.is_none()
-        && input.cursor.is_none()
-        && listing.total > 0
-    {
-        mark_seen(app, account_id, viewer, found_through).await?;
+    let selection = Selection { account_id, viewer, view: input.view, search: search.transpose()? };
+    let listing = list(app, &profile, selection, input.cursor.as_deref(), input.limit).await?;
+    if input.view == MatchView::New && !listing.matches.is_empty() {
+        seen::mark(&app.db, account_id, viewer, &listing.job_ids()).await?;
     }
     let hint = match (input.view, listing.total) {
         (MatchView::New | MatchView::All, _) if searches.is_empty() => {
@@ -100,21 +95,24 @@ pub async fn look(call: &Call, input: GetMatchesInput) -> Result<GetMatchesOutpu
     })
 }
 
-/// One page of a view, best first, perhaps of one saved search.
+/// One page, best first. `after` is another page's `next`, which holds while matches come and go.
 pub async fn list(
     app: &App,
-    account_id: &str,
     profile: &StoredProfile,
-    (view, search): (MatchView, Option<&str>),
-    cursor: Cursor,
+    selection: Selection<'_>,
+    after: Option<&str>,
     limit: i64,
 ) -> Result<Listing> {
+    let below: i64 = after.map_or(Ok(i64::MAX), str::parse).map_err(|_| {
+        Error::invalid("Pass a page's nextCursor as it is, or leave it out.").with_field("cursor")
+    })?;
     let mut query = Query::default();
-    let columns = cards::columns(&mut query, account_id, profile);
-    let (tables, condition) = chosen(&mut query, view, search, cursor.since);
-    let (below, one_more) = (query.param(cursor.below), query.param(limit + 1));
+    let columns = cards::columns(&mut query, selection.account_id, profile);
+    let (tables, condition) = selection.tables_and_condition(&mut query);
+    let unseen = selection.unseen(&mut query);
+    let (below, one_more) = (query.param(below), query.param(limit + 1));
     let text = format!(
-        "SELECT {columns}, place, found_at, searches, wishes_met FROM (
+        "SELECT {columns}, place, {unseen} AS is_unseen, found_at, searches, wishes_met FROM (
              SELECT job.id AS shown_id, {ORDER} AS place FROM {tables}
              WHERE {condition} AND {ORDER} < {below} ORDER BY 2 DESC LIMIT {one_more}) AS page
          JOIN job ON job.id = shown_id {JOIN_MATCH}
@@ -124,96 +122,71 @@ pub async fn list(
     let mut rows: Vec<Row> = query.with_text(text).all(&app.db).await?;
     let has_more = rows.len() as i64 > limit;
     rows.truncate(limit as usize);
-    let next =
-        rows.last().filter(|_| has_more).map(|last| format!("{}-{}", cursor.since, last.place));
-    let is_undecided = matches!(view, MatchView::New | MatchView::All);
+    let jobs = rows.iter_mut().map(|row| &mut row.card.job).collect();
+    mark_repeats(&app.db, selection.account_id, jobs).await?;
+    let next = rows.last().filter(|_| has_more).map(|last| last.place.to_string());
+    let is_undecided = matches!(selection.view, MatchView::New | MatchView::All);
     let matches = rows.into_iter().map(|row| {
         let found = Match {
             base: row.card.into_card(profile, app.now()),
             found_at: row.found_at.map(clock::iso),
             searches: row.searches.unwrap_or_default().0,
-            is_new: is_undecided && row.found_at > Some(cursor.since),
+            is_new: is_undecided && row.is_unseen,
         };
         (found, row.wishes_met.unwrap_or_default().0)
     });
     let matches = matches.collect();
-    Ok(Listing { total: count(app, account_id, (view, search), cursor).await?, matches, next })
+    Ok(Listing { total: count(app, selection).await?, matches, next })
 }
 
-pub async fn count(
-    app: &App,
-    account_id: &str,
-    (view, search): (MatchView, Option<&str>),
-    cursor: Cursor,
-) -> Result<i64> {
-    let mut query = Query::default();
-    query.param(account_id);
-    let (tables, condition) = chosen(&mut query, view, search, cursor.since);
-    let text = format!("SELECT count(*) FROM {tables} WHERE {condition}");
-    Ok(query.with_text(text).one::<(i64,)>(&app.db).await?.0)
+pub async fn count(app: &App, selection: Selection<'_>) -> Result<i64> {
+    Ok(selection.query("count(*)").one::<(i64,)>(&app.db).await?.0)
 }
 
 pub async fn count_new(app: &App, account_id: &str, viewer: &str) -> Result<i64> {
-    let cursor = Cursor::resume(app, account_id, viewer, None).await?;
-    count(app, account_id, (MatchView::New, None), cursor).await
+    count(app, Selection::new(account_id, viewer, MatchView::New)).await
 }
 
-/// The tables and the condition of a view.
-fn chosen(
-    query: &mut Query,
-    view: MatchView,
-    search: Option<&str>,
-    since: Millis,
-) -> (String, String) {
-    let decided = |table| format!("{table} AS own JOIN job ON job.id = own.job_id {JOIN_MATCH}");
-    let found = "job_match AS own JOIN job ON job.id = own.job_id".to_owned();
-    let (tables, mut condition) = match view {
-        MatchView::New => (found, format!("found_at > {} AND {UNDECIDED}", query.param(since))),
-        MatchView::All => (found, UNDECIDED.to_owned()),
-        MatchView::Shortlist => (decided("board_entry"), "stage = 'saved'".to_owned()),
-        MatchView::Dismissed => (decided("dismissal"), "TRUE".to_owned()),
-    };
-    if let Some(name) = search {
-        condition +=
-            &format!(" AND {} IN (SELECT value FROM json_each(searches))", query.param(name));
+impl Listing {
+    pub fn job_ids(&self) -> Vec<String> {
+        self.matches.iter().map(|(job, _)| job.id.clone()).collect()
     }
-    (tables, format!("own.account_id = $1 AND {condition}"))
 }
 
-async fn mark_seen(app: &App, account_id: &str, viewer: &str, through: Millis) -> Result<()> {
-    let text = "INSERT INTO match_look VALUES ($1, $2, $3) ON CONFLICT (account_id, viewer)
-        DO UPDATE SET seen_through = $3 WHERE match_look.seen_through < $3";
-    sql!(text, account_id, viewer, through).execute(&app.db).await.map(drop)
-}
+impl<'a> Selection<'a> {
+    pub fn new(account_id: &'a str, viewer: &'a str, view: MatchView) -> Self {
+        Self { account_id, viewer, view, search: None }
+    }
 
-impl Cursor {
-    /// Where a listing's `next` left off, or else the top, from the viewer's bookmark.
-    pub async fn resume(
-        app: &App,
-        account_id: &str,
-        viewer: &str,
-        next: Option<&str>,
-    ) -> Result<Self> {
-        if let Some(next) = next {
-            return next.parse();
+    fn query(self, columns: &str) -> Query {
+        let mut query = Query::default();
+        query.param(self.account_id);
+        let (tables, condition) = self.tables_and_condition(&mut query);
+        query.with_text(format!("SELECT {columns} FROM {tables} WHERE {condition}"))
+    }
+
+    fn tables_and_condition(self, query: &mut Query) -> (String, String) {
+        let decided =
+            |table| format!("{table} AS own JOIN job ON job.id = own.job_id {JOIN_MATCH}");
+        let found = "job_match AS own JOIN job ON job.id = own.job_id".to_owned();
+        let (tables, mut condition) = match self.view {
+            MatchView::New => (found, format!("{} AND {UNDECIDED}", self.unseen(query))),
+            MatchView::All => (found, UNDECIDED.to_owned()),
+            MatchView::Shortlist => (decided("board_entry"), "stage = 'saved'".to_owned()),
+            MatchView::Dismissed => (decided("dismissal"), "TRUE".to_owned()),
+        };
+        if let Some(name) = self.search {
+            condition +=
+                &format!(" AND {} IN (SELECT value FROM json_each(searches))", query.param(name));
         }
-        let text = "SELECT seen_through FROM match_look WHERE account_id = $1 AND viewer = $2";
-        let (since,) = sql!(text, account_id, viewer).optional(&app.db).await?.unwrap_or_default();
-        Ok(Self { since, below: i64::MAX })
+        (tables, format!("own.account_id = $1 AND {condition}"))
     }
-}
 
-impl FromStr for Cursor {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let parts = text.split_once('-');
-        let cursor = parts.and_then(|(since, below)| {
-            Some(Self { since: since.parse().ok()?, below: below.parse().ok()? })
-        });
-        cursor.ok_or_else(|| {
-            Error::invalid("Pass a page's nextCursor as it is, or leave it out.")
-                .with_field("cursor")
-        })
+    fn unseen(self, query: &mut Query) -> String {
+        format!(
+            "(NOT EXISTS (SELECT 1 FROM match_look AS look
+                 WHERE look.account_id = $1 AND viewer = {} AND look.job_id = job.id))",
+            query.param(self.viewer),
+        )
     }
 }

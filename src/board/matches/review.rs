@@ -24,12 +24,19 @@ pub async fn review(call: &Call, input: ReviewMatchesInput) -> Result<ReviewMatc
     let mut done = ReviewMatchesOutput::default();
     for job in &restore {
         let was_dismissed = undismiss(&mut tx, account_id, &job.id).await?;
-        done.restored += i64::from(unsave(&mut tx, call, &job.id).await? || was_dismissed);
+        let stage = entries::stage_of(&mut tx, account_id, &job.id).await?;
+        if was_dismissed && stage == Some(Stage::Skipped) {
+            entries::move_to(&mut tx, call, &job.id, Stage::Saved, Details::default()).await?;
+        }
+        let was_saved = stage == Some(Stage::Saved) && unsave(&mut tx, call, &job.id).await?;
+        done.restored += i64::from(was_saved || was_dismissed);
     }
     for job in &shortlist {
         // A job that is further along stays where it is.
-        if entries::stage_of(&mut tx, account_id, &job.id).await?.is_none() {
-            undismiss(&mut tx, account_id, &job.id).await?;
+        let stage = entries::stage_of(&mut tx, account_id, &job.id).await?;
+        let was_dismissed = matches!(stage, None | Some(Stage::Skipped))
+            && undismiss(&mut tx, account_id, &job.id).await?;
+        if stage.is_none() || was_dismissed {
             entries::move_to(&mut tx, call, &job.id, Stage::Saved, Details::default()).await?;
             done.shortlisted += 1;
         }
@@ -37,7 +44,11 @@ pub async fn review(call: &Call, input: ReviewMatchesInput) -> Result<ReviewMatc
     for job in &dismiss {
         let text = "INSERT INTO dismissal VALUES ($1, $2) ON CONFLICT DO NOTHING";
         let is_new = sql!(text, account_id, &job.id).execute(&mut tx).await? > 0;
-        done.dismissed += i64::from(unsave(&mut tx, call, &job.id).await? || is_new);
+        let is_saved = entries::stage_of(&mut tx, account_id, &job.id).await? == Some(Stage::Saved);
+        if is_saved && !unsave(&mut tx, call, &job.id).await? {
+            entries::move_to(&mut tx, call, &job.id, Stage::Skipped, Details::default()).await?;
+        }
+        done.dismissed += i64::from(is_saved || is_new);
     }
     let counts =
         [("short-list", done.shortlisted), ("dismiss", done.dismissed), ("restore", done.restored)];
@@ -59,8 +70,11 @@ async fn undismiss(tx: &mut Tx, account_id: &str, job_id: &str) -> Result<bool> 
     Ok(sql!(text, account_id, job_id).execute(tx).await? > 0)
 }
 
-/// Takes a job off the short list. Its notes wait, in case it comes back.
+/// Takes a short-listed job off the board, unless something was written about it.
 async fn unsave(tx: &mut Tx, call: &Call, job_id: &str) -> Result<bool> {
-    let text = "DELETE FROM board_entry WHERE account_id = $1 AND job_id = $2 AND stage = $3";
-    Ok(sql!(text, call.account_id(), job_id, Stage::Saved).execute(tx).await? > 0)
+    let is_bare = !entries::has_records(tx, call.account_id(), job_id).await?;
+    if is_bare {
+        entries::remove(tx, call, job_id).await?;
+    }
+    Ok(is_bare)
 }

@@ -4,9 +4,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::protocol::{Reading, SponsorStatus};
+use crate::catalog::posting::{Posting, Stated};
+use crate::catalog::reading;
+use crate::protocol::{PayInterval, Reading, SponsorStatus};
 use crate::table::parse_amount;
-use crate::text::{fold, split_words};
+use crate::text::{clip, fold, grouped, is_same_name, split_words};
 
 const MOST_WISHES: usize = 40;
 const LONGEST_VALUE: usize = 200;
@@ -75,25 +77,46 @@ pub struct Judgment {
     pub wishes_met: Vec<usize>,
 }
 
-pub fn check(wishes: &[Wish]) -> Result<(), String> {
-    if wishes.len() > MOST_WISHES {
-        return Err(format!("A rubric has {MOST_WISHES} wishes at most."));
-    }
-    for wish in wishes {
-        let fault = if !(1..=MOST_WEIGHT).contains(&wish.weight) {
+/// A wish that the rubric has already is not added again.
+pub fn add(wishes: &mut Vec<Wish>, wish: Wish) -> Result<(), String> {
+    let is_about_the_same = |other: &&Wish| {
+        let has_value = !matches!(wish.subject, Subject::Remote | Subject::Sponsorship);
+        other.subject == wish.subject && (!has_value || is_same_name(&other.value, &wish.value))
+    };
+    let fault = match wishes.iter().find(is_about_the_same) {
+        Some(other) if (other.stance, other.weight) == (wish.stance, wish.weight) => return Ok(()),
+        Some(_) => "you have another about the same thing, which you must remove first".to_owned(),
+        None if wishes.len() >= MOST_WISHES => format!("a rubric has {MOST_WISHES} at most"),
+        None if !(1..=MOST_WEIGHT).contains(&wish.weight) => {
             format!("its weight must be 1 to {MOST_WEIGHT}")
-        } else if wish.value.chars().count() > LONGEST_VALUE {
+        }
+        None if wish.value.chars().count() > LONGEST_VALUE => {
             format!("it is over {LONGEST_VALUE} characters")
-        } else if Test::of(wish).is_some() {
-            continue;
-        } else if wish.subject == Subject::Pay {
-            "give yearly pay with its currency, such as 90000 EUR".to_owned()
-        } else {
-            "give the words to look for".to_owned()
-        };
-        return Err(format!("This wish cannot be kept: {fault}."));
-    }
-    Ok(())
+        }
+        None if Test::of(&wish).is_some() => {
+            wishes.push(wish);
+            return Ok(());
+        }
+        None if wish.subject == Subject::Pay => {
+            "give yearly pay with its currency, such as $150,000 or 90000 EUR".to_owned()
+        }
+        None => "give the words to look for".to_owned(),
+    };
+    Err(format!("This wish cannot be kept: {fault}."))
+}
+
+/// Spells `$150k` as `150,000 USD`, reading it as the pay of a posting in the user's `countries`.
+/// What is no yearly pay comes back as it is.
+pub fn with_currency(pay: String, countries: Vec<String>) -> String {
+    let posting = Posting {
+        description: format!("The annual salary is {}", clip(&pay, LONGEST_VALUE)),
+        stated: Stated { countries, ..Stated::default() },
+        ..Posting::default()
+    };
+    let salary =
+        reading::read(&posting).salary.filter(|salary| salary.interval == PayInterval::Year);
+    let least = salary.and_then(|salary| salary.min.or(salary.max).zip(salary.currency));
+    least.map_or(pay, |(amount, currency)| format!("{} {currency}", grouped(amount.round() as i64)))
 }
 
 /// Whole words between single spaces, so that `go` is not found in `google`.

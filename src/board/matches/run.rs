@@ -4,7 +4,7 @@
 //! rubric or the profile change, it starts again from the newest postings.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use super::scoring::{Postings, Scored};
 use super::searches;
@@ -63,8 +63,8 @@ async fn match_everyone(app: App) -> Result<Next> {
     Ok(Next::Done)
 }
 
-/// Brings one seeker's matches up to date. Gives the latest `found_at` that any of them can have.
-pub async fn catch_up(app: &App, account_id: &str, profile: &StoredProfile) -> Result<Millis> {
+/// Brings one seeker's matches up to date.
+pub async fn catch_up(app: &App, account_id: &str, profile: &StoredProfile) -> Result<()> {
     run(app, account_id, profile, &mut Postings::default()).await
 }
 
@@ -73,7 +73,7 @@ async fn run(
     account_id: &str,
     profile: &StoredProfile,
     postings: &mut Postings,
-) -> Result<Millis> {
+) -> Result<()> {
     let before = settings::load(&app.db, account_id).await?;
     let saved = searches::all(&app.db, account_id).await?;
     let (counter,): (i64,) = sql!("SELECT last FROM job_counter").one(&app.db).await?;
@@ -84,7 +84,7 @@ async fn run(
     let is_afresh = stamp != before.stamp;
     let never_searched = saved.is_empty() && before.stamp.is_empty();
     if never_searched || (!is_afresh && counter == before.matched_through) {
-        return Ok(before.last_run_at);
+        return Ok(());
     }
     let after = if is_afresh { 0 } else { before.matched_through };
     let mut leads = leads(app, account_id, profile, &saved, after).await?;
@@ -109,7 +109,8 @@ async fn run(
         return Box::pin(run(app, account_id, profile, postings)).await;
     }
     let found_at = app.now().max(last_run_at + 1);
-    let is_gone = |id: &&String| !best.iter().any(|(job, _)| job.job_id == **id);
+    let staying: HashSet<&String> = best.iter().map(|(job, _)| &job.job_id).collect();
+    let is_gone = |id: &&String| !staying.contains(id);
     let gone: Vec<&String> = outdated.iter().map(|kept| &kept.job_id).filter(is_gone).collect();
     let text = "DELETE FROM job_match WHERE account_id = $1 AND job_id IN (SELECT value FROM json_each($2))";
     sql!(text, account_id, Json(gone)).execute(&mut tx).await?;
@@ -118,8 +119,7 @@ async fn run(
         VALUES ($1, $2, $3, $4) ON CONFLICT (account_id)
         DO UPDATE SET stamp = $2, matched_through = $3, last_run_at = $4";
     sql!(text, account_id, stamp, counter, found_at).execute(&mut tx).await?;
-    tx.commit().await?;
-    Ok(found_at)
+    tx.commit().await
 }
 
 /// What the searches find among the jobs that arrived `after` a number, by sort key.
@@ -171,7 +171,7 @@ fn best<'a>(
     chosen.collect()
 }
 
-/// A match that is already stored keeps its `found_at`, so it is not new twice.
+/// A match that is already stored keeps its `found_at`.
 async fn store(
     tx: &mut Tx,
     account_id: &str,

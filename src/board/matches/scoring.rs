@@ -70,12 +70,14 @@ impl Postings {
         if sort_keys.is_empty() {
             return Ok(Vec::new());
         }
-        let seeker = profile.seeker.clone();
-        let digest = profile
-            .resume
-            .as_ref()
-            .map(|_| Candidate::new(&seeker.facts, &seeker.resume_text).digest);
-        let judge = Arc::new(Judge { seeker, digest, rubric: Rubric::new(wishes) });
+        let (seeker, has_resume) = (profile.seeker.clone(), profile.resume.is_some());
+        let rubric = Rubric::new(wishes);
+        let prepare = move || {
+            let digest =
+                has_resume.then(|| Candidate::new(&seeker.facts, &seeker.resume_text).digest);
+            Arc::new(Judge { seeker, digest, rubric })
+        };
+        let judge = tokio::task::spawn_blocking(prepare).await?;
         let mut scored = Vec::new();
         for some in sort_keys.chunks(AT_ONCE) {
             let (jobs, judge) = (self.prepared(db, some).await?, judge.clone());

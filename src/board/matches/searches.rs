@@ -2,7 +2,7 @@
 
 use super::{count_new, run, settings, viewer};
 use crate::activity::Change;
-use crate::board::filters;
+use crate::board::{filters, name_in_use};
 use crate::catalog::search::Filter;
 use crate::context::{Call, confirm};
 use crate::error::{Error, Result};
@@ -36,6 +36,9 @@ pub async fn save(call: &Call, input: SaveSearchInput) -> Result<SaveSearchOutpu
             )));
         }
         (None, false) => ("save", "Saved a search"),
+        (Some(old), false) if !input.replace && old.filters != input.base => {
+            return Err(name_in_use("search", &old.name));
+        }
         (Some(_), false) => ("replace", "Changed a saved search"),
         (Some(_), true) => ("delete", "Deleted a saved search"),
     };

@@ -1,11 +1,12 @@
 //! The rubric and the daily mail. Only the user sets or reads them.
 
 use super::mail;
-use super::rubric::{self, Wish};
+use super::rubric::{self, Subject, Wish};
 use crate::activity::Change;
 use crate::clock::Millis;
 use crate::context::Call;
 use crate::error::{Error, Result};
+use crate::profile::preferences;
 use crate::protocol::ActivityKind;
 use crate::store::{Executor, Json, Tx, sql};
 use crate::worker;
@@ -32,12 +33,38 @@ pub(super) async fn begin(call: &Call) -> Result<Tx> {
     Ok(tx)
 }
 
+pub async fn add_wish(call: &Call, mut wish: Wish) -> Result<()> {
+    if wish.subject == Subject::Pay {
+        let countries = preferences::of(&call.app, call.account_id()).await?.countries;
+        let spell = move || rubric::with_currency(wish.value, countries);
+        wish.value = tokio::task::spawn_blocking(spell).await?;
+    }
+    edit_rubric(call, |wishes| rubric::add(wishes, wish).map_err(Error::invalid)).await
+}
+
+pub async fn remove_wish(call: &Call, wish: &Wish) -> Result<()> {
+    edit_rubric(call, |wishes| {
+        wishes.retain(|other| other != wish);
+        Ok(())
+    })
+    .await
+}
+
+/// Gives the account a visitor's wishes too. Without settings of its own, it takes the visitor's.
+pub async fn join(tx: &mut Tx, from: &str, to: &str) -> Result<()> {
+    let Json(mut wishes) = load(&mut *tx, to).await?.rubric;
+    let Json(mut brought) = load(&mut *tx, from).await?.rubric;
+    brought.retain(|wish| !wishes.contains(wish));
+    wishes.extend(brought);
+    let text = "UPDATE match_setting SET rubric = $2 WHERE account_id = $1";
+    sql!(text, to, Json(wishes)).execute(tx).await.map(drop)
+}
+
 /// The record says only that it changed, as agents read the record.
-pub async fn edit_rubric(call: &Call, edit: impl FnOnce(&mut Vec<Wish>)) -> Result<()> {
+async fn edit_rubric(call: &Call, edit: impl FnOnce(&mut Vec<Wish>) -> Result<()>) -> Result<()> {
     let mut tx = begin(call).await?;
     let Json(mut wishes) = load(&mut tx, call.account_id()).await?.rubric;
-    edit(&mut wishes);
-    rubric::check(&wishes).map_err(Error::invalid)?;
+    edit(&mut wishes)?;
     let text = "UPDATE match_setting SET rubric = $2 WHERE account_id = $1";
     sql!(text, call.account_id(), Json(wishes)).execute(&mut tx).await?;
     call.commit(tx, Change::new(ActivityKind::Matches, "Changed the rubric")).await

@@ -5,18 +5,21 @@ use std::sync::LazyLock;
 
 use csv::{QuoteStyle, Terminator, WriterBuilder};
 use regex::Regex;
+use sqlx::types::Text;
 
 use crate::board::cards::day;
 use crate::board::detail::source;
+use crate::board::history::{self, FURTHEST};
 use crate::clock::Millis;
 use crate::context::App;
 use crate::error::{Error, Result};
 use crate::profile::downloads::File;
-use crate::protocol::JobContact;
+use crate::protocol::{JobContact, Stage};
 use crate::store::{Json, sql};
 use crate::text::pattern;
 
-const HEADER: [&str; 13] = [
+pub(super) const CONTACT_DETAILS: &str = "Contact details";
+const HEADER: [&str; 14] = [
     "Company",
     "Title",
     "Status",
@@ -28,8 +31,9 @@ const HEADER: [&str; 13] = [
     "Follow up on",
     "Contact",
     "Contact email",
-    "Contact details",
+    CONTACT_DETAILS,
     "Notes",
+    "Furthest stage",
 ];
 /// Without it, Excel reads UTF-8 as another encoding.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -42,7 +46,8 @@ struct Row {
     id: String,
     company_name: String,
     title: String,
-    stage: String,
+    stage: Text<Stage>,
+    furthest: i64,
     apply_url: String,
     location: String,
     origin: String,
@@ -54,14 +59,19 @@ struct Row {
 }
 
 pub async fn file(app: &App, account_id: &str) -> Result<File> {
-    let text = "SELECT id, company_name, title, stage, apply_url, location, origin, source,
-            applied_at, replied_at, follow_up_on, contacts
-        FROM board_entry JOIN job ON id = job_id WHERE board_entry.account_id = $1 ORDER BY position";
-    let rows: Vec<Row> = sql!(text, account_id).all(&app.db).await?;
-    let text = "SELECT job_id, note, at, id FROM board_event WHERE account_id = $1 AND note IS NOT NULL
-        UNION ALL SELECT job_id, note, at, id FROM board_note WHERE account_id = $1 ORDER BY at, id";
+    let text = format!(
+        "SELECT id, company_name, title, stage, apply_url, location, origin, source, applied_at,
+             replied_at, follow_up_on, contacts, {FURTHEST}
+         FROM board_entry JOIN job ON id = job_id WHERE board_entry.account_id = $1 ORDER BY position"
+    );
+    let rows = sql!(text, account_id).all(&app.db).await?;
+    let notes = history::all_notes(&app.db, account_id).await?;
+    tokio::task::spawn_blocking(|| write(rows, notes)).await?
+}
+
+fn write(rows: Vec<Row>, all_notes: Vec<(String, String)>) -> Result<File> {
     let mut notes: HashMap<String, Vec<String>> = HashMap::new();
-    for (job_id, note) in sql!(text, account_id).all::<(String, String)>(&app.db).await? {
+    for (job_id, note) in all_notes {
         notes.entry(job_id).or_default().push(note);
     }
     let mut writer = WriterBuilder::new()
@@ -89,27 +99,51 @@ impl Row {
         let first = contacts.first();
         let has_more = contacts.len() > 1
             || first.is_some_and(|one| one.role.is_some() || one.phone.is_some());
-        let details = contacts.iter().filter(|_| has_more).map(|one| {
-            let parts =
-                [Some(&one.name), one.role.as_ref(), one.email.as_ref(), one.phone.as_ref()];
-            parts.into_iter().flatten().cloned().collect::<Vec<_>>().join(", ")
-        });
+        let details = contacts.iter().filter(|_| has_more).map(contact_line);
+        let stage = self.stage.0;
+        let dated =
+            |at: Option<Millis>| at.filter(|_| stage.is_applied()).map(day).unwrap_or_default();
+        let steps = [Stage::Screening, Stage::Interview, Stage::Offer];
+        let furthest = steps.into_iter().take(self.furthest as usize).next_back();
         [
             self.company_name,
             self.title,
-            self.stage,
+            stage.to_string(),
             self.apply_url,
             self.location,
             source(self.source, &self.origin),
-            self.applied_at.map(day).unwrap_or_default(),
-            self.replied_at.map(day).unwrap_or_default(),
+            dated(self.applied_at),
+            dated(self.replied_at),
             self.follow_up_on.unwrap_or_default(),
             first.map(|one| one.name.clone()).unwrap_or_default(),
             first.and_then(|one| one.email.clone()).unwrap_or_default(),
             details.collect::<Vec<_>>().join("\n"),
             notes,
+            furthest.filter(|_| stage.has_ended()).map(|step| step.to_string()).unwrap_or_default(),
         ]
     }
+}
+
+/// `Name: Noor Haddad | Role: Recruiter`.
+pub(super) fn contact_line(contact: &JobContact) -> String {
+    let JobContact { name, role, email, phone } = contact;
+    let parts = [("Role", role), ("Email", email), ("Phone", phone)].into_iter();
+    let parts = parts.filter_map(|(label, value)| Some(format!(" | {label}: {}", value.as_ref()?)));
+    format!("Name: {name}{}", parts.collect::<String>())
+}
+
+/// Undoes [`contact_line`], if every line is one.
+pub(super) fn contacts_in(cell: &str) -> Option<Vec<JobContact>> {
+    let contact = |line: &str| {
+        let mut rest = line.strip_prefix("Name: ")?;
+        let [phone, email, role] = [" | Phone: ", " | Email: ", " | Role: "].map(|label| {
+            let (before, value) = rest.rsplit_once(label)?;
+            rest = before;
+            Some(value.to_owned())
+        });
+        Some(JobContact { name: rest.to_owned(), role, email, phone })
+    };
+    cell.lines().map(contact).collect()
 }
 
 /// An apostrophe makes text of what would be a formula.

@@ -1,23 +1,41 @@
 //! The sheets of an xlsx workbook as CSV, so that one reader serves both.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Cursor, Read};
+use std::sync::LazyLock;
 
 use anyhow::ensure;
 use calamine::{DataRef, Reader, SheetVisible, Xlsx};
+use regex::Regex;
 use zip::ZipArchive;
 
-use super::rows::MOST_ROWS;
+use super::reader::{MOST_COLUMNS, MOST_ROWS};
+use crate::text::pattern;
 
 const LARGEST_UNPACKED: u64 = 64 << 20;
 const MOST_SHEETS: usize = 50;
-const MOST_COLUMNS: u32 = 200;
 
 type Cells = BTreeMap<u32, Vec<String>>;
 
-/// Each visible sheet that has a cell, with its name.
-pub fn sheets(file: &[u8]) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
-    check_size(file)?;
+/// The addresses behind cells, by row number and column.
+pub type Links = HashMap<(u64, usize), String>;
+
+pub struct Workbook {
+    /// Those that are visible and have a cell.
+    pub sheets: Vec<Sheet>,
+    pub has_comments: bool,
+}
+
+pub struct Sheet {
+    pub name: String,
+    pub csv: Vec<u8>,
+    pub links: Links,
+}
+
+pub fn read(file: &[u8]) -> anyhow::Result<Workbook> {
+    let mut archive = ZipArchive::new(Cursor::new(file))?;
+    check_size(&mut archive)?;
+    let has_comments = archive.file_names().flatten().any(|name| name.starts_with("xl/comments"));
     let mut workbook = Xlsx::new(Cursor::new(file))?;
     let visible = workbook.sheets_metadata().iter().filter(|sheet| {
         sheet.visible == SheetVisible::Visible && sheet.typ == calamine::SheetType::WorkSheet
@@ -26,27 +44,40 @@ pub fn sheets(file: &[u8]) -> anyhow::Result<Vec<(String, Vec<u8>)>> {
     ensure!(names.len() <= MOST_SHEETS, "it has over {MOST_SHEETS} sheets");
     let (mut sheets, mut room) = (Vec::new(), LARGEST_UNPACKED as usize);
     for name in names {
-        let mut rows = cells(&mut workbook, &name, &mut room)?;
-        // A link column often shows only a word, with the address behind it.
+        let (mut rows, mut links) = cells(&mut workbook, &name, &mut room)?;
         for link in workbook.hyperlinks_by_sheet_name(&name)? {
-            let (row, column) = link.range.start;
-            let cell = rows.get_mut(&row).and_then(|cells| cells.get_mut(column as usize));
-            if let Some((cell, target)) =
-                cell.zip(link.target).filter(|(cell, _)| is_link_word(cell))
-            {
-                *cell = target;
+            links.extend(link.target.map(|target| (place(link.range.start), target)));
+        }
+        // A cell that is merged down several rows speaks for each of them.
+        for merged in workbook.merge_cells_by_sheet_name(&name)? {
+            let (top, column) = merged.start;
+            let cell = rows.get(&top).and_then(|cells| cells.get(column as usize));
+            let text = cell.cloned().unwrap_or_default();
+            for (_, cells) in rows.range_mut(top..=merged.end.0.max(top)).skip(1) {
+                put(cells, column, text.clone(), &mut room)?;
             }
         }
         if !rows.is_empty() {
-            sheets.push((name, csv(rows)?));
+            sheets.push(Sheet { name, csv: csv(rows)?, links });
         }
     }
-    Ok(sheets)
+    Ok(Workbook { sheets, has_comments })
+}
+
+/// The address in a `HYPERLINK` formula.
+pub fn address_in(formula: &str) -> Option<&str> {
+    static HYPERLINK: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"(?i)^=?HYPERLINK\(\s*"([^"]+)"\s*[,;)]"#));
+    Some(HYPERLINK.captures(formula)?.get(1)?.as_str())
+}
+
+fn place((row, column): (u32, u32)) -> (u64, usize) {
+    (u64::from(row) + 1, column as usize)
 }
 
 /// A part's stated size is only a claim, so each is unpacked to be measured.
-fn check_size(file: &[u8]) -> anyhow::Result<()> {
-    let (mut archive, mut size) = (ZipArchive::new(Cursor::new(file))?, 0);
+fn check_size(archive: &mut ZipArchive<Cursor<&[u8]>>) -> anyhow::Result<()> {
+    let mut size = 0;
     for index in 0..archive.len() {
         size +=
             io::copy(&mut archive.by_index(index)?.take(LARGEST_UNPACKED + 1), &mut io::sink())?;
@@ -60,22 +91,29 @@ fn cells(
     workbook: &mut Xlsx<Cursor<&[u8]>>,
     name: &str,
     room: &mut usize,
-) -> anyhow::Result<Cells> {
-    let (mut reader, mut rows) = (workbook.worksheet_cells_reader(name)?, Cells::new());
-    while let Some(cell) = reader.next_cell()? {
-        let ((row, column), text) = (cell.get_position(), text(cell.get_value()));
-        if text.is_empty() {
-            continue;
+) -> anyhow::Result<(Cells, Links)> {
+    let mut reader = workbook.worksheet_cells_reader(name)?;
+    let (mut rows, mut links) = (Cells::new(), Links::new());
+    while let Some(cell) = reader.next_cell_with_formula()? {
+        let ((row, column), text) = (cell.pos, text(&cell.value));
+        let address = cell.formula.as_deref().and_then(address_in);
+        links.extend(address.map(|address| (place(cell.pos), address.to_owned())));
+        if !text.is_empty() {
+            ensure!((row as usize) < 2 * MOST_ROWS, "\"{name}\" has over {MOST_ROWS} rows");
+            put(rows.entry(row).or_default(), column, text, room)?;
         }
-        ensure!(column < MOST_COLUMNS, "\"{name}\" has over {MOST_COLUMNS} columns");
-        ensure!((row as usize) < 2 * MOST_ROWS, "\"{name}\" has over {MOST_ROWS} rows");
-        ensure!(text.len() <= *room, "it holds over {} MB of text", LARGEST_UNPACKED >> 20);
-        *room -= text.len();
-        let cells = rows.entry(row).or_default();
-        cells.resize(cells.len().max(column as usize + 1), String::new());
-        cells[column as usize] = text;
     }
-    Ok(rows)
+    Ok((rows, links))
+}
+
+fn put(cells: &mut Vec<String>, column: u32, text: String, room: &mut usize) -> anyhow::Result<()> {
+    let column = column as usize;
+    ensure!(column < MOST_COLUMNS, "a sheet has over {MOST_COLUMNS} columns");
+    ensure!(text.len() < *room, "it holds over {} MB of text", LARGEST_UNPACKED >> 20);
+    *room -= text.len() + 1;
+    cells.resize(cells.len().max(column + 1), String::new());
+    cells[column] = text;
+    Ok(())
 }
 
 fn text(value: &DataRef) -> String {
@@ -88,17 +126,19 @@ fn text(value: &DataRef) -> String {
         DataRef::Float(number) => number.to_string(),
         DataRef::Bool(is_true) => is_true.to_string(),
         DataRef::DateTime(moment) => {
-            let (year, month, day, ..) = moment.to_ymd_hms_milli();
-            format!("{year:04}-{month:02}-{day:02}")
+            let minutes = (moment.as_f64() * 24.0 * 60.0).round();
+            let (year, month, day, hour, minute, ..) = moment.to_ymd_hms_milli();
+            let day = format!("{year:04}-{month:02}-{day:02}");
+            match (hour, minute) {
+                _ if moment.is_duration() || moment.as_f64() < 1.0 => {
+                    format!("{:02}:{:02}", (minutes / 60.0).floor(), minutes % 60.0)
+                }
+                (0, 0) => day,
+                _ => format!("{day} {hour:02}:{minute:02}"),
+            }
         }
         DataRef::Error(_) | DataRef::Empty => String::new(),
     }
-}
-
-fn is_link_word(cell: &str) -> bool {
-    let words =
-        ["link", "url", "here", "click here", "posting", "job posting", "view", "open", "apply"];
-    words.contains(&cell.trim().to_lowercase().as_str())
 }
 
 /// Blank rows stay, so that a problem's row number is the sheet's.

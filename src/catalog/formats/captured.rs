@@ -47,8 +47,9 @@ pub fn read(capture: Capture, now: Timestamp) -> Reading {
     });
     if posting.description.trim().is_empty() {
         let text = text.trim();
-        posting.description =
-            if html::has_markup(text) { html::to_text(text) } else { text.to_owned() };
+        // Prose may mention a tag. Only what is HTML from end to end is read as HTML.
+        let is_html = text.starts_with('<') && text.ends_with('>') && html::has_markup(text);
+        posting.description = if is_html { html::to_text(text) } else { text.to_owned() };
     }
     match checked(Posting { origin: ORIGIN.to_owned(), ..posting })? {
         posting if posting.description.is_empty() => Err(Fault::Missing("text")),

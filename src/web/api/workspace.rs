@@ -1,4 +1,5 @@
-//! What only the user may set, the rubric and the daily mail; and a tracker too large for a tool.
+//! What only the user may set, the rubric, the daily mail and what they have seen; and a tracker
+//! too large for a tool.
 
 use axum::extract::State;
 use axum::routing::post;
@@ -7,7 +8,7 @@ use serde::Deserialize;
 
 use super::{Body, Upload, change};
 use crate::board::matches::rubric::Wish;
-use crate::board::matches::settings;
+use crate::board::matches::{seen, settings};
 use crate::board::tracker;
 use crate::context::App;
 use crate::error::Result;
@@ -19,25 +20,27 @@ struct Switch {
     on: bool,
 }
 
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Matches {
+    job_ids: Vec<String>,
+}
+
 pub fn routes() -> Router<App> {
     Router::new()
         .route("/api/rubric", post(add_wish).delete(remove_wish))
+        .route("/api/matches/seen", post(mark_seen).delete(mark_new))
         .route("/api/daily-mail", post(set_daily_mail))
         .route("/api/tracker", post(import).layer(Upload::limit(tracker::LARGEST_FILE)))
 }
 
-/// It replaces a wish about the same thing.
 async fn add_wish(
     State(app): State<App>,
     owner: Owner,
     Body(wish): Body<Wish>,
 ) -> Result<Json<()>> {
-    let add = move |wishes: &mut Vec<Wish>| {
-        wishes.retain(|other| (other.subject, &other.value) != (wish.subject, &wish.value));
-        wishes.push(wish);
-    };
     change(&app, &owner.caller, "edit_rubric", |call| async move {
-        settings::edit_rubric(&call, add).await
+        settings::add_wish(&call, wish).await
     })
     .await
 }
@@ -47,9 +50,30 @@ async fn remove_wish(
     owner: Owner,
     Body(wish): Body<Wish>,
 ) -> Result<Json<()>> {
-    let remove = move |wishes: &mut Vec<Wish>| wishes.retain(|other| *other != wish);
     change(&app, &owner.caller, "edit_rubric", |call| async move {
-        settings::edit_rubric(&call, remove).await
+        settings::remove_wish(&call, &wish).await
+    })
+    .await
+}
+
+async fn mark_seen(
+    State(app): State<App>,
+    owner: Owner,
+    Body(shown): Body<Matches>,
+) -> Result<Json<()>> {
+    change(&app, &owner.caller, "mark_matches", |call| async move {
+        seen::set(&call, &shown.job_ids, true).await
+    })
+    .await
+}
+
+async fn mark_new(
+    State(app): State<App>,
+    owner: Owner,
+    Body(shown): Body<Matches>,
+) -> Result<Json<()>> {
+    change(&app, &owner.caller, "mark_matches", |call| async move {
+        seen::set(&call, &shown.job_ids, false).await
     })
     .await
 }

@@ -1,20 +1,26 @@
-//! `/board`: every job by stage, and one job with its history.
+//! `/board`: every job by stage, one job with its history, and the form for a posting of one's own.
 
 use askama::Template;
 use axum::extract::{Path, State};
 use serde::Deserialize;
+use serde_json::{Value, json};
 use url::form_urlencoded::Serializer;
 
 use crate::board::overview::{self, Selection};
 use crate::board::{detail, lists, tracker};
 use crate::catalog;
+use crate::catalog::posting::Posting;
 use crate::context::App;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::profile::{self, downloads::File};
-use crate::protocol::{BoardDetail, BoardJob, GetBoardOutput, JobList, JobRef, Stage};
-use crate::web::labels::Label;
+use crate::protocol::{
+    BoardDetail, BoardJob, GetBoardOutput, JobContact, JobFlag, JobList, JobRef, Stage,
+    TrackerField,
+};
+use crate::web::labels::{Label, labels};
 use crate::web::page::{Frame, Page, Params, render};
 use crate::web::session::Visitor;
+use crate::workspace::capture;
 
 const PAGE: i64 = 50;
 const JOBS_IN_A_LANE: i64 = 5;
@@ -27,6 +33,8 @@ pub struct Choice {
     stage: Option<Stage>,
     list: Option<String>,
     q: Option<String>,
+    /// The id of a job that was just taken off the board.
+    removed: Option<String>,
     #[serde(default)]
     due: bool,
     #[serde(default)]
@@ -50,8 +58,38 @@ struct Job {
     frame: Frame,
     job: BoardDetail,
     lists: Vec<JobList>,
+    is_own_posting: bool,
     today: String,
 }
+
+#[derive(Template)]
+#[template(path = "board_posting.html")]
+struct OwnPosting {
+    frame: Frame,
+    job: catalog::JobRow,
+    posting: Posting,
+}
+
+labels!(TrackerField {
+    Company => "Company" plain,
+    Title => "Title" plain,
+    Status => "Status" plain,
+    Outcome => "Outcome" plain,
+    FurthestStage => "Furthest stage" plain,
+    Url => "Link" plain,
+    Location => "Location" plain,
+    Source => "Source" plain,
+    AppliedOn => "Date of application" plain,
+    Applied => "Applied, yes or no" plain,
+    Date => "Date, if the status is applied" plain,
+    RepliedOn => "Date of first reply" plain,
+    FollowUpOn => "Follow-up date" plain,
+    Contact => "Contact's name" plain,
+    ContactEmail => "Contact's email" plain,
+    Notes => "Notes" plain,
+    Other => "Keep in the note" plain,
+    Ignore => "Leave out" plain,
+});
 
 pub async fn show(State(app): State<App>, frame: Frame, Params(choice): Params<Choice>) -> Page {
     let account_id = frame.account_id();
@@ -82,11 +120,28 @@ pub async fn show_job(State(app): State<App>, frame: Frame, Path(slug): Path<Str
     let profile = profile::load(&app, account_id).await?;
     let job = detail::read(&app, account_id, &profile, &found.id).await?;
     let lists = lists::all(&app.db, account_id).await?;
-    render(Job { frame, job, lists, today: app.clock.today().to_string() })
+    let is_own_posting = capture::own_posting(&app, account_id, &found.id).await?.is_some();
+    render(Job { frame, job, lists, is_own_posting, today: app.clock.today().to_string() })
+}
+
+pub async fn edit_posting(State(app): State<App>, frame: Frame, Path(slug): Path<String>) -> Page {
+    let which = JobRef { job_id: None, slug: Some(slug) };
+    let job = catalog::find(&app.db, frame.account_id(), &which).await?;
+    let posting = capture::own_posting(&app, frame.account_id(), &job.id).await?;
+    let posting =
+        posting.ok_or_else(|| Error::not_found("This posting is not yours to change."))?;
+    render(OwnPosting { frame, job, posting })
 }
 
 pub async fn export(State(app): State<App>, visitor: Visitor) -> Result<File> {
     tracker::export::file(&app, visitor.account_id()).await
+}
+
+impl Job {
+    /// The request that puts the job on a list again.
+    fn listing(&self, name: &str) -> Value {
+        json!({ "name": name, "add": [self.job.id], "confirm": true })
+    }
 }
 
 impl Board {
@@ -104,7 +159,7 @@ impl Board {
     }
 
     fn next_page(&self) -> Option<String> {
-        let Choice { stage, list, q, due, offset } = &self.choice;
+        let Choice { stage, list, q, due, offset, .. } = &self.choice;
         let offset = i64::from(*offset) + PAGE;
         let pairs = [
             ("stage", stage.map(|stage| stage.to_string())),

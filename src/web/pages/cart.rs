@@ -8,7 +8,7 @@ use crate::board::entries;
 use crate::board::view::{self, Slice};
 use crate::context::App;
 use crate::profile;
-use crate::protocol::{QueueCounts, QueueItem, QueueStatus};
+use crate::protocol::{JobFlag, QueueCounts, QueueItem, QueueStatus};
 use crate::web::labels::Label;
 use crate::web::page::{Frame, Page, Params, render};
 

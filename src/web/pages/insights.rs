@@ -63,7 +63,7 @@ impl Overview {
                 rate.percent,
             )
         };
-        Chart::bars("Percent that heard back", rates.iter().map(point))
+        Chart::percentages("Percent that heard back", rates.iter().map(point))
     }
 
     fn waits(&self) -> Chart {

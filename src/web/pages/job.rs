@@ -8,11 +8,13 @@ use crate::catalog::sponsors::{self, Year};
 use crate::context::App;
 use crate::error::Error;
 use crate::protocol::{
-    AnswerSource, Company, Coverage, ErrorCode, Fit, Importance, Job, JobRef, Pack, SponsorRollup,
+    AnswerSource, Company, Coverage, ErrorCode, Fit, Importance, Job, JobFlag, JobRef, Pack,
+    SponsorRollup,
 };
 use crate::web::chart::{Chart, Point};
 use crate::web::labels::{self, Label, Sponsorship};
 use crate::web::page::{Frame, Page, render};
+use crate::workspace::capture;
 use crate::{profile, text};
 
 const YEARS_SHOWN: usize = 6;
@@ -28,6 +30,7 @@ struct JobPage<'a> {
     approvals: Chart,
     partial_years: Vec<&'a str>,
     has_resume: bool,
+    is_own_posting: bool,
     fit: Option<Fit>,
     pack: Option<Pack>,
 }
@@ -59,6 +62,7 @@ pub async fn show(State(app): State<App>, frame: Frame, Path(slug): Path<String>
         approvals: Chart::columns("Approved petitions, by fiscal year", years.iter().map(column)),
         partial_years: partial.map(|year| year.figures.label.as_str()).collect(),
         has_resume: profile.resume.is_some(),
+        is_own_posting: capture::own_posting(&app, account_id, &full.job.id).await?.is_some(),
         fit,
         pack,
         frame,

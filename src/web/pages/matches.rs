@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::board::matches::rubric::{MOST_WEIGHT, Stance, Subject, Wish};
 use crate::board::matches::settings::{self, MatchSettings};
-use crate::board::matches::{self, Cursor, Listing, USER, run, searches};
+use crate::board::matches::{self, Listing, Selection, USER, run, searches};
 use crate::context::App;
 use crate::profile;
 use crate::protocol::{MatchView, SavedSearch};
@@ -51,14 +51,15 @@ pub async fn show(State(app): State<App>, frame: Frame, Params(choice): Params<C
     let account_id = frame.account_id();
     let profile = profile::load(&app, account_id).await?;
     run::catch_up(&app, account_id, &profile).await?;
-    let cursor = Cursor::resume(&app, account_id, USER, choice.cursor.as_deref()).await?;
+    let selection = |view| Selection::new(account_id, USER, view);
     let mut tabs = Vec::new();
     for view in MatchView::ALL {
-        tabs.push((view, matches::count(&app, account_id, (view, None), cursor).await?));
+        tabs.push((view, matches::count(&app, selection(view)).await?));
     }
     let has_new = tabs.iter().any(|&(view, count)| view == MatchView::New && count > 0);
     let view = choice.view.unwrap_or(if has_new { MatchView::New } else { MatchView::All });
-    let listing = matches::list(&app, account_id, &profile, (view, None), cursor, PAGE).await?;
+    let listing =
+        matches::list(&app, &profile, selection(view), choice.cursor.as_deref(), PAGE).await?;
     let searches = searches::all(&app.db, account_id).await?;
     let settings = settings::load(&app.db, account_id).await?;
     render(Matches { frame, view, tabs, listing, searches, settings })
@@ -87,6 +88,17 @@ impl Matches {
     /// The fields with which a form names a wish.
     fn fields(&self, wish: &Wish) -> Vec<(String, Value)> {
         json!(wish).as_object().cloned().into_iter().flatten().collect()
+    }
+
+    /// The request that saves a search again.
+    fn saving(&self, search: &SavedSearch) -> Value {
+        let mut request = json!(search.filters);
+        (request["name"], request["confirm"]) = (json!(search.name), json!(true));
+        request
+    }
+
+    fn shown(&self) -> Value {
+        json!({ "jobIds": self.listing.job_ids() })
     }
 
     fn terms(&self, search: &SavedSearch) -> String {

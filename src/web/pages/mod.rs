@@ -32,6 +32,7 @@ pub fn routes() -> Router<App> {
         .route("/", get(home::show))
         .route("/jobs", get(jobs::show))
         .route("/jobs/{slug}", get(job::show))
+        .route("/jobs/{slug}/edit", get(board::edit_posting))
         .route("/tasks", get(tasks::list))
         .route("/tasks/{id}", get(tasks::show))
         .route("/matches", get(matches::show))
