@@ -8,6 +8,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import * as sdk from "@modelcontextprotocol/client";
 
+import { RESUME, clickTwice, employer } from "./hiring.mjs";
 import { audit, openPage } from "./pages.mjs";
 import { ROOT, browser, call, start } from "./support.mjs";
 
@@ -96,6 +97,11 @@ test("a recruiter hires through the pages alone", async (t) => {
   await follow("Invite to interview");
   await press("Confirm");
   await page.getByText("No mail was sent").waitFor();
+  await press("Cancel the invitation");
+  await page.getByText("The invitation was cancelled").waitFor();
+  await follow("Invite again");
+  await press("Confirm");
+  await page.getByText("No mail was sent").waitFor();
   await page.getByLabel("Advance").check();
   await page.getByLabel("Note").fill("Strong on PostgreSQL.");
   await press("Record");
@@ -168,4 +174,104 @@ test("in the demo, a seeker's agent finishes a real application with no browser"
   await page.goto(`/hiring/waypoint/jobs/${applyUrl.split("/").at(-1)}`);
   await page.getByRole("link", { name }).click();
   await page.getByRole("heading", { name: confirmation }).waitFor();
+});
+
+async function fillIn(page) {
+  await page.getByLabel("Full name").fill("Imani Castellan");
+  await page.getByLabel("Email").fill("imani@example.com");
+  await page.getByLabel("Cover letter").fill("Dear Alder");
+  await page.getByLabel("Why us?").fill("The team");
+}
+
+test("an application outlasts going back, a large file, a lost connection, an edit and two clicks", async (t) => {
+  const why = { question: "Why us?", required: true };
+  const { site, tool, tab, job_id, careers_url } = await employer(t, { questions: [why] });
+  const page = await tab(careers_url);
+  const submit = () => page.getByRole("button", { name: "Submit application" }).click();
+  const told = (words) => page.getByRole("alert").filter({ hasText: words }).waitFor();
+  await fillIn(page);
+  await page.getByRole("link", { name: "Jobs at" }).click();
+  await page.goBack();
+  await page.reload();
+
+  await page.locator("[name=resume]").setInputFiles(file("scan.txt", "a".repeat(12 * 2 ** 20)));
+  await told("scan.txt is over 10 MB");
+  await page.locator("[name=resume]").setInputFiles(file("cv.txt", RESUME));
+  await page.context().setOffline(true);
+  await submit();
+  await told("cannot be reached");
+  await page.context().setOffline(false);
+  await tool("save_job", { job_id, questions: [why, { question: "When can you start?", required: true }] });
+  await submit();
+  await told("“When can you start?” needs an answer");
+  await audit(page, "careers-refused");
+  await page.getByLabel("When can you start?").fill("In May");
+  await tool("save_job", { job_id, questions: [{ question: "Why Alder?", required: true }] });
+  await clickTwice(page, "Submit application");
+  const reference = await page.locator("#confirmation").textContent();
+  await page.reload();
+  assert.equal(await page.locator("#confirmation").textContent(), reference);
+
+  const { candidates } = await tool("shortlist", { job_id });
+  assert.equal(candidates.length, 1);
+  const copy = JSON.parse(await site.run("candidate", "export", candidates[0].candidate_id, "--org", "alder"));
+  assert.equal(copy.resume.file_name, "cv.txt");
+  const answers = copy.reports[0].applications.flatMap(({ answers }) => answers.map(({ question, answer }) => `${question} ${answer}`));
+  assert.deepEqual(answers, ["Cover letter Dear Alder", "Why us? The team", "When can you start? In May"]);
+});
+
+test("with or without scripts, a job that closes meanwhile leaves the applicant their words", async (t) => {
+  const { chromium, tool, tab, job_id, careers_url } = await employer(t, { questions: [{ question: "Why us?" }] });
+  const [scripted, plain] = [await tab(careers_url), await chromium.newPage({ javaScriptEnabled: false })];
+  await plain.goto(careers_url);
+  for (const page of [scripted, plain]) await fillIn(page);
+  await plain.locator("[name=resume]").setInputFiles(file("scan.txt", "a".repeat(12 * 2 ** 20)));
+  await plain.getByRole("button", { name: "Submit application" }).click();
+  await plain.getByText("The resume is over 10 MB").waitFor();
+
+  await tool("save_job", { job_id, status: "closed" });
+  for (const page of [scripted, plain]) {
+    await page.getByRole("button", { name: "Submit application" }).click();
+    await page.getByRole("alert").filter({ hasText: "no longer accepting" }).waitFor();
+  }
+  assert.equal(await scripted.getByLabel("Why us?").inputValue(), "The team");
+  await plain.getByText("The team").waitFor();
+  await tool("save_job", { job_id, published: false });
+  await scripted.reload();
+  await audit(scripted, "careers-unavailable");
+});
+
+test("a quote is confirmed once and an invitation accepted once, from two clicks or two tabs", async (t) => {
+  const { site, chromium, tool, tab, job_id } = await employer(t);
+  const { candidate_id } = await tool("add_candidate", { job_id, resume_text: RESUME });
+  const balance = async () => (await tool("overview", {})).credit_balance;
+  const [before, { cost }] = [await balance(), await tool("invite_to_interview", { candidate_id })];
+  await tab(await site.run("login", "--user", "noor@example.com"));
+  const quote = `/hiring/alder/jobs/${job_id}/candidates/${candidate_id}/invite`;
+  const [stale, page] = [await tab(quote), await tab(quote)];
+  await clickTwice(page, "Confirm");
+  const link = await page.locator(".snippet pre").textContent();
+  await stale.getByRole("button", { name: "Confirm" }).click();
+  await stale.getByRole("alert").waitFor();
+  assert.doesNotMatch(await stale.getByRole("alert").textContent(), /token|Call/);
+  await page.goBack();
+  await page.getByText("They are invited already").waitFor();
+  assert.ok((await fetch(link)).ok);
+  assert.equal(await balance(), before - cost);
+
+  await page.goto("/hiring/alder/members");
+  await page.getByLabel("Email").fill("sam@example.com");
+  await page.getByRole("button", { name: "Invite" }).click();
+  await page.getByLabel("Role of sam@example.com").waitFor();
+  const guest = await chromium.newContext({ baseURL: site.url });
+  const tabs = [await guest.newPage(), await guest.newPage()];
+  await tabs[0].goto(await site.run("login", "--user", "sam@example.com"));
+  for (const one of tabs) await one.goto("/hiring");
+  for (const one of tabs) {
+    await clickTwice(one, "Accept");
+    await one.waitForURL(/\/hiring\/alder/);
+  }
+  await page.goto("/hiring/alder/activity");
+  const accepted = await page.getByRole("listitem").filter({ hasText: "Accepted an invitation" }).allTextContents();
+  assert.ok(accepted.length === 1 && accepted[0].includes("sam@example.com"), accepted.join());
 });

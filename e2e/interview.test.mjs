@@ -12,6 +12,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 import * as sdk from "@modelcontextprotocol/client";
 
+import { RESUME, clickTwice, employer } from "./hiring.mjs";
 import { agent, connect } from "./oauth.mjs";
 import { audit, openPage } from "./pages.mjs";
 import { DATA, NEEDS_DATA, browser, call, start } from "./support.mjs";
@@ -143,4 +144,41 @@ test("a recruiter's agent ranks real resumes, has one interviewed, and decides",
   await page.getByText("Owned a rollback.").waitFor();
   await page.getByText("Transcript").click();
   await audit(page, "hiring-report-interviewed");
+});
+
+test("two clicks, going back and stale tabs cost a candidate no answer and no draft", async (t) => {
+  const { tool, tab, job_id } = await employer(t);
+  const { candidate_id } = await tool("add_candidate", { job_id, resume_text: RESUME });
+  const { confirmation_token } = await tool("invite_to_interview", { candidate_id });
+  const { interview_url } = await tool("invite_to_interview", { candidate_id, confirmation_token });
+  const [beforeConsent, page] = [await tab(interview_url), await tab(interview_url)];
+  await page.getByLabel("I agree").check();
+  await clickTwice(page, "Start the interview");
+  await page.getByText("Question 1 of 4").waitFor();
+  const onFirstQuestion = await tab(interview_url);
+  await page.getByRole("textbox").fill(STORY);
+  await clickTwice(page, "Send answer");
+  await page.getByText("Question 2 of 4").waitFor();
+  await page.getByRole("textbox").fill("A draft");
+
+  await beforeConsent.getByRole("button", { name: "Decline" }).click();
+  await beforeConsent.getByRole("alert").filter({ hasText: "You have started" }).waitFor();
+  await onFirstQuestion.getByRole("textbox").fill("Second thoughts");
+  await onFirstQuestion.getByRole("button", { name: "Send answer" }).click();
+  await onFirstQuestion.getByRole("alert").filter({ hasText: "was not saved" }).waitFor();
+  assert.equal(await onFirstQuestion.getByRole("textbox").inputValue(), "Second thoughts");
+
+  await page.goto("about:blank");
+  await page.goBack();
+  await page.reload();
+  await page.getByText("Question 2 of 4").waitFor();
+  assert.equal(await page.getByRole("textbox").inputValue(), "A draft");
+  const { excerpts } = await tool("interview_evidence", { candidate_id, question: "billing thoughts" });
+  assert.deepEqual(excerpts.map(({ quote }) => quote), [STORY]);
+
+  await tool("invite_to_interview", { candidate_id, cancel: true });
+  await page.getByRole("button", { name: "Send answer" }).click();
+  await page.getByRole("alert").filter({ hasText: "has cancelled" }).waitFor();
+  await page.reload();
+  await audit(page, "interview-cancelled");
 });

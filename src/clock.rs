@@ -39,6 +39,11 @@ pub fn iso(moment: Millis) -> String {
     format!("{:.0}", timestamp(moment))
 }
 
+/// `4 March 2026, 09:30 UTC`.
+pub fn readable(moment: Millis) -> String {
+    timestamp(moment).strftime("%-d %B %Y, %H:%M UTC").to_string()
+}
+
 /// The day in UTC.
 pub fn date(moment: Millis) -> Date {
     Offset::UTC.to_datetime(timestamp(moment)).date()

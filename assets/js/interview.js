@@ -3,14 +3,13 @@
 
 const field = (name) => document.querySelector(`form[data-draft] [name=${name}]`);
 const KEPT = ["answer", "pasted", "absences"];
-const key = `interview draft ${location.pathname.slice(-8)}`;
+// One draft for each question, so that a tab left on an earlier one cannot overwrite a later.
+const prefix = `interview draft ${location.pathname.slice(-8)}`;
+const openTurn = () => Number(field("position")?.value ?? Infinity);
 
 function keep() {
-  const turn = field("position")?.value;
-  const values = turn && KEPT.map((name) => field(name).value);
   try {
-    if (turn) localStorage.setItem(key, JSON.stringify({ turn, values }));
-    else localStorage.removeItem(key);
+    if (field("answer")) localStorage.setItem(`${prefix} ${openTurn()}`, JSON.stringify(KEPT.map((name) => field(name).value)));
   } catch {
     // Without storage, only an unsent answer is lost on a reload.
   }
@@ -18,8 +17,10 @@ function keep() {
 
 function restore() {
   try {
-    const { turn, values } = JSON.parse(localStorage.getItem(key));
-    if (turn === field("position").value) KEPT.forEach((name, at) => (field(name).value = values[at]));
+    const drafts = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+    for (const key of drafts) if (Number(key.slice(prefix.length)) < openTurn()) localStorage.removeItem(key);
+    const values = JSON.parse(localStorage.getItem(`${prefix} ${openTurn()}`));
+    KEPT.forEach((name, at) => (field(name).value = values[at]));
   } catch {
     // There is no draft, or no open question.
   }
@@ -27,16 +28,16 @@ function restore() {
 
 function count(name, amount) {
   if (field(name)) field(name).value = Number(field(name).value) + amount;
-  keep();
+  // An untouched tab on the same question must not empty the draft of another.
+  if (field("answer")?.value) keep();
 }
 
 restore();
-keep();
 document.addEventListener("input", keep);
 document.addEventListener("paste", ({ clipboardData }) => count("pasted", clipboardData.getData("text").length));
 document.addEventListener("visibilitychange", () => document.hidden && count("absences", 1));
 // Each redraw brings the next question, or the end.
 new MutationObserver(() => {
-  keep();
+  restore();
   requestAnimationFrame(() => field("answer")?.focus());
 }).observe(document.querySelector("main"), { childList: true });

@@ -37,7 +37,7 @@ impl Admitted {
             let running = async {
                 protocol::dispatch(&call, operation.id, operation.accept(arguments)?).await
             };
-            privacy::screen(&call.app, operation, running.await)
+            privacy::screen(&call, operation, running.await).await
         });
         // A task of its own, so that a client who hangs up cannot stop a call halfway.
         let outcome = tokio::spawn(path).await?;

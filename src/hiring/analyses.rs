@@ -81,11 +81,10 @@ pub async fn awaited(desk: Desk<'_>, job_id: &str, limit: i64) -> Result<Vec<Str
 
 fn order(desk: Desk, job: &Job, reports: &[Report]) -> Result<Order> {
     if let Some(report) = reports.iter().find(|report| report.candidate.resume_hash.is_none()) {
-        let message = format!(
-            "Candidate {} has no resume. Add one with hiring_add_candidate, or leave them out.",
-            report.candidate.id,
-        );
-        return Err(Error::invalid(message).with_field("candidate_ids"));
+        let name = &report.candidate.name;
+        let message = format!("{name} has no resume. Add one, or leave them out.");
+        let advice = format!("Their candidate_id is {}.", report.candidate.id);
+        return Err(Error::invalid(message).advising_agents(&advice).with_field("candidate_ids"));
     }
     let current = reports.iter().filter(|report| report.is_current).count();
     let free = format!("Already analysed, and so free: {}.", counted(current, "candidate"));
@@ -125,7 +124,7 @@ pub fn handler(app: &App) -> Handler {
 async fn run(app: App, id: String) -> Result<Next> {
     let Some(task) = tasks::load(&app.db, &id).await? else { return Ok(Next::Done) };
     let job = jobs::load_on(&app.db, &task.org_id, &task.job_id).await?;
-    let role = Arc::new(job.role());
+    let role = job.role().await?;
     let items = sql!("SELECT candidate_id FROM hiring_task_item WHERE task_id = $1", &id);
     let mut made = Vec::new();
     for candidate_id in items.column::<String>(&app.db).await? {

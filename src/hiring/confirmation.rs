@@ -84,7 +84,7 @@ impl Ticket {
             let (expires_at, cost) = (expires_at.parse().ok()?, cost.parse().ok()?);
             Some(Self { work_id: work_id.to_owned(), expires_at, cost })
         };
-        read().ok_or_else(|| refusal("This token was not issued to you for these arguments."))
+        read().ok_or_else(|| refusal("This quote was for another person, or other details."))
     }
 
     /// What began after the quote is something that the person never weighed.
@@ -110,7 +110,8 @@ fn signed(call: &Call, claim: &str, subject: &impl Serialize) -> String {
 }
 
 fn refusal(reason: &str) -> Error {
-    let next = "Nothing was charged. Call without it for a new quote, and show the person that.";
-    Error::new(ErrorCode::ConfirmationInvalid, format!("{reason} {next}"))
+    Error::new(ErrorCode::ConfirmationInvalid, format!("{reason} Nothing was charged."))
+        .advising_agents("Call without the token for a new quote, and show the person that.")
+        .in_plain_words(format!("{reason} Nothing was charged. Reload the page for a new quote."))
         .with_field("confirmation_token")
 }

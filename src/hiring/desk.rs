@@ -50,5 +50,6 @@ impl<'a> Desk<'a> {
 
 /// The same for an id that is another organisation's as for one that never existed.
 pub fn missing(what: &str) -> Error {
-    Error::not_found(format!("This organisation has no such {what}. Look it up with hiring_find."))
+    Error::not_found(format!("This organisation has no such {what}."))
+        .advising_agents("Look it up with hiring_find.")
 }

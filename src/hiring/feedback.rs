@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::privacy;
 use crate::catalog::posting::Posting;
 use crate::catalog::reading;
 use crate::fit::addresses_a_model;
@@ -13,8 +14,6 @@ use crate::writing::is_about_work_rights;
 
 const FEWEST_WORDS: usize = 80;
 const MOST_MUSTS: usize = 8;
-/// An agent that edits a job from its resource has only the screened text.
-const MARKS: [&str; 3] = ["(email removed)", "(phone removed)", "(link removed)"];
 
 /// Wording that describes a kind of person, and not the work.
 static EXCLUDING: LazyLock<Regex> = LazyLock::new(|| {
@@ -53,7 +52,7 @@ pub fn on(posting: &Posting, requirements: &[JobRequirement]) -> Vec<String> {
              application form.",
         ),
         (
-            MARKS.iter().any(|mark| text.contains(mark)),
+            privacy::Kind::ALL.iter().any(|kind| text.contains(kind.mark())),
             "The text has a mark such as \"(link removed)\", copied from a reply. Put the real \
              detail back.",
         ),

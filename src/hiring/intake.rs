@@ -1,5 +1,7 @@
 //! Takes a candidate into the pool, from details, pasted text or a file.
 
+use std::collections::BTreeSet;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
@@ -16,7 +18,7 @@ use crate::profile::downloads::File;
 use crate::profile::reader;
 use crate::profile::resumes::plain_file_name;
 use crate::protocol::{
-    ActivityKind, AddedCandidate, HiringAddCandidateInput, IntakeOutcome, OrgRole,
+    ActivityKind, AddedCandidate, CandidateFlag, HiringAddCandidateInput, IntakeOutcome, OrgRole,
 };
 use crate::resume::{self, Resume};
 use crate::store::{Json, Tx, sql};
@@ -31,7 +33,11 @@ const PHONE_DIGITS: usize = 9;
 /// A resume that is read and ready to store. Make it before the transaction: it can take seconds.
 pub struct Upload {
     file: File,
+    pub(super) file_hash: String,
     resume: Resume,
+    /// Of the resume's text.
+    hash: String,
+    flags: Vec<CandidateFlag>,
     digest: Digest,
 }
 
@@ -58,10 +64,22 @@ impl Upload {
         let file = File { file_name: plain_file_name(file_name), mime, bytes };
         let preparing = tokio::task::spawn_blocking(move || Self {
             digest: fit::Candidate::new(&resume.facts, &resume.text).digest,
+            file_hash: crypto::sha256(&file.bytes),
+            hash: crypto::sha256(&resume.text),
+            flags: flags::of_resume(&resume),
             file,
             resume,
         });
         Ok(preparing.await?)
+    }
+
+    /// None if it is not Base64.
+    pub async fn decode(app: &App, file_name: &str, encoded: String) -> Result<Option<Self>> {
+        let decoding = move || BASE64_STANDARD.decode(encoded.replace(char::is_whitespace, ""));
+        match tokio::task::spawn_blocking(decoding).await? {
+            Ok(bytes) => Self::read(app, file_name, bytes).await.map(Some),
+            Err(_) => Ok(None),
+        }
     }
 }
 
@@ -71,14 +89,10 @@ impl Intake {
             (None, None) => None,
             (Some(text), None) => Some(Upload::read(app, "resume.md", text.into_bytes()).await?),
             (None, Some(encoded)) => {
-                let bytes = BASE64_STANDARD.decode(encoded.replace(char::is_whitespace, ""));
-                let bytes = bytes.map_err(|_| {
-                    Error::invalid("`resume_base64` is not Base64.").with_field("resume_base64")
-                })?;
-                Some(
-                    Upload::read(app, input.file_name.as_deref().unwrap_or("resume"), bytes)
-                        .await?,
-                )
+                let file_name = input.file_name.as_deref().unwrap_or("resume");
+                let garbled =
+                    || Error::invalid("`resume_base64` is not Base64.").with_field("resume_base64");
+                Some(Upload::decode(app, file_name, encoded).await?.ok_or_else(garbled)?)
             }
             _ => return Err(Error::invalid("Give `resume_text` or `resume_base64`, not both.")),
         };
@@ -95,9 +109,20 @@ impl Intake {
         })
     }
 
-    /// `known`, with what the resume says laid over it, and what was given over that.
+    /// Whether nothing that was given tells this person from `known`, who has the same resume.
+    fn agrees_with(&self, known: &Candidate) -> bool {
+        let words = |name: &str| BTreeSet::from_iter(text::words(name));
+        let (given, held) = (words(self.name.as_deref().unwrap_or_default()), words(&known.name));
+        let is_same_name =
+            known.name == UNNAMED || given.is_subset(&held) || held.is_subset(&given);
+        is_same_name && self.email.as_deref().is_none_or(|it| normal_email(it).ok() == known.email)
+    }
+
+    /// `known`, with what a new resume says laid over it, and what was given over that.
     fn over(&self, known: Candidate) -> Result<Candidate> {
-        let resume = self.upload.as_ref().map(|upload| &upload.resume);
+        // Reading the same resume again would undo corrections.
+        let upload = self.upload.as_ref().filter(|it| Some(&it.hash) != known.resume_hash.as_ref());
+        let resume = upload.map(|upload| &upload.resume);
         let facts = resume.map(|resume| resume.facts.clone()).unwrap_or_default();
         let latest = facts.experience.into_iter().next().unwrap_or_default();
         let first = |given: &Option<String>, second: Option<String>, third: Option<String>| {
@@ -123,8 +148,8 @@ impl Intake {
             title: first(&self.title, latest.title.or(facts.headline), known.title),
             company: first(&self.company, latest.employer, known.company),
             location: first(&self.location, facts.location, known.location),
-            resume_hash: resume.map(|resume| crypto::sha256(&resume.text)).or(known.resume_hash),
-            flags: resume.map_or(known.flags, |resume| Json(flags::of_resume(resume))),
+            resume_hash: upload.map(|upload| upload.hash.clone()).or(known.resume_hash),
+            flags: self.upload.as_ref().map_or(known.flags, |upload| Json(upload.flags.clone())),
         })
     }
 }
@@ -150,12 +175,12 @@ pub async fn add(call: &Call, intake: Intake) -> Result<AddedCandidate> {
     })
 }
 
-/// `tx` holds the organisation's lock. The same resume under the same name and address is stored
-/// once, so an upload can be repeated.
+/// `tx` holds the organisation's lock. One person's resume is stored once, so an upload can be
+/// repeated.
 pub async fn store(
     tx: &mut Tx,
     org_id: &str,
-    intake: Intake,
+    mut intake: Intake,
     now: Millis,
 ) -> Result<(Candidate, IntakeOutcome)> {
     let (candidate, outcome) = match &intake.candidate_id {
@@ -164,11 +189,15 @@ pub async fn store(
         }
         None => {
             let new = intake.over(Candidate { id: crypto::new_id(), ..Candidate::default() })?;
-            let text = "SELECT * FROM candidate WHERE org_id = $1 AND resume_hash = $2";
+            let text = "SELECT * FROM candidate WHERE org_id = $1 AND resume_hash = $2 ORDER BY id";
             let same =
                 sql!(text, org_id, new.resume_hash.as_ref()).all::<Candidate>(&mut *tx).await?;
-            match same.into_iter().find(|old| old.name == new.name && old.email == new.email) {
-                Some(old) => (intake.over(old)?, IntakeOutcome::AlreadyPresent),
+            match same.into_iter().find(|old| intake.agrees_with(old)) {
+                Some(old) => {
+                    // Another spelling of their name is no correction of it.
+                    intake.name.take_if(|_| old.name != UNNAMED);
+                    (intake.over(old)?, IntakeOutcome::AlreadyPresent)
+                }
                 None => (new, IntakeOutcome::Added),
             }
         }
@@ -220,7 +249,7 @@ async fn write_candidate(tx: &mut Tx, org_id: &str, one: &Candidate, now: Millis
 }
 
 async fn write_resume(tx: &mut Tx, org_id: &str, candidate_id: &str, upload: Upload) -> Result<()> {
-    let Upload { file, resume, digest } = upload;
+    let Upload { file, resume, digest, .. } = upload;
     sql!(
         "INSERT INTO candidate_resume (candidate_id, facts, text, hidden_text, file_name, mime, bytes)
          VALUES ($1, $2, $3, $4, $5, $6, $7)

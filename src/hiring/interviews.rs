@@ -28,14 +28,25 @@ const ASKING: &str = "a about an and any anything are as at be been by can candi
 #[derive(sqlx::FromRow)]
 pub struct Interview {
     pub id: String,
+    /// Of its latest invitation, as are the next three.
+    pub invitation_id: String,
     pub cost: i64,
     pub delivery: Text<InvitationDelivery>,
     pub invited_at: Millis,
     pub expires_at: Millis,
-    pub consented_at: Option<Millis>,
-    pub completed_at: Option<Millis>,
-    is_withdrawn: bool,
+    #[sqlx(flatten)]
+    progress: Progress,
     pub result: Option<Json<InterviewResult>>,
+}
+
+/// The columns that say how far an interview is. All are NULL where a report has none.
+#[derive(sqlx::FromRow)]
+pub struct Progress {
+    expires_at: Option<Millis>,
+    consented_at: Option<Millis>,
+    completed_at: Option<Millis>,
+    is_withdrawn: Option<bool>,
+    is_cancelled: Option<bool>,
 }
 
 /// A question, with the answer that it got: none at all, if it was skipped.
@@ -47,7 +58,7 @@ pub struct Exchange {
 
 impl Interview {
     pub fn status(&self, now: Millis) -> InterviewStatus {
-        status(self.expires_at, self.consented_at, self.completed_at, self.is_withdrawn, now)
+        self.progress.status(now).unwrap_or(InterviewStatus::Invited)
     }
 
     pub fn summary(self, now: Millis) -> InterviewSummary {
@@ -60,19 +71,16 @@ impl Interview {
     }
 }
 
-pub fn status(
-    expires_at: Millis,
-    consented_at: Option<Millis>,
-    completed_at: Option<Millis>,
-    is_withdrawn: bool,
-    now: Millis,
-) -> InterviewStatus {
-    match (consented_at, completed_at) {
-        _ if is_withdrawn => InterviewStatus::Withdrawn,
-        (_, Some(_)) => InterviewStatus::Completed,
-        _ if expires_at <= now => InterviewStatus::Expired,
-        (Some(_), _) => InterviewStatus::Started,
-        _ => InterviewStatus::Invited,
+impl Progress {
+    pub fn status(&self, now: Millis) -> Option<InterviewStatus> {
+        Some(match (self.consented_at, self.completed_at) {
+            _ if self.is_withdrawn? => InterviewStatus::Withdrawn,
+            (_, Some(_)) => InterviewStatus::Completed,
+            _ if self.is_cancelled? => InterviewStatus::Cancelled,
+            _ if self.expires_at? <= now => InterviewStatus::Expired,
+            (Some(_), _) => InterviewStatus::Started,
+            _ => InterviewStatus::Invited,
+        })
     }
 }
 
@@ -97,10 +105,12 @@ pub async fn evidence(
     let report_id = report.report_id.as_deref().unwrap_or_default();
     let mut transcript = transcript(&desk.app.db, report_id).await?;
     transcript.retain(|one| !one.answer.is_empty());
-    let mut excerpts = excerpts(&transcript, &input.question, input.response_format);
+    let (answers, question, format) = (transcript.len(), input.question, input.response_format);
+    let searching = tokio::task::spawn_blocking(move || excerpts(&transcript, &question, format));
+    let mut excerpts = searching.await?;
     excerpts.truncate(input.limit as usize);
     let interview_status = report.interview_status(desk.app.now());
-    let message = match (interview_status, transcript.len(), excerpts.len()) {
+    let message = match (interview_status, answers, excerpts.len()) {
         (None, ..) => "This candidate has not been invited to an interview.".to_owned(),
         (Some(InterviewStatus::Withdrawn), ..) => {
             "The candidate withdrew from the interview, which erased any answers.".to_owned()

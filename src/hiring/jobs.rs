@@ -1,11 +1,13 @@
 //! An organisation's jobs.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use sqlx::types::Text;
+use tokio::task::spawn_blocking;
 
 use super::desk::{Desk, missing};
-use super::feedback;
+use super::{careers, feedback};
 use crate::activity::Change;
 use crate::catalog::posting::Posting;
 use crate::catalog::reading;
@@ -22,6 +24,7 @@ use crate::{crypto, orgs, text};
 
 /// The share of their words from which two descriptions are of one job.
 const SAME_WORDING: f64 = 0.85;
+const MOST_DUPLICATES: usize = 5;
 
 #[derive(Clone, sqlx::FromRow)]
 pub struct Job {
@@ -34,6 +37,12 @@ pub struct Job {
     pub status: Text<HiringJobStatus>,
     stamp: String,
     pub published_at: Option<Millis>,
+}
+
+/// What was read from a job's text, and advice on that text.
+pub struct Review {
+    pub requirements: Vec<JobRequirement>,
+    pub advice: Vec<String>,
 }
 
 impl Job {
@@ -57,14 +66,19 @@ impl Job {
         }
     }
 
-    pub fn role(&self) -> Role {
-        Role::new(&self.title, &self.description, &reading::read(&self.posting()))
+    pub async fn role(&self) -> Result<Arc<Role>> {
+        let job = self.posting();
+        let reading = move || Role::new(&job.title, &job.description, &reading::read(&job));
+        Ok(Arc::new(spawn_blocking(reading).await?))
     }
 
-    pub fn requirements(&self) -> Vec<JobRequirement> {
-        (self.role().requirements().iter())
+    pub async fn review(&self) -> Result<Review> {
+        let requirements: Vec<_> = (self.role().await?.requirements().iter())
             .map(|asked| JobRequirement { text: asked.text.clone(), importance: asked.importance })
-            .collect()
+            .collect();
+        let job = self.posting();
+        let advising = move || Review { advice: feedback::on(&job, &requirements), requirements };
+        Ok(spawn_blocking(advising).await?)
     }
 
     /// A score holds while this and the resume stay the same.
@@ -72,13 +86,20 @@ impl Job {
         format!("{}/{}/{}", self.stamp, reading::VERSION, fit::VERSION)
     }
 
-    fn repeats(&self, other: &Self) -> bool {
+    /// The open jobs among `others` that this one seems to repeat.
+    fn repeated(&self, others: Vec<Self>) -> Vec<Self> {
         let words = |text: &str| BTreeSet::from_iter(text::words(text));
-        let (ours, theirs) = (words(&self.description), words(&other.description));
-        let shared = ours.intersection(&theirs).count() as f64 / ours.union(&theirs).count() as f64;
-        let (here, there) = (words(&self.location), words(&other.location));
-        let is_same_place = here.is_subset(&there) || there.is_subset(&here);
-        shared >= SAME_WORDING || (is_same_place && words(&self.title) == words(&other.title))
+        let [title, here, ours] =
+            [&self.title, &self.location, &self.description].map(|it| words(it));
+        let is_repeated = |other: &Self| {
+            let (there, theirs) = (words(&other.location), words(&other.description));
+            let shared = theirs.iter().filter(|word| ours.contains(*word)).count();
+            let share = shared as f64 / (ours.len() + theirs.len() - shared) as f64;
+            let is_same_place = here.is_subset(&there) || there.is_subset(&here);
+            share >= SAME_WORDING || (is_same_place && title == words(&other.title))
+        };
+        let is_open = |other: &Self| other.id != self.id && other.status.0 == HiringJobStatus::Open;
+        others.into_iter().filter(is_open).filter(is_repeated).take(MOST_DUPLICATES).collect()
     }
 }
 
@@ -107,38 +128,43 @@ pub async fn save(call: &Call, draft: JobDraft) -> Result<SavedHiringJob> {
     call.commit(tx, Change::new(ActivityKind::Hiring, summary).on(&job.id)).await?;
     call.app.worker.wake();
 
-    let mut others = all(desk).await?;
-    others.retain(|other| other.id != job.id && other.status.0 == HiringJobStatus::Open);
-    let duplicates = others.iter().filter(|other| job.repeats(other)).take(5);
-    let requirements = job.requirements();
+    let (saved, others) = (job.clone(), all(desk).await?);
+    let duplicates = spawn_blocking(move || saved.repeated(others)).await?;
+    let Review { requirements, advice } = job.review().await?;
     Ok(SavedHiringJob {
         base: job.link(desk),
         created,
         status: job.status.0,
         careers_url: job.is_public().then(|| desk.careers_url(&job.id)),
-        feedback: feedback::on(&job.posting(), &requirements),
+        feedback: advice,
         requirements,
-        duplicates: duplicates.map(|other| other.link(desk)).collect(),
+        duplicates: duplicates.iter().map(|other| other.link(desk)).collect(),
     })
 }
 
 /// `tx` holds the organisation's lock.
 pub async fn store(tx: &mut Tx, org_id: &str, draft: JobDraft, now: Millis) -> Result<Job> {
+    let organisation = orgs::load(&mut *tx, org_id).await?.name;
     let before = match &draft.job_id {
         Some(id) => load_on(&mut *tx, org_id, id).await?,
-        None => blank(orgs::load(&mut *tx, org_id).await?.name),
+        None => blank(),
     };
-    let job = revised(before, draft, now)?;
+    let asked_before = before.questions.0.clone();
+    let mut job = revised(before, draft, now)?;
+    if job.company.is_empty() {
+        job.company = organisation;
+    }
     write(tx, org_id, &job, now).await?;
+    careers::keep_former_form(tx, &job, &asked_before).await?;
     orgs::relist(tx, org_id, now).await?;
     Ok(job)
 }
 
-pub fn blank(company: String) -> Job {
+pub fn blank() -> Job {
     Job {
         id: crypto::new_id(),
         title: String::new(),
-        company,
+        company: String::new(),
         location: String::new(),
         description: String::new(),
         questions: Json(Vec::new()),
@@ -154,7 +180,7 @@ fn revised(job: Job, draft: JobDraft, now: Millis) -> Result<Job> {
     let description = draft.description.unwrap_or(job.description).trim().to_owned();
     for (field, value) in [("title", &title), ("description", &description)] {
         if value.is_empty() {
-            return Err(Error::invalid(format!("A job needs a `{field}`.")).with_field(field));
+            return Err(Error::invalid(format!("A job needs a {field}.")).with_field(field));
         }
     }
     let questions = draft.questions.map(|all| Json(all.into_iter().map(form_question).collect()));
@@ -163,7 +189,7 @@ fn revised(job: Job, draft: JobDraft, now: Millis) -> Result<Job> {
         stamp: crypto::fingerprint(&(&title, &description)),
         title,
         description,
-        company: line(draft.company.filter(|name| !name.trim().is_empty()), job.company),
+        company: line(draft.company, job.company),
         location: line(draft.location, job.location),
         questions: questions.unwrap_or(job.questions),
         status: draft.status.map_or(job.status, Text),

@@ -224,26 +224,25 @@ fn spending(spending: &Spending) -> Vec<String> {
     .concat()
 }
 
-pub fn job_page(job: &Job) -> Vec<String> {
+/// The description is as it was saved, so that it can be edited and saved again.
+pub fn job_page(job: &Job, requirements: &[JobRequirement]) -> Vec<String> {
     let details = [
         ("Company", job.company.as_str()),
         ("Location", &job.location),
         ("Status", job.status.as_str()),
     ];
     let details = details.iter().filter(|(_, value)| !value.is_empty());
-    let quoted = job.description.lines().map(|line| format!("> {}", plain(line)));
     [
-        vec![format!("# {}\n\n{NOTICE}", plain(&job.title))],
+        vec![format!("# {} (job_id `{}`)\n\n{NOTICE}", plain(&job.title), job.id)],
         section("Details", details.map(|(name, value)| format!("{name}: {}", plain(value)))),
-        section("Requirements", job.requirements().iter().map(requirement)),
-        vec!["\nDescription:".to_owned()],
-        quoted.collect(),
+        section("Requirements", requirements.iter().map(requirement)),
+        vec![format!("\nDescription:\n{}", fenced(&job.description))],
     ]
     .concat()
 }
 
-pub fn transcript(name: &str, exchanges: &[Exchange]) -> Vec<String> {
-    let opening = format!("# Interview with {}\n\n{NOTICE}", plain(name));
+pub fn transcript(candidate: &CandidateLink, exchanges: &[Exchange]) -> Vec<String> {
+    let opening = format!("# Interview with {}\n\n{NOTICE}", link(&candidate.name, &candidate.url));
     let each = exchanges.iter().map(|one| match one.answer.as_str() {
         "" => format!("\n**{}**\n\nSkipped.", plain(&one.question)),
         answer => format!("\n**{}**\n\n> {}", plain(&one.question), plain(answer)),
@@ -313,6 +312,13 @@ fn link(name: &str, url: &str) -> String {
 
 fn quote(words: &str) -> String {
     format!("“{}”", plain(words).replace(['“', '”'], "\""))
+}
+
+/// Someone else's text as it is, in a block that nothing in it can close.
+fn fenced(text: &str) -> String {
+    let longest_run = text.split(|sign| sign != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest_run.max(2) + 1);
+    format!("{fence}\n{text}\n{fence}")
 }
 
 /// Someone else's text on one line, unable to open a link, an image, a tag or code.

@@ -104,7 +104,10 @@ impl HiringToolset for Call {
         &self,
         input: HiringInviteToInterviewInput,
     ) -> Result<HiringInviteToInterviewOutput> {
-        invitations::invite(self, input).await
+        match input.cancel {
+            true => invitations::cancel(self, &input).await,
+            false => invitations::invite(self, input).await,
+        }
     }
 
     async fn hiring_add_candidate(&self, input: HiringAddCandidateInput) -> Result<AddedCandidate> {
@@ -134,7 +137,8 @@ impl HiringToolset for Call {
     }
 
     async fn hiring_job_resource(&self, input: HiringJobResourceInput) -> Result<String> {
-        Ok(markdown::job_page(&jobs::load(Desk::of(self)?, &input.job_id).await?).join("\n"))
+        let job = jobs::load(Desk::of(self)?, &input.job_id).await?;
+        Ok(markdown::job_page(&job, &job.review().await?.requirements).join("\n"))
     }
 
     async fn hiring_report_resource(&self, input: HiringReportResourceInput) -> Result<String> {
@@ -148,14 +152,15 @@ impl HiringToolset for Call {
         input: HiringTranscriptResourceInput,
     ) -> Result<String> {
         let which = ReportRef { report_id: Some(input.report_id.clone()), ..ReportRef::default() };
-        let (_, report) = reports::locate(Desk::of(self)?, &which).await?;
+        let desk = Desk::of(self)?;
+        let (job, report) = reports::locate(desk, &which).await?;
         let exchanges = interviews::transcript(&self.app.db, &input.report_id).await?;
         if exchanges.is_empty() {
             return Err(Error::not_found(
                 "This candidate has not answered an interview's questions.",
             ));
         }
-        Ok(markdown::transcript(&report.candidate.name, &exchanges).join("\n"))
+        Ok(markdown::transcript(&report.link(desk, &job), &exchanges).join("\n"))
     }
 
     async fn hiring_workflow_resource(&self) -> Result<String> {

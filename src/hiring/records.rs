@@ -10,7 +10,7 @@ use serde::Serialize;
 use super::careers::{self, Application};
 use super::desk::{Desk, missing};
 use super::sitting::Turn;
-use super::{brief, candidates};
+use super::{brief, candidates, invitations};
 use crate::activity::Change;
 use crate::clock::{DAY, HOUR, Millis};
 use crate::context::{App, Call, Caller};
@@ -20,7 +20,7 @@ use crate::profile::downloads::File;
 use crate::protocol::{
     ActivityKind, Actor, CandidateBrief, OrgRole, ReportRef, ResponseFormat, ResumeFacts,
 };
-use crate::store::sql;
+use crate::store::{Json, Tx, sql};
 use crate::text::counted;
 use crate::worker::{self, Handler, Next};
 
@@ -63,6 +63,15 @@ pub async fn export(call: &Call, candidate_id: &str) -> Result<Export> {
     let text = "SELECT file_name, mime, bytes FROM candidate_resume WHERE candidate_id = $1";
     let file = sql!(text, candidate_id).optional::<File>(db).await?;
     let resume = file.zip(candidates::resume(db, candidate_id).await?);
+    let encoding = tokio::task::spawn_blocking(|| {
+        resume.map(|(file, read)| ExportedResume {
+            file_name: file.file_name,
+            base64: BASE64_STANDARD.encode(file.bytes),
+            text: read.text,
+            facts: read.facts.0,
+        })
+    });
+    let resume = encoding.await?;
     let mut reports = Vec::new();
     let text = "SELECT id FROM report WHERE candidate_id = $1 ORDER BY created_at";
     for id in sql!(text, candidate_id).column::<String>(db).await? {
@@ -86,12 +95,7 @@ pub async fn export(call: &Call, candidate_id: &str) -> Result<Export> {
         title: candidate.title,
         company: candidate.company,
         location: candidate.location,
-        resume: resume.map(|(file, read)| ExportedResume {
-            file_name: file.file_name,
-            base64: BASE64_STANDARD.encode(file.bytes),
-            text: read.text,
-            facts: read.facts.0,
-        }),
+        resume,
         reports,
     })
 }
@@ -110,10 +114,8 @@ pub async fn resume_file(call: &Call, candidate_id: &str) -> Result<File> {
 pub async fn erase(call: &Call, candidate_id: &str) -> Result<()> {
     orgs::require(call, OrgRole::Admin)?;
     let mut tx = call.begin().await?;
-    let text = "DELETE FROM candidate WHERE org_id = $1 AND id = $2";
-    if sql!(text, call.account_id(), candidate_id).execute(&mut tx).await? == 0 {
-        return Err(missing("candidate"));
-    }
+    let candidate = candidates::load_on(&mut tx, call.account_id(), candidate_id).await?;
+    delete(call, &mut tx, &[candidate.id]).await?;
     call.commit(tx, Change::new(ActivityKind::Hiring, "Erased a candidate").on(candidate_id)).await
 }
 
@@ -135,8 +137,15 @@ async fn enforce_retention(app: App) -> Result<Next> {
 
 async fn erase_inactive(call: Call, cutoff: Millis) -> Result<()> {
     let mut tx = call.begin().await?;
-    let text = "DELETE FROM candidate WHERE org_id = $1 AND active_at < $2";
-    let erased = sql!(text, call.account_id(), cutoff).execute(&mut tx).await?;
-    let summary = format!("Erased {} after the retention period", counted(erased, "candidate"));
+    let text = "SELECT id FROM candidate WHERE org_id = $1 AND active_at < $2";
+    let ids: Vec<String> = sql!(text, call.account_id(), cutoff).column(&mut tx).await?;
+    delete(&call, &mut tx, &ids).await?;
+    let summary = format!("Erased {} after the retention period", counted(ids.len(), "candidate"));
     call.commit(tx, Change::new(ActivityKind::Hiring, summary)).await
+}
+
+async fn delete(call: &Call, tx: &mut Tx, ids: &[String]) -> Result<()> {
+    invitations::release_for(call, tx, ids).await?;
+    let text = "DELETE FROM candidate WHERE id IN (SELECT value FROM json_each($1))";
+    sql!(text, Json(ids)).execute(tx).await.map(drop)
 }

@@ -12,7 +12,7 @@ use crate::clock::{DAY, Millis};
 use crate::context::{App, Call};
 use crate::crypto;
 use crate::error::{Error, Result};
-use crate::fit::{self, Digest, Role};
+use crate::fit::{self, Role};
 use crate::protocol::{ActivityKind, ErrorCode, HiringRediscoverTalentInput, Scope, WorkProgress};
 use crate::store::{Json, sql};
 use crate::text::counted;
@@ -69,7 +69,7 @@ pub fn handler(app: &App) -> Handler {
 
 async fn run(app: App, id: String) -> Result<Next> {
     let Some(task) = tasks::load(&app.db, &id).await? else { return Ok(Next::Done) };
-    let role = Arc::new(jobs::load_on(&app.db, &task.org_id, &task.job_id).await?.role());
+    let role = jobs::load_on(&app.db, &task.org_id, &task.job_id).await?.role().await?;
     let ranked = rank(&app, &task.org_id, &role).await?;
     let mut best = Vec::new();
     for (candidate_id, _) in ranked.iter().take(MOST_KEPT) {
@@ -112,19 +112,23 @@ async fn score(app: App, role: Arc<Role>, ids: Vec<String>) -> Result<Vec<(Strin
     for (id, merit) in merits.await? {
         let merit = match merit {
             Some(merit) => Some(merit),
-            None => renew(&app, &id).await?.map(|digest| fit::merit(&digest, &role)),
+            None => renew(&app, role.clone(), &id).await?,
         };
         scored.extend(merit.map(|merit| (id, merit)));
     }
     Ok(scored)
 }
 
-/// Makes a digest again that an earlier release stored.
-async fn renew(app: &App, candidate_id: &str) -> Result<Option<Digest>> {
+/// Makes a digest again that an earlier release stored, and gives its merit.
+async fn renew(app: &App, role: Arc<Role>, candidate_id: &str) -> Result<Option<f64>> {
     let Some(resume) = candidates::resume(&app.db, candidate_id).await? else { return Ok(None) };
-    let digest = fit::Candidate::new(&resume.facts.0, &resume.text).digest;
+    let digesting = tokio::task::spawn_blocking(move || {
+        let digest = fit::Candidate::new(&resume.facts.0, &resume.text).digest;
+        (fit::merit(&digest, &role), digest, crypto::sha256(&resume.text))
+    });
+    let (merit, digest, resume_hash) = digesting.await?;
     let text = "UPDATE candidate_digest SET digest = $2 WHERE candidate_id = $1
         AND EXISTS (SELECT 1 FROM candidate WHERE id = $1 AND resume_hash = $3)";
-    sql!(text, candidate_id, Json(&digest), crypto::sha256(&resume.text)).execute(&app.db).await?;
-    Ok(Some(digest))
+    sql!(text, candidate_id, Json(&digest), resume_hash).execute(&app.db).await?;
+    Ok(Some(merit))
 }

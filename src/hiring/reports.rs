@@ -1,11 +1,14 @@
 //! One candidate for one job: their analysis, the decision on them, and how far the interview is.
 
+use std::collections::{HashMap, HashSet};
+
 use sqlx::types::Text;
 
 use super::candidates::{self, Candidate};
 use super::desk::{Desk, missing};
+use super::flags;
+use super::interviews::Progress;
 use super::jobs::{self, Job};
-use super::{flags, interviews};
 use crate::clock::Millis;
 use crate::crypto;
 use crate::error::{Error, Result};
@@ -29,10 +32,8 @@ pub struct Report {
     pub merit: Option<f64>,
     /// Neither the job nor the resume has changed since the analysis.
     pub is_current: bool,
-    expires_at: Option<Millis>,
-    consented_at: Option<Millis>,
-    completed_at: Option<Millis>,
-    is_withdrawn: Option<bool>,
+    #[sqlx(flatten)]
+    interview: Progress,
 }
 
 impl Report {
@@ -42,22 +43,15 @@ impl Report {
     }
 
     pub fn interview_status(&self, now: Millis) -> Option<InterviewStatus> {
-        let (expires_at, is_withdrawn) = (self.expires_at?, self.is_withdrawn?);
-        Some(interviews::status(
-            expires_at,
-            self.consented_at,
-            self.completed_at,
-            is_withdrawn,
-            now,
-        ))
+        self.interview.status(now)
     }
 }
 
 /// In the order of `candidate_ids`, each once. Any that is not the organisation's is an error.
 pub async fn of(desk: Desk<'_>, job: &Job, candidate_ids: &[String]) -> Result<Vec<Report>> {
     let found = present(desk, job, candidate_ids).await?;
-    let is_found = |id: &String| found.iter().any(|report| report.candidate.id == *id);
-    if candidate_ids.iter().all(is_found) { Ok(found) } else { Err(missing("candidate")) }
+    let asked: HashSet<&String> = candidate_ids.iter().collect();
+    if found.len() == asked.len() { Ok(found) } else { Err(missing("candidate")) }
 }
 
 /// As [`of`], leaving out anyone who has been erased.
@@ -65,7 +59,7 @@ pub async fn present(desk: Desk<'_>, job: &Job, candidate_ids: &[String]) -> Res
     let mut found: Vec<Report> = sql!(
         "SELECT c.*, r.id AS report_id, r.decision, r.fit, r.merit,
              coalesce(r.job_stamp = $3 AND r.resume_hash = c.resume_hash, FALSE) AS is_current,
-             i.expires_at, i.consented_at, i.completed_at, i.is_withdrawn
+             i.expires_at, i.consented_at, i.completed_at, i.is_withdrawn, i.is_cancelled
          FROM (SELECT DISTINCT value FROM json_each($4)) AS given CROSS JOIN candidate c
          LEFT JOIN report r ON r.candidate_id = c.id AND r.job_id = $2
          LEFT JOIN interview i ON i.report_id = r.id
@@ -77,7 +71,8 @@ pub async fn present(desk: Desk<'_>, job: &Job, candidate_ids: &[String]) -> Res
     )
     .all(&desk.app.db)
     .await?;
-    found.sort_by_key(|report| candidate_ids.iter().position(|id| *id == report.candidate.id));
+    let places: HashMap<_, _> = candidate_ids.iter().enumerate().map(|(at, id)| (id, at)).collect();
+    found.sort_by_key(|report| places.get(&report.candidate.id).copied());
     Ok(found)
 }
 

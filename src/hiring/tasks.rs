@@ -1,5 +1,7 @@
 //! Background work behind a handle, and how far it is.
 
+use std::collections::HashMap;
+
 use super::desk::Desk;
 use super::jobs::{self, Job};
 use super::privacy::NOTICE;
@@ -87,7 +89,8 @@ pub async fn check(
     format: ResponseFormat,
 ) -> Result<WorkProgress> {
     let unknown = || {
-        Error::not_found("This organisation has no such handle. Pass one exactly as it was given.")
+        Error::not_found("This organisation has no such analysis or search.")
+            .advising_agents("Pass a handle exactly as it was given.")
     };
     let (kind, id) = handle.trim().split_once(':').ok_or_else(unknown)?;
     if kind == "candidate" {
@@ -124,19 +127,19 @@ pub async fn progress(
 ) -> Result<WorkProgress> {
     let job = jobs::load(desk, &task.job_id).await?;
     let mut results = results(desk, task, &job, format).await?;
-    let (all, done) = (counted(task.size, "candidate"), results.len() as i64);
     let (status, message) = match task.finished_at {
         None => {
             (WorkStatus::Running, "Still running. Call hiring_check_progress shortly.".to_owned())
         }
         Some(end) if task.kind == SEARCH => {
-            (WorkStatus::Completed, format!("Ranked {all}, as of {}.", clock::iso(end)))
+            let (all, end) = (counted(task.size, "candidate"), clock::readable(end));
+            (WorkStatus::Completed, format!("Ranked {all}, as of {end}."))
         }
-        Some(_) if done == task.size => (WorkStatus::Completed, format!("Analysed {all}.")),
-        Some(_) => (
-            if done == 0 { WorkStatus::Failed } else { WorkStatus::Completed },
-            format!("Has results for {done} of {all}. Work that failed was refunded."),
-        ),
+        Some(_) => {
+            let query = sql!("SELECT count(*) FROM hiring_task_item WHERE task_id = $1", &task.id);
+            let (present,) = query.one(&desk.app.db).await?;
+            outcome(task, present, results.len() as i64)
+        }
     };
     results.truncate(limit as usize);
     Ok(WorkProgress {
@@ -149,6 +152,24 @@ pub async fn progress(
         refunded: task.refunded,
         notice: NOTICE.to_owned(),
     })
+}
+
+/// Of an analysis that has ended. `present` of its candidates have not been erased.
+fn outcome(task: &Task, present: i64, analysed: i64) -> (WorkStatus, String) {
+    let (failed, erased) = (present - analysed, task.size - present);
+    let all = counted(task.size, "candidate");
+    let sentences = [
+        Some(match analysed == task.size {
+            true => format!("Analysed {all}."),
+            false => format!("There are results for {analysed} of {all}."),
+        }),
+        (failed > 0).then(|| format!("{} could not be analysed.", counted(failed, "resume"))),
+        (erased > 0).then(|| format!("{erased} had their data erased.")),
+        (task.refunded > 0).then(|| format!("Refunded {}.", counted(task.refunded, "credit"))),
+    ];
+    let has_failed = analysed == 0 && failed > 0;
+    let status = if has_failed { WorkStatus::Failed } else { WorkStatus::Completed };
+    (status, Vec::from_iter(sentences.into_iter().flatten()).join(" "))
 }
 
 /// Each candidate as this task scored them, whatever has been analysed since.
@@ -165,9 +186,9 @@ async fn results(
     items.sort_by_key(|(_, fit)| -fit.0.score);
     let ids: Vec<String> = items.iter().map(|(id, _)| id.clone()).collect();
     let mut reports = reports::present(desk, job, &ids).await?;
+    let mut fits: HashMap<String, Json<Fit>> = items.into_iter().collect();
     for report in &mut reports {
-        report.fit =
-            items.iter().find(|(id, _)| *id == report.candidate.id).map(|(_, fit)| fit.clone());
+        report.fit = fits.remove(&report.candidate.id);
         report.is_current |= task.kind == SEARCH;
     }
     reports::standings(desk, job, &reports, format).await

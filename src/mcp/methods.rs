@@ -169,7 +169,7 @@ impl Exchange<'_> {
             let found =
                 hiring::find::complete(Desk::of(&call)?, name.unwrap_or_default(), typed).await;
             let found = found.map(|(values, more)| json!({ "values": values, "hasMore": more }));
-            hiring::privacy::screen(&call.app, operation, found)
+            hiring::privacy::screen(&call, operation, found).await
         });
         Ok(Reply::of("completion", completing.await?))
     }

@@ -87,10 +87,14 @@ pub async fn invite(call: &Call, email: &str, role: OrgRole) -> Result<bool> {
 
 /// Accepts an invitation, as the person invited, and records it in the organisation's log.
 pub async fn accept(app: &App, person: &Caller, org_id: &str) -> Result<()> {
-    let joiner = Caller { account_id: org_id.to_owned(), ..person.clone() };
     let closed = || Error::not_found("This invitation is no longer open. Ask for a new one.");
     let open = of_person(app, &person.account_id).await?;
-    open.iter().find(|one| one.organisation.id == org_id).ok_or_else(closed)?;
+    let place = open.into_iter().find(|one| one.organisation.id == org_id).ok_or_else(closed)?;
+    if place.invited_until.is_none() {
+        return Ok(());
+    }
+    let joiner =
+        Caller { account_id: org_id.to_owned(), name: label(place.email), ..person.clone() };
     let joining = async |call: Call| {
         let mut tx = call.begin().await?;
         let text =

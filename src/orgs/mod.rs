@@ -54,7 +54,7 @@ pub async fn create(call: &Call, slug: &str, name: &str) -> Result<Organisation>
     let text = "INSERT INTO organisation (id, slug, name) VALUES ($1, $2, $3)
         ON CONFLICT DO NOTHING RETURNING *";
     let created = sql!(text, &id, &slug, name).optional(&mut tx).await?;
-    let taken = || Error::invalid(format!("`{slug}` is taken. Choose another.")).with_field("slug");
+    let taken = || Error::invalid(format!("“{slug}” is taken. Choose another.")).with_field("slug");
     let organisation = created.ok_or_else(taken)?;
     members::put(&mut tx, &id, call.account_id(), OrgRole::Admin).await?;
     let change =
@@ -99,6 +99,9 @@ pub async fn set_policy(call: &Call, policy: Policy) -> Result<()> {
         return Ok(());
     }
     let mut tx = call.begin().await?;
+    if let Some(name) = &name {
+        rename_on_jobs(&mut tx, call.account_id(), name, call.app.now()).await?;
+    }
     sql!(
         "UPDATE organisation SET name = coalesce($2, name),
              allows_assistants = coalesce($3, allows_assistants),
@@ -112,6 +115,14 @@ pub async fn set_policy(call: &Call, policy: Policy) -> Result<()> {
     .execute(&mut tx)
     .await?;
     call.commit(tx, Change::new(ActivityKind::Organisation, changes.join(". "))).await
+}
+
+/// Before the organisation itself is renamed. A job for another company keeps that one's name.
+async fn rename_on_jobs(tx: &mut Tx, org_id: &str, name: &str, now: Millis) -> Result<()> {
+    let text = "UPDATE hiring_job SET company = $2
+        WHERE org_id = $1 AND company = (SELECT name FROM organisation WHERE id = $1)";
+    sql!(text, org_id, name).execute(&mut *tx).await?;
+    relist(tx, org_id, now).await
 }
 
 /// The operator's decision, never an admin's: the door must have established that. The call is on
@@ -136,7 +147,8 @@ fn valid_slug(given: &str) -> Result<String> {
     if slug.len() <= LONGEST_SLUG && slug.split('-').all(is_word) {
         return Ok(slug);
     }
-    let message = format!("A slug is up to {LONGEST_SLUG} letters, digits and hyphens: acme-labs.");
+    let message =
+        format!("A short name has up to {LONGEST_SLUG} letters, digits and hyphens: acme-labs.");
     Err(Error::invalid(message).with_field("slug"))
 }
 

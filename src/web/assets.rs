@@ -34,6 +34,7 @@ const ASSETS: &[(&str, &[u8])] = &[
     ("session.js", include_bytes!("../../assets/js/session.js")),
     ("proof.js", include_bytes!("../../assets/js/proof.js")),
     ("solver.js", include_bytes!("../../assets/js/solver.js")),
+    ("application.js", include_bytes!("../../assets/js/application.js")),
     ("interview.js", include_bytes!("../../assets/js/interview.js")),
     ("upload.js", include_bytes!("../../assets/js/upload.js")),
     ("icon.svg", include_bytes!("../../assets/icon.svg")),

@@ -1,13 +1,15 @@
 //! `/careers/{slug}`: an organisation's published jobs, and their application forms. A form is
 //! plain HTML, so that any browser, and an agent without one, can send it.
+//!
+//! Whatever stops an application, the reply holds what the applicant wrote.
 
 use askama::Template;
 use axum::Router;
-use axum::extract::multipart::{MultipartError, MultipartRejection};
+use axum::extract::multipart::{Field, MultipartError, MultipartRejection};
 use axum::extract::{DefaultBodyLimit, Multipart, Path, State};
 use axum::http::header::RETRY_AFTER;
 use axum::http::{HeaderMap, StatusCode};
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Redirect};
 use axum::routing::get;
 
 use super::network::Network;
@@ -18,18 +20,20 @@ use crate::error::{Error, Result};
 use crate::hiring::careers::{self, Form};
 use crate::hiring::jobs::Job;
 use crate::orgs::Organisation;
-use crate::protocol::ErrorCode;
+use crate::protocol::{ErrorCode, Failure, FormQuestion};
 use crate::resume;
 
-/// The resume, and room for the answers.
-const LARGEST_FORM: usize = resume::MAX_BYTES + 1024 * 1024;
+/// Far more than is kept: the answers come after the resume, however large that is.
+const LARGEST_BODY: usize = 20 * resume::MAX_BYTES;
+const MOST_TEXT_BYTES: usize = 2 * 1024 * 1024;
 const MOST_FIELDS: usize = 1000;
 
 pub fn routes() -> Router<App> {
     Router::new()
         .route("/careers/{slug}", get(list))
         .route("/careers/{slug}/{job_id}", get(show).post(apply))
-        .layer(DefaultBodyLimit::max(LARGEST_FORM))
+        .route("/careers/{slug}/{job_id}/received/{reference}", get(received))
+        .layer(DefaultBodyLimit::max(LARGEST_BODY))
 }
 
 #[derive(Template)]
@@ -51,24 +55,39 @@ struct JobPage {
     organisation: Organisation,
     job: Job,
     url: String,
+    description: String,
     markup: String,
+    questions: Vec<FormQuestion>,
     form: Form,
-    refusal: Option<String>,
+    refusal: Option<Failure>,
 }
 
 impl JobPage {
-    async fn load(app: &App, slug: &str, job_id: &str) -> Result<Self> {
-        let organisation = careers::publisher(app, slug).await?;
-        let job = careers::published(app, &organisation, job_id).await?;
+    async fn new(app: &App, organisation: Organisation, job: Job) -> Result<Self> {
         let posting = careers::posting(app, &organisation, &job);
-        let markup = careers::job_posting(&posting);
-        let (url, form) = (posting.url, Form::default());
-        Ok(Self { organisation, job, url, markup, form, refusal: None })
+        let marking_up = tokio::task::spawn_blocking(move || Self {
+            description: careers::description_html(&job.description),
+            markup: careers::job_posting(&posting),
+            url: posting.url,
+            questions: job.questions.0.clone(),
+            form: Form::default(),
+            refusal: None,
+            organisation,
+            job,
+        });
+        Ok(marking_up.await?)
+    }
+
+    fn refuses_resume(&self) -> bool {
+        self.refusal.as_ref().is_some_and(|refusal| refusal.field.as_deref() == Some("resume"))
     }
 }
 
 async fn show(State(app): State<App>, Path((slug, job_id)): Path<(String, String)>) -> Page {
-    render(JobPage::load(&app, &slug, &job_id).await?)
+    match find(&app, &slug, &job_id).await {
+        Ok((organisation, job)) => render(JobPage::new(&app, organisation, job).await?),
+        Err(error) => unavailable(&app, &slug, error, Form::default()).await,
+    }
 }
 
 #[derive(Template)]
@@ -77,6 +96,15 @@ struct Received {
     organisation: Organisation,
     job: Job,
     reference: String,
+}
+
+async fn received(
+    State(app): State<App>,
+    Path((slug, job_id, reference)): Path<(String, String, String)>,
+) -> Page {
+    let (organisation, job) = find(&app, &slug, &job_id).await?;
+    careers::check_received(&app.db, &job, &reference).await?;
+    render(Received { organisation, job, reference })
 }
 
 /// Reads no cookie: an organisation learns what the form holds, and nothing of the seeker's account.
@@ -88,48 +116,106 @@ async fn apply(
     body: Result<Multipart, MultipartRejection>,
 ) -> Page {
     request::check_origin(&app, &headers)?;
-    let mut page = JobPage::load(&app, &slug, &job_id).await?;
+    let mut form = Form::default();
+    let arrival = read(body, &mut form).await;
+    let found = find(&app, &slug, &job_id).await;
+    let open = found.and_then(|found| careers::check_open(&found.1).map(|()| found));
+    let (organisation, job) = match open {
+        Ok(open) => open,
+        Err(error) => return unavailable(&app, &slug, error, form).await,
+    };
+    let questions = match form.questions(&app.db, &job).await {
+        Ok(questions) => questions,
+        Err(error) => return unavailable(&app, &slug, error, form).await,
+    };
     let applying = async {
-        let body = body.map_err(|_| Error::invalid("Send the form as multipart/form-data."))?;
-        read(body, &mut page.form).await.map_err(refusal)?;
-        careers::apply(&app, &page.organisation.id, &page.job, &page.form, &network).await
+        arrival?;
+        careers::apply(&app, &organisation.id, &job, &form, &questions, &network).await
     };
     match applying.await {
-        Ok(reference) => {
-            render(Received { organisation: page.organisation, job: page.job, reference })
+        // A page with an address can be reloaded, and returned to.
+        Ok(reference) if request::wants_a_page(&headers) => {
+            let path = format!("/careers/{}/{}/received/{reference}", organisation.slug, job.id);
+            Ok(Redirect::to(&path).into_response())
         }
-        // The form comes back as it was filled in.
+        Ok(reference) => render(Received { organisation, job, reference }),
         Err(error) => {
-            let failure = error.into_failure();
-            let wait = failure.retry_after_seconds.map(|seconds| [(RETRY_AFTER, seconds)]);
-            let status = failure::status(&failure);
-            let page = render(JobPage { refusal: Some(failure.message), ..page })?;
-            Ok((status, wait, page).into_response())
+            let page = JobPage::new(&app, organisation, job).await?;
+            refuse(error, |refusal| JobPage { questions, form, refusal: Some(refusal), ..page })
         }
     }
 }
 
-async fn read(mut body: Multipart, form: &mut Form) -> Result<(), MultipartError> {
+#[derive(Template)]
+#[template(path = "careers/unavailable.html")]
+struct Unavailable {
+    organisation: Option<Organisation>,
+    message: String,
+    form: Form,
+}
+
+/// For when there is no form to show.
+async fn unavailable(app: &App, slug: &str, error: Error, form: Form) -> Page {
+    let organisation = careers::publisher(app, slug).await.ok();
+    refuse(error, |refusal| Unavailable { organisation, message: refusal.message, form })
+}
+
+fn refuse<T: Template>(error: Error, page: impl FnOnce(Failure) -> T) -> Page {
+    let failure = error.for_a_person().into_failure();
+    let wait = failure.retry_after_seconds.map(|seconds| [(RETRY_AFTER, seconds)]);
+    Ok((failure::status(&failure), wait, render(page(failure))?).into_response())
+}
+
+async fn find(app: &App, slug: &str, job_id: &str) -> Result<(Organisation, Job)> {
+    let organisation = careers::publisher(app, slug).await?;
+    let job = careers::published(app, &organisation, job_id).await?;
+    Ok((organisation, job))
+}
+
+/// Fills `form` with all that can be kept, even if some of it cannot.
+async fn read(body: Result<Multipart, MultipartRejection>, form: &mut Form) -> Result<()> {
+    let mut body = body.map_err(|_| Error::invalid("Send the form as multipart/form-data."))?;
+    let (mut outcome, mut room) = (Ok(()), MOST_TEXT_BYTES);
     for _ in 0..MOST_FIELDS {
-        let Some(field) = body.next_field().await? else { break };
+        let Some(field) = body.next_field().await.map_err(broken)? else { break };
         let name = field.name().unwrap_or_default().to_owned();
         if name == "resume" {
             let file_name = field.file_name().unwrap_or_default().to_owned();
-            let bytes = field.bytes().await?;
-            // A browser sends the field even when no file was chosen.
-            form.file = (!bytes.is_empty()).then(|| (file_name, bytes.into()));
+            match content(field, resume::MAX_BYTES).await? {
+                // A browser sends the field even when no file was chosen.
+                Some(bytes) => form.file = (!bytes.is_empty()).then_some((file_name, bytes)),
+                None => outcome = Err(oversized_resume()),
+            }
+        } else if let Some(bytes) = content(field, room).await? {
+            room -= bytes.len();
+            form.values.push((name, String::from_utf8_lossy(&bytes).replace("\r\n", "\n")));
         } else {
-            form.values.push((name, field.text().await?.replace("\r\n", "\n")));
+            outcome = Err(Error::new(ErrorCode::TooLarge, "The form holds over 2 MB of text."));
         }
     }
-    Ok(())
+    outcome
 }
 
-fn refusal(error: MultipartError) -> Error {
-    match error.status() {
-        StatusCode::PAYLOAD_TOO_LARGE => {
-            Error::new(ErrorCode::TooLarge, "The resume is over 10 MB.")
+/// None if it has over `most` bytes, which are read and not kept.
+async fn content(mut field: Field<'_>, most: usize) -> Result<Option<Vec<u8>>> {
+    let (mut bytes, mut length) = (Vec::new(), 0);
+    while let Some(chunk) = field.chunk().await.map_err(broken)? {
+        length += chunk.len();
+        if length <= most {
+            bytes.extend_from_slice(&chunk);
         }
+    }
+    Ok((length <= most).then_some(bytes))
+}
+
+fn broken(error: MultipartError) -> Error {
+    match error.status() {
+        StatusCode::PAYLOAD_TOO_LARGE => oversized_resume(),
         _ => Error::invalid("The form arrived incomplete."),
     }
+}
+
+fn oversized_resume() -> Error {
+    let message = "The resume is over 10 MB. Choose a smaller file, or paste its text.";
+    Error::new(ErrorCode::TooLarge, message).with_field("resume")
 }

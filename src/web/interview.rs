@@ -18,6 +18,7 @@ pub fn routes() -> Router<App> {
         .route("/interview/{token}", get(show))
         .route("/api/interview/{token}", delete(withdraw))
         .route("/api/interview/{token}/consent", post(consent))
+        .route("/api/interview/{token}/decline", post(decline))
         .route("/api/interview/{token}/answers", post(answer))
 }
 
@@ -59,8 +60,7 @@ impl Interview {
     }
 
     fn deadline(&self) -> String {
-        let end = self.sitting.expires_at;
-        format!("{}, {} UTC", clock::date(end).strftime("%-d %B %Y"), &clock::iso(end)[11..16])
+        clock::readable(self.sitting.expires_at)
     }
 }
 
@@ -90,6 +90,10 @@ async fn answer(
 ) -> Result<()> {
     // A task of its own, so that a dropped connection cannot lose an answer that arrived.
     tokio::spawn(async move { sitting::answer(&app, &token, answer).await }).await?
+}
+
+async fn decline(State(app): State<App>, Path(token): Path<String>) -> Result<()> {
+    sitting::decline(&app, &token).await
 }
 
 async fn withdraw(State(app): State<App>, Path(token): Path<String>) -> Result<()> {

@@ -2,8 +2,10 @@
 
 mod access;
 mod evidence;
+mod invitations;
 mod privacy;
 mod spending;
+mod upgrade;
 
 use std::time::Duration;
 
@@ -19,6 +21,8 @@ const STRONG: &str = "Backend Engineer, Quillon, Mar 2019 - Present\n\
 const WEAK: &str =
     "Pastry Chef, Tansy Bakery, Mar 2019 - Present\n- Baked bread for 300 guests a day";
 
+const INVITE: &str = "hiring_invite_to_interview";
+
 /// An organisation with one job, and its admin's agent.
 struct Firm {
     agent: Agent,
@@ -29,6 +33,10 @@ async fn site(mut settings: Value) -> Site {
     settings["member_rate_limit"] = json!(0);
     settings["org_rate_limit"] = json!(0);
     Site::with(settings).await
+}
+
+fn prices() -> Value {
+    json!({ "monthly_org_credits": 100, "price_analysis": 2, "price_interview": 20 })
 }
 
 async fn agent_of(site: &Site, slug: &str, email: &str, flags: &[&str]) -> Agent {

@@ -4,10 +4,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::crypto;
 use crate::error::{Error, Result};
+use crate::hiring::jobs::Job;
 use crate::protocol::FormQuestion;
+use crate::store::{Db, Json, Tx, sql};
+use crate::text;
 
 /// In characters.
 pub const LONGEST_ANSWER: usize = 10_000;
+const ANSWER_PREFIX: &str = "answer_";
 
 /// One of the job's own questions.
 pub struct Field<'a> {
@@ -33,11 +37,25 @@ pub struct Answer {
 }
 
 pub fn fields(questions: &[FormQuestion]) -> impl Iterator<Item = Field<'_>> {
-    questions.iter().map(|question| Field {
-        name: format!("answer_{}", &crypto::sha256(&question.question)[..8]),
-        question,
-        choices: question.options.as_deref().unwrap_or_default(),
+    let wordings: Vec<&String> = questions.iter().map(|one| &one.question).collect();
+    questions.iter().enumerate().map(move |(place, question)| {
+        // Only its place among the others tells one "Why?" from the next.
+        let key = match wordings.iter().filter(|&&other| *other == question.question).count() {
+            1 => crypto::sha256(&question.question),
+            _ => crypto::fingerprint(&(&wordings, place)),
+        };
+        let choices = question.options.as_deref().unwrap_or_default();
+        Field { name: format!("{ANSWER_PREFIX}{}", &key[..8]), question, choices }
     })
+}
+
+/// Part of saving `job`, which asked `before` until now.
+pub async fn keep_former_form(tx: &mut Tx, job: &Job, before: &[FormQuestion]) -> Result<()> {
+    if before.is_empty() || before == job.questions.0 {
+        return Ok(());
+    }
+    let text = "INSERT INTO former_form (id, job_id, questions) VALUES ($1, $2, $3)";
+    sql!(text, crypto::new_id(), &job.id, Json(before)).execute(tx).await.map(drop)
 }
 
 impl Field<'_> {
@@ -66,6 +84,32 @@ impl Form {
         field.map_or("", |(_, value)| value.trim())
     }
 
+    /// The questions as the applicant saw them: the job's own, unless an edit has taken one of the
+    /// form's fields away since it was opened.
+    pub async fn questions(&self, db: &Db, job: &Job) -> Result<Vec<FormQuestion>> {
+        let Some(unknown) = self.field_outside(&job.questions.0) else {
+            return Ok(job.questions.0.clone());
+        };
+        let text = "SELECT questions FROM former_form WHERE job_id = $1 ORDER BY id DESC";
+        let former: Vec<Json<Vec<FormQuestion>>> = sql!(text, &job.id).column(db).await?;
+        let seen = former.into_iter().find(|asked| self.field_outside(&asked.0).is_none());
+        seen.map(|asked| asked.0).ok_or_else(|| {
+            let unknown = text::clip(unknown, 40);
+            Error::invalid(format!("This job has no question {unknown}. Answer those of its form."))
+        })
+    }
+
+    /// What was typed, without the names of its fields.
+    pub fn texts(&self) -> Vec<&str> {
+        self.values.iter().map(|(_, value)| value.trim()).filter(|it| !it.is_empty()).collect()
+    }
+
+    fn field_outside(&self, questions: &[FormQuestion]) -> Option<&str> {
+        let known: Vec<String> = fields(questions).map(|field| field.name).collect();
+        let mut names = self.values.iter().map(|(name, _)| name);
+        names.find(|name| name.starts_with(ANSWER_PREFIX) && !known.contains(name)).map(|it| &**it)
+    }
+
     /// The cover letter and the answers to `questions`, without those left empty.
     pub(super) fn answers(&self, questions: &[FormQuestion]) -> Result<Vec<Answer>> {
         let letter = self.text("cover_letter").to_owned();
@@ -75,11 +119,17 @@ impl Form {
             answers.push(Answer { question, answer: field.read(self)? });
         }
         answers.retain(|one| !one.answer.is_empty());
-        match answers.iter().find(|one| one.answer.chars().count() > LONGEST_ANSWER) {
-            None => Ok(answers),
-            Some(Answer { question, .. }) => Err(Error::invalid(format!(
-                "“{question}” takes up to {LONGEST_ANSWER} characters."
-            ))),
+        if let Some(long) = answers.iter().find(|one| one.answer.chars().count() > LONGEST_ANSWER) {
+            let question = &long.question;
+            let message = format!("“{question}” takes up to {LONGEST_ANSWER} characters.");
+            return Err(Error::invalid(message));
         }
+        if let (Some(_), pasted) = (&self.file, self.text("resume_text"))
+            && !pasted.is_empty()
+        {
+            let question = "Pasted beside the resume's file".to_owned();
+            answers.push(Answer { question, answer: pasted.to_owned() });
+        }
+        Ok(answers)
     }
 }

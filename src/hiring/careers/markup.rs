@@ -1,30 +1,54 @@
 //! A published job as HTML, and as the schema.org `JobPosting` that search engines read.
 
-use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, LinkType, Parser, Tag, TagEnd};
 use serde_json::{Value, json};
+use url::Url;
 
 use crate::catalog::posting::Posting;
 use crate::catalog::reading;
 use crate::protocol::{JobType, PayInterval, Reading};
 
-/// Markdown's lists, headings and emphasis. Raw HTML stays text, and links and images lose their
-/// markup, so that an organisation can put nothing active on this server's origin.
+/// Markdown's lists, headings, emphasis and links. Raw HTML stays text and an image becomes a link,
+/// so that an organisation can put nothing active on this server's origin.
 pub fn description_html(description: &str) -> String {
     let level = HeadingLevel::H2;
-    let events = Parser::new(description).filter_map(|event| match event {
-        Event::Html(text) | Event::InlineHtml(text) => Some(Event::Text(text)),
-        Event::SoftBreak => Some(Event::HardBreak),
-        Event::Start(Tag::Link { .. } | Tag::Image { .. }) => None,
-        Event::End(TagEnd::Link | TagEnd::Image) => None,
-        Event::Start(Tag::Heading { id, classes, attrs, .. }) => {
-            Some(Event::Start(Tag::Heading { level, id, classes, attrs }))
+    let mut closings = Vec::new();
+    let events = Parser::new(description).map(|event| match event {
+        Event::Html(text) | Event::InlineHtml(text) => Event::Text(text),
+        Event::SoftBreak => Event::HardBreak,
+        Event::Start(
+            Tag::Link { link_type, dest_url, .. } | Tag::Image { link_type, dest_url, .. },
+        ) => {
+            let (opening, closing) = link(link_type, &dest_url, !closings.is_empty());
+            closings.push(closing);
+            Event::InlineHtml(opening.into())
         }
-        Event::End(TagEnd::Heading(_)) => Some(Event::End(TagEnd::Heading(level))),
-        other => Some(other),
+        Event::End(TagEnd::Link | TagEnd::Image) => {
+            Event::InlineHtml(closings.pop().unwrap_or_default().into())
+        }
+        Event::Start(Tag::Heading { id, classes, attrs, .. }) => {
+            Event::Start(Tag::Heading { level, id, classes, attrs })
+        }
+        Event::End(TagEnd::Heading(_)) => Event::End(TagEnd::Heading(level)),
+        other => other,
     });
     let mut html = String::new();
     pulldown_cmark::html::push_html(&mut html, events);
     html
+}
+
+/// The HTML before and after a link's words. An address without a scheme is shown as text.
+fn link(kind: LinkType, address: &str, is_within_link: bool) -> (String, String) {
+    let scheme = if kind == LinkType::Email { "mailto:" } else { "" };
+    match Url::parse(&format!("{scheme}{address}")) {
+        _ if is_within_link || address.is_empty() => Default::default(),
+        Ok(url) if ["http", "https", "mailto", "tel"].contains(&url.scheme()) => {
+            let href = html_escape::encode_double_quoted_attribute(url.as_str());
+            (format!(r#"<a href="{href}" rel="nofollow noopener noreferrer">"#), "</a>".to_owned())
+        }
+        Ok(_) => Default::default(),
+        Err(_) => (String::new(), format!(" ({})", html_escape::encode_text(address))),
+    }
 }
 
 /// JSON that is safe inside a `<script>`. It holds only what the posting states.

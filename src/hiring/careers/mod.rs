@@ -10,7 +10,7 @@ mod markup;
 use jiff::Timestamp;
 use serde::Serialize;
 
-pub use self::form::{Answer, Form, LONGEST_ANSWER, fields};
+pub use self::form::{Answer, Form, LONGEST_ANSWER, fields, keep_former_form};
 pub use self::markup::{description_html, job_posting};
 use super::desk::Desk;
 use super::intake::{self, Intake, Upload};
@@ -25,7 +25,7 @@ use crate::context::{App, Call, Caller};
 use crate::crypto;
 use crate::error::{Error, Result};
 use crate::orgs::Organisation;
-use crate::protocol::{ActivityKind, Actor};
+use crate::protocol::{ActivityKind, Actor, FormQuestion};
 use crate::store::{Db, Json, sql};
 
 const FROM_ONE_NETWORK: Limit =
@@ -64,6 +64,22 @@ fn unpublished() -> Error {
     Error::not_found("No job is published at this address.")
 }
 
+pub fn check_open(job: &Job) -> Result<()> {
+    match job.is_public() {
+        true => Ok(()),
+        false => Err(Error::forbidden("This job is no longer accepting applications.")),
+    }
+}
+
+pub async fn check_received(db: &Db, job: &Job, reference: &str) -> Result<()> {
+    let text = "SELECT reference FROM job_application JOIN report ON report.id = report_id
+        WHERE job_id = $1 AND reference = $2";
+    match sql!(text, &job.id, reference).column::<String>(db).await?.is_empty() {
+        true => Err(Error::not_found("No application for this job has that confirmation number.")),
+        false => Ok(()),
+    }
+}
+
 pub fn posting(app: &App, organisation: &Organisation, job: &Job) -> Posting {
     Posting {
         external_id: job.id.clone(),
@@ -81,30 +97,31 @@ pub async fn apply(
     org_id: &str,
     job: &Job,
     form: &Form,
+    questions: &[FormQuestion],
     network: &str,
 ) -> Result<String> {
-    if !job.is_public() {
-        return Err(Error::forbidden("This job is no longer accepting applications."));
-    }
+    check_open(job)?;
     let (name, email) = (form.text("name"), normal_email(form.text("email"))?);
     if name.is_empty() {
         return Err(Error::invalid("Give your full name."));
     }
-    let answers = form.answers(&job.questions.0)?;
+    let answers = form.answers(questions)?;
     let (file_name, bytes) = match (&form.file, form.text("resume_text")) {
         (Some((file_name, bytes)), _) => (file_name.as_str(), bytes.as_slice()),
         (None, "") => return Err(Error::invalid("Attach your resume, or paste it.")),
         (None, pasted) => ("resume.md", pasted.as_bytes()),
     };
     FROM_ONE_NETWORK.spend(app, network).await?;
+    let upload = Upload::read(app, file_name, bytes.to_vec()).await;
+    let upload = upload.map_err(|error| error.with_field("resume"))?;
     // Of the form alone, so that it does not tell whether the person was known already.
-    let content = crypto::fingerprint(&(&job.id, name, &email, crypto::sha256(bytes), &answers));
+    let content = crypto::fingerprint(&(&job.id, name, &email, &upload.file_hash, &answers));
     let reference = format!("A-{}", content[..8].to_uppercase());
     let intake = Intake {
         name: Some(name.to_owned()),
         email: Some(email),
         phone: Some(form.text("phone").to_owned()),
-        upload: Some(Upload::read(app, file_name, bytes.to_vec()).await?),
+        upload: Some(upload),
         ..Intake::default()
     };
     let applicant = Caller::owner(org_id, Actor::User, "An applicant");

@@ -34,6 +34,13 @@ pub fn result(plan: &[Question], turns: &[Turn]) -> InterviewResult {
             count(Coverage::PartlyMet),
         );
     }
+    let unread = turns.iter().filter(|turn| turn.model_failed).count();
+    if unread > 0 {
+        summary += &format!(
+            " The model was not available, so {} had no chance of a follow-up question.",
+            counted(unread, "answer"),
+        );
+    }
     InterviewResult { summary, findings, integrity_notes: integrity::observations(turns) }
 }
 

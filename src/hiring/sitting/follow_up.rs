@@ -30,16 +30,25 @@ struct FollowUp {
     question: String,
 }
 
-pub async fn ask(call: &Call, title: &str, question: &str, answer: &str) -> Option<String> {
+pub enum Outcome {
+    Question(String),
+    NothingToAsk,
+    ModelFailed,
+}
+
+pub async fn ask(call: &Call, title: &str, question: &str, answer: &str) -> Outcome {
     if answer.lines().any(addresses_a_model) {
-        return None;
+        return Outcome::NothingToAsk;
     }
     let material = json!({ "job": title, "question": question, "answer": answer });
-    let reply =
-        models::ask::<FollowUp>(call, Tier::Fast, || Prompt { task: TASK, material }).await?;
+    let reply = models::ask::<FollowUp>(call, Tier::Fast, || Prompt { task: TASK, material }).await;
+    let Some(reply) = reply else { return Outcome::ModelFailed };
     let (claim, question) = (squeeze(&reply.value.claim), squeeze(&reply.value.question));
     let is_grounded = !claim.is_empty() && squeeze(answer).contains(&claim);
-    (is_grounded && is_fit_to_ask(&question)).then_some(question)
+    match is_grounded && is_fit_to_ask(&question) {
+        true => Outcome::Question(question),
+        false => Outcome::NothingToAsk,
+    }
 }
 
 fn is_fit_to_ask(question: &str) -> bool {

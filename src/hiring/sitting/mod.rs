@@ -11,18 +11,20 @@ mod questions;
 mod state;
 
 use serde::Deserialize;
+use tokio::task::spawn_blocking;
 
 pub use self::follow_up::MOST_FOLLOW_UPS;
+use self::follow_up::Outcome;
 pub use self::questions::MOST_QUESTIONS;
 pub use self::state::{Sitting, Stage, Turn};
-use super::{candidates, jobs, reports};
+use super::{candidates, invitations, jobs, reports};
 use crate::activity::Change;
 use crate::auth::throttle::Limit;
 use crate::clock::{HOUR, Millis};
 use crate::context::{App, Call, Caller};
 use crate::error::{Error, Result};
 use crate::models::{self, Availability};
-use crate::protocol::{ActivityKind, Actor, ErrorCode, Requirement};
+use crate::protocol::{ActivityKind, Actor, ErrorCode, InterviewResult, Requirement};
 use crate::store::{Json, Tx, sql};
 use crate::{credits, fit};
 
@@ -42,6 +44,12 @@ pub struct Answer {
     pasted: u32,
     #[serde(default)]
     absences: u32,
+}
+
+/// What follows an answer.
+enum Sequel {
+    Question { text: String, is_follow_up: bool },
+    End(InterviewResult),
 }
 
 pub async fn has_model(app: &App, sitting: &Sitting) -> Result<bool> {
@@ -71,43 +79,42 @@ pub async fn answer(app: &App, token: &str, given: Answer) -> Result<()> {
     step(app, token, "answer question", |call, sitting| async move {
         let arrived_at = app.now();
         sitting.check_unexpired(arrived_at)?;
-        let turns = sitting.turns(&app.db).await?;
+        let mut turns = sitting.turns(&app.db).await?;
         let Some(turn) = open_turn_at(&turns, given.position, words)? else { return Ok(()) };
         let followed = turns.iter().filter(|turn| turn.is_follow_up).count();
         let may_follow = sitting.allows_model && !turn.is_follow_up && followed < MOST_FOLLOW_UPS;
         let follow_up = match may_follow && !words.is_empty() {
             true => follow_up::ask(&call, &sitting.title, &turn.question, words).await,
-            false => None,
+            false => Outcome::NothingToAsk,
         };
+        let answered = Turn {
+            answer: Some(words.to_owned()),
+            answered_at: Some(arrived_at),
+            pasted: given.pasted.into(),
+            absences: given.absences.into(),
+            model_failed: matches!(follow_up, Outcome::ModelFailed),
+            ..turn.clone()
+        };
+        turns.pop();
+        turns.push(answered.clone());
+        let sequel = sequel(&sitting, turns, follow_up).await?;
 
         let (mut tx, sitting, now) = begin(&call, token).await?;
         // Another tab may have answered while the model was thinking.
         if open_turn_at(&sitting.turns(&mut tx).await?, given.position, words)?.is_none() {
             return Ok(());
         }
-        sql!(
-            "UPDATE interview_turn SET answer = $3, answered_at = $4, pasted = $5, absences = $6
-             WHERE interview_id = $1 AND position = $2",
-            &sitting.id,
-            given.position,
-            words,
-            arrived_at,
-            i64::from(given.pasted),
-            i64::from(given.absences),
-        )
-        .execute(&mut tx)
-        .await?;
+        close_turn(&mut tx, &sitting, answered).await?;
         if !words.is_empty() {
-            credits::settle(app, &mut tx, &sitting.org_id, &sitting.id, sitting.cost).await?;
+            invitations::charge(app, &mut tx, &sitting.org_id, &sitting.id).await?;
         }
-        let planned = sitting.plan().get(turns.len() - followed).map(|next| (&*next.text, false));
-        match follow_up.as_deref().map(|question| (question, true)).or(planned) {
-            Some(next) => {
-                open_turn(&mut tx, &sitting, given.position + 1, next, now).await?;
+        match sequel {
+            Sequel::Question { text, is_follow_up } => {
+                open_turn(&mut tx, &sitting, given.position + 1, (&text, is_follow_up), now)
+                    .await?;
                 call.commit(tx, change("Answered an interview question", &sitting)).await
             }
-            None => {
-                let result = findings::result(sitting.plan(), &sitting.turns(&mut tx).await?);
+            Sequel::End(result) => {
                 let text = "UPDATE interview SET completed_at = $2, result = $3 WHERE id = $1";
                 sql!(text, &sitting.id, now, Json(result)).execute(&mut tx).await?;
                 call.commit(tx, change("Completed an interview", &sitting)).await
@@ -117,21 +124,52 @@ pub async fn answer(app: &App, token: &str, given: Answer) -> Result<()> {
     .await
 }
 
+/// Closes the link of an interview that has not begun. A page that is older than the answers must
+/// not erase them.
+pub async fn decline(app: &App, token: &str) -> Result<()> {
+    step(app, token, "decline interview", |call, _| async move {
+        let mut tx = call.begin().await?;
+        let sitting = Sitting::find(&mut tx, token).await?;
+        if sitting.consented_at.is_some() {
+            return Err(Error::invalid(
+                "You have started this interview since this page was opened. Reload it to go on, \
+                 or to withdraw.",
+            ));
+        }
+        leave(&call, tx, &sitting, "Declined an interview").await
+    })
+    .await
+}
+
 /// Erases the answers and the result, and closes the link. It works after the link has expired too.
 pub async fn withdraw(app: &App, token: &str) -> Result<()> {
     step(app, token, "withdraw from interview", |call, sitting| async move {
-        let mut tx = call.begin().await?;
-        sql!("DELETE FROM interview_turn WHERE interview_id = $1", &sitting.id)
-            .execute(&mut tx)
-            .await?;
-        let text = "UPDATE interview SET consented_at = NULL, completed_at = NULL, plan = NULL,
-            result = NULL, is_withdrawn = TRUE, expires_at = $2 WHERE id = $1";
-        sql!(text, &sitting.id, sitting.expires_at.min(app.now())).execute(&mut tx).await?;
-        credits::settle(app, &mut tx, &sitting.org_id, &sitting.id, 0).await?;
-        call.commit(tx, change("Withdrew from an interview, and erased the answers", &sitting))
-            .await
+        let summary = "Withdrew from an interview, and erased the answers";
+        leave(&call, call.begin().await?, &sitting, summary).await
     })
     .await
+}
+
+async fn leave(call: &Call, mut tx: Tx, sitting: &Sitting, summary: &str) -> Result<()> {
+    sql!("DELETE FROM interview_turn WHERE interview_id = $1", &sitting.id)
+        .execute(&mut tx)
+        .await?;
+    let text = "UPDATE interview SET consented_at = NULL, completed_at = NULL, plan = NULL,
+        result = NULL, is_withdrawn = TRUE, expires_at = $2 WHERE id = $1";
+    sql!(text, &sitting.id, sitting.expires_at.min(call.app.now())).execute(&mut tx).await?;
+    credits::settle(&call.app, &mut tx, &sitting.org_id, &sitting.id, 0).await?;
+    call.commit(tx, change(summary, sitting)).await
+}
+
+/// `turns` are all answered.
+async fn sequel(sitting: &Sitting, turns: Vec<Turn>, follow_up: Outcome) -> Result<Sequel> {
+    let plan = sitting.plan().to_vec();
+    let asked = turns.iter().filter(|turn| !turn.is_follow_up).count();
+    Ok(match (follow_up, plan.get(asked)) {
+        (Outcome::Question(text), _) => Sequel::Question { text, is_follow_up: true },
+        (_, Some(next)) => Sequel::Question { text: next.text.clone(), is_follow_up: false },
+        (_, None) => Sequel::End(spawn_blocking(move || findings::result(&plan, &turns)).await?),
+    })
 }
 
 impl Answer {
@@ -179,7 +217,8 @@ fn open_turn_at<'a>(turns: &'a [Turn], position: i64, words: &str) -> Result<Opt
         Some(None) => Ok(turn),
         Some(Some(answer)) if answer == words => Ok(None),
         _ => Err(Error::invalid(
-            "That question is not open. Reload the page to see the one that is.",
+            "This question is not open, so this was not saved. It may have been answered in \
+             another tab. Copy what you want to keep, then reload the page.",
         )),
     }
 }
@@ -197,13 +236,27 @@ async fn open_turn(
     sql!(text, &sitting.id, position, question, is_follow_up, now).execute(tx).await.map(drop)
 }
 
+async fn close_turn(tx: &mut Tx, sitting: &Sitting, turn: Turn) -> Result<()> {
+    let update = sql!(
+        "UPDATE interview_turn SET answer = $3, answered_at = $4, pasted = $5, absences = $6,
+             model_failed = $7 WHERE interview_id = $1 AND position = $2",
+        &sitting.id,
+        turn.position,
+        turn.answer,
+        turn.answered_at,
+        turn.pasted,
+        turn.absences,
+        turn.model_failed,
+    );
+    update.execute(tx).await.map(drop)
+}
+
 /// The job's requirements in full, with how the resume meets each.
 async fn requirements(app: &App, sitting: &Sitting) -> Result<Vec<Requirement>> {
-    let job = jobs::load_on(&app.db, &sitting.org_id, &sitting.job_id).await?;
+    let role = jobs::load_on(&app.db, &sitting.org_id, &sitting.job_id).await?.role().await?;
     let resume = candidates::resume(&app.db, &sitting.candidate_id).await?;
     let (facts, text) = resume.map(|resume| (resume.facts.0, resume.text)).unwrap_or_default();
-    let scoring = tokio::task::spawn_blocking(move || {
-        let role = job.role();
+    let scoring = spawn_blocking(move || {
         let met = fit::explain(&fit::Candidate::new(&facts, &text), &role).requirements;
         let pairs = met.into_iter().zip(role.requirements());
         pairs.map(|(met, asked)| Requirement { text: asked.text.clone(), ..met }).collect()

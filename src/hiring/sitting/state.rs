@@ -12,7 +12,6 @@ pub struct Sitting {
     pub(super) org_id: String,
     pub(super) job_id: String,
     pub(super) candidate_id: String,
-    pub(super) cost: i64,
     pub organisation: String,
     pub retention_days: Option<i64>,
     pub title: String,
@@ -21,11 +20,12 @@ pub struct Sitting {
     pub expires_at: Millis,
     pub consented_at: Option<Millis>,
     completed_at: Option<Millis>,
+    is_cancelled: bool,
     pub(super) allows_model: bool,
     plan: Option<Json<Vec<Question>>>,
 }
 
-#[derive(serde::Serialize, sqlx::FromRow)]
+#[derive(Clone, serde::Serialize, sqlx::FromRow)]
 pub struct Turn {
     /// From 1.
     pub position: i64,
@@ -36,12 +36,15 @@ pub struct Turn {
     pub answered_at: Option<Millis>,
     pub pasted: i64,
     pub absences: i64,
+    /// A model was to read the answer for a follow-up question, and gave no reply.
+    pub model_failed: bool,
 }
 
 pub enum Stage {
     Invited,
     Asking(Turn),
     Completed,
+    Cancelled,
     Expired,
 }
 
@@ -56,8 +59,8 @@ impl Sitting {
              WHERE token_hash = $1",
             crypto::sha256(token),
         );
-        let unknown =
-            "This link leads to no interview. Use the whole link of your latest invitation.";
+        let unknown = "This link leads to no interview. A newer invitation may have replaced it: \
+            use the whole link of the latest one.";
         query.optional(on).await?.ok_or_else(|| Error::not_found(unknown))
     }
 
@@ -75,6 +78,7 @@ impl Sitting {
     pub fn stage(&self, open: Option<Turn>, now: Millis) -> Stage {
         match open {
             _ if self.completed_at.is_some() => Stage::Completed,
+            _ if self.is_cancelled => Stage::Cancelled,
             _ if self.expires_at <= now => Stage::Expired,
             Some(turn) => Stage::Asking(turn),
             None => Stage::Invited,
@@ -86,9 +90,10 @@ impl Sitting {
             return Ok(());
         }
         let Self { organisation, .. } = self;
-        Err(Error::forbidden(format!(
-            "This interview has closed. Ask {organisation} for a new link."
-        )))
+        Err(Error::forbidden(match self.is_cancelled {
+            true => format!("{organisation} has cancelled this interview."),
+            false => format!("This interview has closed. Ask {organisation} for a new link."),
+        }))
     }
 }
 

@@ -3,8 +3,6 @@
 use askama::Template;
 use axum::Json;
 use axum::extract::Path;
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -94,6 +92,10 @@ impl Report {
         is_due && !self.is_flagged(CandidateFlagKind::NoResume)
     }
 
+    fn may_cancel(&self) -> bool {
+        self.seat.may_write() && self.brief.interview_status.is_some_and(invitations::may_cancel)
+    }
+
     fn may_invite(&self) -> bool {
         self.seat.may_write() && invitations::may_follow(self.brief.interview_status)
     }
@@ -111,10 +113,11 @@ pub async fn report(
     let transcript = interviews::transcript(db, report_id).await?;
     let unsent = interviews::of_report(db, report_id).await?.filter(|interview| {
         seat.may_write()
-            && interview.status(frame.now) == InterviewStatus::Invited
+            && invitations::may_cancel(interview.status(frame.now))
             && interview.delivery.0 != InvitationDelivery::Sent
     });
-    let unsent_link = unsent.map(|interview| invitations::link(&seat.app, &interview.id));
+    let unsent_link =
+        unsent.map(|interview| invitations::link(&seat.app, &interview.invitation_id));
     render(Report { frame, seat, brief, applications, transcript, unsent_link })
 }
 
@@ -157,11 +160,11 @@ pub async fn upload(
     Body(NewResume { resume, job_id }): Body<NewResume>,
 ) -> Result<Json<Value>> {
     seat.require(OrgRole::Member)?;
-    let bytes = BASE64_STANDARD.decode(resume.base64);
-    let bytes = bytes.map_err(|_| Error::invalid("The file did not arrive whole. Try again."))?;
-    let (app, file_name) = (&seat.app, resume.file_name);
+    let app = &seat.app;
     let adding = |call| async move {
-        let upload = Some(Upload::read(app, &file_name, bytes).await?);
+        let garbled = || Error::invalid("The file did not arrive whole. Try again.");
+        let upload = Upload::decode(app, &resume.file_name, resume.base64).await?;
+        let upload = Some(upload.ok_or_else(garbled)?);
         intake::add(&call, Intake { upload, job_id, ..Intake::default() }).await
     };
     let added = seat.record("upload resume", adding).await?;
@@ -190,7 +193,8 @@ pub async fn export(Author(seat): Author, Path((_, id)): Path<(String, String)>)
     let file_name = format!("candidate-{id}.json");
     let copy =
         seat.record("export candidate", |call| async move { records::export(&call, &id).await });
-    let bytes = serde_json::to_vec_pretty(&copy.await?)?;
+    let copy = copy.await?;
+    let bytes = tokio::task::spawn_blocking(move || serde_json::to_vec_pretty(&copy)).await??;
     Ok(File { file_name, mime: "application/json".to_owned(), bytes })
 }
 

@@ -6,10 +6,11 @@ use axum::extract::Path;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::obstacle;
 use super::seat::{Author, Seat};
 use crate::error::{Error, Result};
-use crate::hiring::jobs::{self, Job};
-use crate::hiring::{feedback, overview, ranking};
+use crate::hiring::jobs::{self, Job, Review};
+use crate::hiring::{overview, ranking};
 use crate::protocol::{
     CandidateComparison, Decision, FormQuestion, HiringCompareCandidatesInput, HiringJobStatus,
     HiringOverviewOutput, HiringPipeline, HiringShortlistInput, HiringShortlistOutput, Importance,
@@ -72,8 +73,7 @@ impl JobForm {
 
 pub async fn draft(frame: Frame, seat: Seat) -> Page {
     seat.require(OrgRole::Member)?;
-    let job = jobs::blank(seat.organisation.name.clone());
-    render(JobForm { frame, seat, job, is_new: true })
+    render(JobForm { frame, seat, job: jobs::blank(), is_new: true })
 }
 
 pub async fn edit(frame: Frame, seat: Seat, Path((_, id)): Path<(String, String)>) -> Page {
@@ -147,8 +147,7 @@ pub async fn pipeline(
         response_format: ResponseFormat::Concise,
     };
     let shortlist = ranking::shortlist(seat.desk(), slice).await?;
-    let requirements = job.requirements();
-    let advice = feedback::on(&job.posting(), &requirements);
+    let Review { requirements, advice } = job.review().await?;
     render(Pipeline { frame, seat, job, decision, counts, shortlist, requirements, advice })
 }
 
@@ -168,8 +167,8 @@ pub async fn compare(
 ) -> Page {
     let candidate_ids = super::chosen(&query);
     if !(2..=MOST_COMPARED).contains(&candidate_ids.len()) {
-        let message = format!("Go back, and tick 2 to {MOST_COMPARED} candidates to compare.");
-        return Err(Error::invalid(message).into());
+        let error = Error::invalid(format!("Tick 2 to {MOST_COMPARED} candidates to compare."));
+        return obstacle::explain(frame, seat, "Side by side", &format!("/jobs/{job_id}"), error);
     }
     let response_format = ResponseFormat::Detailed;
     let input = HiringCompareCandidatesInput { job_id, candidate_ids, response_format };

@@ -22,6 +22,7 @@ labels!(InterviewStatus {
     Started => "Interview started" info,
     Completed => "Interviewed" good,
     Expired => "Interview expired" warn,
+    Cancelled => "Invitation cancelled" plain,
     Withdrawn => "Withdrew from interview" warn,
 });
 

@@ -4,6 +4,7 @@
 mod candidates;
 mod jobs;
 mod labels;
+mod obstacle;
 mod organisation;
 mod seat;
 mod spending;

@@ -4,6 +4,7 @@ use askama::Template;
 use axum::Json;
 use axum::extract::Path;
 
+use super::obstacle;
 use super::seat::{Author, Seat};
 use crate::error::{Error, Result};
 use crate::hiring::{analyses, invitations, tasks};
@@ -39,9 +40,12 @@ pub async fn quote_analysis(
     if candidate_ids.is_empty() {
         candidate_ids = analyses::awaited(seat.desk(), &job_id, MOST_ANALYSED as i64).await?;
     }
+    let back = format!("/jobs/{job_id}");
     let input = HiringAnalyzeResumesInput { job_id, candidate_ids, confirmation_token: None };
-    let quote = request(&seat, input).await?.base;
-    render(Quote { frame, seat, quote, is_interview: false })
+    match request(&seat, input).await {
+        Ok(quoted) => render(Quote { frame, seat, quote: quoted.base, is_interview: false }),
+        Err(error) => obstacle::explain(frame, seat, "Analyse resumes", &back, error),
+    }
 }
 
 pub async fn analyse(
@@ -70,11 +74,14 @@ pub async fn quote_interview(
     seat: Seat,
     Path((_, job, candidate)): Path<(String, String, String)>,
 ) -> Page {
+    let back = format!("/jobs/{job}/candidates/{candidate}");
     let base = ReportRef { report_id: None, job_id: Some(job), candidate_id: Some(candidate) };
-    let input = HiringInviteToInterviewInput { base, confirmation_token: None };
+    let input = HiringInviteToInterviewInput { base, confirmation_token: None, cancel: false };
     let quoting = |call| async move { invitations::invite(&call, input).await };
-    let quote = seat.record("quote interview", quoting).await?.base;
-    render(Quote { frame, seat, quote, is_interview: true })
+    match seat.record("quote interview", quoting).await {
+        Ok(quoted) => render(Quote { frame, seat, quote: quoted.base, is_interview: true }),
+        Err(error) => obstacle::explain(frame, seat, "Invite to an interview", &back, error),
+    }
 }
 
 #[derive(Template)]

@@ -189,3 +189,25 @@ async fn advice_names_a_condition_that_no_score_holds_and_a_mark_copied_from_a_r
         "{advice}"
     );
 }
+
+#[tokio::test]
+async fn one_resume_is_one_candidate_however_the_name_is_spelt_and_corrections_outlast_it() {
+    let site = site(json!({})).await;
+    let firm = Firm::found(&site, "acme").await;
+    let (id, text) = (firm.add("Jared Richards", STRONG).await, resume("Jared Richards", STRONG));
+    let add = async |mut given: Value| {
+        given["resume_text"] = json!(text);
+        firm.agent.call("hiring_add_candidate", given).await
+    };
+    for name in ["JARED RICHARDS", "Richards, Járed", "Jared T. Richards"] {
+        let again = add(json!({ "name": name, "email": "Jared.Richards@example.com" })).await;
+        assert_includes(&again, &json!({ "candidate_id": id, "name": "Jared Richards" }));
+    }
+    let corrected =
+        json!({ "candidate_id": id, "name": "Jay Richards", "title": "Staff Engineer" });
+    firm.agent.call("hiring_add_candidate", corrected.clone()).await;
+    assert_includes(&add(json!({})).await, &corrected);
+    for other in [json!({ "name": "Ines Duarte" }), json!({ "email": "ines@example.com" })] {
+        assert_eq!(add(other).await["outcome"], "added");
+    }
+}

@@ -109,3 +109,43 @@ async fn the_retention_period_erases_only_those_who_have_been_inactive() {
     }
     assert_eq!(names().await, ["Ines Duarte", "Sam Reyes"]);
 }
+
+#[tokio::test]
+async fn the_organisations_own_words_stay_whole_while_the_candidates_details_go() {
+    let site = site(json!({})).await;
+    let firm = Firm::found(&site, "acme").await;
+    let description = "Visit us at 12 Quay Street, or read [our benefits](https://acme.example/perks).\n\n\
+        Requirements\n- Boards in monday.com\n- Reports in ledgerly.io\n  - ```weekly```";
+    let draft = json!({ "job_id": firm.job, "description": description });
+    let saved = firm.agent.call("hiring_save_job", draft).await.to_string();
+    assert!(saved.contains("Boards in monday.com") && saved.contains("Reports in ledgerly.io"));
+    let page = firm.read(&format!("hiring://jobs/{}", firm.job.as_str().unwrap())).await;
+    let page = page["result"]["contents"][0]["text"].as_str().unwrap();
+    assert!(page.ends_with(&format!("````\n{description}\n````")), "{page}");
+
+    let work = "Analyst, Quillon, Mar 2019 - Present\n- Built weekly reports in ledgerly.io\n\n\
+        Projects\n- Drawings at https://inkwell.example/gallery";
+    let noor = firm.add("Noor Haddad", work).await;
+    firm.analyse(&[&noor]).await;
+    let answer = "I ran ledgerly.io from 48 Alder Road. See in/noor-h-123 or quillpen.net.";
+    let report = firm.interview(&site, &noor, answer).await;
+    let note = "Panel at https://meet.example.com/abc-defg-hij. She has https://inkwell.example, \
+        https://quillpen.net/a, haddad.dev and https://www.linkedin.com/in/nh.";
+    let decision = json!({ "report_id": report, "decision": "hold", "note": note });
+    firm.agent.call("hiring_record_decision", decision).await;
+
+    let which = json!({ "report_id": report, "response_format": "detailed" });
+    let brief = firm.agent.call("hiring_candidate_brief", which).await.to_string();
+    let uri = format!("hiring://reports/{report}");
+    for reply in [brief, firm.read(&uri).await.to_string()] {
+        let screened = "Panel at https://meet.example.com/abc-defg-hij. She has (link removed), \
+            (link removed), (link removed) and (link removed).";
+        for kept in [screened, "weekly reports in ledgerly.io"] {
+            assert!(reply.contains(kept), "{kept}: {reply}");
+        }
+    }
+    let transcript = firm.read(&format!("{uri}/transcript")).await.to_string();
+    let screened =
+        "I ran ledgerly.io from (address removed). See (link removed) or (link removed).";
+    assert!(transcript.contains(screened), "{transcript}");
+}

@@ -152,3 +152,107 @@ async fn one_network_can_send_thirty_applications_an_hour() {
     site.advance(Duration::from_secs(3601));
     assert_eq!(apply(&visitor, &page, &short).await.0, 200);
 }
+
+/// Publishes the job with these questions, all required. Gives its page, and their fields' names.
+async fn ask(site: &Site, employer: &Employer, wordings: &[&str]) -> (String, Vec<String>) {
+    let questions: Value =
+        wordings.iter().map(|it| json!({ "question": it, "required": true })).collect();
+    let saved = employer.save(json!({ "published": true, "questions": questions })).await;
+    let page = path(&saved["careers_url"]);
+    let (form, names) = (site.stranger().page(&page).await, Regex::new(r"answer_\w+").unwrap());
+    (page, names.find_iter(&form).map(|name| name.as_str().to_owned()).collect())
+}
+
+async fn stored_answers(site: &Site) -> Value {
+    serde_json::from_str(&site.database.texts("SELECT answers FROM job_application").await[0])
+        .unwrap()
+}
+
+#[tokio::test]
+async fn two_questions_with_one_wording_keep_their_own_answers() {
+    let site = Site::start().await;
+    let alder = Employer::new(&site, "alder").await;
+    let (page, names) = ask(&site, &alder, &["Why?", "Why?"]).await;
+    let fields = [&NOOR[..], &[(&*names[0], "The team"), (&*names[1], "The hours")]].concat();
+    assert_eq!(apply(&site.stranger(), &page, &fields).await.0, 200);
+    let expected = json!([{ "answer": "The team" }, { "answer": "The hours" }]);
+    assert_includes(&stored_answers(&site).await, &expected);
+}
+
+#[tokio::test]
+async fn a_form_opened_before_an_edit_keeps_its_answers_under_the_wording_that_it_showed() {
+    let site = Site::start().await;
+    let (alder, visitor) = (Employer::new(&site, "alder").await, site.stranger());
+    let (page, names) = ask(&site, &alder, &["Why us?"]).await;
+    ask(&site, &alder, &["Why Alder?"]).await;
+    ask(&site, &alder, &["What draws you here?"]).await;
+    let fields = [&NOOR[..], &[(&*names[0], "The team")]].concat();
+    let (status, form) = apply(&visitor, &page, &fields[1..]).await;
+    assert!(status == 400 && form.contains("Why us?") && form.contains("The team"));
+    assert_eq!(apply(&visitor, &page, &fields).await.0, 200);
+    assert_eq!(
+        stored_answers(&site).await,
+        json!([{ "question": "Why us?", "answer": "The team" }])
+    );
+
+    let (status, reply) = apply(&visitor, &page, &[("answer_typo", "The hours")]).await;
+    assert!(
+        status == 400 && reply.contains("no question answer_typo") && reply.contains("The hours")
+    );
+}
+
+#[tokio::test]
+async fn whatever_stops_an_application_the_reply_holds_what_was_written() {
+    let site = Site::start().await;
+    let (alder, visitor) = (Employer::new(&site, "alder").await, site.stranger());
+    let (page, names) = ask(&site, &alder, &["Why us?"]).await;
+    let refused = async |resume: &str, expected: u16, cause: &str| {
+        let written = [("cover_letter", "Dear Alder"), (&*names[0], "The team")];
+        let fields = [&NOOR[..2], &[("resume", resume)], &written].concat();
+        let (status, reply) = apply(&visitor, &page, &fields).await;
+        assert_eq!(status, expected, "{cause}");
+        for part in [cause, "Noor Haddad", "Dear Alder", "The team"] {
+            assert!(reply.contains(part), "{cause}: {part}");
+        }
+    };
+    refused(&"a".repeat(12 << 20), 413, "over 10 MB").await;
+    alder.save(json!({ "status": "closed" })).await;
+    refused(RESUME, 403, "no longer accepting").await;
+    alder.save(json!({ "published": false })).await;
+    refused(RESUME, 404, "No job is published").await;
+}
+
+#[tokio::test]
+async fn links_in_a_description_keep_their_addresses() {
+    let site = Site::start().await;
+    let alder = Employer::new(&site, "alder").await;
+    let description = "[Perks](https://alder.example/perks?a=1&b=\"2\"), ![Map](https://alder.example/map.png), \
+        <jobs@alder.example> and [more](alder.example/more).";
+    alder.save(json!({ "description": description })).await;
+    let page = site.stranger().page(&publish(&alder).await).await;
+    let article = captured(r"(?s)<article.*?>(.*)</article>", &page);
+    let article = article.replace(r#" rel="nofollow noopener noreferrer""#, "");
+    let expected = r#"<p><a href="https://alder.example/perks?a=1&amp;b=%222%22">Perks</a>, <a href="https://alder.example/map.png">Map</a>, <a href="mailto:jobs@alder.example">jobs@alder.example</a> and more (alder.example/more).</p>"#;
+    assert_eq!(article.trim(), expected);
+}
+
+#[tokio::test]
+async fn a_new_name_reaches_the_organisations_own_jobs_and_the_catalog() {
+    let site = Site::start().await;
+    let (alder, seeker) = (Employer::new(&site, "alder").await, site.seeker().await);
+    let for_client = json!({ "title": "Baker", "description": "Bread", "company": "Tansy Bakery" });
+    alder.agent.call("hiring_save_job", for_client).await;
+    site.run(&["org", "set", "alder", "--approved", "yes"]).await;
+    publish(&alder).await;
+    listed(&seeker, 1).await;
+    site.run(&["org", "set", "alder", "--name", "Alder Works"]).await;
+    let companies = site.database.texts("SELECT company FROM hiring_job ORDER BY company").await;
+    assert_eq!(companies, ["Alder Works", "Tansy Bakery"]);
+    for _ in 0..150 {
+        if listed(&seeker, 1).await.to_string().contains("Alder Works") {
+            return;
+        }
+        tokio::time::sleep(Duration::from_millis(200)).await;
+    }
+    panic!("the catalog kept the old name");
+}

@@ -160,8 +160,7 @@ async fn a_candidate_who_declines_costs_nothing_and_is_owed_no_interview() {
     let noor = Invited::new(&site).await;
     let advance = json!({ "candidate_id": noor.id, "decision": "advance" });
     noor.employer.agent.call("hiring_record_decision", advance).await;
-    let refusal = noor.browser.request(Method::DELETE, &format!("/api{}", noor.link));
-    assert_eq!(noor.browser.send(refusal.json(&json!({}))).await.status(), 200);
+    assert_eq!(noor.send("decline", json!({})).await, 200);
     assert_eq!(noor.interview().await["status"], "withdrawn");
     assert_eq!(ledger(&site).await, ["release", "reserve"]);
     let overview = noor.employer.agent.call("hiring_overview", json!({})).await;
@@ -204,7 +203,9 @@ async fn a_model_follows_up_only_on_what_was_said_about_work() {
     model.behave(Behaviour::Throttle);
     assert_eq!(noor.answer(5, "Nothing more.").await, 200);
 
-    assert_includes(&noor.interview().await["result"]["findings"], &json!([{ "quote": PYTHON }]));
+    let result = noor.interview().await["result"].take();
+    assert_includes(&result["findings"], &json!([{ "quote": PYTHON }]));
+    assert!(result["summary"].to_string().contains("The model was not available, so 1 answer had"));
     assert!(model.questions().iter().all(|asked| !asked.material.to_string().contains("Haddad")));
 }
 
@@ -216,4 +217,14 @@ async fn no_model_reads_the_answers_of_someone_who_was_not_told() {
     noor.consent(false).await;
     assert_eq!(noor.answer(1, PYTHON).await, 200);
     assert!(model.questions().is_empty());
+}
+
+#[tokio::test]
+async fn a_member_can_pass_on_the_new_link_of_an_interview_that_was_begun() {
+    let site = Site::start().await;
+    let noor = Invited::new(&site).await;
+    noor.consent(false).await;
+    site.advance(Duration::from_hours(15 * 24));
+    let second = noor.employer.invite(&noor.id).await;
+    assert!(noor.employer.admin.page(&noor.employer.report_page(&noor.id)).await.contains(&second));
 }

@@ -150,8 +150,13 @@ async fn an_invitation_grants_nothing_until_it_is_accepted() {
     assert_eq!(site.database.texts("SELECT recipient FROM outbox").await, ["guest@example.com"]);
     assert_eq!(guest.get("/hiring/alder").await.status(), 404);
     assert!(guest.page("/hiring").await.contains("Invited as viewer"));
-    assert_eq!(guest.post("/api/hiring/alder/join", json!({})).await.status(), 200);
+    for _ in 0..2 {
+        assert_eq!(guest.post("/api/hiring/alder/join", json!({})).await.status(), 200);
+    }
     guest.page("/hiring/alder").await;
+    let joiners =
+        site.database.texts("SELECT actor_name FROM activity WHERE action = 'join'").await;
+    assert_eq!(joiners, ["guest@example.com"]);
 }
 
 #[tokio::test]
@@ -200,4 +205,20 @@ async fn removing_a_stranger_makes_them_no_account() {
     assert!(!site.try_run(&["org", "member", "remove", "alder", "typo@example.com"]).await.success);
     let addresses = site.database.texts("SELECT email FROM account WHERE email IS NOT NULL").await;
     assert_eq!(addresses, ["admin@example.com"]);
+}
+
+#[tokio::test]
+async fn a_step_that_cannot_be_taken_is_explained_in_plain_words_with_a_way_back() {
+    let site = Site::start().await;
+    let alder = Employer::new(&site, "alder").await;
+    let bare = alder.agent.call("hiring_add_candidate", json!({ "name": "Sam Reyes" })).await;
+    let (job, sam) = (format!("/hiring/alder/jobs/{}", alder.job), text(&bare["candidate_id"]));
+    for (path, cause) in [
+        ("compare".to_owned(), "Tick 2 to 5"),
+        (format!("analyse?candidates={sam}"), "Sam Reyes has no resume"),
+        (format!("candidates/{sam}/invite"), "no email address"),
+    ] {
+        let page = alder.admin.get(&format!("{job}/{path}")).await.text().await.unwrap();
+        assert!(page.contains(cause) && page.contains(&job) && !page.contains("hiring_"), "{path}");
+    }
 }
