@@ -122,5 +122,5 @@ async fn stored(
 }
 
 fn no_such_list() -> Error {
-    Error::not_found("No list has that name. get_board names them all.")
+    Error::not_found("No list has that name.").advising_agents("get_board names them all.")
 }

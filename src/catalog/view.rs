@@ -62,7 +62,10 @@ pub async fn find(db: &Db, account_id: &str, which: &JobRef) -> Result<JobRow> {
         "{SELECT_JOB} WHERE (job.id = $1 OR job.slug = $1) AND coalesce(account_id, $2) = $2"
     );
     let job = sql!(text, name.trim(), account_id).optional(db).await?;
-    job.ok_or_else(|| Error::not_found("No job has that id or slug. Take one from search_jobs."))
+    job.ok_or_else(|| {
+        Error::not_found("No job has that id or slug.")
+            .advising_agents("Take one from search_jobs.")
+    })
 }
 
 pub fn is_stale(last_seen_at: Millis, now: Millis) -> bool {

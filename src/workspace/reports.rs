@@ -105,5 +105,5 @@ async fn usage(app: &App, account_id: &str) -> Result<Usage> {
 }
 
 fn no_such_report() -> Error {
-    Error::not_found("There is no such report. get_insights lists them all.")
+    Error::not_found("There is no such report.").advising_agents("get_insights lists them all.")
 }

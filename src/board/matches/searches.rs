@@ -59,5 +59,6 @@ pub async fn save(call: &Call, input: SaveSearchInput) -> Result<SaveSearchOutpu
 }
 
 pub(super) fn no_such_search() -> Error {
-    Error::not_found("No saved search has that name. get_matches names them all.")
+    Error::not_found("No saved search has that name.")
+        .advising_agents("get_matches names them all.")
 }
