@@ -16,3 +16,6 @@ ALTER TABLE source ADD COLUMN gone_since BIGINT;
 -- A job's role changes with its posting and with the rules, so a dismissal keeps no copy of it.
 DROP INDEX dismissal_by_role;
 ALTER TABLE dismissal DROP COLUMN role_key;
+
+-- Two reads at once could close open postings, which "not modified" then kept closed.
+UPDATE source SET validators = '{}';

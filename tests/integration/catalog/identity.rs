@@ -86,10 +86,12 @@ async fn each_text_of_a_crowded_role_is_found_once_through_any_edits() {
 
 /// Version 0.1.0 wrote this database. It took the clerks of Portland, OR and ME for one job, and
 /// likewise those of Columbus, OH and GA, and a Lever posting and its form for two. Its user saved a
-/// search, applied to the form with a note, queued Portland, ME and dismissed Columbus, OH.
+/// search, applied to the form with a note, queued Portland, ME and dismissed Columbus, OH. Its
+/// one source has an ETag, and is never due.
 #[tokio::test]
 async fn a_released_catalog_is_regrouped_and_keeps_its_users_records() {
     let mut site = Site::restored(include_bytes!("../../fixtures/misgrouped.db.gz")).await;
+    assert_eq!(site.database.texts("SELECT validators FROM source").await, ["{}"]);
     site.restart().await;
     let outdated = "SELECT id FROM job WHERE link_key IS NULL";
     while !site.database.texts(outdated).await.is_empty() {
