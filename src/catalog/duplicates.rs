@@ -46,6 +46,14 @@ enum Likeness {
     Role,
 }
 
+enum Placed {
+    Copy,
+    /// With the ids of the firsts that have become its copies.
+    First {
+        displacing: Vec<String>,
+    },
+}
+
 /// Places the `changed` jobs anew, with their copies, and the `firsts` that lost a copy. Gives the
 /// ids of the jobs whose standing may have changed.
 pub async fn regroup(
@@ -68,16 +76,22 @@ pub async fn regroup(
     let mut waiting: VecDeque<Job> = jobs.into_iter().chain(orphans).collect();
     let mut moved = Vec::new();
     while let Some(job) = waiting.pop_front() {
-        let displaced = place(tx, &job).await?;
+        let mut displaced = Vec::new();
+        match place(tx, &job).await? {
+            Placed::First { displacing } => displaced = displacing,
+            Placed::Copy => displaced.extend(firsts.get(&job.id).cloned()),
+        }
         waiting.extend(orphan_copies(tx, displaced.iter().collect()).await?);
         moved.extend(displaced.into_iter().chain([job.id]));
     }
     Ok(moved)
 }
 
+/// In the index's order, so that the search ends at the first other job.
 fn is_shared(key: &str) -> String {
     format!(
-        "EXISTS (SELECT 1 FROM job AS other WHERE other.{key} = job.{key} AND other.id <> job.id)"
+        "(SELECT 1 FROM job AS other WHERE other.{key} = job.{key} AND other.id <> job.id
+             ORDER BY other.duplicate_of, other.closed_at LIMIT 1) IS NOT NULL"
     )
 }
 
@@ -97,8 +111,7 @@ async fn orphan_copies(tx: &mut Tx, firsts: Vec<&String>) -> Result<Vec<Job>> {
     Ok(copies)
 }
 
-/// Makes `job` a copy or a first. Gives the jobs that may have led a group and now are copies.
-async fn place(tx: &mut Tx, job: &Job) -> Result<Vec<String>> {
+async fn place(tx: &mut Tx, job: &Job) -> Result<Placed> {
     let mut rivals = rivals_of(tx, job).await?;
     let takers = rivals.iter().filter(|rival| rival.job.precedence() <= job.precedence());
     let taker = takers.filter_map(|Rival { job: first, has_copy_from_jobs_origin, .. }| {
@@ -107,7 +120,7 @@ async fn place(tx: &mut Tx, job: &Job) -> Result<Vec<String>> {
     });
     if let Some((.., first)) = taker.min() {
         set_first(tx, &job.id, Some(first)).await?;
-        return Ok(vec![job.id.clone()]);
+        return Ok(Placed::Copy);
     }
     set_first(tx, &job.id, None).await?;
     let mut displaced = Vec::new();
@@ -117,41 +130,45 @@ async fn place(tx: &mut Tx, job: &Job) -> Result<Vec<String>> {
         displaced.push(id);
         rivals = rivals_of(tx, job).await?;
     }
-    Ok(displaced)
+    Ok(Placed::First { displacing: displaced })
 }
 
 async fn set_first(tx: &mut Tx, id: &str, first: Option<&str>) -> Result<()> {
     sql!("UPDATE job SET duplicate_of = $2 WHERE id = $1", id, first).execute(tx).await.map(drop)
 }
 
+/// Each part is one range of one index, in that index's order, so that no statistics can lead a
+/// planner to read a whole group. Hence `<` and `>` for `<>`, and no `EXISTS`, which it may hash.
 async fn rivals_of(tx: &mut Tx, job: &Job) -> Result<Vec<Rival>> {
     static TEXT: LazyLock<String> = LazyLock::new(|| {
-        // An index can skip what is `<` or `>`, but must read through what is `<>`.
-        let likenesses = [
-            "link_key = $4",
-            "body_key = $5 AND company_slug = $7 AND role_key = $6",
-            "body_key = $5 AND company_slug < $7",
-            "body_key = $5 AND company_slug > $7",
-            "role_key = $6 AND origin < $3",
-            "role_key = $6 AND origin > $3",
+        let ranges = [
+            ("link_key = $4", "link_key"),
+            ("body_key = $5 AND (company_slug, role_key) >= ($7, $6)", "company_slug, role_key"),
+            ("body_key = $5 AND company_slug < $7", "company_slug"),
+            ("body_key = $5 AND company_slug > $7", "company_slug"),
+            ("role_key = $6 AND origin < $3", "origin"),
+            ("role_key = $6 AND origin > $3", "origin"),
         ];
-        let few_firsts = likenesses.map(|likeness| {
+        let few_firsts = ranges.map(|(range, order)| {
             format!(
-                "SELECT id FROM (SELECT id FROM job
-                     WHERE {likeness} AND duplicate_of IS NULL AND closed_at IS NULL
-                         AND ($2 = '' OR coalesce(account_id, $2) = $2) LIMIT {MOST_RIVALS}) AS few"
+                "SELECT * FROM (SELECT {COLUMNS} FROM job
+                     WHERE {range} AND duplicate_of IS NULL AND closed_at IS NULL
+                         AND ($2 = '' OR coalesce(account_id, $2) = $2)
+                     ORDER BY duplicate_of, closed_at, {order} LIMIT {MOST_RIVALS}) AS few"
             )
         });
+        let has_copy = |first: &str, origin: &str, account: &str| {
+            format!(
+                "(SELECT 1 FROM job WHERE duplicate_of = {first} AND origin = {origin}
+                     AND coalesce(account_id, '') = coalesce({account}, '') LIMIT 1) IS NOT NULL"
+            )
+        };
         format!(
-            "SELECT {COLUMNS},
-                 EXISTS (SELECT 1 FROM job AS copy WHERE copy.duplicate_of = job.id
-                     AND copy.origin = $3 AND coalesce(copy.account_id, '') = $2
-                 ) AS has_copy_from_jobs_origin,
-                 EXISTS (SELECT 1 FROM job AS copy WHERE copy.duplicate_of = $1
-                     AND copy.origin = job.origin
-                     AND coalesce(copy.account_id, '') = coalesce(job.account_id, '')
-                 ) AS job_has_copy_from_its_origin
-             FROM job WHERE id <> $1 AND id IN ({})",
+            "SELECT *, {} AS has_copy_from_jobs_origin, {} AS job_has_copy_from_its_origin
+             FROM ({}) AS rival
+             WHERE id <> $1 AND (link_key = $4 OR role_key = $6 OR company_slug <> $7)",
+            has_copy("rival.id", "$3", "$2"),
+            has_copy("$1", "rival.origin", "rival.account_id"),
             few_firsts.join(" UNION ALL "),
         )
     });

@@ -32,7 +32,7 @@ fn every_way_of_saving_records_reads_alike() {
         format!("\u{feff}{lines}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         format!("[\n{first},\n{second}\n]").into_bytes(),
         format!("\u{feff}{table}").into_bytes(),
-        encoding_rs::WINDOWS_1252.encode(&table).0.into_owned(),
+        encoding_rs::WINDOWS_1252.encode(table).0.into_owned(),
         encoding_rs::WINDOWS_1252.encode(&lines).0.into_owned(),
         table.replace("2;Norvale", "2.0;Norvale").into_bytes(),
     ] {
