@@ -108,6 +108,7 @@ test("what the person does on the site, their agent sees", async (t) => {
 
   await page.goto(`${site.url}/board`);
   await page.getByLabel("Tracker file").setInputFiles(join(ROOT, "tests/fixtures/tracker.xlsx"));
+  await page.getByText("This would add 2 jobs").waitFor();
   await press("Import", "Added 2 jobs");
   await page.getByRole("link", { name: "Data Engineer" }).click();
   await page.getByLabel("Note").fill("Bring the portfolio.");

@@ -36,6 +36,7 @@ const ASSETS: &[(&str, &[u8])] = &[
     ("solver.js", include_bytes!("../../assets/js/solver.js")),
     ("application.js", include_bytes!("../../assets/js/application.js")),
     ("interview.js", include_bytes!("../../assets/js/interview.js")),
+    ("tracker.js", include_bytes!("../../assets/js/tracker.js")),
     ("upload.js", include_bytes!("../../assets/js/upload.js")),
     ("icon.svg", include_bytes!("../../assets/icon.svg")),
     ("instrument-sans.woff2", include_bytes!("../../assets/fonts/instrument-sans.woff2")),
