@@ -13,7 +13,7 @@ import { audit, openPage } from "./pages.mjs";
 import { browser, call, start } from "./support.mjs";
 
 const RESUME = `<h1>Noor Halvorsen</h1><p>noor@example.com | Chicago, IL</p>
-  <p>Work authorization: STEM OPT</p>
+  <p>Work authorization: STEM OPT until June 14, 2039</p>
   <h2>Experience</h2><p><b>Software Engineer, Pellucid Systems</b> Jun 2021 - Present</p>
   <ul><li>Built REST APIs in Python and PostgreSQL that serve 2 million requests a day</li></ul>
   <h2>Education</h2><p>Lakeside University, B.S. Computer Science, 2017 - 2021</p>
@@ -55,14 +55,22 @@ test("a newcomer gets from a PDF to a working agent, and keeps it all on signing
   await audit(page, "profile-offer");
   await button(page, "Confirm this right").click();
   await said(page, "Work right saved");
+  await page.getByText("until 2039-06-14").waitFor();
   await page.getByRole("checkbox", { name: "Software" }).check();
   await page.getByLabel("Countries").fill("United States, Germany");
   await button(page, "Save preferences").click();
   await said(page, "Preferences saved");
   await page.getByText("Correct these facts").click();
   await page.getByLabel("Location").fill("Evanston, IL");
+  await page.getByRole("group", { name: "Job 1" }).getByLabel("Title").fill("Pastry Cook");
+  await page.getByRole("group", { name: "Job 1" }).getByLabel("To", { exact: true }).fill("Present");
   await button(page, "Save the facts").click();
   await said(page, "Facts saved");
+  await audit(page, "profile-corrected");
+  await button(page, /^Undo.*Pastry Cook/).click();
+  await said(page, "Correction undone");
+  assert.equal(await page.getByText("Pastry Cook").count(), 0);
+  await page.getByText("Location: “Evanston, IL”").first().waitFor();
 
   await page.getByRole("link", { name: "Jobs", exact: true }).click();
   await page.getByRole("searchbox").fill("larkspur payments");

@@ -84,6 +84,7 @@ impl Server {
 pub async fn start_work(app: &App) -> anyhow::Result<JoinHandle<()>> {
     let mut handlers = vec![
         account::sweep::handler(app).await?,
+        account::traces::handler(app),
         activity::retention::handler(&app.db, &app.clock, app.settings.activity_days).await?,
         catalog::compaction::handler(app).await?,
         catalog::reread::handler(app).await?,

@@ -1,6 +1,7 @@
 //! Deletes an account and all that it owns, in one step.
 
 use super::tables::OWNED;
+use super::traces::Traces;
 use crate::catalog::owners;
 use crate::clock::Millis;
 use crate::context::{App, LOCAL_ACCOUNT};
@@ -14,11 +15,16 @@ use crate::store::{Tx, sql};
 pub async fn erase(app: &App, account_id: &str) -> Result<()> {
     app.recorder.flush().await?;
     let mut tx = app.db.begin_for(account_id).await?;
-    for org_id in leave_organisations(&mut tx, account_id).await? {
+    let deserted = leave_organisations(&mut tx, account_id).await?;
+    let traces =
+        Traces::note(app, &mut tx, &[&deserted[..], &[account_id.to_owned()]].concat()).await?;
+    for org_id in deserted {
         tx = delete(tx, &org_id, app.now()).await?;
         orgs::relist(&mut tx, &org_id, app.now()).await?;
     }
-    delete(tx, account_id, app.now()).await?.commit().await
+    delete(tx, account_id, app.now()).await?.commit().await?;
+    traces.wipe(app).await;
+    Ok(())
 }
 
 /// Takes the person's address out of their organisations' logs. Gives those that have nobody else.
@@ -50,6 +56,9 @@ async fn leave_organisations(tx: &mut Tx, account_id: &str) -> Result<Vec<String
 
 async fn delete(tx: Tx, account_id: &str, now: Millis) -> Result<Tx> {
     let mut tx = owners::erase(tx, account_id, now).await?;
+    let unnamed = "DELETE FROM company
+        WHERE NOT EXISTS (SELECT 1 FROM job WHERE company_slug = company.slug)";
+    sql!(unnamed).execute(&mut tx).await?;
     for table in OWNED {
         let text = format!("DELETE FROM {} WHERE account_id = $1", table.name);
         sql!(text, account_id).execute(&mut tx).await?;

@@ -1,17 +1,19 @@
 //! Everything that is stored of an account, as one JSON document.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Map, Value, json};
 
 use super::tables::{DEPENDENT, OWNED};
 use crate::clock;
 use crate::context::App;
 use crate::error::Result;
-use crate::store::{Record, sql};
+use crate::store::{Json, Record, sql};
 
 const ABOUT: &str = "Each table lists your rows. Times are Unix milliseconds, and files are in \
-    base64. Keys, tokens and their hashes are left out.";
+    base64. Keys, tokens and their hashes are left out. `jobs` says which posting each job id stands for.";
 
-pub async fn export(app: &App, account_id: &str) -> Result<Value> {
+pub async fn export(app: &App, account_id: &str) -> Result<Vec<u8>> {
     app.recorder.flush().await?;
     let mut tables = Map::new();
     let account = rows(app, account_id, "account", "id = $1", &["revision"]).await?;
@@ -24,7 +26,25 @@ pub async fn export(app: &App, account_id: &str) -> Result<Value> {
         let owned = format!("{column} IN (SELECT id FROM {parent} WHERE account_id = $1)");
         tables.insert((*name).to_owned(), rows(app, account_id, name, &owned, &[]).await?);
     }
-    Ok(json!({ "about": ABOUT, "exportedAt": clock::iso(app.now()), "tables": tables }))
+    let jobs = jobs(app, account_id, &tables).await?;
+    let mut export = json!({ "about": ABOUT, "exportedAt": clock::iso(app.now()) });
+    (export["jobs"], export["tables"]) = (jobs, tables.into());
+    Ok(tokio::task::spawn_blocking(move || serde_json::to_vec(&export)).await??)
+}
+
+/// Every job that a row refers to, by id. Most are in the shared catalog, which no export holds.
+async fn jobs(app: &App, account_id: &str, tables: &Map<String, Value>) -> Result<Value> {
+    let rows = tables.values().filter_map(Value::as_array).flatten();
+    let ids = rows.flat_map(|row| {
+        let listed = row["job_ids"].as_array().into_iter().flatten();
+        listed.chain([&row["job_id"], &row["target"]]).filter_map(Value::as_str)
+    });
+    let text = "SELECT id, title, company_name AS company, location, url, apply_url FROM job
+        WHERE id IN (SELECT value FROM json_each($2)) AND coalesce(account_id, $1) = $1";
+    let jobs = sql!(text, account_id, Json(ids.collect::<BTreeSet<_>>())).all(&app.db).await?;
+    let by_id =
+        |Record(mut job)| Some((job.shift_remove("id")?.as_str()?.to_owned(), Value::from(job)));
+    Ok(jobs.into_iter().filter_map(by_id).collect())
 }
 
 async fn rows(app: &App, owner: &str, table: &str, owned: &str, hidden: &[&str]) -> Result<Value> {

@@ -6,6 +6,7 @@ mod export;
 mod merge;
 pub mod sweep;
 mod tables;
+pub mod traces;
 
 pub use erase::erase;
 pub use export::export;

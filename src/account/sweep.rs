@@ -42,5 +42,7 @@ async fn sweep(app: App) -> Result<Next> {
     for account_id in abandoned.column::<String>(&app.db).await? {
         erase(&app, &account_id).await?;
     }
+    // Whatever else was deleted this hour, such as a note, leaves the files too.
+    app.db.empty_log().await?;
     Ok(Next::AgainAt(now + HOUR))
 }

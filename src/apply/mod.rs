@@ -37,7 +37,7 @@ impl ApplyToolset for Call {
     async fn get_resume_text(&self) -> Result<GetResumeTextOutput> {
         let profile = own_profile(self).await?;
         let ResumeInfo { file_name, hash, .. } = profile.require_resume(&self.app)?.clone();
-        Ok(GetResumeTextOutput { file_name, hash, text: profile.seeker.resume_text })
+        Ok(GetResumeTextOutput { file_name, hash, text: profile.file_text })
     }
 
     async fn get_resume_file(&self, input: GetResumeFileInput) -> Result<GetResumeFileOutput> {

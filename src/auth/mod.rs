@@ -31,9 +31,10 @@ pub async fn authenticate(app: &App, secret: &str, carrier: Carrier) -> Result<O
     }
 }
 
-/// Whether the account has a credential that an agent could use now.
+/// Whether an agent has used a credential of the account's that still works.
 pub async fn has_agent(app: &App, account_id: &str) -> Result<bool> {
     let keys = keys::list(&app.db, account_id).await?;
-    Ok(keys.iter().any(|key| key.status(app.now()) == keys::Status::Active)
+    let mut used = keys.iter().filter(|key| key.last_used_at.is_some());
+    Ok(used.any(|key| key.status(app.now()) == keys::Status::Active)
         || !oauth::grants::list(app, account_id).await?.is_empty())
 }

@@ -73,9 +73,7 @@ pub async fn open(
     let text = "SELECT question, options FROM open_question WHERE account_id = $1
         ORDER BY asked_at DESC, key";
     let kept: Vec<(String, Json<Vec<String>>)> = sql!(text, account_id).all(db).await?;
-    let is_open = |question: &str| {
-        !preferences.standard_answers.keys().any(|saved| writing::same_question(saved, question))
-    };
-    let open = kept.into_iter().filter(|(question, _)| is_open(question));
+    let is_answered = writing::is_among(preferences.standard_answers.keys());
+    let open = kept.into_iter().filter(|(question, _)| !is_answered(question));
     Ok(open.take(limit).map(|(question, options)| (question, options.0)).collect())
 }

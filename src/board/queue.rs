@@ -14,6 +14,7 @@ use crate::protocol::{
     QueueStatus, RemoveFromQueueOutput, ReportApplicationInput, ReportApplicationOutput,
     ReportedStatus, Stage,
 };
+use crate::store::{Db, sql};
 
 pub async fn add(call: &Call, input: AddToQueueInput) -> Result<AddToQueueOutput> {
     let (app, account_id) = (&call.app, call.account_id());
@@ -97,6 +98,12 @@ pub async fn report(call: &Call, input: ReportApplicationInput) -> Result<Report
         allowance,
         queue_counts,
     })
+}
+
+/// Whether a job was ever queued. One that was imported as applied never was.
+pub async fn was_used(db: &Db, account_id: &str) -> Result<bool> {
+    let text = "SELECT EXISTS (SELECT 1 FROM board_event WHERE account_id = $1 AND stage = $2)";
+    Ok(sql!(text, account_id, Stage::Queued).one::<(bool,)>(db).await?.0)
 }
 
 fn next_step(allowance: &Allowance, counts: &QueueCounts) -> &'static str {

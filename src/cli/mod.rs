@@ -130,9 +130,7 @@ impl Command {
             Self::Backup { file } => {
                 with_app(settings, async |app| operate::backup(app, &file).await).await
             }
-            Self::Restore { file, replace } => {
-                with_app(settings, async |app| operate::restore(app, &file, replace).await).await
-            }
+            Self::Restore { file, replace } => operate::restore(settings, &file, replace).await,
             Self::Doctor { accept_secret_key } => {
                 with_app(settings, async |app| operate::doctor(app, accept_secret_key).await).await
             }

@@ -6,11 +6,12 @@ use std::path::Path;
 use anyhow::ensure;
 use clap_complete::Shell;
 
-use super::{output, settings};
+use super::{output, settings, with_app};
 use crate::context::App;
-use crate::operations::backup;
+use crate::operations::backup::{self, Restored};
 use crate::operations::doctor::{self, Finding};
-use crate::store::{Dialect, SQLITE_FILE};
+use crate::settings::Settings;
+use crate::store::{Dialect, SQLITE_FILE, occupancy};
 use crate::text::counted;
 
 pub async fn backup(app: &App, file: &Path) -> anyhow::Result<()> {
@@ -22,12 +23,21 @@ pub async fn backup(app: &App, file: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
-pub async fn restore(app: &App, file: &Path, replace: bool) -> anyhow::Result<()> {
-    let rows = backup::restore(app, file, replace).await?;
-    if !app.has_the_first_secret_key().await? {
-        eprintln!("warning: {}", doctor::OTHER_SECRET_KEY);
-    }
-    Ok(output::line(format!("Restored {}.", counted(rows, "row")))?)
+pub async fn restore(settings: Settings, file: &Path, replace: bool) -> anyhow::Result<()> {
+    ensure!(
+        !(replace && occupancy::is_in_use(&settings).await?),
+        "the database is in use, so nothing was changed; stop every `jobwire serve` and \
+         `jobwire stdio`, and whatever else is connected to it, then restore"
+    );
+    with_app(settings, async |app| {
+        let Restored { rows, mut warnings } = backup::restore(app, file, replace).await?;
+        if !app.has_the_first_secret_key().await? {
+            warnings.push(doctor::OTHER_SECRET_KEY.to_owned());
+        }
+        warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
+        Ok(output::line(format!("Restored {}.", counted(rows, "row")))?)
+    })
+    .await
 }
 
 pub async fn doctor(app: &App, accept_secret_key: bool) -> anyhow::Result<()> {

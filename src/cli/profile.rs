@@ -44,8 +44,8 @@ pub struct Set {
     /// Save an answer to a form's question. An empty one removes it
     #[arg(long, value_name = "QUESTION=ANSWER", value_parser = pair)]
     answer: Vec<(String, String)>,
-    /// Override a fact of the resume, such as contact.phone=555-0100 or skills='["Rust"]'. An
-    /// empty value goes back to the resume's
+    /// Correct a fact of the resume, such as contact.phone=555-0100, experience.0.title=Cook or
+    /// skills='["Rust"]'. An empty value goes back to the resume's
     #[arg(long, value_name = "FACT=VALUE", value_parser = correction)]
     correct: Vec<(String, Patch<Value>)>,
     #[command(flatten)]
@@ -134,7 +134,9 @@ fn pair(text: &str) -> anyhow::Result<(String, String)> {
 
 fn correction(text: &str) -> anyhow::Result<(String, Patch<Value>)> {
     let (path, value) = pair(text)?;
-    let is_json = path == "years" || json!(ResumeFacts::default())[&path].is_array();
+    let is_json = path == "years"
+        || path.ends_with(".bullets")
+        || json!(ResumeFacts::default())[&path].is_array();
     let edit = match value.as_str() {
         "" => Patch::Clear,
         json if is_json => {

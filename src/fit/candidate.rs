@@ -100,7 +100,8 @@ fn corrections<'a>(facts: &'a ResumeFacts, text: &str) -> impl Iterator<Item = &
     let (written, named) = (spaced(text), skills::find(text));
     let jobs = facts.experience.iter().flat_map(|job| job.title.iter().chain(&job.bullets));
     let degrees = facts.education.iter().flat_map(|education| &education.degree);
-    let prose = jobs.chain(degrees).chain(&facts.headline).chain(&facts.summary);
+    let projects = facts.projects.iter().flat_map(|project| &project.bullets);
+    let prose = jobs.chain(projects).chain(degrees).chain(&facts.headline).chain(&facts.summary);
     // A skill that the text names under another spelling is no correction, and may come from a
     // line that must not count.
     let listed = (facts.skills.iter().chain(&facts.languages).chain(&facts.certifications)).filter(

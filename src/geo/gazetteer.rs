@@ -74,13 +74,15 @@ impl Meaning {
     }
 }
 
+pub(super) fn is_large_market(country: &str) -> bool {
+    matches!(country, "US" | "GB" | "CA" | "AU" | "CH" | "IL") || is_member("EU", country)
+}
+
 static CITIES: LazyLock<Vec<City>> = LazyLock::new(|| {
     rows(include_str!("data/cities.tsv"))
         .map(|[name, country, division, thousands, other_names]| {
             let people = thousands.parse::<f32>().unwrap_or_default().max(1.0) * 1000.0;
-            let is_large_market = matches!(country, "US" | "GB" | "CA" | "AU" | "CH" | "IL")
-                || is_member("EU", country);
-            let bonus = if is_large_market { LARGE_MARKET } else { 0 };
+            let bonus = if is_large_market(country) { LARGE_MARKET } else { 0 };
             let weight = (people.log10() * 10.0).round() as Weight + bonus;
             City { name, country, division, weight, other_names }
         })

@@ -7,6 +7,7 @@ mod countries;
 mod gazetteer;
 mod locate;
 mod mentions;
+mod namesakes;
 mod prose;
 mod resolve;
 mod states;
@@ -16,6 +17,7 @@ mod tests;
 pub use countries::{all_countries, country_name, currency_of, has_free_movement, is_eu, region};
 pub use gazetteer::country_code;
 pub use locate::{Located, locate};
+pub use namesakes::{Guess, Odds, guesses};
 pub use prose::countries_named;
 pub use states::{State, qualifiers, states};
 

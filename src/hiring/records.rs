@@ -116,7 +116,9 @@ pub async fn erase(call: &Call, candidate_id: &str) -> Result<()> {
     let mut tx = call.begin().await?;
     let candidate = candidates::load_on(&mut tx, call.account_id(), candidate_id).await?;
     delete(call, &mut tx, &[candidate.id]).await?;
-    call.commit(tx, Change::new(ActivityKind::Hiring, "Erased a candidate").on(candidate_id)).await
+    call.commit(tx, Change::new(ActivityKind::Hiring, "Erased a candidate").on(candidate_id))
+        .await?;
+    call.app.db.empty_log().await.map(drop)
 }
 
 pub async fn handler(app: &App) -> Result<Handler> {

@@ -6,6 +6,7 @@ use std::path::Path;
 use anyhow::{Context, anyhow, ensure};
 use tempfile::TempDir;
 
+use super::access::Access;
 use super::doctor;
 use crate::catalog;
 use crate::context::{App, LOCAL_ACCOUNT};
@@ -39,8 +40,14 @@ pub async fn backup(app: &App, target: &Path) -> anyhow::Result<u64> {
     Ok(rows)
 }
 
+pub struct Restored {
+    pub rows: u64,
+    /// On keys and accounts that were ended since the backup.
+    pub warnings: Vec<String>,
+}
+
 /// Fills the installation from a backup of this release or an earlier one, in one transaction.
-pub async fn restore(app: &App, source: &Path, replace: bool) -> anyhow::Result<u64> {
+pub async fn restore(app: &App, source: &Path, replace: bool) -> anyhow::Result<Restored> {
     if let Some(damage) = doctor::damage(&app.db).await? {
         anyhow::bail!(damage);
     }
@@ -55,12 +62,14 @@ pub async fn restore(app: &App, source: &Path, replace: bool) -> anyhow::Result<
         .map_err(|error| anyhow!("cannot restore {}: {}", source.display(), error.root_cause()))?;
     let tables = copy::tables(&db).await?;
     let mut tx = app.db.begin().await?;
+    let access = Access::note(&mut tx).await?;
     let rows = copy::copy(&tables, &db, &mut tx).await?;
+    let warnings = access.uphold(&mut tx, app.now()).await?;
     catalog::reread::forget_index(&mut tx).await?;
     tx.commit().await?;
     db.close().await;
     catalog::reread::reread(app.clone()).await?;
-    Ok(rows)
+    Ok(Restored { rows, warnings })
 }
 
 /// A copy of the backup, because opening it migrates it.

@@ -1,4 +1,5 @@
 //! Looking after an installation as a whole.
 
+mod access;
 pub mod backup;
 pub mod doctor;

@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use super::corrections::{self, Corrections};
+use super::corrections::Corrections;
 use super::stored::MOST_RIGHTS;
 use crate::error::Result;
 use crate::protocol::WorkRight;
@@ -84,11 +84,12 @@ async fn keep_newer_default(
         true => (&mut brought, &mut held, to),
         false => (&mut held, &mut brought, from),
     };
-    let mut joined = corrections::exchange(newer, Corrections::new());
-    let shelved = corrections::exchange(older, Corrections::new());
+    let mut joined = newer.exchange(Corrections::default());
+    let shelved = older.exchange(Corrections::default());
     let text = "UPDATE resume SET is_default = FALSE, corrections = $2
         WHERE account_id = $1 AND is_default";
     sql!(text, older_owner, Json(shelved)).execute(tx).await?;
-    joined.extend(brought.into_iter().chain(held));
+    joined.overrule(brought);
+    joined.overrule(held);
     Ok(joined)
 }

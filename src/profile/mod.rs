@@ -2,7 +2,6 @@
 
 pub mod corrections;
 pub mod downloads;
-pub mod form;
 mod joining;
 pub mod preferences;
 pub mod reader;

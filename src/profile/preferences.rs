@@ -21,6 +21,12 @@ pub(super) fn initial() -> Preferences {
     Preferences { remote_ok: true, ..Preferences::default() }
 }
 
+/// Whether the user has said what they look for. A saved answer or a safety setting does not.
+pub(super) fn guide_a_search(preferences: &Preferences) -> bool {
+    let Preferences { standard_answers, daily_limit, min_fit_score, .. } = preferences.clone();
+    *preferences != Preferences { standard_answers, daily_limit, min_fit_score, ..initial() }
+}
+
 pub async fn load(tx: &mut Tx, account_id: &str) -> Result<Preferences> {
     let text = "SELECT preferences FROM profile WHERE account_id = $1 AND preferences IS NOT NULL";
     let stored: Option<(Json<Preferences>,)> = sql!(text, account_id).optional(tx).await?;
@@ -84,17 +90,34 @@ fn check_tightened(call: &Call, old: &Preferences, new: &Preferences) -> Result<
 /// None when nothing given can be stored, which must not empty the list.
 fn countries(given: &[String], warnings: &mut Vec<String>) -> Option<Vec<String>> {
     let mut codes = Vec::new();
+    // A form parts its list at commas, so the `GA` of `Atlanta, GA` comes as an item of its own.
+    let mut town: Option<&str> = None;
     for name in given.iter().map(|name| name.trim()) {
+        let address = town.map(|town| format!("{town}, {name}"));
+        if address.is_some_and(|address| ends_in_a_state(&address, name)) {
+            warnings.push(format!("\"{name}\" is a state or a province here, and was not stored."));
+            continue;
+        }
+        town = None;
         match (name.to_uppercase().as_str(), geo::region(name), geo::country_code(name)) {
             (code @ ("EU" | REMOTE), ..) | (_, None, Some(code)) => codes.push(code.to_owned()),
             (_, Some(_), _) => warnings.push(format!(
                 "\"{name}\" is a region, and was not stored. List its countries, or pass it to \
                  search_jobs."
             )),
-            _ => warnings.push(format!("\"{name}\" is no country's code, and was not stored.")),
+            _ => {
+                warnings.push(format!("\"{name}\" is not a country, and was not stored."));
+                town = Some(name);
+            }
         }
     }
     (given.is_empty() || !codes.is_empty()).then(|| distinct(codes))
+}
+
+/// Whether `last`, alone a country, stands for something else at the end of `address`.
+fn ends_in_a_state(address: &str, last: &str) -> bool {
+    let countries = geo::locate(address).countries;
+    geo::country_code(last).is_some_and(|code| !countries.is_empty() && !countries.contains(&code))
 }
 
 fn keywords(given: Vec<String>) -> Vec<String> {

@@ -28,12 +28,14 @@ pub async fn read(
     today: Date,
 ) -> Result<Resume> {
     let _turn = READERS.acquire().await.map_err(Error::internal)?;
-    let outcome = if resume::mime(bytes, file_name) == "application/pdf" {
-        read_in_child(settings, bytes, today).await?
-    } else {
-        let (bytes, file_name) = (bytes.to_vec(), file_name.to_owned());
-        let reading = tokio::task::spawn_blocking(move || resume::read(&bytes, &file_name, today));
-        reading.await.unwrap_or(Err(ReadError::Corrupt))
+    let (file, file_name) = (bytes.to_vec(), file_name.to_owned());
+    let reading = tokio::task::spawn_blocking(move || {
+        let is_pdf = resume::mime(&file, &file_name) == "application/pdf";
+        (!is_pdf).then(|| resume::read(&file, &file_name, today))
+    });
+    let outcome = match reading.await.unwrap_or(Some(Err(ReadError::Corrupt))) {
+        Some(outcome) => outcome,
+        None => read_in_child(settings, bytes, today).await?,
     };
     outcome.map_err(|refusal| match refusal {
         ReadError::Oversized => Error::new(ErrorCode::TooLarge, refusal.to_string()),

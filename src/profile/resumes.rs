@@ -43,11 +43,14 @@ impl StoredResume {
     /// Reads a file, and stores nothing.
     pub async fn read(settings: &Settings, name: &str, bytes: &[u8], now: Millis) -> Result<Self> {
         let resume = reader::read(settings, bytes, name, clock::date(now)).await?;
+        let (file, file_name) = (bytes.to_vec(), name.to_owned());
+        let identify = move || (resume::mime(&file, &file_name), crypto::sha256(&file));
+        let (mime, hash) = tokio::task::spawn_blocking(identify).await?;
         Ok(Self {
             file_name: plain_file_name(name),
-            mime: resume::mime(bytes, name).to_owned(),
+            mime: mime.to_owned(),
             size_bytes: bytes.len() as i64,
-            hash: crypto::sha256(bytes),
+            hash,
             uploaded_at: now,
             parsed_by: HEURISTIC.to_owned(),
             facts: Json(resume.facts),
@@ -64,15 +67,17 @@ impl StoredResume {
         }
         let task = "Sort a resume's text into its parts. Copy exactly; never reword or add.";
         let prompt = || Prompt { task, material: json!({ "resume": self.text }) };
-        let answer = models::ask::<Transcript>(call, Tier::Fast, prompt).await;
-        let has_failed = answer.is_none() && models::is_set_up(call).await;
-        if let Some(answer) = answer
-            && let Some(facts) =
-                answer.value.merge(&self.facts.0, &self.text, call.app.clock.today())
-        {
+        let Some(answer) = models::ask::<Transcript>(call, Tier::Fast, prompt).await else {
+            if models::is_set_up(call).await {
+                models::FALLBACK.clone_into(&mut self.parsed_by);
+            }
+            return;
+        };
+        let (facts, text, today) =
+            (self.facts.0.clone(), self.text.clone(), call.app.clock.today());
+        let merging = tokio::task::spawn_blocking(move || answer.value.merge(&facts, &text, today));
+        if let Ok(Some(facts)) = merging.await {
             (self.facts, self.parsed_by) = (Json(facts), answer.model);
-        } else if has_failed {
-            models::FALLBACK.clone_into(&mut self.parsed_by);
         }
     }
 

@@ -135,7 +135,11 @@ impl WorkRights {
 
     /// The stated rights that have not run out.
     pub fn current(&self) -> impl Iterator<Item = &WorkRight> {
-        self.stated.iter().filter(|right| self.days_left(right).is_none_or(|days| days >= 0))
+        self.stated.iter().filter(|right| !self.has_ended(right))
+    }
+
+    pub fn has_ended(&self, right: &WorkRight) -> bool {
+        self.days_left(right).is_some_and(|days| days < 0)
     }
 
     /// An unreadable date counts as past.
@@ -178,7 +182,8 @@ pub fn check(right: &WorkRight) -> Result<(), String> {
 
 /// Every country that a posting could mean. "Europe" reaches beyond the EU.
 pub fn places(posting: &Reading) -> Vec<&str> {
-    let named = posting.countries.iter().chain(posting.remote_countries.iter().flatten());
+    let others = [&posting.possible_countries, &posting.remote_countries];
+    let named = posting.countries.iter().chain(others.into_iter().flatten().flatten());
     let mut codes: Vec<&str> = named.map(String::as_str).collect();
     if codes.is_empty() {
         codes.push(&posting.country);

@@ -7,7 +7,8 @@ use crate::protocol::{Preferences, ResumeFacts};
 pub struct Seeker {
     /// The resume's facts, with the user's corrections applied.
     pub facts: ResumeFacts,
-    /// The resume's visible text, a line for each heading, bullet or paragraph.
+    /// The resume's visible text, a line for each heading, bullet or paragraph, less what the user
+    /// has corrected away.
     pub resume_text: String,
     pub rights: WorkRights,
     pub preferences: Preferences,

@@ -1,7 +1,7 @@
 //! An account's several resumes. While it has any, exactly one is the default, which the profile,
 //! fit and packs read.
 
-use super::corrections::{self, Corrections};
+use super::corrections::Corrections;
 use super::downloads::File;
 use super::resumes::{COLUMNS, StoredResume};
 use super::stored::{self, StoredProfile};
@@ -88,7 +88,8 @@ pub async fn remove(call: &Call, id: &str) -> Result<()> {
     if sql!(text, account_id, id).execute(&mut tx).await? == 0 {
         return Err(unknown());
     }
-    call.commit(tx, Change::new(ActivityKind::Profile, "Deleted a resume").on(id)).await
+    call.commit(tx, Change::new(ActivityKind::Profile, "Deleted a resume").on(id)).await?;
+    call.app.db.empty_log().await.map(drop)
 }
 
 /// Before a resume is stored. Gives whether it is to be the default.
@@ -116,7 +117,7 @@ async fn promote(tx: &mut Tx, account_id: &str, id: &str) -> Result<()> {
         sql!(text, account_id, id).optional(&mut *tx).await?;
     let (false, incoming, current) = found.ok_or_else(unknown)? else { return Ok(()) };
     let mut current = current.unwrap_or_default().0;
-    let outgoing = corrections::exchange(&mut current, incoming.unwrap_or_default().0);
+    let outgoing = current.exchange(incoming.unwrap_or_default().0);
     let text = "UPDATE resume SET is_default = FALSE, corrections = $2
         WHERE account_id = $1 AND is_default";
     sql!(text, account_id, Json(outgoing)).execute(&mut *tx).await?;

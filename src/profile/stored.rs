@@ -2,7 +2,7 @@
 
 use jiff::civil::Date;
 
-use super::corrections::{self, Corrections};
+use super::corrections::{Corrected, Corrections};
 use super::resumes::{self, StoredResume};
 use super::rights::{self, WorkRights};
 use super::{Seeker, preferences};
@@ -11,7 +11,8 @@ use crate::context::{App, Call};
 use crate::crypto::fingerprint;
 use crate::error::{Error, Result};
 use crate::protocol::{
-    ActivityKind, Completeness, ErrorCode, Preferences, Profile, ResumeInfo, WorkRight,
+    ActivityKind, Completeness, ErrorCode, ListedCorrection, Preferences, Profile, ResumeInfo,
+    WorkRight,
 };
 use crate::store::{Json, Tx, sql};
 
@@ -20,9 +21,9 @@ pub(super) const MOST_RIGHTS: usize = 50;
 pub struct StoredProfile {
     pub seeker: Seeker,
     pub resume: Option<ResumeInfo>,
-    /// The paths of the facts that are the user's own and not the resume's.
-    pub corrected: Vec<String>,
-    has_preferences: bool,
+    /// The resume's text as it was uploaded.
+    pub file_text: String,
+    pub corrections: Vec<ListedCorrection>,
 }
 
 #[derive(Default, sqlx::FromRow)]
@@ -41,7 +42,7 @@ async fn row(app: &App, account_id: &str) -> Result<Row> {
 /// An account that has told us nothing, or does not exist, has an empty profile.
 pub async fn load(app: &App, account_id: &str) -> Result<StoredProfile> {
     let row = row(app, account_id).await?;
-    StoredProfile::new(row, resumes::default_of(&app.db, account_id).await?, app.clock.today())
+    assemble(row, resumes::default_of(&app.db, account_id).await?, app.clock.today()).await
 }
 
 /// Preferences and work rights, which are all that a search needs.
@@ -59,9 +60,17 @@ pub(super) async fn load_around(
 ) -> Result<StoredProfile> {
     let mut row = row(app, account_id).await?;
     if let Some(own) = own {
-        corrections::exchange(&mut row.corrections.get_or_insert_default().0, own);
+        row.corrections.get_or_insert_default().0.exchange(own);
     }
-    StoredProfile::new(row, Some(resume), app.clock.today())
+    assemble(row, Some(resume), app.clock.today()).await
+}
+
+/// Only corrections take work, as they are laid over the whole text.
+async fn assemble(row: Row, resume: Option<StoredResume>, today: Date) -> Result<StoredProfile> {
+    if row.corrections.is_none() {
+        return StoredProfile::new(row, resume, today);
+    }
+    tokio::task::spawn_blocking(move || StoredProfile::new(row, resume, today)).await?
 }
 
 impl StoredProfile {
@@ -72,15 +81,16 @@ impl StoredProfile {
 
     fn new(row: Row, resume: Option<StoredResume>, today: Date) -> Result<Self> {
         let info = resume.as_ref().map(StoredResume::info);
-        let (facts, resume_text) = resume.map(|one| (one.facts.0, one.text)).unwrap_or_default();
-        let corrections = row.corrections.unwrap_or_default().0;
+        let (read, file_text) = resume.map(|one| (one.facts.0, one.text)).unwrap_or_default();
+        let Corrected { facts, text, listed } =
+            row.corrections.unwrap_or_default().0.apply(read, &file_text, today)?;
         Ok(Self {
             resume: info,
-            corrected: corrections.keys().cloned().collect(),
-            has_preferences: row.preferences.is_some(),
+            file_text,
+            corrections: listed,
             seeker: Seeker {
-                facts: corrections::apply(facts, corrections, today)?,
-                resume_text,
+                facts,
+                resume_text: text,
                 rights: WorkRights {
                     stated: row.work_rights.unwrap_or_default().0,
                     needs_sponsorship: row.needs_sponsorship,
@@ -105,17 +115,18 @@ impl StoredProfile {
 
     pub fn completeness(&self) -> Completeness {
         let Seeker { facts, rights, preferences, .. } = &self.seeker;
+        let has_preferences = preferences::guide_a_search(preferences);
         let parts = [
             ("resume", 40, self.resume.is_some()),
             ("name and email", 10, facts.name.is_some() && facts.contact.email.is_some()),
             ("work rights", 20, rights.current().next().is_some()),
-            ("preferences", 15, self.has_preferences),
+            ("preferences", 15, has_preferences),
             ("standard answers", 15, !preferences.standard_answers.is_empty()),
         ];
         let (present, missing): (Vec<_>, Vec<_>) = parts.into_iter().partition(|part| part.2);
         Completeness {
             has_resume: self.resume.is_some(),
-            has_preferences: self.has_preferences,
+            has_preferences,
             score: present.iter().map(|(_, weight, _)| weight).sum(),
             missing: missing.iter().map(|(name, ..)| (*name).to_owned()).collect(),
             resume_file_name: self.resume.as_ref().map(|resume| resume.file_name.clone()),
@@ -130,6 +141,7 @@ impl StoredProfile {
             work_rights: self.seeker.rights.stated,
             base: self.seeker.facts,
             resume: self.resume,
+            corrections: self.corrections,
             open_questions,
         }
     }

@@ -50,6 +50,32 @@ pub fn find(text: &str) -> Option<Period> {
     lone
 }
 
+/// A date that someone typed, in any way that a resume may write one.
+pub fn typed_date(text: &str) -> Option<String> {
+    let tokens = tokens(text);
+    let mut cursor = Cursor { tokens: &tokens, next: 0 };
+    let point = cursor.point().map(|point| point.to_string());
+    let date = point.or_else(|| cursor.present().map(|_| PRESENT.to_owned()));
+    date.filter(|_| cursor.next == tokens.len())
+}
+
+/// The first date in `line` whose day and month could be swapped.
+pub fn ambiguous(line: &str) -> Option<&str> {
+    if line.matches(['/', '-']).count() < 2 {
+        return None;
+    }
+    let tokens = tokens(line);
+    (0..tokens.len()).find_map(|first| {
+        let mut cursor = Cursor { tokens: &tokens, next: first };
+        cursor.day_month_year().filter(|point| point.month.is_none())?;
+        Some(&line[tokens[first].at.start..tokens[cursor.next - 1].at.end])
+    })
+}
+
+pub fn is_month(word: &str) -> bool {
+    matches!(&tokens(word)[..], [only] if only.month().is_some())
+}
+
 /// Whether `text` says when or how long, and nothing else.
 pub fn is_date(text: &str) -> bool {
     let mut says_when = false;
@@ -241,24 +267,29 @@ impl Cursor<'_> {
         self.tight_sign("./-")?;
         let month = if second > 12 {
             Some(first)
+        } else if sign == '.' || first == second || self.is_beside(13..=31, 1..=12) {
+            Some(second)
+        } else if self.is_beside(1..=12, 13..=31) {
+            Some(first)
         } else {
-            (sign == '.' || first == 1 || first == second || self.has_day_first()).then_some(second)
+            (first == 1).then_some(second)
         };
         Some(Point { year: self.year()?, month: month.filter(|month| *month <= 12) })
     }
 
-    /// Whether a date in the same text can only be read with its day first.
-    fn has_day_first(&self) -> bool {
-        (0..self.tokens.len()).any(|next| {
+    /// Whether a date near this one has such numbers before its year, which shows their order.
+    fn is_beside(&self, first: RangeInclusive<i32>, second: RangeInclusive<i32>) -> bool {
+        const REACH: usize = 30;
+        (self.next.saturating_sub(REACH)..self.tokens.len().min(self.next + REACH)).any(|next| {
             let mut other = Cursor { tokens: self.tokens, next };
-            let mut day_first = || {
-                other.number(13..=31)?;
+            let mut read = || {
+                other.number(first.clone())?;
                 other.tight_sign("/-")?;
-                other.number(1..=12)?;
+                other.number(second.clone())?;
                 other.tight_sign("/-")?;
                 other.year()
             };
-            day_first().is_some()
+            read().is_some()
         })
     }
 

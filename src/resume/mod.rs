@@ -15,7 +15,7 @@ mod vocabulary;
 use jiff::civil::Date;
 use serde::{Deserialize, Serialize};
 
-pub use self::dates::years_of_experience;
+pub use self::dates::{PRESENT, find as find_period, is_month, typed_date, years_of_experience};
 use self::document::Document;
 use self::format::Format;
 pub use self::parse::outline::Outline;
@@ -126,11 +126,11 @@ fn finish(document: Document, stated: Option<ResumeFacts>, today: Date) -> Resum
     facts.years = years_of_experience(&facts.experience, today);
     let text = document.text();
     let hidden_text = document.hidden_passages(&text);
-    let warnings = warnings(&facts, &hidden_text);
+    let warnings = warnings(&facts, &text, &hidden_text);
     Resume { outline: Outline::of(&document, &facts), facts, text, hidden_text, warnings }
 }
 
-fn warnings(facts: &ResumeFacts, hidden_text: &[String]) -> Vec<String> {
+fn warnings(facts: &ResumeFacts, text: &str, hidden_text: &[String]) -> Vec<String> {
     let mut warnings = Vec::new();
     if !hidden_text.is_empty() {
         let words: usize = hidden_text.iter().map(|text| text.split_whitespace().count()).sum();
@@ -147,6 +147,12 @@ fn warnings(facts: &ResumeFacts, hidden_text: &[String]) -> Vec<String> {
     ];
     for (what, _) in missing.iter().filter(|(_, is_missing)| *is_missing) {
         warnings.push(format!("No {what} was found. Add it to the profile."));
+    }
+    if let Some(date) = text.lines().find_map(dates::ambiguous) {
+        warnings.push(format!(
+            "A date such as {date} does not show which number is the month, so only its year was \
+             read. Correct it in the profile."
+        ));
     }
     let undated = facts.experience.iter().filter(|job| job.start.is_none()).count();
     if undated > 0 {

@@ -3,6 +3,7 @@
 
 pub mod copy;
 mod lookups;
+pub mod occupancy;
 mod open;
 mod query;
 mod readers;
@@ -89,6 +90,13 @@ impl Db {
     pub async fn answers(&self) -> bool {
         let probe = sql!("SELECT name FROM installation LIMIT 1").column::<String>(self);
         matches!(tokio::time::timeout(Duration::from_secs(2), probe).await, Ok(Ok(_)))
+    }
+
+    /// SQLite's log keeps old pages, and so deleted text, until they are written over. This moves
+    /// the log into the database and empties it. False if a long read stood in the way.
+    pub async fn empty_log(&self) -> Result<bool> {
+        let Self::Sqlite { writer, .. } = self else { return Ok(true) };
+        Ok(writer::checkpoint(writer).await?)
     }
 
     pub async fn close(&self) {

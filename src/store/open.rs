@@ -46,6 +46,8 @@ impl Db {
             .statement_cache_capacity(CACHED_STATEMENTS)
             .disable_statement_logging();
         let writing = options.clone().create_if_missing(true).journal_mode(SqliteJournalMode::Wal);
+        // An erased resume must not linger in free pages.
+        let writing = writing.pragma("secure_delete", "ON");
         let unopened = || format!("cannot open {}", path.display());
         let mut first = writing.connect().await.with_context(unopened)?;
         sqlx::migrate!("migrations/sqlite").run(&mut first).await.map_err(explain)?;

@@ -1,6 +1,6 @@
 //! SQLite's one connection for writing, which takes turns with other processes.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use sqlx::SqlitePool;
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
@@ -8,13 +8,13 @@ use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
 use super::open::PATIENCE;
 
 const SQLITE_BUSY: i32 = 5;
+const CHECKPOINT_TRIES: u32 = 100;
+const CHECKPOINT_PAUSE: Duration = Duration::from_millis(20);
 
 pub async fn connect(options: SqliteConnectOptions) -> sqlx::Result<SqlitePool> {
     let options = options
         // Anything less can lose an acknowledged write when the power fails.
         .synchronous(SqliteSynchronous::Full)
-        // An erased resume must not linger in free pages.
-        .pragma("secure_delete", "ON")
         // With less, an import writes each of its pages several times.
         .pragma("cache_size", "-8000")
         .pragma("temp_store", "MEMORY")
@@ -45,7 +45,20 @@ where
     }
 }
 
-fn is_busy(error: &sqlx::Error) -> bool {
+/// Whether the log was emptied. Between tries the connection is free for other writers.
+pub async fn checkpoint(writer: &SqlitePool) -> sqlx::Result<bool> {
+    for _ in 0..CHECKPOINT_TRIES {
+        let emptying = sqlx::query_scalar::<_, bool>("PRAGMA wal_checkpoint(TRUNCATE)");
+        let is_blocked = emptying.fetch_one(writer).await?;
+        if !is_blocked {
+            return Ok(true);
+        }
+        tokio::time::sleep(CHECKPOINT_PAUSE).await;
+    }
+    Ok(false)
+}
+
+pub fn is_busy(error: &sqlx::Error) -> bool {
     let code = error.as_database_error().and_then(|error| error.code()?.parse::<i32>().ok());
     // The low byte is the kind, and the rest its detail.
     code.is_some_and(|code| code & 0xff == SQLITE_BUSY)

@@ -161,10 +161,14 @@ impl Sponsorship {
 impl Label for Sponsorship {
     fn label(&self) -> &'static str {
         match (self.0, self.1) {
-            (_, Some(SponsorDetail::Conditional)) => "Sponsors, with conditions",
+            (SponsorStatus::Sponsors, Some(SponsorDetail::Conditional)) => {
+                "Sponsors, with conditions"
+            }
+            (_, Some(SponsorDetail::Conditional)) => "May not sponsor this role",
             (_, Some(SponsorDetail::TransferOnly)) => "Visa transfers only",
             (_, Some(SponsorDetail::CitizensOnly)) => "Citizens only",
-            (_, Some(SponsorDetail::Clearance)) => "Needs a clearance",
+            (SponsorStatus::NoSponsor, Some(SponsorDetail::Clearance)) => "Needs a clearance",
+            (_, Some(SponsorDetail::Clearance)) => "May need security vetting",
             (SponsorStatus::Sponsors, None) => "Sponsors visas",
             (SponsorStatus::NoSponsor, None) => "No sponsorship",
             (SponsorStatus::Unconfirmed, None) => "Sponsorship unconfirmed",

@@ -9,7 +9,10 @@ use super::support::first_unsupported;
 use crate::context::{Call, confirm};
 use crate::error::{Error, Result};
 use crate::profile::{self, corrections};
-use crate::protocol::{CorrectProfileInput, CorrectProfileOutput, Patch, ResumeFacts};
+use crate::protocol::{
+    CorrectProfileInput, CorrectProfileOutput, ListedCorrection, Patch, ResumeFacts,
+};
+use crate::resume::typed_date;
 use crate::text::{clip, join_and};
 
 /// Each field of the tool, and where it stands in the facts.
@@ -29,23 +32,30 @@ const FIELDS: [(&str, &str); 12] = [
 ];
 
 pub async fn correct(call: &Call, input: CorrectProfileInput) -> Result<CorrectProfileOutput> {
-    let seeker = profile::load(&call.app, call.account_id()).await?.seeker;
-    if let Some(unknown) = input.reset.iter().find(|name| !FIELDS.iter().any(|f| f.0 == *name)) {
-        let fields = FIELDS.map(|(field, _)| field).join(", ");
-        return Err(
-            Error::invalid(format!("`{unknown}` is not one of: {fields}.")).with_field("reset")
-        );
+    let profile = profile::load(&call.app, call.account_id()).await?;
+    let (mut changed, mut edits) = (Vec::new(), Vec::new());
+    for id in input.reset.iter().filter(|name| FIELDS.iter().all(|(field, _)| field != name)) {
+        let is_named = |it: &&ListedCorrection| it.id == *id || it.path.as_ref() == Some(id);
+        let Some(correction) = profile.corrections.iter().find(is_named) else {
+            let fields = FIELDS.map(|(field, _)| field).join(", ");
+            let message = format!("`{id}` is no correction's id, nor one of: {fields}.");
+            return Err(Error::invalid(message).with_field("reset"));
+        };
+        changed.push(correction.path.clone().unwrap_or_else(|| "corrections".to_owned()));
+        edits.push((correction.id.clone(), Patch::Clear));
     }
-    let wanted = corrected(&seeker.facts, &input)?;
-    if let Some(claim) = first_unsupported(&seeker.facts, &wanted, &seeker.resume_text) {
+    let wanted = corrected(&profile.seeker.facts, &input)?;
+    let (before, after) = (to_value(&profile.seeker.facts)?, to_value(&wanted)?);
+    let checking = tokio::task::spawn_blocking(move || {
+        first_unsupported(&profile.seeker.facts, &wanted, &profile.file_text).map(str::to_owned)
+    });
+    if let Some(claim) = checking.await? {
         return Err(Error::forbidden(format!(
             "The resume does not say \"{}\" there, so nothing was changed. The user can add it at {}.",
-            clip(claim, 80),
+            clip(&claim, 80),
             call.app.url("/profile"),
         )));
     }
-    let (before, after) = (to_value(&seeker.facts)?, to_value(wanted)?);
-    let (mut changed, mut edits) = (Vec::new(), Vec::new());
     for (field, path) in FIELDS {
         let edit = match fact(&after, path) {
             _ if input.reset.iter().any(|name| name == field) => Patch::Clear,
@@ -87,15 +97,15 @@ fn corrected(facts: &ResumeFacts, input: &CorrectProfileInput) -> Result<ResumeF
         let job = entry(&mut facts.experience, given.index, "experience")?;
         set_text(&mut job.employer, &given.employer);
         set_text(&mut job.title, &given.title);
-        set_text(&mut job.start, &given.start);
-        set_text(&mut job.end, &given.end);
+        set_date(&mut job.start, &given.start);
+        set_date(&mut job.end, &given.end);
     }
     if let Some(given) = &input.education {
         let study = entry(&mut facts.education, given.index, "education")?;
         set(&mut study.school, &given.school);
         set_text(&mut study.degree, &given.degree);
-        set_text(&mut study.start, &given.start);
-        set_text(&mut study.end, &given.end);
+        set_date(&mut study.start, &given.start);
+        set_date(&mut study.end, &given.end);
     }
     Ok(facts)
 }
@@ -111,6 +121,11 @@ fn set_text(fact: &mut Option<String>, given: &Option<String>) {
     if let Some(given) = given.as_deref().map(str::trim) {
         *fact = (!given.is_empty()).then(|| given.to_owned());
     }
+}
+
+/// What is no date stays as it was given, to be refused.
+fn set_date(fact: &mut Option<String>, given: &Option<String>) {
+    set_text(fact, &given.as_deref().and_then(typed_date).or_else(|| given.clone()));
 }
 
 fn entry<'a, T>(entries: &'a mut [T], index: i64, field: &str) -> Result<&'a mut T> {

@@ -18,7 +18,7 @@ pub mod tailoring;
 mod tests;
 mod verbs;
 
-pub use self::answers::same_question;
+pub use self::answers::is_among;
 pub use self::eligibility::is_about_work_rights;
 pub use self::letter::letter;
 pub use self::pack::pack;

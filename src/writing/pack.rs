@@ -1,6 +1,7 @@
 //! The letter, the form's answers, and what the agent should know before it sends them.
 
 use super::answers::{Sources, concerns_work_rights, usual_questions};
+use super::eligibility::place_name;
 use super::letter::{FEWEST_WORDS, prepared, shared_skills, why};
 use super::prose::{is_english, word_count};
 use super::{gate, names};
@@ -67,6 +68,9 @@ fn on_work_rights(seeker: &Seeker, job: &Job) -> Vec<String> {
         (None, SponsorStatus::NoSponsor, _) => Some(
             "The posting rules out sponsorship. Ask whether the user can work there without it.",
         ),
+        (_, SponsorStatus::Unconfirmed, Some(SponsorDetail::Conditional)) => Some(
+            "The posting limits sponsorship, and may rule it out for this role: read sponsorEvidence.",
+        ),
         (None, ..) => None,
         (_, _, Some(SponsorDetail::TransferOnly)) => {
             Some("The posting offers only to transfer a visa that the user already holds.")
@@ -89,7 +93,15 @@ fn on_work_rights(seeker: &Seeker, job: &Job) -> Vec<String> {
         _ => None,
     };
     let advice = [sponsorship, bar].into_iter().flatten().map(str::to_owned);
-    advice.chain(seeker.rights.warnings()).collect()
+    let doubt = job.possible_countries.as_ref().map(|possible| {
+        let names: Vec<_> = job.countries.iter().chain(possible).map(|it| place_name(it)).collect();
+        format!(
+            "The posting does not say which country it is in: {} have places of its name. Check \
+             with the user before answering on work rights.",
+            join_and(&names)
+        )
+    });
+    doubt.into_iter().chain(advice).chain(seeker.rights.warnings()).collect()
 }
 
 fn on_the_role(seeker: &Seeker, job: &Job, role: &Role) -> Vec<String> {

@@ -2,6 +2,7 @@
 //!
 //! A degree or a licence that is passed on without them would claim more than the user did.
 
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -23,43 +24,66 @@ static UNFINISHED: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// What the resume says, beside a degree, of its not having been awarded.
-pub(super) fn on_study<'a>(study: &'a Education, resume_text: &'a str) -> Option<&'a str> {
-    let found_in = |text: &'a str| UNFINISHED.find(text).map(|found| found.as_str());
-    let degree = study.degree.as_deref()?;
-    if UNFINISHED.is_match(degree) || !UNFINISHED.is_match(resume_text) {
-        return found_in(degree);
-    }
-    let lines: Vec<&str> = resume_text.lines().filter(|line| !line.trim().is_empty()).collect();
-    let names = |line: &str, name: &str| {
-        let own = words(line);
-        words(name).iter().all(|word| own.contains(word))
-    };
-    // Two studies may share a school or a line, and then their years tell them apart.
-    let year = study.end.as_deref().filter(|end| *end != "present").map_or("", |end| clip(end, 4));
-    (0..lines.len()).filter(|&at| names(lines[at], degree)).find_map(|at| {
-        let near = &lines[at.saturating_sub(1)..lines.len().min(at + 2)];
-        let headings: Vec<&str> =
-            near.iter().copied().filter(|line| names(line, &study.school)).collect();
-        if headings.is_empty() {
-            return None;
+/// A resume's text, prepared once to be asked about each of its studies.
+#[derive(Default)]
+pub(super) struct Reservations<'a> {
+    lines: Vec<(&'a str, HashSet<String>)>,
+    /// The lines that hold each word.
+    by_word: HashMap<String, Vec<usize>>,
+}
+
+impl<'a> Reservations<'a> {
+    pub fn of(resume_text: &'a str) -> Self {
+        let mut prepared = Self::default();
+        if !UNFINISHED.is_match(resume_text) {
+            return prepared;
         }
-        let own = found_in(lines[at]).filter(|found| {
-            found.contains(year) || !found.contains(char::is_numeric) || !lines[at].contains(year)
-        });
-        let beside = headings.into_iter().filter(|line| *line != lines[at] && line.contains(year));
-        let below = lines.get(at + 1).copied().filter(|line| {
-            let opens = ["Expected", "Anticipated"].iter().any(|word| line.starts_with(word));
-            opens && !line.contains('|') && word_count(line) <= LONGEST_NOTE
-        });
-        own.or_else(|| beside.chain(below).find_map(found_in))
-    })
+        for (at, line) in resume_text.lines().filter(|line| !line.trim().is_empty()).enumerate() {
+            let own: HashSet<String> = words(line).into_iter().collect();
+            own.iter().for_each(|word| prepared.by_word.entry(word.clone()).or_default().push(at));
+            prepared.lines.push((line, own));
+        }
+        prepared
+    }
+
+    /// What the resume says, beside a degree, of its not having been awarded.
+    pub fn on_study(&self, study: &'a Education) -> Option<&'a str> {
+        let found_in = |text: &'a str| UNFINISHED.find(text).map(|found| found.as_str());
+        let degree = study.degree.as_deref()?;
+        if let Some(own) = found_in(degree) {
+            return Some(own);
+        }
+        let (degree, school) = (words(degree), words(&study.school));
+        let names =
+            |at: usize, name: &[String]| name.iter().all(|it| self.lines[at].1.contains(it));
+        let near = |at: usize| at.saturating_sub(1)..self.lines.len().min(at + 2);
+        let holding = |word| self.by_word.get(word).map_or(&[][..], Vec::as_slice);
+        let rarest = degree.iter().chain(&school).map(holding).min_by_key(|lines| lines.len())?;
+        // Two studies may share a school or a line, and then their years tell them apart.
+        let year =
+            study.end.as_deref().filter(|end| *end != "present").map_or("", |end| clip(end, 4));
+        rarest.iter().flat_map(|&at| near(at)).filter(|&at| names(at, &degree)).find_map(|at| {
+            let line = self.lines[at].0;
+            let headings = near(at).filter(|&at| names(at, &school)).map(|at| self.lines[at].0);
+            headings.clone().next()?;
+            let own = found_in(line).filter(|found| {
+                found.contains(year) || !found.contains(char::is_numeric) || !line.contains(year)
+            });
+            let beside = headings.filter(|heading| *heading != line && heading.contains(year));
+            let below = self.lines.get(at + 1).map(|(line, _)| *line).filter(|line| {
+                let opens = ["Expected", "Anticipated"].iter().any(|word| line.starts_with(word));
+                opens && !line.contains('|') && word_count(line) <= LONGEST_NOTE
+            });
+            own.or_else(|| beside.chain(below).find_map(found_in))
+        })
+    }
 }
 
 /// Writes each study's reservation into its degree, for a resume that is set afresh.
 pub fn spell_out(facts: &mut ResumeFacts, resume_text: &str) {
+    let reservations = Reservations::of(resume_text);
     for study in &mut facts.education {
-        let reservation = on_study(study, resume_text).map(str::to_owned);
+        let reservation = reservations.on_study(study).map(str::to_owned);
         if let (Some(degree), Some(reservation)) = (&mut study.degree, reservation)
             && !degree.contains(&reservation)
         {

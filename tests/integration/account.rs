@@ -250,3 +250,57 @@ async fn an_organisation_goes_with_its_last_member_and_never_loses_its_last_admi
     assert_eq!(erase(&local).await, 200);
     assert_eq!(site.database.texts("SELECT id FROM account").await, ["local"]);
 }
+
+#[tokio::test]
+async fn an_export_says_which_job_each_id_is() {
+    let (site, jobs) = open_site().await;
+    let browser = site.signed_in(&USER).await;
+    site.agent(&USER).await.call("add_to_queue", jobs[0].clone()).await;
+    let export: Value = browser.get("/api/account/export").await.json().await.unwrap();
+    let id = export["tables"]["board_entry"][0]["job_id"].as_str().unwrap();
+    let expected = json!({
+        "title": "Backend Engineer 1",
+        "company": "Larkspur Pay",
+        "url": "https://larkspur.example.com/jobs/1",
+    });
+    assert_includes(&export["jobs"][id], &expected);
+    assert_eq!(export["jobs"].as_object().unwrap().len(), 1);
+}
+
+/// Whether a file of the running server holds `word`, in any case.
+fn is_on_disk(site: &Site, word: &str) -> bool {
+    let files = std::fs::read_dir(site.path("data")).unwrap();
+    let mut contents = files.map(|file| std::fs::read(file.unwrap().path()).unwrap());
+    contents.any(|bytes| String::from_utf8_lossy(&bytes).to_lowercase().contains(word))
+}
+
+#[tokio::test]
+async fn what_is_erased_leaves_the_files_and_the_list_of_employers() {
+    let (site, _) = open_site().await;
+    let (browser, agent) = (site.signed_in(&USER).await, site.agent(&USER).await);
+    browser.upload_resume("resume.md", RESUME).await;
+    let elsewhere = json!({ "company": "Zyxwick Harps", "title": "Tuner" });
+    agent
+        .call("track_job", json!({ "elsewhere": elsewhere, "stage": "applied", "confirm": true }))
+        .await;
+    // The index stores only the end of a word that starts like the one before it.
+    let traces = ["castellan", "yxwick", USER[1]];
+    let is_sqlite = matches!(site.database, Database::Sqlite(_));
+    assert!(traces.iter().all(|word| is_on_disk(&site, word) == is_sqlite));
+
+    assert_eq!(erase(&browser).await, 200);
+
+    assert_eq!(site.database.texts("SELECT name FROM company").await, ["Larkspur Pay"]);
+    assert_eq!(traces.map(|word| is_on_disk(&site, word)), [false; 3]);
+}
+
+#[tokio::test]
+async fn a_deleted_resume_leaves_the_files() {
+    let site = Site::start().await;
+    let browser = site.signed_in(&[]).await;
+    browser.upload_resume("resume.md", RESUME).await;
+    let id = site.database.texts("SELECT id FROM resume").await.remove(0);
+    let request = browser.request(Method::DELETE, &format!("/api/resumes/{id}")).json(&json!({}));
+    assert_eq!(browser.send(request).await.status(), 200);
+    assert!(!is_on_disk(&site, "castellan"));
+}

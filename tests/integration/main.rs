@@ -11,6 +11,7 @@ mod capture;
 mod catalog;
 mod claims;
 mod collect;
+mod corrections;
 mod documents;
 mod examples;
 mod forms;

@@ -52,6 +52,7 @@ async fn a_backup_moves_an_installation_between_the_databases() {
     between.file("settings.toml", "data_dir = \"data\"");
     let restored = between.try_run(&["restore", first]).await;
     assert!(restored.success && restored.stderr.contains("JOBWIRE_SECRET_KEY"));
+    assert!(restored.stderr.contains("revoke it again"));
     between.run(&["backup", second]).await;
     let new = Site::start().await;
     new.run(&["restore", second]).await;
@@ -68,10 +69,39 @@ async fn a_backup_moves_an_installation_between_the_databases() {
 }
 
 #[tokio::test]
+async fn a_restore_waits_for_the_server_and_gives_back_no_access() {
+    let mut site = Site::start().await;
+    let (kept, revoked) = (site.agent(&[]).await, site.agent(&["--name", "Lost"]).await);
+    let browser = site.signed_in(&[]).await;
+    site.oauth_client("/api/mcp").await.connect(&browser, &[]).await;
+    site.run(&["backup", "before.db"]).await;
+    let lost = site.database.texts("SELECT id FROM credential WHERE name = 'Lost'").await;
+    site.run(&["key", "revoke", &lost[0]]).await;
+    site.database.execute("DELETE FROM oauth_grant").await;
+    site.database.execute("DELETE FROM session").await;
+
+    let restore = ["restore", "before.db", "--replace"];
+    let refusal = site.try_run(&restore).await;
+    assert!(!refusal.success && refusal.stderr.contains("in use"), "{}", refusal.stderr);
+    site.stop().await;
+    let said = site.try_run(&restore).await.stderr;
+    assert!(said.contains("1 key revoked") && said.contains("1 agent disconnected"), "{said}");
+
+    site.restart().await;
+    for (agent, status) in [(kept, 200), (revoked, 401)] {
+        let ping = Agent::new(site.url("/api/mcp"), agent.secret).post().body(PING);
+        let reply = ping.header("Content-Type", "application/json").send().await.unwrap();
+        assert_eq!(reply.status(), status);
+    }
+    let passes = "SELECT id FROM oauth_grant UNION SELECT hash FROM session";
+    assert!(site.database.texts(passes).await.is_empty());
+}
+
+#[tokio::test]
 async fn only_a_whole_backup_replaces_an_installation() {
-    let site = Site::start().await;
-    let agent = site.seeker().await;
-    let profile = agent.call("get_profile", json!({})).await;
+    let site = Site::stopped(json!({})).await;
+    site.run(&["profile", "set", "--right", "US:opt"]).await;
+    let profile = site.run(&["profile", "show"]).await;
     site.run(&["backup", "whole.db"]).await;
     let whole = std::fs::read(site.path("whole.db")).unwrap();
     site.file("live.db-wal", "changes");
@@ -87,7 +117,7 @@ async fn only_a_whole_backup_replaces_an_installation() {
         let refusal = site.try_run(&["restore", name, "--replace"]).await.stderr;
         assert!(refusal.contains(name) && refusal.contains(cause), "{refusal}");
     }
-    assert_eq!(agent.call("get_profile", json!({})).await, profile);
+    assert_eq!(site.run(&["profile", "show"]).await, profile);
 }
 
 #[tokio::test]

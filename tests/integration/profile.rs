@@ -6,7 +6,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use serde_json::{Value, json};
 
-use crate::harness::{RESUME, Site, assert_includes, http};
+use crate::harness::{RESUME, Site, assert_includes, http, posting};
 
 #[tokio::test]
 async fn an_agent_can_only_tighten_the_safety_settings() {
@@ -143,4 +143,83 @@ async fn the_file_comes_inline_or_behind_a_link_that_expires() {
     );
     site.run(&["import", "resume", "padded.json"]).await;
     assert_eq!(agent.refusal("get_resume_file", json!({})).await["code"], "too_large");
+}
+
+#[tokio::test]
+async fn a_state_after_its_town_is_not_taken_for_a_country() {
+    let site = Site::start().await;
+    let agent = site.agent(&[]).await;
+    for (given, stored) in [
+        (json!(["Canada", "Atlanta", "GA"]), json!(["CA"])),
+        (json!(["Atlanta", "Georgia", "Spain"]), json!(["ES"])),
+        (json!(["Berlin", "DE", "GA"]), json!(["DE", "GA"])),
+    ] {
+        let reply = agent.call("update_preferences", json!({ "countries": given })).await;
+        assert_eq!(reply["preferences"]["countries"], stored);
+        assert_ne!(reply["warnings"], json!([]));
+    }
+}
+
+#[tokio::test]
+async fn work_rights_are_answered_only_for_a_country_that_is_known() {
+    let site = Site::start().await;
+    let agent = site.seeker().await;
+    site.run(&["profile", "set", "--right", "GB:citizen", "--right", "US:opt"]).await;
+    for (id, description, answer) in [
+        ("a", "We match your 401(k), and do not sponsor H-1B visas.", "Yes"),
+        ("b", "We pay £52,000.", "No"),
+        ("c", "We build microscopes.", "ASK THE USER before submitting"),
+    ] {
+        let title = format!("Optician {id}{id}");
+        let changes =
+            json!({ "title": title, "location": "Cambridge", "description": description });
+        site.import(&[posting(id, changes)]).await;
+        let found = agent.call("search_jobs", json!({ "q": title, "country": "ALL" })).await;
+        let pack =
+            agent.call("get_apply_pack", json!({ "jobId": found["results"][0]["id"] })).await;
+        let mut answers = pack["answers"].as_array().unwrap().iter();
+        let asked = answers.find(|it| it["question"].to_string().contains("require visa"));
+        assert_eq!(asked.unwrap()["answer"], answer, "{description}");
+        assert_eq!(pack["cautions"].to_string().contains("which country"), id == "c");
+    }
+}
+
+#[tokio::test]
+async fn a_quoted_refusal_is_never_headed_as_an_offer() {
+    let site = Site::start().await;
+    let description = "We sponsor visas. We are unable to provide visa sponsorship.";
+    site.import(&[posting("1", json!({ "description": description }))]).await;
+    let slug = site.database.texts("SELECT slug FROM job").await.remove(0);
+    let page = site.signed_in(&[]).await.page(&format!("/jobs/{slug}")).await;
+    assert!(page.contains("May not sponsor this role") && !page.contains("Sponsors, with"));
+}
+
+#[tokio::test]
+async fn home_ticks_only_the_steps_that_were_taken() {
+    let site = Site::start().await;
+    site.import(&["1", "2"].map(|id| posting(id, json!({})))).await;
+    let slugs = site.database.texts("SELECT slug FROM job").await;
+    let (browser, agent) = (site.signed_in(&[]).await, site.seeker().await);
+    site.run(&["profile", "set", "--daily-limit", "3", "--answer", "Notice=A month"]).await;
+    let applied = json!({ "slug": slugs[0], "status": "applied" });
+    assert_eq!(browser.post("/api/tools/report_application", applied).await.status(), 200);
+    assert!(browser.page("/").await.contains("1 of 5 done"));
+
+    agent.call("update_preferences", json!({ "countries": ["US"] })).await;
+    for tool in ["add_to_queue", "get_apply_pack"] {
+        agent.call(tool, json!({ "slug": slugs[1] })).await;
+    }
+    let page = browser.page("/").await;
+    assert!(page.contains("4 of 5 done"));
+    assert!(page.contains("packs leave 5 questions open"), "no form was read");
+}
+
+#[tokio::test]
+async fn a_right_to_confirm_comes_with_its_last_day() {
+    let site = Site::start().await;
+    let browser = site.signed_in(&[]).await;
+    let resume =
+        RESUME.replace("Backend engineer", "Work authorization: STEM OPT until June 14, 2039");
+    browser.upload_resume("resume.md", &resume).await;
+    assert!(browser.page("/profile").await.contains(r#"name="until" value="2039-06-14""#));
 }

@@ -163,7 +163,7 @@ async fn only_the_facts_that_were_changed_outlive_a_new_resume() {
     let expected =
         json!({ "name": "Imani Okonkwo", "location": "Porto", "contact": { "phone": null } });
     assert_includes(&tool(&browser, "get_profile", json!({})).await, &expected);
-    assert!(browser.page("/profile").await.contains("the file's location and phone"));
+    assert!(browser.page("/profile").await.contains("Location: “Porto” in place of"));
     reply(send(&browser, Method::DELETE, "/api/profile/facts", json!({})).await).await;
     assert_ne!(tool(&browser, "get_profile", json!({})).await["location"], "Porto");
 }

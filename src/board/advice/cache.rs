@@ -68,7 +68,7 @@ impl<'a> Slot<'a> {
     pub async fn get<T: Serialize + DeserializeOwned>(
         mut self,
         call: &Call,
-        compute: BoxFuture<'_, Fresh<T>>,
+        compute: BoxFuture<'_, Result<Fresh<T>>>,
     ) -> Result<Kept<T>> {
         let availability = models::availability(self.app, self.account_id).await?;
         if availability == Availability::NoModel {
@@ -76,7 +76,7 @@ impl<'a> Slot<'a> {
         }
         if call.caller.is_overdue() {
             // The run that still awaits the model has paid, and will keep its result.
-            let (value, model) = (compute.await.value, FALLBACK.to_owned());
+            let (value, model) = (compute.await?.value, FALLBACK.to_owned());
             return Ok(Kept { value, model, was_cached: false });
         }
         let mut kept = if availability == Availability::Ready && call.caller.may_ask_model {
@@ -108,13 +108,13 @@ impl<'a> Slot<'a> {
     async fn by_rules<T: Serialize + DeserializeOwned>(
         &self,
         call: &Call,
-        compute: BoxFuture<'_, Fresh<T>>,
+        compute: BoxFuture<'_, Result<Fresh<T>>>,
     ) -> Result<Kept<T>> {
         if let Some(row) = self.read((&self.app.db).into()).await? {
             return row.into_kept();
         }
         budget::check((&self.app.db).into(), call, self.kind).await?;
-        let fresh = compute.await;
+        let fresh = compute.await?;
         let mut tx = call.begin().await?;
         if let Some(row) = self.read((&mut tx).into()).await? {
             return row.into_kept();
@@ -127,7 +127,7 @@ impl<'a> Slot<'a> {
     async fn with_model<T: Serialize + DeserializeOwned>(
         &self,
         call: &Call,
-        compute: BoxFuture<'_, Fresh<T>>,
+        compute: BoxFuture<'_, Result<Fresh<T>>>,
     ) -> Result<Kept<T>> {
         if let Some(row) = self.read((&self.app.db).into()).await?
             && !self.awaits_model(&row)
@@ -143,7 +143,7 @@ impl<'a> Slot<'a> {
     async fn pay_and_compute<T: Serialize + DeserializeOwned>(
         &self,
         call: &Call,
-        compute: BoxFuture<'_, Fresh<T>>,
+        compute: BoxFuture<'_, Result<Fresh<T>>>,
     ) -> Result<Kept<T>> {
         let stopgap = match self.read((&self.app.db).into()).await? {
             Some(row) if !self.awaits_model(&row) => return row.into_kept(),
@@ -157,7 +157,7 @@ impl<'a> Slot<'a> {
             }
             (Err(error), _) => return Err(error),
         }
-        let fresh = compute.await;
+        let fresh = compute.await?;
         self.keep(call.begin().await?, fresh, FALLBACK).await
     }
 

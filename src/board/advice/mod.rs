@@ -2,20 +2,24 @@
 
 mod budget;
 mod cache;
+mod pair;
 mod rewrite;
 mod second_opinion;
 
 use serde::Serialize;
 
 use self::cache::{Fresh, Slot};
+pub use self::pair::Pair;
 use super::{allowance, browse, claims, questions};
 use crate::catalog::{FullJob, sources};
 use crate::context::{App, Call};
 use crate::crypto::fingerprint;
 use crate::error::Result;
-use crate::fit::{self, Candidate, Role};
-use crate::profile::{self, Seeker, StoredProfile};
-use crate::protocol::{CheckFitOutput, Fit, GetApplyPackOutput, Job, JobRef, Pack, Preferences};
+use crate::fit::{self, Candidate};
+use crate::profile::{self, StoredProfile};
+use crate::protocol::{
+    CheckFitOutput, Fit, GetApplyPackOutput, Job, JobRef, Letter, Pack, Preferences,
+};
 use crate::{models, writing};
 
 /// What is computed, kept and counted against a budget.
@@ -64,13 +68,12 @@ pub async fn apply_pack(call: &Call, which: &JobRef, force: bool) -> Result<GetA
 }
 
 async fn make_fit(call: &Call, which: &JobRef, force: bool) -> Result<CheckFitOutput> {
-    let (profile, job) = pair(&call.app, call.account_id(), which).await?;
+    let (profile, job) = load(&call.app, call.account_id(), which).await?;
     let slot = Slot::new(&call.app, call.account_id(), Kind::Fit, &profile, &job, force);
     let compute = async {
-        let assessment = assess(&profile.seeker, &job);
-        let (fit, model) =
-            second_opinion::refine(call, assessment, &profile.seeker, &job.job).await;
-        Fresh { score: Some(fit.score), value: fit, model }
+        let pair = Pair::new(&profile.seeker, &job);
+        let (fit, model) = second_opinion::refine(call, pair.compute(assess).await?, &pair).await?;
+        Ok(Fresh { score: Some(fit.score), value: fit, model })
     };
     let kept = slot.get(call, Box::pin(compute)).await?;
     let min_fit_score = profile.seeker.preferences.min_fit_score;
@@ -85,20 +88,20 @@ async fn make_fit(call: &Call, which: &JobRef, force: bool) -> Result<CheckFitOu
 
 /// Only the letter is kept. The answers and cautions always follow the facts as they are now.
 async fn make_pack(call: &Call, which: &JobRef, force: bool) -> Result<GetApplyPackOutput> {
-    let (profile, job) = pair(&call.app, call.account_id(), which).await?;
+    let (profile, job) = load(&call.app, call.account_id(), which).await?;
     claims::require_free(&call.app.db, call, &job.job.id).await?;
-    let seeker = &profile.seeker;
+    let pair = Pair::new(&profile.seeker, &job);
     let slot = Slot::new(&call.app, call.account_id(), Kind::Letter, &profile, &job, force);
     let compute = async {
-        let template = writing::letter(seeker, &job.job);
-        let (letter, model) = rewrite::refine(call, template, seeker, &job.job).await;
-        Fresh { score: None, value: letter, model }
+        let (letter, model) = rewrite::refine(call, pair.compute(template).await?, &pair).await?;
+        Ok(Fresh { score: None, value: letter, model })
     };
     let kept = slot.get(call, Box::pin(compute)).await?;
     let form = sources::questions(&call.app, &job.posting).await?;
-    let pack = writing::pack(seeker, &job.job, &form, kept.value);
+    let pack =
+        pair.compute(move |it| writing::pack(&it.seeker, &it.job, &form, kept.value)).await?;
     questions::keep(call, &pack.answers).await?;
-    let limit = seeker.preferences.daily_limit;
+    let limit = profile.seeker.preferences.daily_limit;
     Ok(GetApplyPackOutput {
         base: pack,
         model: kept.model,
@@ -118,14 +121,19 @@ pub async fn kept(
     let fit = slot(Kind::Fit).peek().await?;
     let Some(letter) = slot(Kind::Letter).peek().await? else { return Ok((fit, None)) };
     let form = sources::known_questions(app, &job.posting).await?;
-    Ok((fit, Some(writing::pack(&profile.seeker, &job.job, &form, letter))))
+    let pair = Pair::new(&profile.seeker, job);
+    let pack = pair.compute(move |it| writing::pack(&it.seeker, &it.job, &form, letter)).await?;
+    Ok((fit, Some(pack)))
 }
 
 /// The letter that a pack last gave for this profile, else the one that the rules write.
 pub async fn letter(call: &Call, profile: &StoredProfile, job: &FullJob) -> Result<String> {
     let slot = Slot::new(&call.app, call.account_id(), Kind::Letter, profile, job, false);
-    let kept = slot.peek().await?;
-    Ok(kept.unwrap_or_else(|| writing::letter(&profile.seeker, &job.job)).cover_letter)
+    let letter = match slot.peek().await? {
+        Some(kept) => kept,
+        None => Pair::new(&profile.seeker, job).compute(template).await?,
+    };
+    Ok(letter.cover_letter)
 }
 
 /// Whether this result would now cost a model call, so that a page must first prove its work.
@@ -136,7 +144,7 @@ pub async fn would_ask_model(
     which: &JobRef,
     force: bool,
 ) -> Result<bool> {
-    let (profile, job) = pair(app, account_id, which).await?;
+    let (profile, job) = load(app, account_id, which).await?;
     Slot::new(app, account_id, kind, &profile, &job, force).would_ask_model().await
 }
 
@@ -155,12 +163,16 @@ fn posting_for_model(job: &Job) -> ShownPosting<'_> {
     ShownPosting { title: &job.title, employer: &job.company.name, description }
 }
 
-fn assess(seeker: &Seeker, job: &FullJob) -> fit::Assessment {
-    let role = Role::new(&job.job.title, &job.posting.description, &job.job);
-    fit::for_seeker(&Candidate::new(&seeker.facts, &seeker.resume_text), &role, seeker)
+fn assess(pair: &Pair) -> fit::Assessment {
+    let seeker = &pair.seeker;
+    fit::for_seeker(&Candidate::new(&seeker.facts, &seeker.resume_text), &pair.role(), seeker)
 }
 
-async fn pair(app: &App, account_id: &str, which: &JobRef) -> Result<(StoredProfile, FullJob)> {
+fn template(pair: &Pair) -> Letter {
+    writing::letter(&pair.seeker, &pair.job)
+}
+
+async fn load(app: &App, account_id: &str, which: &JobRef) -> Result<(StoredProfile, FullJob)> {
     let profile = profile::load(app, account_id).await?;
     let job = browse::job(app, account_id, &profile, which).await?;
     profile.require_resume(app)?;

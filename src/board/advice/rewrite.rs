@@ -1,14 +1,16 @@
 //! The smart model's rewrite of a letter, kept only as far as the fact gate passes it.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::posting_for_model;
+use super::{Pair, posting_for_model};
 use crate::context::Call;
-use crate::models::{self, Prompt, Tier};
-use crate::profile::Seeker;
-use crate::protocol::{Job, Letter};
+use crate::error::Result;
+use crate::models::{self, Answer, Prompt, Tier};
+use crate::protocol::Letter;
 use crate::text::squeeze;
 use crate::writing::gate;
 
@@ -29,22 +31,29 @@ struct Rewrite {
 /// The letter, and the model that rewrote it if one did.
 pub async fn refine(
     call: &Call,
-    mut letter: Letter,
-    seeker: &Seeker,
-    job: &Job,
-) -> (Letter, Option<String>) {
+    letter: Letter,
+    pair: &Arc<Pair>,
+) -> Result<(Letter, Option<String>)> {
     let prompt = || {
         let draft = json!({ "coverLetter": letter.cover_letter, "highlights": letter.highlights });
         Prompt {
             task: TASK,
-            material: json!({ "posting": posting_for_model(job), "draft": draft }),
+            material: json!({ "posting": posting_for_model(&pair.job), "draft": draft }),
         }
     };
-    let Some(answer) = models::ask::<Rewrite>(call, Tier::Smart, prompt).await else {
-        return (letter, None);
-    };
+    match models::ask::<Rewrite>(call, Tier::Smart, prompt).await {
+        Some(answer) => pair.compute(|pair| take_what_passes(letter, answer, pair)).await,
+        None => Ok((letter, None)),
+    }
+}
+
+fn take_what_passes(
+    mut letter: Letter,
+    answer: Answer<Rewrite>,
+    pair: &Pair,
+) -> (Letter, Option<String>) {
     let Rewrite { cover_letter, highlights } = answer.value;
-    if gate::check_letter(cover_letter.trim(), seeker, job).is_err() {
+    if gate::check_letter(cover_letter.trim(), &pair.seeker, &pair.job).is_err() {
         // The reason quotes the letter, so it stays out of the log.
         tracing::info!("the fact gate refused a letter by {}", answer.model);
         return (letter, None);

@@ -3,16 +3,18 @@
 //! The model gives a number and quotations, and no words of its own. So whatever a posting talks it
 //! into, the most that it can do is move the score within its band.
 
+use std::sync::Arc;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::posting_for_model;
+use super::{Pair, posting_for_model};
 use crate::context::Call;
+use crate::error::Result;
 use crate::fit::{self, Assessment};
 use crate::models::{self, Prompt, Tier};
-use crate::profile::Seeker;
-use crate::protocol::{Fit, Job};
+use crate::protocol::Fit;
 use crate::text::{clip, squeeze};
 
 /// How far a model may move the rules' score.
@@ -48,25 +50,26 @@ struct Match {
 pub async fn refine(
     call: &Call,
     assessment: Assessment,
-    seeker: &Seeker,
-    job: &Job,
-) -> (Fit, Option<String>) {
+    pair: &Arc<Pair>,
+) -> Result<(Fit, Option<String>)> {
     let Assessment { mut fit, cap, .. } = assessment;
+    if !models::is_set_up(call).await {
+        return Ok((fit, None));
+    }
     // These lines have no name, contact details or work rights, which must not move a score.
-    let resume = || fit::resume_lines(&seeker.facts, &seeker.resume_text);
-    let material = || {
-        json!({
-            "posting": posting_for_model(job),
-            "resume": clip(&resume().join("\n"), LONGEST_RESUME),
-            "ruleScore": fit.score,
-        })
-    };
-    let prompt = || Prompt { task: TASK, material: material() };
+    let resume = pair.compute(|it| fit::resume_lines(&it.seeker.facts, &it.seeker.resume_text));
+    let (resume, posting) = (resume.await?, posting_for_model(&pair.job));
+    let material = json!({
+        "posting": posting,
+        "resume": clip(&resume.join("\n"), LONGEST_RESUME),
+        "ruleScore": fit.score,
+    });
+    let prompt = || Prompt { task: TASK, material };
     let Some(answer) = models::ask::<Opinion>(call, Tier::Fast, prompt).await else {
-        return (fit, None);
+        return Ok((fit, None));
     };
     let Opinion { matches, gaps, score } = answer.value;
-    let (resume, posting) = (resume(), squeeze(&posting_for_model(job).description));
+    let posting = squeeze(&posting.description);
     let in_posting = |quote: &str| {
         Some(squeeze(quote)).filter(|it| QUOTE_LENGTHS.contains(&it.len()) && posting.contains(it))
     };
@@ -86,7 +89,7 @@ pub async fn refine(
         fit::rescore(&mut fit, score);
         fit.summary += &format!(" A model moved the score from {by_rules} to {score}.");
     }
-    (fit, Some(answer.model))
+    Ok((fit, Some(answer.model)))
 }
 
 fn add(remarks: &mut Vec<String>, more: impl Iterator<Item = String>) {

@@ -20,7 +20,7 @@ use crate::protocol::Reading;
 use prose::Prose;
 
 /// Raise this when a rule or a word list changes: stored postings are then read again.
-pub const VERSION: i64 = 1;
+pub const VERSION: i64 = 2;
 
 /// Every fact that `posting` states.
 pub fn read(posting: &Posting) -> Reading {
@@ -40,6 +40,7 @@ pub fn read(posting: &Posting) -> Reading {
         sponsor_evidence: sponsorship.evidence,
         country: places.country,
         countries: places.countries,
+        possible_countries: Some(places.possible_countries).filter(|codes| !codes.is_empty()),
         is_remote: places.is_remote,
         remote_countries: (!places.remote_countries.is_empty()).then_some(places.remote_countries),
     }

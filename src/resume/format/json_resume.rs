@@ -108,17 +108,33 @@ fn language(entry: &Value) -> Option<String> {
     joined([Some(text(&entry["language"]).or_else(|| text(entry))?), fluency], " ")
 }
 
-/// An entry with a start and no end is still going on.
+/// An entry with a start and no end is still going on. One whose end is no date is not known to be.
 fn period(entry: &Value) -> (Option<String>, Option<String>) {
-    let date = |field: &str| dates::find(&text(&entry[field])?).map(|period| period.start);
     // With a day added, `2008-10` cannot be taken for the years 2008 to 2010.
-    let month = |field: &str| {
-        let stated = text(&entry[field]).filter(|date| date.len() == 7)?;
-        dates::find(&format!("{stated}-01")).map(|period| period.start)
+    let date = |stated: &str| {
+        let month = (stated.len() == 7).then(|| dates::find(&format!("{stated}-01"))).flatten();
+        let period = month.or_else(|| dates::find(stated));
+        period.map(|period| period.start).or_else(|| dates::typed_date(stated))
     };
-    let [start, end] = ["startDate", "endDate"].map(|field| month(field).or_else(|| date(field)));
-    let end = end.or_else(|| start.as_ref().map(|_| dates::PRESENT.to_owned()));
-    (start, end)
+    match written_dates(entry) {
+        // One of the two may show in which order the other has its day and month.
+        [Some(start), Some(end)]
+            if [&start, &end].iter().any(|it| dates::ambiguous(it).is_some()) =>
+        {
+            let span = dates::find(&format!("{start} – {end}"));
+            span.map_or((None, None), |span| (Some(span.start), span.end))
+        }
+        [start, Some(end)] => (start.as_deref().and_then(date), date(&end)),
+        [start, None] => {
+            let start = start.as_deref().and_then(date);
+            let end = start.as_ref().map(|_| dates::PRESENT.to_owned());
+            (start, end)
+        }
+    }
+}
+
+fn written_dates(entry: &Value) -> [Option<String>; 2] {
+    ["startDate", "endDate"].map(|field| text(&entry[field]))
 }
 
 fn document(resume: &Value, facts: &ResumeFacts) -> Document {
@@ -129,9 +145,11 @@ fn document(resume: &Value, facts: &ResumeFacts) -> Document {
     for (section, heading) in SECTIONS {
         lines.extend(items(&resume[section]).next().map(|_| heading.to_owned()));
         for entry in items(&resume[section]) {
-            let (start, end) = period(entry);
+            let written = joined(written_dates(entry), " – ");
+            let unclear = written.filter(|written| dates::ambiguous(written).is_some());
+            let when = unclear.or_else(|| joined(<[_; 2]>::from(period(entry)), " – "));
             let header = HEADER_FIELDS.iter().map(|field| text(&entry[field]));
-            lines.extend(joined(header.chain([text(entry), joined([start, end], " – ")]), " | "));
+            lines.extend(joined(header.chain([text(entry), when]), " | "));
             lines.extend(bullets(entry, &BODY_FIELDS));
             lines.extend(["keywords", "courses"].iter().map(|list| texts(&entry[list]).join(", ")));
         }

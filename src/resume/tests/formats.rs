@@ -141,3 +141,22 @@ fn text_on_a_dark_band_or_over_drawn_letters_is_visible() {
         assert_eq!((resume.text.as_str(), resume.hidden_text.len()), ("Mira Okonkwo", 0));
     }
 }
+
+#[test]
+fn a_date_is_read_as_far_as_it_is_clear_and_a_doubt_is_named() {
+    for (start, end, expected, is_doubted) in [
+        ("7/1/2018", "2/28/2021", [Some("2018-07"), Some("2021-02")], false),
+        ("7/2/2018", "28/2/2021", [Some("2018-02"), Some("2021-02")], false),
+        ("7/2/2018", "3/4/2021", [Some("2018"), Some("2021")], true),
+        ("2018-07", "Present", [Some("2018-07"), Some("present")], false),
+        ("2018-07", "unknown", [Some("2018-07"), None], false),
+    ] {
+        let job = serde_json::json!({ "name": "Ormond Bank", "startDate": start, "endDate": end });
+        let json = serde_json::json!({ "work": [job] }).to_string();
+        let today = jiff::civil::date(2026, 3, 1);
+        let resume = crate::resume::read(json.as_bytes(), "resume.json", today).unwrap();
+        let job = &resume.facts.experience[0];
+        assert_eq!([job.start.as_deref(), job.end.as_deref()], expected);
+        assert_eq!(resume.warnings.iter().any(|it| it.contains(start)), is_doubted, "{start}");
+    }
+}

@@ -1,7 +1,7 @@
 //! The account as a whole, and the agents connected to it.
 
 use axum::extract::{Path, State};
-use axum::http::header::{CACHE_CONTROL, CONTENT_DISPOSITION, SET_COOKIE};
+use axum::http::header::{CACHE_CONTROL, CONTENT_DISPOSITION, CONTENT_TYPE, SET_COOKIE};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{delete, get};
 use axum::{Json, Router};
@@ -25,9 +25,11 @@ async fn export(State(app): State<App>, owner: Owner) -> Result<Response> {
     let export = async |call: Call| account::export(&call.app, call.account_id()).await;
     let headers = [
         (CONTENT_DISPOSITION, "attachment; filename=\"jobwire-export.json\""),
+        (CONTENT_TYPE, "application/json"),
         (CACHE_CONTROL, "no-store"),
     ];
-    Ok((headers, change(&app, &owner.caller, "export", export).await?).into_response())
+    let Json(file) = change(&app, &owner.caller, "export", export).await?;
+    Ok((headers, file).into_response())
 }
 
 async fn erase(State(app): State<App>, owner: Owner) -> Result<Response> {

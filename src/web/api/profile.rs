@@ -1,7 +1,7 @@
 //! What only the person may change in their profile.
 
-use axum::extract::State;
-use axum::routing::{patch, post};
+use axum::extract::{Path, State};
+use axum::routing::{delete, patch, post};
 use axum::{Json, Router};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
@@ -10,13 +10,14 @@ use super::{Body, change, tool};
 use crate::call;
 use crate::context::{App, Call};
 use crate::error::Result;
-use crate::profile::{self, corrections, form};
-use crate::protocol::{RightKind, WorkRight};
+use crate::profile::{self, corrections};
+use crate::protocol::{Patch, RightKind, WorkRight};
 use crate::web::session::Owner;
 
 pub fn routes() -> Router<App> {
     Router::new()
         .route("/api/profile/facts", patch(correct).delete(drop_corrections))
+        .route("/api/profile/corrections/{id}", delete(undo_correction))
         .route("/api/profile/rights", post(add_right).delete(remove_right).patch(state_need))
         .route("/api/profile/answers", post(save_answer))
 }
@@ -26,14 +27,18 @@ async fn correct(
     owner: Owner,
     Body(form): Body<Map<String, Value>>,
 ) -> Result<Json<()>> {
-    let correct = async move |call: Call| {
-        let facts = profile::load(&call.app, call.account_id()).await?.seeker.facts;
-        match form::edits(&facts, form)? {
-            none if none.is_empty() => Ok(()),
-            edits => corrections::correct(&call, edits).await,
-        }
-    };
+    let edits = form.into_iter().map(|(path, value)| (path, Patch::Set(value))).collect();
+    let correct = async move |call: Call| corrections::correct(&call, edits).await;
     change(&app, &owner.caller, "correct_facts", correct).await
+}
+
+async fn undo_correction(
+    State(app): State<App>,
+    Path(id): Path<String>,
+    owner: Owner,
+) -> Result<Json<()>> {
+    let undo = async move |call: Call| corrections::correct(&call, vec![(id, Patch::Clear)]).await;
+    change(&app, &owner.caller, "undo_correction", undo).await
 }
 
 async fn drop_corrections(State(app): State<App>, owner: Owner) -> Result<Json<()>> {

@@ -6,10 +6,11 @@ use serde_json::json;
 
 use super::{jobs, recent_changes};
 use crate::board::view::{self, Slice};
-use crate::board::{allowance, entries, questions};
+use crate::board::{allowance, entries, questions, queue};
 use crate::context::App;
+use crate::profile::rights::WorkRights;
 use crate::profile::{self, Seeker};
-use crate::protocol::{Activity, Allowance, QueueCounts, QueueItem, QueueStatus, WorkRight};
+use crate::protocol::{Activity, Allowance, QueueCounts, QueueItem, QueueStatus};
 use crate::web::labels::{self, Label};
 use crate::web::page::{Frame, Page, render};
 use crate::{auth, text};
@@ -32,7 +33,7 @@ struct Home {
     name: Option<String>,
     has_begun: bool,
     steps: [Step; 5],
-    ending_rights: Vec<WorkRight>,
+    rights: WorkRights,
     open_questions: usize,
     counts: QueueCounts,
     allowance: Allowance,
@@ -50,7 +51,7 @@ pub async fn show(State(app): State<App>, frame: Frame) -> Page {
         profile.resume.is_some(),
         !rights.stated.is_empty(),
         profile.completeness().has_preferences,
-        counts.total > 0,
+        queue::was_used(&app.db, account_id).await?,
         auth::has_agent(&app, account_id).await?,
     ];
     let first = Slice { status: Some(QueueStatus::Queued), limit: JOBS_SHOWN, offset: 0 };
@@ -58,9 +59,9 @@ pub async fn show(State(app): State<App>, frame: Frame) -> Page {
     let this_week = jobs::search(&app, account_id, json!({ "window": "7d", "limit": 1 })).await?;
     render(Home {
         name: facts.name.clone(),
-        has_begun: done.contains(&true),
+        has_begun: done.contains(&true) || counts.total > 0,
         steps: steps(done),
-        ending_rights: rights.ending().cloned().collect(),
+        rights: rights.clone(),
         open_questions: open.len(),
         counts,
         allowance: allowance::of(&app.db, account_id, preferences.daily_limit, app.now()).await?,
@@ -82,7 +83,7 @@ fn steps([resume, rights, preferences, jobs, agent]: [bool; 5]) -> [Step; 5] {
         },
         Step {
             title: "Say where you may work",
-            reason: "Only you can state this. Until you do, every visa question comes back to you.",
+            reason: "Only you can state this. Until you do, your agent has to ask you.",
             action: "State work rights",
             path: "/profile#rights",
             is_done: rights,

@@ -6,9 +6,10 @@ use axum::extract::State;
 use crate::board::questions;
 use crate::context::App;
 use crate::profile::rights::WorkRights;
-use crate::profile::{self, Seeker, suggestion};
+use crate::profile::suggestion::{self, Suggestion};
+use crate::profile::{self, Seeker};
 use crate::protocol::{
-    Completeness, JobType, Preferences, ResumeFacts, ResumeInfo, RightKind, Track, WorkRight,
+    Completeness, JobType, ListedCorrection, Preferences, ResumeFacts, ResumeInfo, RightKind, Track,
 };
 use crate::web::labels::{self, Label};
 use crate::web::page::{Frame, Page, render};
@@ -24,11 +25,11 @@ struct Profile {
     completeness: Completeness,
     resume: Option<ResumeInfo>,
     facts: ResumeFacts,
-    corrected: Vec<String>,
+    corrections: Vec<ListedCorrection>,
     rights: WorkRights,
     /// What the resume says of work rights, until the user has dealt with it.
     unconfirmed_line: Option<String>,
-    suggestion: Option<WorkRight>,
+    suggestion: Option<Suggestion>,
     preferences: Preferences,
     open_questions: Vec<(String, Vec<String>)>,
 }
@@ -44,7 +45,7 @@ pub async fn show(State(app): State<App>, frame: Frame) -> Page {
         frame,
         completeness,
         resume: profile.resume,
-        corrected: profile.corrected.iter().map(|path| path.replace("contact.", "")).collect(),
+        corrections: profile.corrections,
         unconfirmed_line: line.filter(|_| suggestion.is_some() || rights.stated.is_empty()),
         suggestion,
         facts,
@@ -57,12 +58,16 @@ pub async fn show(State(app): State<App>, frame: Frame) -> Page {
 impl Profile {
     /// `value` is a country's code or a kind of right.
     fn suggests(&self, value: &str) -> bool {
-        let suggestion = self.suggestion.as_ref();
-        suggestion.is_some_and(|right| right.country == value || right.kind.as_str() == value)
+        let right = self.suggestion.as_ref().map(|suggestion| &suggestion.right);
+        right.is_some_and(|right| right.country == value || right.kind.as_str() == value)
     }
 
-    fn has_ended(&self, right: &WorkRight) -> bool {
-        !self.rights.current().any(|current| current == right)
+    fn suggested_end(&self) -> &str {
+        self.suggestion.as_ref().map_or("", |suggestion| or_blank(&suggestion.right.until))
+    }
+
+    fn lacks_the_day(&self) -> bool {
+        self.suggestion.as_ref().is_some_and(|suggestion| suggestion.lacks_the_day)
     }
 
     fn lists(&self) -> [(&str, &str, &[String]); 4] {

@@ -8,7 +8,7 @@ use crate::context::Call;
 use crate::error::{Error, Result};
 use crate::profile::downloads::{self, File};
 use crate::profile::resumes::plain_file_name;
-use crate::profile::shelf;
+use crate::profile::{Seeker, shelf};
 use crate::protocol::{
     CreditPurpose, DocumentFormat, DocumentKind, DraftChangeKind, ExportDocumentInput,
     ExportDocumentOutput, Paper, ResumeFacts,
@@ -77,11 +77,14 @@ pub async fn file(call: &Call, input: ExportDocumentInput) -> Result<(File, Opti
 
 async fn whole_resume(call: &Call, id: Option<&str>) -> Result<Composed> {
     let resume = shelf::choose(&call.app, call.account_id(), id).await?;
-    let mut seeker = resume.profile.seeker;
-    reservations::spell_out(&mut seeker.facts, &seeker.resume_text);
-    let sheet = typeset::resume(&seeker.facts, &resume.outline, is_english(&seeker.resume_text));
-    let lost = lost_lines(&seeker.resume_text, &sheet.text()).count();
-    Ok(Composed { sheet, facts: seeker.facts, warning: on_losses(lost) })
+    let composing = tokio::task::spawn_blocking(move || {
+        let Seeker { mut facts, resume_text, .. } = resume.profile.seeker;
+        reservations::spell_out(&mut facts, &resume_text);
+        let sheet = typeset::resume(&facts, &resume.outline, is_english(&resume_text));
+        let lost = lost_lines(&resume_text, &sheet.text()).count();
+        Composed { sheet, facts, warning: on_losses(lost) }
+    });
+    Ok(composing.await?)
 }
 
 fn on_losses(lines: usize) -> Option<String> {

@@ -53,7 +53,7 @@ impl Order<'_> {
         &self,
         call: &Call,
         confirmed: bool,
-        make: impl Future<Output = (T, String)>,
+        make: impl Future<Output = Result<(T, String)>>,
     ) -> Result<(Kept<T>, i64)> {
         let (app, account_id, job_id) = (&call.app, call.account_id(), &self.job.job.id);
         let stamp = stamp(self.resume, self.job);
@@ -68,7 +68,7 @@ impl Order<'_> {
         }
         let price = self.quote(call, &reference).await?;
         confirm::require(confirmed, &self.effect(), price)?;
-        let (value, model) = make.await;
+        let (value, model) = make.await?;
 
         let mut tx = call.begin().await?;
         if let Some(row) = read(&mut tx, account_id, job_id, self.purpose).await?.filter(will_do) {

@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 pub use self::export::{export, file};
 pub use self::kept::remove;
 use self::kept::{Kept, Order};
+use crate::board::advice::Pair;
 use crate::catalog::{self, FullJob};
 use crate::context::{App, Call};
 use crate::crypto::fingerprint;
 use crate::error::{Error, Result};
-use crate::fit::Role;
 use crate::models::{self, Availability, FALLBACK};
 use crate::profile::resumes::HEURISTIC;
 use crate::profile::shelf::{self, Chosen};
@@ -36,8 +36,10 @@ pub async fn tailor(call: &Call, input: TailorResumeInput) -> Result<TailorResum
     let TailorResumeInput { emphasize, omit, max_bullets, .. } = &input;
     let job = load_job(&call.app, call.account_id(), &input.job_id).await?;
     let resume = shelf::choose(&call.app, call.account_id(), input.resume_id.as_deref()).await?;
-    let seeker = &resume.profile.seeker;
-    let wishes = Wishes::new(seeker, emphasize, omit, *max_bullets as usize).map_err(|reason| {
+    let pair = Pair::new(&resume.profile.seeker, &job);
+    let (wanted, unwanted, most) = (emphasize.clone(), omit.clone(), *max_bullets as usize);
+    let wishes = pair.compute(move |it| Wishes::new(&it.seeker, &wanted, &unwanted, most)).await?;
+    let wishes = wishes.map_err(|reason| {
         let message = format!(
             "{reason} Tailoring uses only the user's own history, so nothing was made or charged. \
              If it is true, the user can add it to the resume at {}.",
@@ -61,14 +63,20 @@ pub async fn tailor(call: &Call, input: TailorResumeInput) -> Result<TailorResum
         asks_model,
     };
     let make = async {
-        let (role, is_english) = (role(&job), is_english(&seeker.resume_text));
-        let mut tailored = tailoring::tailor(seeker, &role, &wishes);
-        let model = match asks_model {
-            true => rewording::offer(call, &mut tailored, &job.job.title, &role).await,
-            false => Some(HEURISTIC.to_owned()),
+        let outline = resume.outline.clone();
+        let is_english = is_english(&pair.seeker.resume_text);
+        let selecting = pair.compute(move |pair| {
+            let (seeker, role) = (&pair.seeker, pair.role());
+            let mut tailored = tailoring::tailor(seeker, &role, &wishes);
+            let whole = typeset::resume(&seeker.facts, &outline, is_english);
+            tailored.note_losses(&seeker.resume_text, &whole.text());
+            (tailored, role)
+        });
+        let (tailored, role) = selecting.await?;
+        let (tailored, model) = match asks_model {
+            true => rewording::offer(call, tailored, &job.job.title, &role).await?,
+            false => (tailored, Some(HEURISTIC.to_owned())),
         };
-        let whole = typeset::resume(&seeker.facts, &resume.outline, is_english);
-        tailored.note_losses(&seeker.resume_text, &whole.text());
         let request = Some(DraftRequest {
             emphasize: emphasize.clone(),
             omit: omit.clone(),
@@ -76,7 +84,7 @@ pub async fn tailor(call: &Call, input: TailorResumeInput) -> Result<TailorResum
             reword: input.reword,
         });
         let draft = StoredDraft { tailored, outline: resume.outline.clone(), is_english, request };
-        (draft, model.unwrap_or_else(|| FALLBACK.to_owned()))
+        Ok((draft, model.unwrap_or_else(|| FALLBACK.to_owned())))
     };
     let (kept, credits_spent) = order.fill(call, input.confirm, Box::pin(make)).await?;
     Ok(TailorResumeOutput { base: kept.into_draft(), credits_spent })
@@ -88,7 +96,9 @@ pub async fn prepare(call: &Call, input: PrepareInterviewInput) -> Result<Prepar
     let (purpose, request) = (CreditPurpose::Prep, String::new());
     let order = Order { purpose, resume: &resume, job: &job, request, asks_model: false };
     let make = async {
-        (writing::prepare(&resume.profile.seeker, &job.job, &role(&job)), HEURISTIC.to_owned())
+        let pair = Pair::new(&resume.profile.seeker, &job);
+        let packet = pair.compute(|it| writing::prepare(&it.seeker, &it.job, &it.role())).await?;
+        Ok((packet, HEURISTIC.to_owned()))
     };
     let (kept, credits_spent) = order.fill(call, input.confirm, make).await?;
     Ok(PrepareInterviewOutput { base: kept.into_packet(), credits_spent })
@@ -140,8 +150,4 @@ async fn resume_for(call: &Call, job: &FullJob, named: Option<&str>) -> Result<C
 async fn load_job(app: &App, account_id: &str, name: &str) -> Result<FullJob> {
     let which = JobRef { job_id: Some(name.to_owned()), slug: None };
     catalog::find(&app.db, account_id, &which).await?.load(app, account_id).await
-}
-
-fn role(job: &FullJob) -> Role {
-    Role::new(&job.job.title, &job.posting.description, &job.job)
 }

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::context::Call;
+use crate::error::Result;
 use crate::fit::Role;
 use crate::models::{self, Prompt, Tier};
 use crate::writing::tailoring::Tailored;
@@ -36,21 +37,28 @@ struct Rewording {
     text: String,
 }
 
-/// Gives the model's name, if one answered.
-pub async fn offer(call: &Call, draft: &mut Tailored, job: &str, role: &Role) -> Option<String> {
+/// The draft, and the model's name if one answered.
+pub async fn offer(
+    call: &Call,
+    mut draft: Tailored,
+    job: &str,
+    role: &Role,
+) -> Result<(Tailored, Option<String>)> {
     let material = serde_json::to_value(Material {
         job,
         requirements: role.requirements().iter().map(|demand| &*demand.text).collect(),
         lines: draft.bullets().into_iter().take(MOST_LINES).enumerate().collect(),
-    });
-    let material = material.ok()?;
-    let answer =
-        models::ask::<Rewordings>(call, Tier::Smart, || Prompt { task: TASK, material }).await?;
+    })?;
+    let prompt = || Prompt { task: TASK, material };
+    let Some(answer) = models::ask::<Rewordings>(call, Tier::Smart, prompt).await else {
+        return Ok((draft, None));
+    };
     // One offer for each line, so that a claim cannot grow by small steps.
     let offers: BTreeMap<usize, String> =
         answer.value.lines.into_iter().map(|it| (it.number, it.text)).collect();
-    for (number, text) in offers {
-        draft.reword(number, &text);
-    }
-    Some(answer.model)
+    let checking = tokio::task::spawn_blocking(move || {
+        offers.into_iter().for_each(|(number, text)| draft.reword(number, &text));
+        draft
+    });
+    Ok((checking.await?, Some(answer.model)))
 }

@@ -15,9 +15,13 @@ static WORDS: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::new(include_str!("qu
 /// Their answers are the same whoever asks, even when the question says "us".
 const PORTABLE: [&str; 4] = ["salary", "start", "notice", "heard"];
 
-/// Whether two wordings ask the same thing.
-pub fn same_question(a: &str, b: &str) -> bool {
-    Meaning::of(a, "").is_same(&Meaning::of(b, ""))
+/// A test of whether a question asks the same as one of `known`, which are read only once.
+pub fn is_among(known: impl IntoIterator<Item = impl AsRef<str>>) -> impl Fn(&str) -> bool {
+    let known: Vec<Meaning> = known.into_iter().map(|it| Meaning::of(it.as_ref(), "")).collect();
+    move |question| {
+        let meaning = Meaning::of(question, "");
+        known.iter().any(|other| other.is_same(&meaning))
+    }
 }
 
 #[derive(Debug)]

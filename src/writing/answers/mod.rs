@@ -6,7 +6,7 @@ mod meaning;
 use std::sync::LazyLock;
 
 use self::meaning::Meaning;
-pub use self::meaning::same_question;
+pub use self::meaning::is_among;
 use super::eligibility::{Eligibility, is_about_work_rights, place_name};
 use super::lexicon::Lexicon;
 use super::prose::{leading_yes_or_no, yes_or_no};

@@ -18,7 +18,7 @@ fn rewordings_are_the_same_question() {
         ("Are you willing to relocate?", "Would you be open to relocation?"),
         ("Notice period", "What is your current notice period?"),
     ] {
-        assert!(same_question(a, b), "{a} / {b}");
+        assert!(is_among([a])(b), "{a} / {b}");
     }
 }
 
@@ -33,7 +33,7 @@ fn a_word_that_changes_the_answer_keeps_questions_apart() {
         ("Years of experience", "Years of experience with Rust"),
         ("Can you work with supervision?", "Can you work without supervision?"),
     ] {
-        assert!(!same_question(a, b), "{a} / {b}");
+        assert!(!is_among([a])(b), "{a} / {b}");
     }
 }
 

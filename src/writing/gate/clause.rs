@@ -51,15 +51,15 @@ impl<'a> Sentence<'a> {
 
     fn cut(text: &'a str, words: Vec<Word>, mut is_claim: bool, turns: &[(usize, bool)]) -> Self {
         let mut clauses: Vec<Clause> = Vec::new();
-        let mut start = 0;
+        let (mut start, mut follows_a_deed) = (0, false);
         for end in 1..=words.len() {
             let turn = turns.iter().find(|&&(at, claim)| at == end && claim != is_claim);
             if end == words.len() || turn.is_some() || opens_a_clause(text, &words, end) {
                 let mut clause = Clause::new(text, &words[start..end], is_claim);
                 // "…and saved a day" goes on from the deed before it, whatever came between.
-                let follows_a_deed = clauses.iter().any(|earlier| earlier.is_deed);
                 clause.is_claim |= follows_a_deed && clause.opening().is_some_and(is_past);
                 clause.is_deed &= clause.is_claim;
+                follows_a_deed |= clause.is_deed;
                 clauses.push(clause);
                 is_claim ^= turn.is_some();
                 start = end;

@@ -1,6 +1,7 @@
 //! What the user said, prepared for tracing a clause back to its line.
 
 use std::collections::HashSet;
+use std::sync::OnceLock;
 
 use super::clause::{Clause, Sentence};
 use super::quantity::{Quantity, quantities};
@@ -40,6 +41,7 @@ pub struct Posting {
     pub employer: String,
     titles: Vec<String>,
     pub text: String,
+    quantities: OnceLock<Vec<Quantity>>,
     pub words: HashSet<String>,
     pub title_skills: Vec<Skill>,
 }
@@ -63,11 +65,11 @@ impl<'a> Evidence<'a> {
         let fields = fields.chain(lists.into_iter().flatten()).map(|line| (line.as_str(), None));
         let parsed: Vec<(&str, Option<usize>)> = jobs.chain(fields).collect();
         // A bullet must count once, under its job.
-        let known: Vec<String> =
+        let known: HashSet<String> =
             parsed.iter().map(|(line, _)| text::words(line).join(" ")).collect();
         let unparsed = seeker.resume_text.lines().filter(|line| {
             let words = text::words(line).join(" ");
-            !known.iter().any(|known| known.contains(&words))
+            !known.contains(&words) && !known.iter().any(|known| known.contains(&words))
         });
         let unparsed: Vec<_> = unparsed.map(|line| (line, None)).collect();
         Self::new(Some(seeker), parsed.into_iter().chain(unparsed), Posting::new(job))
@@ -152,7 +154,12 @@ impl Posting {
             title_skills: skills::find(&format!("{}\n{employer}", job.title)),
             employer,
             text,
+            quantities: OnceLock::new(),
         }
+    }
+
+    pub fn quantities(&self) -> &[Quantity] {
+        self.quantities.get_or_init(|| quantities(&self.text))
     }
 
     pub fn is_named_in(&self, text: &str) -> bool {

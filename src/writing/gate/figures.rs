@@ -20,8 +20,8 @@ pub fn check(sentence: &Sentence, evidence: &Evidence) -> Verdict {
         let first_word = said.span.start + written.find(char::is_alphanumeric).unwrap_or_default();
         let Some(clause) = sentence.clause_at(first_word) else { continue };
         let is_the_postings = || {
-            let stated = quantities(&evidence.posting.text);
-            !clause.is_claim && said.unit != "year" && stated.iter().any(|it| agrees(&said, it))
+            let is_stated = || evidence.posting.quantities().iter().any(|it| agrees(&said, it));
+            !clause.is_claim && said.unit != "year" && is_stated()
         };
         let rest = &sentence.text[said.span.end..];
         let is_rhetoric =
@@ -98,10 +98,14 @@ fn agrees(said: &Quantity, source: &Quantity) -> bool {
 
 /// "3,200 customers" is not "3,200 servers", though "six baristas" are "six people".
 fn counts_the_same(said: &Quantity, source: &Quantity, line: &Line) -> bool {
-    !said.unit.is_empty()
-        || said.counted.is_empty()
-        || source.counted.is_empty()
-        || said.counted.iter().any(|term| term == "people" || line.terms.contains(term))
+    if !said.unit.is_empty() || said.counted.is_empty() || source.counted.is_empty() {
+        return true;
+    }
+    // In "14 staff across 3 clinics", each noun has a figure of its own.
+    let counts_it =
+        |other: &Quantity| other.unit.is_empty() && other.counted.contains(&said.counted[0]);
+    let is_anothers = !counts_it(source) && line.quantities.iter().any(counts_it);
+    !is_anothers && said.counted.iter().any(|term| term == "people" || line.terms.contains(term))
 }
 
 /// "Revenue 28%" is not "profit 28%", and "by 15%" is neither "to 15%" nor "15% of".

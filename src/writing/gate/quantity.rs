@@ -15,6 +15,9 @@ const SMALL: &str = "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleve
                      fourteen|fifteen|sixteen|seventeen|eighteen|nineteen";
 const TENS: &str = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety";
 
+/// How many words on each side of a number tell what it is said of. No real sentence has more.
+const REACH: usize = 60;
+
 const PERIODS: [[&str; 2]; 8] = [
     ["second", ""],
     ["hour", "hourly"],
@@ -86,8 +89,9 @@ impl Quantity {
 pub fn quantities(text: &str) -> Vec<Quantity> {
     let numbers: Vec<_> = NUMBER.captures_iter(text).filter_map(|found| number(&found)).collect();
     let words = if numbers.is_empty() { Vec::new() } else { split(text) };
+    let terms: Vec<Option<String>> = words.iter().map(|word| term(&word.folded)).collect();
     let mut all: Vec<Quantity> =
-        numbers.into_iter().map(|it| in_context(it, text, &words)).collect();
+        numbers.into_iter().map(|it| in_context(it, text, &words, &terms)).collect();
     // "From 40 to 12 minutes" names its unit once.
     for at in 1..all.len() {
         let gap = text[all[at - 1].span.end..all[at].span.start].trim();
@@ -212,7 +216,12 @@ fn unit(written: &[String]) -> &'static str {
     written.iter().find_map(unit).unwrap_or_default()
 }
 
-fn in_context(mut quantity: Quantity, text: &str, words: &[Word]) -> Quantity {
+fn in_context(
+    mut quantity: Quantity,
+    text: &str,
+    words: &[Word],
+    terms: &[Option<String>],
+) -> Quantity {
     let before = &words[..words.partition_point(|word| word.span.end <= quantity.span.start)];
     let after = &words[words.partition_point(|word| word.span.start < quantity.span.end)..];
     let previous = before.last().map_or("", |word| word.folded.as_str());
@@ -240,15 +249,16 @@ fn in_context(mut quantity: Quantity, text: &str, words: &[Word]) -> Quantity {
         phrase.iter().take(3).filter(|it| it.folded.len() > 4 && term(&it.folded).is_none());
     quantity.context.extend(plain.map(|word| (word.folded.clone(), 0.1)));
     quantity.period = period(&phrase, text);
-    for side in [before.iter().rev().collect::<Vec<_>>(), after.iter().collect()] {
+    let earlier: Vec<usize> = (0..before.len()).rev().take(REACH).collect();
+    for side in [earlier, (words.len() - after.len()..words.len()).take(REACH).collect()] {
         let (mut distance, mut edge) = (1.0, quantity.span.clone());
-        for word in side {
+        for (word, term) in side.into_iter().map(|at| (&words[at], &terms[at])) {
             let gap = &text[edge.end.min(word.span.end)..edge.start.max(word.span.start)];
             if gap.contains([',', ';']) || matches!(word.folded.as_str(), "and" | "while") {
                 distance += 3.0;
             }
-            if let Some(term) = term(&word.folded) {
-                let weight = quantity.context.entry(term).or_default();
+            if let Some(term) = term {
+                let weight = quantity.context.entry(term.clone()).or_default();
                 *weight = weight.max(1.0 / distance);
                 distance += 1.0;
             }

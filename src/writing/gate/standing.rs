@@ -11,7 +11,7 @@ use crate::text;
 use crate::writing::eligibility::{Eligibility, is_about_work_rights};
 use crate::writing::letter::is_under_way;
 use crate::writing::prose::{Word, split};
-use crate::writing::reservations::on_study;
+use crate::writing::reservations::Reservations;
 
 const DEGREES: [&str; 5] = ["doctor", "mba", "master", "bachelor", "associate_degree"];
 
@@ -157,9 +157,10 @@ pub fn check_degrees(sentence: &Sentence, evidence: &Evidence) -> Verdict {
         let is_unfinished = sentence.has("graduated")
             && !sentence.has("studying")
             && evidence.seeker.is_some_and(|seeker| {
-                entries.iter().all(|it| {
-                    is_under_way(it, seeker) || on_study(it, &seeker.resume_text).is_some()
-                })
+                let reservations = Reservations::of(&seeker.resume_text);
+                entries
+                    .iter()
+                    .all(|it| is_under_way(it, seeker) || reservations.on_study(it).is_some())
             });
         let holds = match entries[..] {
             [] => evidence.lines.iter().any(|line| matches(line.sentence.text)),

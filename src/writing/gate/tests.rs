@@ -159,3 +159,11 @@ fn a_thousand_falsified_letters_are_all_refused() {
         }
     }
 }
+
+#[test]
+fn a_number_is_read_from_the_words_near_it_however_long_its_line() {
+    let far: String =
+        ('a'..='z').flat_map(|a| ('a'..='z').map(move |b| format!(" zx{a}{b}"))).collect();
+    let quantity = quantity::quantities(&format!("Built 3 pipelines{far}")).remove(0);
+    assert!(quantity.context.contains_key("zxab") && !quantity.context.contains_key("zxzz"));
+}

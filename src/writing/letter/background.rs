@@ -11,7 +11,7 @@ use crate::protocol::{Education, ResumeFacts};
 use crate::text::{self, join_and, pattern};
 use crate::writing::names::{is_current, latest_role, with_article};
 use crate::writing::prose::word_count;
-use crate::writing::reservations::{is_denial, is_not_held, on_study};
+use crate::writing::reservations::{Reservations, is_denial, is_not_held};
 
 /// The role's skills that the resume names itself, the most important first.
 pub fn shared_skills(seeker: &Seeker, role: &Role) -> Vec<Skill> {
@@ -100,9 +100,10 @@ pub fn studies(seeker: &Seeker) -> Option<String> {
             r"^(?:Bachelor|Master|Associate|Doctor|Diploma|Ph\.?D|[BM]\.?(?:[A-Z]{1,3}|Sc|Eng|Tech)\b)",
         )
     });
+    let reservations = Reservations::of(&seeker.resume_text);
     let can_be_named = |studies: &Education| {
         studies.degree.is_some()
-            && (is_under_way(studies, seeker) || on_study(studies, &seeker.resume_text).is_none())
+            && (is_under_way(studies, seeker) || reservations.on_study(studies).is_none())
     };
     // An entry with no degree may be a course or a membership.
     let education = seeker.facts.education.iter().rev();

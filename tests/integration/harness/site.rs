@@ -71,11 +71,15 @@ impl Site {
         site
     }
 
-    /// Starts the server anew, on another port.
-    pub async fn restart(&mut self) {
+    pub async fn stop(&mut self) {
         if let Some(server) = self.server.take() {
             server.stop().await.unwrap();
         }
+    }
+
+    /// Starts the server anew, on another port.
+    pub async fn restart(&mut self) {
+        self.stop().await;
         let settings = self.path("settings.toml");
         self.server = Some(Server::start(&settings, Path::new(PROGRAM)).await.unwrap());
     }

@@ -2,6 +2,7 @@
 //!
 //! The sources, best first: the board's own fields, the location, the title, the text.
 
+mod namesakes;
 mod statements;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,8 @@ pub struct Places {
     /// The first of `countries`, else `EU`, `REMOTE` or `XX`.
     pub country: String,
     pub countries: Vec<String>,
+    /// Others that a name in the location could mean, where the text does not settle it.
+    pub possible_countries: Vec<String>,
     pub is_remote: bool,
     /// Empty when the posting sets no limit, or does not say.
     pub remote_countries: Vec<String>,
@@ -23,10 +26,21 @@ pub struct Places {
 pub fn read(posting: &Posting) -> Places {
     let located = geo::locate(&posting.location);
     let is_remote = is_remote(posting, &located);
-    let allowed = if is_remote { remote_area(posting, &located) } else { Area::default() };
+    let mut allowed = if is_remote { remote_area(posting, &located) } else { Area::default() };
     let mut area = Area::from(&located);
     area.countries = countries(posting, &located);
-    let area = area.or_else(|| allowed.clone()).or_else(|| statements::workplace(posting));
+    let mut area = area.or_else(|| allowed.clone()).or_else(|| statements::workplace(posting));
+    let mut possible = Vec::new();
+    for guess in guesses(posting, &located) {
+        if area.countries.contains(&guess.country)
+            && let [likeliest, others @ ..] = &namesakes::settle(&guess, posting)[..]
+        {
+            let codes = area.countries.iter_mut().chain(&mut allowed.countries);
+            codes.filter(|code| **code == guess.country).for_each(|code| *code = likeliest);
+            possible.extend(others);
+        }
+    }
+    possible.retain(|code| !area.countries.contains(code));
     let country = match area.countries.first() {
         Some(code) => code,
         None if area.is_european => "EU",
@@ -36,6 +50,7 @@ pub fn read(posting: &Posting) -> Places {
     Places {
         country: country.to_owned(),
         countries: distinct(area.countries),
+        possible_countries: distinct(possible),
         is_remote,
         remote_countries: distinct([allowed.countries, allowed.region_countries].concat()),
     }
@@ -53,6 +68,15 @@ fn countries(posting: &Posting, located: &Located) -> Vec<&'static str> {
         countries.extend(located.countries.iter().filter(|code| named.contains(code)));
     }
     countries
+}
+
+/// Those of the location, or of the line in the text that stands in for it.
+fn guesses<'a>(posting: &'a Posting, located: &Located) -> Vec<geo::Guess<'a>> {
+    if !located.countries.is_empty() {
+        return geo::guesses(&posting.location);
+    }
+    let mut lines = statements::labelled_locations(&posting.description);
+    lines.find(|line| !geo::locate(line).countries.is_empty()).map(geo::guesses).unwrap_or_default()
 }
 
 /// A board's flag often describes the first place alone, so it cannot undo a remote location.

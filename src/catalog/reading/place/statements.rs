@@ -96,6 +96,18 @@ static RESIDENCE: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
+static WORK_RIGHTS: LazyLock<Regex> = LazyLock::new(|| {
+    caseless(
+        r"\b(authori[sz](ed|ation)|eligib(le|ility)|rights?|entitled|permitted|able) to
+( legally| lawfully| live and)? work( legally| lawfully)? (in|within)\b
+|\bwork (authori[sz]ation|permit|visa)\b|\bmust be an? [a-z. ]{2,20} citizen",
+    )
+});
+
+/// What employers say under every job, wherever it is.
+static BOILERPLATE: LazyLock<Regex> =
+    LazyLock::new(|| caseless(r"\b(if|e-?verify|i-9|for ([a-z.-]+ ){0,2}(roles|positions))\b"));
+
 /// Where a list of allowed places ends.
 static CLAUSE_END: LazyLock<Regex> = LazyLock::new(|| {
     caseless(
@@ -143,6 +155,14 @@ pub(super) fn remote_limit(posting: &Posting) -> Area {
     titled.or_else(|| residence(text)).or_else(|| labelled_area(without_cities))
 }
 
+/// The countries in which a hire must live, or be allowed to work.
+pub(super) fn work_rights(text: &str) -> Vec<&'static str> {
+    let demands = WORK_RIGHTS.find_iter(text).take(MOST_STATEMENTS);
+    let demands = demands.map(|hit| sentence(text, hit.start()));
+    let named = demands.filter(|it| !BOILERPLATE.is_match(it)).flat_map(geo::countries_named);
+    named.chain(residence(text).countries).collect()
+}
+
 fn residence(text: &str) -> Area {
     let rules = RESIDENCE.find_iter(text).take(MOST_STATEMENTS).filter_map(|hit| {
         let rest = clip(&text[hit.end()..], CLAUSE);
@@ -173,7 +193,7 @@ fn title_area(title: &str) -> Area {
         .map_or_else(Area::default, |at| Area::in_prose(&title[at..]))
 }
 
-fn labelled_locations(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn labelled_locations(text: &str) -> impl Iterator<Item = &str> {
     let lines = LOCATION_LABEL.find_iter(text).map(|label| clip(&text[label.end()..], CLAUSE));
     lines.take(MOST_STATEMENTS).filter_map(|rest| rest.split(['\n', '|']).next())
 }

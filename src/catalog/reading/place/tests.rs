@@ -88,3 +88,56 @@ fn the_text_and_the_title_fill_an_empty_location() {
     assert_eq!(read(&posting("", "Analyst - Kenya", "")).countries, ["KE"]);
     assert_eq!(read(&posting("Remote", "Analyst", "You must live in Kenya.")).countries, ["KE"]);
 }
+
+/// The countries, then after a `?` those that stay possible.
+fn settled(location: &str, text: &str) -> String {
+    let Places { countries, possible_countries, .. } = read(&posting(location, "Analyst", text));
+    let doubts = possible_countries.iter().map(|code| format!("?{code}"));
+    countries.into_iter().chain(doubts).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn the_text_says_which_of_several_namesakes_is_meant() {
+    for (location, text, expected) in [
+        ("Cambridge", "We match your 401(k), and cannot take H-1B holders.", "US"),
+        ("Cambridge", "You will work at our lab in Cambridge, MA.", "US"),
+        ("Cambridge", "We pay £52,000.", "GB"),
+        ("Cambridge", "We match your RRSP.", "CA"),
+        ("Birmingham", "You must be authorized to work in the United States.", "US"),
+        ("London", "We pay CAD 90,000 and match your RRSP.", "CA"),
+        ("Remote - CA", "We pay $90,000 and match your RRSP.", "CA"),
+        ("Remote - CA", "We pay $90,000 and match your 401(k).", "US"),
+        ("", "Location: Manchester\nWe match your 401(k).", "US"),
+    ] {
+        assert_eq!(settled(location, text), expected, "{location}: {text}");
+    }
+}
+
+#[test]
+fn a_country_that_the_text_does_not_rule_out_stays_possible() {
+    for (location, text, expected) in [
+        ("Cambridge", "", "GB ?CA ?US"),
+        ("Cambridge", "We raised $40M.", "GB ?CA ?US"),
+        ("Vancouver", "We pay $90,000.", "CA ?US"),
+        ("Birmingham", "We pay £52,000 and match your 401(k).", "GB ?US"),
+        ("Dublin", "We match your 401(k).", "IE ?US"),
+    ] {
+        assert_eq!(settled(location, text), expected, "{location}: {text}");
+    }
+}
+
+#[test]
+fn an_address_or_a_famous_city_is_in_no_doubt() {
+    let pasted =
+        "We match your 401(k). E-Verify confirms that you are authorized to work in the U.S.";
+    for (location, expected) in [
+        ("Cambridge, UK", "GB"),
+        ("Cambridge; Edinburgh", "GB"),
+        ("Vancouver, CA", "CA"),
+        ("London", "GB"),
+        ("Berlin", "DE"),
+        ("Mexico", "MX"),
+    ] {
+        assert_eq!(settled(location, pasted), expected, "{location}");
+    }
+}
