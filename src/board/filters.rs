@@ -48,7 +48,8 @@ pub fn resolve(
     add("maxYoe", true, input.max_yoe.map(Filter::MostYears));
     add("window", true, input.window.map(since));
     add("remote", true, input.remote.map(Filter::Remote));
-    let asks_for_remote = applied.countries.iter().any(|code| code == REMOTE);
+    let asks_for_everywhere = input.country.is_some() && applied.countries.is_empty();
+    let asks_for_remote = asks_for_everywhere || applied.countries.iter().any(|c| c == REMOTE);
     if input.remote.is_none() && !seeker.preferences.remote_ok && !asks_for_remote {
         notes.push("Jobs that are only remote are left out, as the preferences ask.".to_owned());
         add("remoteOk", false, Some(Filter::OnSite));

@@ -166,6 +166,7 @@ async fn remote_roles_follow_the_preferences_in_searches_and_matches() {
             (json!({}), usual),
             (json!({ "remote": true }), only_remote),
             (json!({ "country": "REMOTE" }), "bcdef"),
+            (json!({ "country": "ALL" }), "abcdef"),
         ];
         expect(&agent, &cases).await;
         assert_eq!(agent.call("get_matches", json!({ "view": "all" })).await["total"], usual.len());
