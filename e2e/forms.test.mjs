@@ -126,14 +126,14 @@ test("every form acts once for two clicks, and not at all from a page that it ma
 test("a stale tab keeps what was typed, and saves it on the second try", async (t) => {
   const { page, other, call } = await desk(t);
   for (const tab of [page, other]) await tab.goto("/profile");
-  await page.getByLabel("Countries").fill("Germany");
+  await page.getByRole("textbox", { name: "Countries" }).fill("Germany");
   await page.getByRole("button", { name: "Save preferences" }).click();
   await page.getByText("Preferences saved").waitFor();
 
   await other.getByLabel("Words that you want").fill("payments");
   await other.getByRole("button", { name: "Save preferences" }).click();
   await other.getByRole("alert").getByText("out of date").waitFor();
-  assert.equal(await other.getByLabel("Countries").inputValue(), "Germany");
+  assert.equal(await other.getByRole("textbox", { name: "Countries" }).inputValue(), "Germany");
   await other.getByLabel("Words that you want").press("Enter");
   await other.getByText("Preferences saved").waitFor();
   const { countries, keywords } = (await call("agent_briefing")).preferences;

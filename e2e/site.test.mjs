@@ -57,7 +57,7 @@ test("a newcomer gets from a PDF to a working agent, and keeps it all on signing
   await said(page, "Work right saved");
   await page.getByText("until 2039-06-14").waitFor();
   await page.getByRole("checkbox", { name: "Software" }).check();
-  await page.getByLabel("Countries").fill("United States, Germany");
+  await page.getByRole("textbox", { name: "Countries" }).fill("United States, Germany");
   await button(page, "Save preferences").click();
   await said(page, "Preferences saved");
   await page.getByText("Correct these facts").click();
@@ -96,7 +96,7 @@ test("a newcomer gets from a PDF to a working agent, and keeps it all on signing
   const agent = await agentWith(t, site, key);
   const before = await call(agent, "agent_briefing");
   assert.equal(before.user.name, "Noor Halvorsen");
-  assert.deepEqual(before.user.workRights, [{ country: "US", kind: "stem_opt", until: null }]);
+  assert.deepEqual(before.user.workRights, [{ country: "US", kind: "stem_opt", until: "2039-06-14" }]);
   assert.deepEqual([before.preferences.countries, before.preferences.keywords], [["US", "DE"], ["payments"]]);
   assert.equal((await call(agent, "get_profile")).location, "Evanston, IL");
 
