@@ -10,7 +10,8 @@ use crate::store::sql;
 use crate::worker::{self, Handler, Next};
 
 const KIND: &str = "sweep_accounts";
-const EXPIRING: [&str; 8] = [
+const EXPIRING: [&str; 9] = [
+    "board_undo",
     "session",
     "sign_in_link",
     "sign_in_code",

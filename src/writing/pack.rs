@@ -9,7 +9,7 @@ use crate::fit::Role;
 use crate::fit::skills::{self, Skill};
 use crate::profile::Seeker;
 use crate::protocol::{
-    Answer, AnswerSource, FormQuestion, Job, Letter, Pack, SponsorDetail, SponsorStatus,
+    Answer, AnswerSource, FormQuestion, Job, JobFlag, Letter, Pack, SponsorDetail, SponsorStatus,
 };
 use crate::text::{counted, join_and};
 
@@ -108,6 +108,9 @@ fn on_the_role(seeker: &Seeker, job: &Job, role: &Role) -> Vec<String> {
     let mut cautions = Vec::new();
     if job.closed_at.is_some() {
         cautions.push("The posting has closed.".to_owned());
+    }
+    if job.flags.contains(&JobFlag::AlreadyApplied) {
+        cautions.push("The board already has an application for this role.".to_owned());
     }
     if let (Some(asked), Some(years)) = (job.yoe_min, seeker.facts.years)
         && years < asked as f64

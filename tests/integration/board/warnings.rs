@@ -22,6 +22,8 @@ async fn a_role_applied_to_elsewhere_is_flagged_and_cannot_be_claimed() {
         let flags = if is_repeat { json!(["already_applied"]) } else { json!([]) };
         assert_eq!(row["alreadyApplied"] == true, is_repeat);
         assert_eq!(agent.call("get_job", job.clone()).await["flags"], flags);
+        let cautions = agent.call("get_apply_pack", job.clone()).await["cautions"].to_string();
+        assert_eq!(cautions.contains("already has an application"), is_repeat);
         assert_eq!(agent.call("add_to_queue", job).await["job"]["flags"], flags);
         let claim =
             agent.try_call("claim_job", json!({ "jobId": row["id"], "confirm": true })).await;
