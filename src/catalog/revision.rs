@@ -233,9 +233,11 @@ impl Revision {
     }
 
     async fn restore_index(&mut self) -> Result<()> {
+        // As one expression, which no index offers: until PostgreSQL has statistics, it takes
+        // `IS NULL` for rare and would read a whole index for it.
         let text = "SELECT id, sort_key, account_id FROM job
             WHERE id IN (SELECT value FROM json_each($1))
-                AND closed_at IS NULL AND duplicate_of IS NULL";
+                AND (closed_at IS NULL AND duplicate_of IS NULL) IS TRUE";
         let ids: Vec<&String> = self.documents.keys().collect();
         let searchable: Vec<(String, i64, Option<String>)> =
             sql!(text, Json(ids)).all(&mut self.tx).await?;
