@@ -22,13 +22,13 @@ const RESUME = `<h1>Noor Halvorsen</h1><p>noor@example.com | Chicago, IL</p>
 const button = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" }).first();
 const said = (page, text) => page.getByRole("status").getByText(text).waitFor();
 
-async function uploadResume(page) {
+async function uploadResume(page, outcome = "Resume read") {
   const sheet = await page.context().newPage();
   await sheet.setContent(RESUME);
   const buffer = await sheet.pdf();
   await sheet.close();
   await page.getByLabel("Upload your resume").setInputFiles({ name: "noor.pdf", mimeType: "application/pdf", buffer });
-  await said(page, "Resume read");
+  await said(page, outcome);
 }
 
 async function agentWith(t, site, key) {
@@ -206,6 +206,6 @@ test("a model is asked once the Web Worker has proved its work", async (t) => {
   const page = await openPage(t, await browser(t), site.url);
   const [worker] = await Promise.all([page.waitForEvent("worker"), page.goto("/profile")]);
   assert.match(worker.url(), /solver\.js$/);
-  await uploadResume(page);
+  await uploadResume(page, "The model gave no usable answer");
   assert.ok(questions > 0);
 });

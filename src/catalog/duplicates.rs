@@ -62,11 +62,15 @@ pub async fn regroup(
     firsts: &HashSet<String>,
 ) -> Result<Vec<String>> {
     let orphans = orphan_copies(tx, changed.iter().collect()).await?;
+    // Materialised, or a planner without statistics may test every job before it looks at the ids.
     let text = format!(
-        "UPDATE job SET duplicate_of = id
-         WHERE id IN (SELECT value FROM json_each($1)) AND closed_at IS NULL AND CASE
+        "WITH batch AS MATERIALIZED (
+             SELECT id, closed_at, duplicate_of, link_key, role_key, body_key FROM job
+             WHERE id IN (SELECT value FROM json_each($1)))
+         UPDATE job SET duplicate_of = id
+         WHERE id IN (SELECT id FROM batch AS job WHERE closed_at IS NULL AND CASE
              WHEN duplicate_of IS NOT NULL THEN duplicate_of <> id
-             ELSE {} END
+             ELSE {} END)
          RETURNING {COLUMNS}",
         ["link_key", "role_key", "body_key"].map(is_shared).join(" OR "),
     );

@@ -102,8 +102,7 @@ fn countries(given: &[String], warnings: &mut Vec<String>) -> Option<Vec<String>
         match (name.to_uppercase().as_str(), geo::region(name), geo::country_code(name)) {
             (code @ ("EU" | REMOTE), ..) | (_, None, Some(code)) => codes.push(code.to_owned()),
             (_, Some(_), _) => warnings.push(format!(
-                "\"{name}\" is a region, and was not stored. List its countries, or pass it to \
-                 search_jobs."
+                "\"{name}\" is a region, and was not stored. List its countries, or search for it."
             )),
             _ => {
                 warnings.push(format!("\"{name}\" is not a country, and was not stored."));

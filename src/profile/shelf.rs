@@ -128,5 +128,7 @@ async fn promote(tx: &mut Tx, account_id: &str, id: &str) -> Result<()> {
 }
 
 fn unknown() -> Error {
-    Error::not_found("No resume has that id. Take one from get_documents.").with_field("resumeId")
+    Error::not_found("No resume has that id.")
+        .advising_agents("Take one from get_documents.")
+        .with_field("resumeId")
 }

@@ -150,6 +150,7 @@ impl StoredProfile {
 pub(super) fn no_resume(app: &App) -> Error {
     let page = app.url("/profile");
     Error::new(ErrorCode::NoResume, format!("There is no resume. The user can add one at {page}."))
+        .in_plain_words("You have no resume yet. Add one on your profile page.")
 }
 
 /// Begins a change to the caller's profile, whose row then exists.
