@@ -2,7 +2,8 @@
 
 use serde_json::Value;
 
-const FLOORS: [&str; 3] = ["minimum", "minLength", "minItems"];
+/// Each with what it is when unset.
+const FLOORS: [(&str, f64); 3] = [("minimum", f64::MIN), ("minLength", 0.0), ("minItems", 0.0)];
 const CEILINGS: [&str; 4] = ["maximum", "maxLength", "maxItems", "maxProperties"];
 
 /// Compares two generated `contract.json` files. Each change is a sentence.
@@ -50,7 +51,9 @@ fn compare(path: &str, old: &Value, new: &Value, is_input: bool, changes: &mut V
 fn narrowings(old: &Value, new: &Value) -> Vec<String> {
     let mut faults = Vec::new();
     let bound = |schema: &Value, key: &str, unset: f64| schema[key].as_f64().unwrap_or(unset);
-    let raised = FLOORS.iter().filter(|key| bound(new, key, f64::MIN) > bound(old, key, f64::MIN));
+    let raised =
+        FLOORS.iter().filter(|(key, unset)| bound(new, key, *unset) > bound(old, key, *unset));
+    let raised = raised.map(|(key, _)| key);
     let cut = CEILINGS.iter().filter(|key| bound(new, key, f64::MAX) < bound(old, key, f64::MAX));
     let tightened = ["type", "pattern", "format"].iter();
     let tightened = tightened.filter(|key| !new[key].is_null() && old[key] != new[key]);
