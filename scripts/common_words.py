@@ -1,4 +1,4 @@
-"""Writes src/fit/tables/common_words.txt, by which fit tells rare words from common ones.
+"""Writes crates/fit/src/tables/common_words.txt, by which fit tells rare words from common ones.
 
     pip install wordfreq==3.1.1 && python scripts/common_words.py
 
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from wordfreq import top_n_list
 
-TABLE = Path(__file__).resolve().parent.parent / "src/fit/tables/common_words.txt"
+TABLE = Path(__file__).resolve().parent.parent / "crates/fit/src/tables/common_words.txt"
 
 # Rarity is graded in the languages that resumes are read in. The rest get their function words.
 GRADED = ["en", "de", "fr", "es", "pt", "it", "nl", "ro"]

@@ -11,7 +11,7 @@ from pathlib import Path
 from fontTools import subset
 
 FAMILY = "Jobwire Sans"
-TARGET = Path(__file__).parent.parent / "src/typeset/fonts"
+TARGET = Path(__file__).parent.parent / "crates/typeset/src/fonts"
 LATIN = "20-7e,a0-24f,259,2b0-2ff,300-30c,323,326-328,1e00-1eff"
 GREEK_AND_CYRILLIC = "370-3ff,400-45f,490-4ff"
 SIGNS = "2000-209f,20a0-20bf,2100-22ff,25a0-25ff"

@@ -8,7 +8,6 @@ use chacha20poly1305::XChaCha20Poly1305;
 use chacha20poly1305::aead::Aead;
 use hmac::{Hmac, KeyInit, Mac};
 use rand::distr::{Alphanumeric, SampleString};
-use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 /// Sorts by time of creation.
@@ -28,12 +27,6 @@ pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
 /// The S256 method of RFC 7636.
 pub fn pkce_challenge(verifier: &str) -> String {
     base64::Engine::encode(&base64::prelude::BASE64_URL_SAFE_NO_PAD, Sha256::digest(verifier))
-}
-
-/// A short digest that changes whenever `value` does.
-pub fn fingerprint(value: &impl Serialize) -> String {
-    let json = serde_json::to_vec(value).expect("plain data serialises");
-    hex::encode(&Sha256::digest(json)[..16])
 }
 
 pub struct SecretKey(String);

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use jobwire_protocol::{BadArguments, ErrorCode, Failure};
+
 use crate::clock::{Millis, SECOND};
-use crate::protocol::{ErrorCode, Failure};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -113,6 +114,13 @@ impl std::error::Error for Error {}
 impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
         Self { failure: Box::new(failure), cause: None, plain: None }
+    }
+}
+
+impl From<BadArguments> for Error {
+    fn from(BadArguments { field, exact, plain }: BadArguments) -> Self {
+        let field = (!field.is_empty()).then_some(field);
+        Self::invalid(exact).in_plain_words(plain).with(|failure| failure.field = field)
     }
 }
 

@@ -14,10 +14,24 @@ mod parse;
 mod publish;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
 
 pub use compat::breaking_changes;
 pub use error::Error;
+
+/// For a build script: writes each generated file to `OUT_DIR`, or fails the build.
+pub fn build(schema_dir: &Path) -> io::Result<()> {
+    println!("cargo::rerun-if-changed={}", schema_dir.display());
+    let out_dir = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));
+    match generate(schema_dir) {
+        Ok(files) => files.iter().try_for_each(|(name, text)| fs::write(out_dir.join(name), text)),
+        Err(error) => {
+            println!("cargo::error={error}");
+            Ok(())
+        }
+    }
+}
 
 /// The content of each generated file, by name.
 pub fn generate(schema_dir: &Path) -> Result<BTreeMap<String, String>, Error> {

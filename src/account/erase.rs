@@ -1,5 +1,7 @@
 //! Deletes an account and all that it owns, in one step.
 
+use jobwire_protocol::OrgRole;
+
 use super::tables::OWNED;
 use super::traces::Traces;
 use crate::catalog::owners;
@@ -7,7 +9,6 @@ use crate::clock::Millis;
 use crate::context::{App, LOCAL_ACCOUNT};
 use crate::error::{Error, Result};
 use crate::orgs;
-use crate::protocol::OrgRole;
 use crate::store::{Tx, sql};
 
 /// The activity record goes too, so this is the one change that leaves no entry. An organisation

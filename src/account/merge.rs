@@ -1,5 +1,7 @@
 //! Signing in, which moves all that an anonymous visitor has into the account, or none of it.
 
+use jobwire_protocol::ActivityKind;
+
 use super::tables::{Merge, OWNED};
 use crate::activity::Change;
 use crate::auth::{keys, sessions};
@@ -9,7 +11,6 @@ use crate::clock::Millis;
 use crate::context::{App, Call, Caller};
 use crate::error::Result;
 use crate::profile;
-use crate::protocol::ActivityKind;
 use crate::store::{Tx, sql};
 
 /// Starts a session for someone who has proved, by `means`, that the account is theirs. `previous`

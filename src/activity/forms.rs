@@ -3,12 +3,12 @@
 //! A page names the revision of the account that it shows, and each change records the revision
 //! that it made. So the record itself says what the page could not have known.
 
+use jobwire_protocol::{ActivityKind, ErrorCode};
 use serde::Deserialize;
 use sqlx::types::Text;
 
 use super::{Change, RecordId};
 use crate::error::{Error, Result};
-use crate::protocol::{ActivityKind, ErrorCode};
 use crate::store::{Db, Tx, sql};
 
 #[derive(Debug, Clone, Deserialize)]

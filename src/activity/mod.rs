@@ -6,14 +6,13 @@ pub mod forms;
 mod recorder;
 pub mod retention;
 
-use sqlx::types::Text;
-
 pub use forms::SentForm;
+use jobwire_protocol::{Activity, ActivityKind, Actor, GetActivityInput, GetActivityOutput};
 pub use recorder::{Entry, Recorder};
+use sqlx::types::Text;
 
 use crate::clock::{self, Millis};
 use crate::error::Result;
-use crate::protocol::{Activity, ActivityKind, Actor, GetActivityInput, GetActivityOutput};
 use crate::store::{Db, Tx, sql};
 
 const OK: &str = "ok";

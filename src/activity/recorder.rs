@@ -4,6 +4,7 @@
 use std::time::Duration;
 
 use anyhow::anyhow;
+use jobwire_protocol::{ActivityKind, Actor, ErrorCode};
 use tokio::sync::{mpsc, oneshot};
 use tokio::time::timeout;
 
@@ -11,7 +12,6 @@ use super::{OK, PENDING, RecordId};
 use crate::clock::Millis;
 use crate::crypto;
 use crate::error::{Error, Result};
-use crate::protocol::{ActivityKind, Actor, ErrorCode};
 use crate::store::{Bind, Db, Param, Query};
 
 const LARGEST_GROUP: usize = 64;

@@ -1,16 +1,17 @@
 //! All that an agent needs to start a session.
 
+use jobwire_protocol::{
+    AgentBriefingOutput, Allowance, BriefingQueue, BriefingUser, JobFlag, Limits, Links, QueueItem,
+    QueueStatus,
+};
+use jobwire_text::counted;
+
 use super::guidance;
 use crate::board::view::Slice;
 use crate::board::{allowance, claims, entries, matches, overview, view};
 use crate::context::Call;
 use crate::error::Result;
 use crate::profile::{Seeker, StoredProfile};
-use crate::protocol::{
-    AgentBriefingOutput, Allowance, BriefingQueue, BriefingUser, JobFlag, Limits, Links, QueueItem,
-    QueueStatus,
-};
-use crate::text::counted;
 
 const JOBS_SHOWN: i64 = 10;
 

@@ -1,9 +1,10 @@
 //! What an agent is told to do: on connecting, in the briefing, and in the two prompts.
 
+use jobwire_protocol::{Access, AccessLevel, FindAndQueuePromptInput, Operation, Scope};
+use jobwire_text::counted;
+
 use crate::context::Caller;
 use crate::profile::Seeker;
-use crate::protocol::{Access, AccessLevel, FindAndQueuePromptInput, Operation, Scope};
-use crate::text::counted;
 
 const READ_ONLY: &str = "This connection is read-only: it cannot queue jobs, change preferences or \
                          record applications. Tell the user what you did instead.";

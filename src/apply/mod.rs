@@ -6,6 +6,7 @@ mod summary;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use jobwire_protocol::*;
 
 pub use self::guidance::{access, instructions};
 use crate::activity::{self, Change};
@@ -14,7 +15,6 @@ use crate::board::{advice, browse, entries, questions, queue, view};
 use crate::context::Call;
 use crate::error::{Error, Result};
 use crate::profile::{self, StoredProfile, downloads, preferences, resumes};
-use crate::protocol::*;
 use crate::{catalog, clock};
 
 const LARGEST_INLINE_FILE: usize = 4 << 20;

@@ -1,7 +1,8 @@
 //! The profile as plain text, ready for a prompt.
 
+use jobwire_protocol::{Education, Experience, WorkRight};
+
 use crate::profile::{Seeker, StoredProfile, rights};
-use crate::protocol::{Education, Experience, WorkRight};
 
 pub fn of(profile: &StoredProfile) -> String {
     let Seeker { facts, rights, preferences, .. } = &profile.seeker;

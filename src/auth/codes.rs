@@ -1,12 +1,13 @@
 //! Sign-in codes, sent by mail. One has six digits, so its safety lies in how few guesses it gets.
 
+use jobwire_protocol::ErrorCode;
+
 use super::accounts;
 use super::throttle::Limit;
 use crate::clock::{DAY, HOUR, MINUTE, Millis};
 use crate::context::App;
 use crate::error::{Error, Result};
 use crate::outbound::mail::Mail;
-use crate::protocol::ErrorCode;
 use crate::settings::Signup;
 use crate::store::sql;
 

@@ -3,15 +3,16 @@
 
 use std::sync::LazyLock;
 
+use jobwire_protocol::{ActivityKind, Actor, Scope};
+use jobwire_text as text;
+
 use super::sessions::LONGEST_IDLE;
 use crate::activity::Change;
 use crate::clock::{DAY, MINUTE, Millis};
 use crate::context::{App, Call, Caller};
-use crate::crypto;
 use crate::error::{Error, Result};
-use crate::protocol::{ActivityKind, Actor, Scope};
 use crate::store::{Db, Executor, Json, Tx, sql};
-use crate::{orgs, text};
+use crate::{crypto, orgs};
 
 pub const HEADER_PREFIX: &str = "fh_live_";
 pub const URL_PREFIX: &str = "fh_url_";

@@ -1,10 +1,11 @@
 //! One-time sign-in links. Only commands make them, so having one shows access to the installation.
 
+use jobwire_protocol::ErrorCode;
+
 use crate::clock::{HOUR, Millis};
 use crate::context::App;
 use crate::crypto;
 use crate::error::{Error, Result};
-use crate::protocol::ErrorCode;
 use crate::store::sql;
 
 const LIFETIME: Millis = HOUR;

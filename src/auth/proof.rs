@@ -60,7 +60,7 @@ pub fn challenge(app: &App, purpose: Purpose) -> Challenge {
         max_number: MAX_NUMBER,
         expires_at: clock::iso(app.now() + LIFETIME),
     };
-    let signature = app.secret_key.sign(SIGNED_AS, &crypto::fingerprint(&(purpose, &puzzle)));
+    let signature = app.secret_key.sign(SIGNED_AS, &jobwire_text::fingerprint(&(purpose, &puzzle)));
     Challenge { puzzle, signature }
 }
 
@@ -82,8 +82,11 @@ fn verified(app: &App, purpose: Purpose, encoded: &str) -> Option<(String, Milli
     let Solution { challenge: Challenge { puzzle, signature }, number } =
         serde_json::from_slice(&json).ok()?;
     let expires_at = puzzle.expires_at.parse::<jiff::Timestamp>().ok()?.as_millisecond();
-    let is_ours =
-        app.secret_key.verify(SIGNED_AS, &crypto::fingerprint(&(purpose, &puzzle)), &signature);
+    let is_ours = app.secret_key.verify(
+        SIGNED_AS,
+        &jobwire_text::fingerprint(&(purpose, &puzzle)),
+        &signature,
+    );
     let is_solved = digest(&puzzle.salt, number) == puzzle.challenge;
     (is_ours && is_solved && app.now() < expires_at).then_some((puzzle.challenge, expires_at))
 }

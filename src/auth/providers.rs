@@ -4,6 +4,7 @@
 //! are all derived from that, so a sign-in can end only in the browser that began it.
 
 use anyhow::{Context, ensure};
+use jobwire_protocol::ErrorCode;
 use openidconnect::core::{
     CoreGenderClaim, CoreIdTokenVerifier, CoreJweContentEncryptionAlgorithm,
     CoreJwsSigningAlgorithm,
@@ -21,7 +22,6 @@ use crate::context::App;
 use crate::crypto;
 use crate::error::{Error, Result};
 use crate::outbound::Request;
-use crate::protocol::ErrorCode;
 
 pub struct Provider<'a> {
     /// As in its routes.

@@ -1,11 +1,12 @@
 //! Browser sessions, of people who signed in and of anonymous owners.
 
+use jobwire_protocol::ErrorCode;
+
 use super::throttle::Limit;
 use crate::clock::{DAY, HOUR, Millis};
 use crate::context::App;
 use crate::crypto;
 use crate::error::{Error, Result};
-use crate::protocol::ErrorCode;
 use crate::settings::Signup;
 use crate::store::{Executor, sql};
 

@@ -1,10 +1,11 @@
 //! Limits on what a stranger can set off. They are counted in the database, so all replicas share
 //! them and a restart forgives nothing.
 
+use jobwire_protocol::ErrorCode;
+
 use crate::clock::Millis;
 use crate::context::App;
 use crate::error::{Error, Result};
-use crate::protocol::ErrorCode;
 use crate::store::sql;
 
 pub struct Limit {

@@ -4,6 +4,7 @@
 use std::collections::HashSet;
 
 use jiff::civil::Date;
+use jobwire_protocol::{Allowance, ErrorCode, Stage};
 
 use super::claims;
 use super::entries::Sent;
@@ -11,7 +12,6 @@ use crate::clock::{self, DAY, Millis};
 use crate::context::Call;
 use crate::error::{Error, Result};
 use crate::profile::preferences;
-use crate::protocol::{Allowance, ErrorCode, Stage};
 use crate::store::{Executor, Tx, sql};
 
 const RECENT: Millis = 2 * DAY;

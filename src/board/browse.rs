@@ -2,6 +2,11 @@
 
 use std::collections::{HashMap, HashSet};
 
+use jobwire_protocol::{
+    AppliedFilters, JobRef, JobSummary, QueueStatus, SearchJobsInput, SearchJobsOutput, fitting,
+};
+use jobwire_text::{counted, join_and};
+
 use super::filters::{self, Filters};
 use super::{repeats, view};
 use crate::catalog::search::{Filter, Page, search as search_catalog};
@@ -9,10 +14,6 @@ use crate::catalog::{self, FullJob};
 use crate::context::App;
 use crate::error::{Error, Result};
 use crate::profile::{self, StoredProfile};
-use crate::protocol::{
-    AppliedFilters, JobRef, JobSummary, QueueStatus, SearchJobsInput, SearchJobsOutput, fitting,
-};
-use crate::text::{counted, join_and};
 
 /// Without a `limit`, a page has this many jobs, or those that fit: one with an H-1B record is twice
 /// the size of one without.

@@ -1,9 +1,10 @@
 //! A job as the matches and the board list it.
 
+use jobwire_protocol::{BoardJob, JobCard, JobFlag, Stage};
+
 use super::view;
 use crate::clock::{self, Millis};
 use crate::profile::StoredProfile;
-use crate::protocol::{BoardJob, JobCard, JobFlag, Stage};
 use crate::store::Query;
 
 /// Follows `job`. `$1` is the account.

@@ -5,6 +5,8 @@
 
 use std::sync::LazyLock;
 
+use jobwire_protocol::{ActivityKind, ClaimJobInput, ClaimJobOutput, ErrorCode, JobClaim, Stage};
+use jobwire_text::counted;
 use sqlx::types::Text;
 
 use super::{allowance, entries, queue, repeats};
@@ -13,9 +15,7 @@ use crate::clock::{self, MINUTE, Millis};
 use crate::context::{Call, Caller, confirm};
 use crate::crypto;
 use crate::error::{Error, Result};
-use crate::protocol::{ActivityKind, ClaimJobInput, ClaimJobOutput, ErrorCode, JobClaim, Stage};
 use crate::store::{Executor, Tx, sql};
-use crate::text::counted;
 
 #[derive(sqlx::FromRow)]
 pub struct ClaimColumns {

@@ -1,8 +1,9 @@
 //! A job's contacts. Each has a name of its own, and none is replaced unasked. Pure.
 
+use jobwire_protocol::JobContact;
+use jobwire_text::is_same_name;
+
 use crate::error::{Error, Result};
-use crate::protocol::JobContact;
-use crate::text::is_same_name;
 
 pub const MOST_CONTACTS: usize = 30;
 

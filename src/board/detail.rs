@@ -1,12 +1,13 @@
 //! One job of the board, with its history, notes and contacts.
 
+use jobwire_protocol::{BoardDetail, JobContact};
+
 use super::cards::{self, CardRow, JOIN_MATCH};
 use super::{history, lists, view};
 use crate::clock::Millis;
 use crate::context::App;
 use crate::error::{Error, Result};
 use crate::profile::StoredProfile;
-use crate::protocol::{BoardDetail, JobContact};
 use crate::store::{Json, Query};
 
 #[derive(sqlx::FromRow)]

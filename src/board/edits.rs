@@ -1,14 +1,14 @@
 //! What the user keeps about a job beside its stage: dates, a source and contacts. Pure.
 
 use jiff::civil::Date;
+use jobwire_protocol::{JobContact, Patch, Stage, TrackJobInput};
+use jobwire_text::{is_same_name, squeeze};
 
 use super::contacts;
 use super::entries::{Entry, Sent, moment_on};
 use super::tracking::date_argument;
 use crate::clock::{self, DAY, Millis};
 use crate::error::{Error, Result};
-use crate::protocol::{JobContact, Patch, Stage, TrackJobInput};
-use crate::text::{is_same_name, squeeze};
 
 pub struct Edits {
     pub applied_on: Patch<Date>,

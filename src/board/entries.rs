@@ -1,6 +1,7 @@
 //! The board's rows, and the one step that moves a job.
 
 use jiff::civil::Date;
+use jobwire_protocol::{JobContact, QueueCounts, QueueStatus, Stage};
 use serde::{Deserialize, Serialize};
 use sqlx::types::Text;
 
@@ -9,7 +10,6 @@ use super::{allowance, claims};
 use crate::clock::{self, DAY, Millis};
 use crate::context::Call;
 use crate::error::{Error, Result};
-use crate::protocol::{JobContact, QueueCounts, QueueStatus, Stage};
 use crate::store::{Bind, Executor, Json, Query, Tx, sql};
 
 const MOST_ENTRIES: i64 = 20_000;

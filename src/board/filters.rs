@@ -1,14 +1,15 @@
 //! Turns a search's arguments, and the preferences that fill its gaps, into the catalog's filters.
 
-use crate::catalog::search::{Filter, REMOTE, REMOTE_ANYWHERE};
-use crate::clock::{DAY, Millis};
-use crate::error::{Error, Result};
-use crate::geo;
-use crate::profile::Seeker;
-use crate::protocol::{
+use jobwire_geo as geo;
+use jobwire_protocol::{
     AppliedFilters, ErrorCode, JobType, Preferences, SearchFilters, SponsorFilter, TypeFilter,
     Window,
 };
+
+use crate::catalog::search::{Filter, REMOTE, REMOTE_ANYWHERE};
+use crate::clock::{DAY, Millis};
+use crate::error::{Error, Result};
+use crate::profile::Seeker;
 
 const EUROPE: &str = "EU";
 

@@ -5,6 +5,7 @@
 
 use std::cmp::Reverse;
 
+use jobwire_protocol::{BoardEvent, Stage};
 use serde::{Deserialize, Serialize};
 use sqlx::types::Text;
 
@@ -12,7 +13,6 @@ use crate::clock::{self, Millis};
 use crate::context::Call;
 use crate::crypto;
 use crate::error::{Error, Result};
-use crate::protocol::{BoardEvent, Stage};
 use crate::store::{Bind, Db, Executor, Json, Query, Tx, sql};
 
 const LONGEST_HISTORY: i64 = 500;

@@ -2,14 +2,15 @@
 
 use std::collections::BTreeSet;
 
+use jobwire_protocol::{ActivityKind, JobList, JobRef, Stage, UpdateListInput, UpdateListOutput};
+use jobwire_text::{counted, is_same_name, join_and, squeeze};
+
 use super::entries::{self, Details};
 use crate::activity::Change;
 use crate::catalog::{self, JobRow};
 use crate::context::{Call, confirm};
 use crate::error::{Error, Result};
-use crate::protocol::{ActivityKind, JobList, JobRef, Stage, UpdateListInput, UpdateListOutput};
 use crate::store::{Db, Executor, Json, sql};
-use crate::text::{counted, is_same_name, join_and, squeeze};
 
 const MOST_LISTS: usize = 100;
 const MOST_JOBS: usize = 5_000;

@@ -6,20 +6,19 @@ mod pairing;
 use std::collections::{HashMap, HashSet};
 
 use jiff::civil::Date;
+use jobwire_postings::posting::Posting;
+use jobwire_protocol::{OutsideJob, Stage};
+use jobwire_text::{fingerprint, fold, squeeze};
 use serde::{Deserialize, Serialize};
 use sqlx::types::Text;
 
 use self::pairing::{Description, pair};
 use super::repeats::role;
-use crate::catalog::posting::Posting;
 use crate::catalog::{self, JobIds};
 use crate::clock::{self, Millis};
 use crate::context::Call;
-use crate::crypto::fingerprint;
 use crate::error::Result;
-use crate::protocol::{OutsideJob, Stage};
 use crate::store::{Json, sql};
-use crate::text::{fold, squeeze};
 
 pub const ORIGIN: &str = "elsewhere";
 

@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use jobwire_protocol::{BoardJob, GetBoardOutput, Stage};
+use jobwire_text::fold;
+
 use super::cards::{self, CardRow, JOIN_MATCH};
 use super::{lists, view};
 use crate::context::App;
 use crate::error::Result;
 use crate::profile::StoredProfile;
-use crate::protocol::{BoardJob, GetBoardOutput, Stage};
 use crate::store::{Json, Query, sql};
-use crate::text::fold;
 
 /// Nobody chases an application that is over.
 const IS_OPEN: &str = "stage NOT IN ('rejected', 'withdrawn', 'skipped')";

@@ -1,13 +1,13 @@
 //! Form questions that had no answer. They are kept, so that the user, or their agent, answers each
 //! once.
 
+use jobwire_protocol::{Answer, AnswerSource, FieldType, Preferences};
+use jobwire_text::{clip, fingerprint, squeeze, words};
+use jobwire_writing as writing;
+
 use crate::context::Call;
-use crate::crypto::fingerprint;
 use crate::error::{Error, Result};
-use crate::protocol::{Answer, AnswerSource, FieldType, Preferences};
 use crate::store::{Db, Json, sql};
-use crate::text::{clip, squeeze, words};
-use crate::writing;
 
 const MOST_KEPT: i64 = 200;
 

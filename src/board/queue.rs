@@ -1,6 +1,12 @@
 //! The queue's three changes. None deletes a note or a contact, nor deletes or demotes a job that
 //! has moved past applied.
 
+use jobwire_protocol::{
+    ActivityKind, AddStatus, AddToQueueInput, AddToQueueOutput, Allowance, JobRef, QueueCounts,
+    QueueStatus, RemoveFromQueueOutput, ReportApplicationInput, ReportApplicationOutput,
+    ReportedStatus, Stage,
+};
+
 use super::entries::{self, Details, Sent};
 use super::history::Report;
 use super::{allowance, undo, view};
@@ -9,11 +15,6 @@ use crate::catalog::{self, JobRow};
 use crate::context::Call;
 use crate::error::{Error, Result};
 use crate::profile;
-use crate::protocol::{
-    ActivityKind, AddStatus, AddToQueueInput, AddToQueueOutput, Allowance, JobRef, QueueCounts,
-    QueueStatus, RemoveFromQueueOutput, ReportApplicationInput, ReportApplicationOutput,
-    ReportedStatus, Stage,
-};
 use crate::store::{Db, sql};
 
 pub async fn add(call: &Call, input: AddToQueueInput) -> Result<AddToQueueOutput> {

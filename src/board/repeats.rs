@@ -5,11 +5,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use jobwire_geo as geo;
+use jobwire_text::{clip, words};
+
 use crate::catalog::employer_key;
 use crate::error::Result;
-use crate::geo;
 use crate::store::{Db, Executor, Json, sql};
-use crate::text::{clip, words};
 
 /// Bounds the work for someone who has applied to one role in very many places.
 const MOST_COMPARED: usize = 50;

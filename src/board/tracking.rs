@@ -1,6 +1,8 @@
 //! Changes to one job of the board: its stage, dates, notes and contacts.
 
 use jiff::civil::Date;
+use jobwire_protocol::{ActivityKind, JobRef, Patch, Stage, TrackJobInput, TrackJobOutput};
+use jobwire_text::join_and;
 
 use super::edits::Edits;
 use super::entries::{self, Details};
@@ -9,9 +11,7 @@ use super::{allowance, detail, history, undo};
 use crate::activity::Change;
 use crate::context::{Call, confirm};
 use crate::error::{Error, Result};
-use crate::protocol::{ActivityKind, JobRef, Patch, Stage, TrackJobInput, TrackJobOutput};
 use crate::store::Tx;
-use crate::text::join_and;
 use crate::{catalog, profile};
 
 pub async fn track(call: &Call, input: TrackJobInput) -> Result<TrackJobOutput> {

@@ -1,5 +1,7 @@
 //! The queue as it is shown: each job with its current fit score and its reasons to skip.
 
+use jobwire_fit as fit;
+use jobwire_protocol::{JobFlag, QueueItem, QueueStatus, Reading, Stage};
 use sqlx::types::Text;
 
 use super::advice::{self, Kind};
@@ -9,9 +11,7 @@ use crate::catalog::is_stale;
 use crate::clock::{self, Millis};
 use crate::context::App;
 use crate::error::Result;
-use crate::fit;
 use crate::profile::StoredProfile;
-use crate::protocol::{JobFlag, QueueItem, QueueStatus, Reading, Stage};
 use crate::store::{Executor, Json, Query, Tx, sql};
 
 /// `$1` is the account, `$2` the kind and `$3` the seeker's half of the stamp of a fit result.

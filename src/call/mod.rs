@@ -2,14 +2,13 @@
 //! rate limit → record → check scope → validate → handler → remove contact details → record the outcome.
 
 use governor::clock::Clock;
+use jobwire_protocol::{ErrorCode, Operation};
 use serde_json::Value;
 
 use crate::context::{App, Call, Caller};
 use crate::error::{Error, Result};
 use crate::hiring::privacy;
-use crate::metrics;
-use crate::orgs;
-use crate::protocol::{self, ErrorCode, Operation};
+use crate::{metrics, orgs};
 
 const LONGEST_ID: usize = 120;
 
@@ -35,7 +34,7 @@ impl Admitted {
         let path = self.record(action, target(&arguments), move |call| async move {
             check_scope(&call.caller, operation)?;
             let running = async {
-                protocol::dispatch(&call, operation.id, operation.accept(arguments)?).await
+                crate::handlers::dispatch(&call, operation.id, operation.accept(arguments)?).await
             };
             privacy::screen(&call, operation, running.await).await
         });

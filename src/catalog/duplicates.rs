@@ -7,8 +7,9 @@ use std::cmp::Reverse;
 use std::collections::{HashSet, VecDeque};
 use std::sync::LazyLock;
 
+use jobwire_protocol::{Reading, SponsorStatus};
+
 use crate::error::Result;
-use crate::protocol::{Reading, SponsorStatus};
 use crate::store::{Json, Tx, sql};
 
 /// Of each kind of likeness. A role with more openings is told apart by links and texts alone.

@@ -1,14 +1,14 @@
 //! Everything that the catalog derives from one posting. Pure.
 
+use jobwire_geo as geo;
+use jobwire_postings::formats::link;
+use jobwire_postings::posting::Posting;
+use jobwire_postings::reading;
+use jobwire_protocol::{PayInterval, Reading};
+use jobwire_text::{clip, fingerprint, split_words, words};
 use uuid::Uuid;
 
-use super::formats::link;
-use super::posting::Posting;
-use super::{index, reading};
-use crate::crypto::fingerprint;
-use crate::geo;
-use crate::protocol::{PayInterval, Reading};
-use crate::text::{clip, split_words, words};
+use super::index;
 
 /// Stored postings are derived again when this changes. Raise its last part with the keys below.
 pub const RULES_VERSION: i64 = (reading::VERSION * 1000 + index::VERSION) * 1000 + 2;

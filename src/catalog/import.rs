@@ -3,10 +3,10 @@
 use std::io::Read;
 use std::ops::ControlFlow;
 
+use jobwire_postings::formats::{self, BadRecord, FileError, FileReport};
 use tokio::sync::mpsc;
 
 use super::compaction;
-use super::formats::{self, BadRecord, FileError, FileReport};
 use super::save::{BATCH, Saved, save};
 use crate::clock::Millis;
 use crate::context::App;

@@ -4,13 +4,13 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
-use super::posting::Posting;
-use crate::crypto::fingerprint;
+use jobwire_geo as geo;
+use jobwire_postings::posting::Posting;
+use jobwire_protocol::{JobType, Reading, SponsorStatus, Track};
+use jobwire_text::{clip, fingerprint, fold, split_words};
+
 use crate::error::Result;
-use crate::geo;
-use crate::protocol::{JobType, Reading, SponsorStatus, Track};
 use crate::store::{Bind, Dialect, Json, Query, Tx, sql};
-use crate::text::{clip, fold, split_words};
 
 /// Raise this when the words or tags of a posting change.
 pub const VERSION: i64 = 3;

@@ -1,10 +1,9 @@
 //! Keeps apart the different jobs to which people's own lists give one id. Two lists may each number
 //! their rows from 1, and rows without an id may all link to one careers page.
 
-use super::formats::{has_own_id, is_from_a_list, link};
-use super::posting::Posting;
-use crate::crypto::fingerprint;
-use crate::text::words;
+use jobwire_postings::formats::{has_own_id, is_from_a_list, link};
+use jobwire_postings::posting::Posting;
+use jobwire_text::{fingerprint, words};
 
 /// The external ids that a posting can be stored under, the plainest first.
 pub fn candidates(posting: &Posting) -> Vec<String> {

@@ -6,14 +6,11 @@
 pub mod compaction;
 mod duplicates;
 mod entry;
-pub mod formats;
 pub mod import;
 mod index;
 mod list_ids;
 pub mod owners;
-pub mod posting;
 pub mod private;
-pub mod reading;
 pub mod reread;
 mod revision;
 mod save;

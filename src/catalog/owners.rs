@@ -3,8 +3,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use jobwire_postings::posting::Posting;
+
 use super::entry::job_id;
-use super::posting::Posting;
 use super::revision::Revision;
 use crate::clock::Millis;
 use crate::error::Result;

@@ -1,7 +1,8 @@
 //! Changes to postings that their owner wrote or pasted. Each keeps its id.
 
+use jobwire_postings::posting::Posting;
+
 use super::entry::Entry;
-use super::posting::Posting;
 use super::revision::Revision;
 use super::save::BATCH;
 use crate::clock::Millis;

@@ -1,7 +1,8 @@
 //! Reads stored postings again, in the background, when a release changes the rules.
 
+use jobwire_postings::posting::Posting;
+
 use super::entry::{Entry, RULES_VERSION};
-use super::posting::Posting;
 use super::revision::Revision;
 use super::save::{BATCH, CHANGED};
 use crate::context::App;

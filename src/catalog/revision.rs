@@ -3,15 +3,16 @@
 
 use std::collections::{HashMap, HashSet};
 
+use jobwire_postings::posting::Posting;
+use jobwire_protocol::Reading;
+use jobwire_text::fingerprint;
+
 use super::entry::{Entry, RULES_VERSION};
 use super::index::{self, Addition, Document};
-use super::posting::Posting;
 use super::{duplicates, sponsors};
 use crate::clock::{MINUTE, Millis};
 use crate::context::App;
-use crate::crypto::fingerprint;
 use crate::error::Result;
-use crate::protocol::Reading;
 use crate::store::{Bind, Json, Query, Tx, sql};
 
 /// The columns that follow from the posting alone.

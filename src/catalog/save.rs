@@ -6,13 +6,14 @@ use std::fmt;
 use std::ops::AddAssign;
 use std::sync::Arc;
 
+use jobwire_postings::posting::Posting;
+use jobwire_text::fingerprint;
+
 use super::entry::Entry;
-use super::posting::Posting;
 use super::revision::Revision;
 use super::{JobIds, list_ids};
 use crate::clock::{Millis, SECOND};
 use crate::context::App;
-use crate::crypto::fingerprint;
 use crate::error::Result;
 use crate::store::{Json, sql};
 use crate::worker;

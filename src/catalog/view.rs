@@ -1,17 +1,18 @@
 //! Finds a stored job, and gives it the shapes that the tools return.
 
+use jobwire_postings::posting::Posting;
+use jobwire_protocol::{
+    Company, H1b, Job, JobFlag, JobRef, JobSummary, Reading, SponsorRollup, SponsorStatus,
+    UkSponsor,
+};
+use jobwire_text::clip;
+
 use super::entry::{Entry, job_id};
-use super::posting::Posting;
 use super::sponsors::Record;
 use crate::clock::{self, DAY, HOUR, Millis};
 use crate::context::App;
 use crate::error::{Error, Result};
-use crate::protocol::{
-    Company, H1b, Job, JobFlag, JobRef, JobSummary, Reading, SponsorRollup, SponsorStatus,
-    UkSponsor,
-};
 use crate::store::{Db, Json, sql};
-use crate::text::clip;
 
 const LONGEST_DESCRIPTION: usize = 12_000;
 const STALE_AFTER: Millis = 14 * DAY;

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use clap::{Args, Subcommand};
+use jobwire_protocol::AddedCandidate;
 
 use super::{org, output};
 use crate::context::{App, Call};
 use crate::hiring::intake::{self, Intake, Upload};
 use crate::hiring::records;
-use crate::protocol::AddedCandidate;
 
 #[derive(Subcommand)]
 pub enum Command {

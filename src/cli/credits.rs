@@ -1,11 +1,11 @@
 //! `credits grant`.
 
 use clap::Subcommand;
+use jobwire_text::counted;
 
 use super::{User, org, output};
 use crate::context::{App, Call};
 use crate::credits;
-use crate::text::counted;
 
 #[derive(Subcommand)]
 pub enum Command {

@@ -8,13 +8,13 @@ use std::time::UNIX_EPOCH;
 use anyhow::{Context, anyhow, ensure};
 use clap::Subcommand;
 use indicatif::{ProgressBar, ProgressStyle};
+use jobwire_resume as resume;
+use jobwire_text::counted;
 
 use super::{User, output, sponsors};
 use crate::catalog::import::{Imported, Progress, SavedFile, import};
 use crate::context::App;
 use crate::profile::{self, resumes};
-use crate::resume;
-use crate::text::counted;
 
 /// Of one file. The rest are only counted.
 const MOST_REFUSALS_NAMED: u64 = 20;

@@ -6,21 +6,22 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use clap::Subcommand;
+use jobwire_fit::{self as fit, Candidate, Role};
+use jobwire_postings::posting::Posting;
+use jobwire_postings::{formats, reading};
+use jobwire_protocol::CheckFitOutput;
+use jobwire_text::{counted, decode};
 use serde::Serialize;
 
 use super::import::{file_name, files, read_resume};
 use super::output;
-use crate::catalog::posting::Posting;
+use crate::catalog;
 use crate::catalog::sponsors::{Record, Registers};
-use crate::catalog::{self, formats, reading};
 use crate::clock::Clock;
-use crate::fit::{self, Candidate, Role};
 use crate::profile::StoredProfile;
 use crate::profile::resumes::{HEURISTIC, StoredResume};
-use crate::protocol::CheckFitOutput;
 use crate::settings::Settings;
 use crate::store::Db;
-use crate::text::{counted, decode};
 
 #[derive(Subcommand)]
 pub enum Command {

@@ -3,13 +3,13 @@
 use anyhow::{Context, ensure};
 use clap::{Args, Subcommand};
 use jiff::{Span, SpanRelativeTo, Unit};
+use jobwire_protocol::Scope;
 
 use super::{User, org, output};
 use crate::auth::keys::{self, Key, NewKey, Status};
 use crate::clock::{self, DAY, Millis};
 use crate::context::App;
 use crate::mcp::{HIRING_PATH, SEEKER_PATH};
-use crate::protocol::Scope;
 
 #[derive(Subcommand)]
 pub enum Command {

@@ -22,6 +22,7 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use jiff::civil::Date;
+use jobwire_protocol::Actor;
 use tracing::Level;
 use tracing_subscriber::EnvFilter;
 
@@ -29,7 +30,6 @@ use crate::auth::accounts;
 use crate::context::{App, Call, Caller, LOCAL_ACCOUNT};
 use crate::error::Result;
 use crate::profile::reader;
-use crate::protocol::Actor;
 use crate::settings::{LogFormat, Settings};
 
 #[derive(Parser)]

@@ -3,13 +3,13 @@
 use std::io::{self, IsTerminal};
 
 use clap::Subcommand;
+use jobwire_text::join_and;
 use url::Url;
 
 use super::{User, output};
 use crate::context::App;
 use crate::models::own::{self, OwnModel};
 use crate::models::{self, Provider};
-use crate::text::join_and;
 
 #[derive(Subcommand)]
 pub enum Command {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::ensure;
 use clap_complete::Shell;
+use jobwire_text::counted;
 
 use super::{output, settings, with_app};
 use crate::context::App;
@@ -12,7 +13,6 @@ use crate::operations::backup::{self, Restored};
 use crate::operations::doctor::{self, Finding};
 use crate::settings::Settings;
 use crate::store::{Dialect, SQLITE_FILE, occupancy};
-use crate::text::counted;
 
 pub async fn backup(app: &App, file: &Path) -> anyhow::Result<()> {
     let rows = backup::backup(app, file).await?;

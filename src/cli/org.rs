@@ -2,13 +2,13 @@
 
 use clap::Subcommand;
 use clap::builder::BoolishValueParser;
+use jobwire_protocol::{Actor, OrgRole, Scope};
 
 use super::output;
 use crate::auth::accounts;
 use crate::context::{App, Call, Caller, LOCAL_ACCOUNT, Member};
 use crate::error::{Error, Result};
 use crate::orgs::{self, Organisation, Policy, members};
-use crate::protocol::{Actor, OrgRole, Scope};
 
 #[derive(Subcommand)]
 pub enum Command {

@@ -3,15 +3,15 @@
 use anyhow::{Context, anyhow, ensure};
 use clap::builder::BoolishValueParser;
 use clap::{Args, Subcommand};
+use jobwire_geo as geo;
+use jobwire_protocol::{Patch, ResumeFacts, RightKind, UpdatePreferencesInput, WorkRight};
 use serde_json::{Value, json};
 
 use super::{User, output};
 use crate::board::questions;
 use crate::context::App;
-use crate::geo;
 use crate::profile::rights::{self, WorkRights};
 use crate::profile::{self, corrections, preferences};
-use crate::protocol::{Patch, ResumeFacts, RightKind, UpdatePreferencesInput, WorkRight};
 
 #[derive(Subcommand)]
 pub enum Command {

@@ -2,11 +2,12 @@
 
 use std::io;
 
+use jobwire_protocol::{Actor, Scope};
+
 use super::{User, org, output};
 use crate::auth::{keys, links};
 use crate::context::{App, Caller, LOCAL_ACCOUNT};
 use crate::mcp::{self, SEEKER_PATH};
-use crate::protocol::{Actor, Scope};
 use crate::server::{self, Server};
 use crate::settings::{Settings, Signup};
 

@@ -7,9 +7,9 @@ use std::sync::LazyLock;
 
 use anyhow::{Context, anyhow};
 use clap::{Arg, ArgAction, ArgMatches, value_parser};
+use jobwire_protocol::forgive;
 use serde_json::{Map, Value};
 
-use crate::protocol::forgive;
 use crate::settings::Settings;
 
 const CONFIG: &str = "config";

@@ -3,14 +3,14 @@
 use anyhow::ensure;
 use clap::{Args, Subcommand};
 use futures_util::{StreamExt, TryStreamExt, stream};
+use jobwire_protocol::SourceOutcome;
+use jobwire_text::counted;
 
 use super::{User, output};
 use crate::catalog::sources::{self, NewSource, Owner, Source};
 use crate::clock;
 use crate::context::App;
 use crate::error::Result;
-use crate::protocol::SourceOutcome;
-use crate::text::counted;
 
 const MOST_AT_ONCE: usize = 8;
 

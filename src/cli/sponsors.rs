@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use anyhow::ensure;
 use clap::{Args, Subcommand};
 use jiff::civil::Date;
+use jobwire_text::counted;
 use serde::Serialize;
 
 use super::import::files;
 use super::output;
 use crate::catalog::sponsors::{self, Record, Registers};
 use crate::context::App;
-use crate::text::counted;
 
 /// Of one file. The rest are only counted.
 const MOST_FAULTS_NAMED: usize = 20;

@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 
+use jobwire_postings::formats::Board;
+use jobwire_postings::posting::Posting;
+use jobwire_protocol::{ErrorCode, TaskBoard};
+use jobwire_text::{clip, squeeze, words};
+
 use crate::catalog::company_slug;
-use crate::catalog::formats::Board;
-use crate::catalog::posting::Posting;
 use crate::catalog::sources::{self, BadAddress, Source, recognise};
 use crate::context::App;
 use crate::error::{Error, Result};
 use crate::outbound::Refusal;
-use crate::protocol::{ErrorCode, TaskBoard};
 use crate::store::{Db, Json, sql};
-use crate::text::{clip, squeeze, words};
 
 const FIELD: &str = "input.boards";
 /// How many of a company's stored postings are looked at, newest first.

@@ -3,6 +3,8 @@
 //! It claims its key, is checked without the lock, and then commits together with its receipt.
 //! Copies may all get as far as the last step, where the first wins and the others replay it.
 
+use jobwire_protocol::{CommandKind, CommandReply, ErrorCode};
+use jobwire_text::fingerprint;
 use serde::Serialize;
 
 use super::key::Key;
@@ -10,9 +12,7 @@ use super::receipts::{self, Receipt, State};
 use super::view;
 use crate::activity::Change;
 use crate::context::Call;
-use crate::crypto::fingerprint;
 use crate::error::{Error, Result};
-use crate::protocol::{CommandKind, CommandReply, ErrorCode};
 use crate::store::Tx;
 
 /// What a command does to a task.

@@ -2,13 +2,14 @@
 
 use std::collections::HashMap;
 
+use jobwire_postings::posting::Posting;
+use jobwire_protocol::SourceOutcome;
+
 use super::tasks::{self, TaskRow};
 use crate::catalog;
-use crate::catalog::posting::Posting;
 use crate::clock::Millis;
 use crate::context::App;
 use crate::error::Result;
-use crate::protocol::SourceOutcome;
 use crate::store::{Json, Tx, sql};
 
 /// A posting that matches.

@@ -1,13 +1,13 @@
 //! Command keys: `<unix milliseconds>-<uuid>`. A key carries its own age, so once it is too old to
 //! be accepted its receipt can be forgotten, and the command still never runs twice.
 
+use jobwire_protocol::{CommandKind, ErrorCode};
 use uuid::Uuid;
 use uuid::fmt::Hyphenated;
 
 use crate::clock::{DAY, MINUTE, Millis};
 use crate::context::App;
 use crate::error::{Error, Result};
-use crate::protocol::{CommandKind, ErrorCode};
 
 const WINDOW: Millis = 15 * MINUTE;
 /// How far two clocks may disagree.

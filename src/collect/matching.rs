@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 
-use crate::catalog::posting::Posting;
-use crate::catalog::reading;
+use jobwire_geo as geo;
+use jobwire_postings::posting::Posting;
+use jobwire_postings::reading;
+use jobwire_protocol::{ErrorCode, Reading, TaskInput};
+use jobwire_text::words;
+
 use crate::catalog::search::phrase_words;
 use crate::error::{Error, Result};
-use crate::geo;
-use crate::protocol::{ErrorCode, Reading, TaskInput};
-use crate::text::words;
 
 /// The country of a posting that says only "Europe".
 const EUROPE: &str = "EU";

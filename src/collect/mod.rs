@@ -14,6 +14,8 @@ mod run;
 mod tasks;
 pub mod view;
 
+use jobwire_protocol::*;
+
 use self::commands::Command;
 use self::key::Key;
 pub use self::key::fresh_key;
@@ -23,7 +25,6 @@ pub use self::tasks::RETENTION;
 use crate::context::Call;
 use crate::credits::{self, budget};
 use crate::error::Result;
-use crate::protocol::*;
 
 impl CollectToolset for Call {
     async fn collect_get_usage(&self) -> Result<CollectGetUsageOutput> {

@@ -1,5 +1,11 @@
 //! What an agent asks for: checked, priced and accepted.
 
+use jobwire_protocol::{
+    ActivityKind, CollectEstimateOutput, CreditPurpose, ErrorCode, TaskBoard, TaskInput, TaskOrder,
+    TaskStatus,
+};
+use jobwire_text::{clip, counted};
+
 use super::commands::Effect;
 use super::key::fresh_key;
 use super::matching::Matcher;
@@ -9,12 +15,7 @@ use crate::context::{App, Call};
 use crate::credits::{self, Cost, budget};
 use crate::crypto;
 use crate::error::{Error, Result};
-use crate::protocol::{
-    ActivityKind, CollectEstimateOutput, CreditPurpose, ErrorCode, TaskBoard, TaskInput, TaskOrder,
-    TaskStatus,
-};
 use crate::store::{Bind, Json, Query, Tx, sql};
-use crate::text::{clip, counted};
 
 pub const PRODUCT: &str = "job-search";
 

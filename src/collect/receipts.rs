@@ -1,5 +1,6 @@
 //! What became of a command key.
 
+use jobwire_protocol::{ActivityKind, CommandOutcome, CommandReceipt, CommandRejection, Failure};
 use sqlx::types::Text;
 
 use super::key::Key;
@@ -7,7 +8,6 @@ use crate::activity::Change;
 use crate::clock::{MINUTE, Millis};
 use crate::context::Call;
 use crate::error::Result;
-use crate::protocol::{ActivityKind, CommandOutcome, CommandReceipt, CommandRejection, Failure};
 use crate::store::{Executor, Json, Tx, sql};
 
 /// A command takes milliseconds, so one that is still processing after this died with its server.

@@ -3,6 +3,9 @@
 use std::time::Duration;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
+use jobwire_postings::posting::Posting;
+use jobwire_protocol::{Actor, SourceOutcome, TaskStatus};
+use jobwire_text::{clip, squeeze};
 use tokio::sync::Mutex;
 
 use super::boards;
@@ -10,14 +13,11 @@ use super::delivery::{Ending, Found, deliver};
 use super::matching::Matcher;
 use super::tasks::{self, SourceRow, TaskRow};
 use crate::catalog::JobIds;
-use crate::catalog::posting::Posting;
 use crate::catalog::sources::{Plan, Validators, read_board, recognise};
 use crate::clock::{MINUTE, Millis};
 use crate::context::{App, Call, Caller};
 use crate::error::Result;
-use crate::protocol::{Actor, SourceOutcome, TaskStatus};
 use crate::store::sql;
-use crate::text::{clip, squeeze};
 use crate::worker::{Handler, Next};
 
 pub const WORK: &str = "collect";

@@ -1,5 +1,7 @@
 //! A task's rows, and its end, which settles its credits.
 
+use jobwire_protocol::{ActivityKind, SourceOutcome, TaskInput, TaskStatus};
+use jobwire_text::counted;
 use sqlx::types::Text;
 
 use super::commands::Effect;
@@ -7,12 +9,9 @@ use super::run;
 use crate::activity::Change;
 use crate::clock::{DAY, Millis};
 use crate::context::{App, Call};
-use crate::credits;
 use crate::error::{Error, Result};
-use crate::protocol::{ActivityKind, SourceOutcome, TaskInput, TaskStatus};
 use crate::store::{Executor, Json, Tx, sql};
-use crate::text::counted;
-use crate::worker;
+use crate::{credits, worker};
 
 /// Of one account.
 pub const MOST_ACTIVE: i64 = 20;
@@ -57,12 +56,6 @@ pub struct SourceRow {
     pub reason: Option<String>,
     pub matched: i64,
     pub delivered: i64,
-}
-
-impl TaskStatus {
-    pub fn is_active(self) -> bool {
-        matches!(self, Self::Queued | Self::Running)
-    }
 }
 
 impl TaskRow {

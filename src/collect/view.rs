@@ -1,15 +1,16 @@
 //! Tasks as the tools and the page show them. Reading is free, and starts nothing.
 
+use jobwire_protocol::{
+    CollectListTasksInput, CollectListTasksOutput, Reading, Task, TaskBoard, TaskInput, TaskReport,
+    TaskResult, TaskSource, TaskStatus, fitting,
+};
+
 use super::key::fresh_key;
 use super::order::PRODUCT;
 use super::tasks::{self, SELECT_TASK, SourceRow, TaskRow};
 use crate::clock::{self, Millis};
 use crate::context::App;
 use crate::error::{Error, Result};
-use crate::protocol::{
-    CollectListTasksInput, CollectListTasksOutput, Reading, Task, TaskBoard, TaskInput, TaskReport,
-    TaskResult, TaskSource, TaskStatus, fitting,
-};
 use crate::store::{Db, Json, sql};
 
 /// Without a limit, a page has the results that fit beside the sources, within these bounds.

@@ -1,7 +1,7 @@
+use jobwire_protocol::{Actor, OrgRole, Scope};
 use tokio::time::Instant;
 
 use crate::activity::SentForm;
-use crate::protocol::{Actor, OrgRole, Scope};
 
 /// The operator, as whom commands act unless they name a user.
 pub const LOCAL_ACCOUNT: &str = "local";
@@ -38,14 +38,6 @@ pub struct Member {
     /// The organisation's.
     pub slug: String,
     pub role: OrgRole,
-}
-
-impl Scope {
-    pub const HIRING: [Self; 3] = [Self::HiringRead, Self::HiringWrite, Self::HiringSpend];
-
-    pub fn is_hiring(self) -> bool {
-        Self::HIRING.contains(&self)
-    }
 }
 
 impl Caller {

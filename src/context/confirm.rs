@@ -2,9 +2,10 @@
 //!
 //! A refusal is a preview. Ask after the call's own checks, so that what it promises can happen.
 
+use jobwire_protocol::ErrorCode;
+use jobwire_text::counted;
+
 use crate::error::{Error, Result};
-use crate::protocol::ErrorCode;
-use crate::text::counted;
 
 /// `effect` completes the sentence "This would …", and `credits` is its cost.
 pub fn require(confirmed: bool, effect: &str, credits: i64) -> Result<()> {

@@ -1,11 +1,11 @@
 //! The monthly allowance. It is filled up when a month first needs it, and does not pile up.
 
 use jiff::civil::Date;
+use jobwire_protocol::CreditKind;
 
 use super::ledger::{self, Entry};
 use crate::context::{App, LOCAL_ACCOUNT};
 use crate::error::Result;
-use crate::protocol::CreditKind;
 use crate::store::{Executor, Tx, sql};
 
 pub struct Allowance {

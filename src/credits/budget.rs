@@ -1,14 +1,15 @@
 //! What one connection may spend. Budgets bind agents; the person who sets them has none.
 
+use jobwire_protocol::{ActivityKind, CreditBudget, ErrorCode, Scope};
+use jobwire_text::counted;
+
 use crate::activity::Change;
 use crate::auth::keys::{self, Status};
 use crate::auth::oauth::grants;
 use crate::clock::DAY;
 use crate::context::{App, Call, Caller, LOCAL_ACCOUNT};
 use crate::error::{Error, Result};
-use crate::protocol::{ActivityKind, CreditBudget, ErrorCode, Scope};
 use crate::store::{Executor, sql};
-use crate::text::counted;
 
 /// Stands for the local user's agent on standard input and output, which has no key.
 const STDIO: &str = "stdio";

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use jobwire_protocol::{CreditEntry, CreditKind, CreditPurpose};
 use sqlx::types::Text;
 
 use crate::clock::{self, DAY, Millis};
 use crate::context::App;
 use crate::crypto;
 use crate::error::Result;
-use crate::protocol::{CreditEntry, CreditKind, CreditPurpose};
 use crate::store::{Db, Executor, Tx, sql};
 
 /// A row to add. The table says what its three amounts mean.

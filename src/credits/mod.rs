@@ -9,6 +9,10 @@ pub mod budget;
 mod ledger;
 mod prices;
 
+use jobwire_protocol::{
+    ActivityKind, CreditBalance, CreditBudget, CreditKind, CreditPurpose, ErrorCode,
+};
+use jobwire_text::counted;
 use sqlx::types::Text;
 
 use self::ledger::Entry;
@@ -18,11 +22,7 @@ use crate::activity::Change;
 use crate::context::{App, Call, Caller};
 use crate::crypto;
 use crate::error::{Error, Result};
-use crate::protocol::{
-    ActivityKind, CreditBalance, CreditBudget, CreditKind, CreditPurpose, ErrorCode,
-};
 use crate::store::{Executor, Tx, sql};
-use crate::text::counted;
 
 const LARGEST_GRANT: i64 = 1_000_000_000;
 

@@ -1,8 +1,9 @@
 //! The operator's prices.
 
+use jobwire_protocol::CreditPurpose;
+use jobwire_text::fingerprint;
+
 use crate::context::App;
-use crate::crypto::fingerprint;
-use crate::protocol::CreditPurpose;
 
 /// Of one collected posting, tailored resume, prep packet, analysis or interview.
 pub fn price(app: &App, purpose: CreditPurpose) -> i64 {

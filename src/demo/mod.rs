@@ -7,13 +7,14 @@ mod register;
 
 use std::io::Cursor;
 
+use jobwire_protocol::{Actor, Patch, RightKind, Scope, Track, UpdatePreferencesInput, WorkRight};
+
 use crate::auth::keys::{self, NewKey};
 use crate::catalog::sponsors;
 use crate::clock::{self, DAY};
 use crate::context::{App, Call, Caller, LOCAL_ACCOUNT};
 use crate::error::Result;
 use crate::profile::{self, preferences, resumes};
-use crate::protocol::{Actor, Patch, RightKind, Scope, Track, UpdatePreferencesInput, WorkRight};
 
 /// The secrets of the keys for the demo's two agents.
 pub struct Keys {

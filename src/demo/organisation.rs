@@ -1,5 +1,6 @@
 //! A fictional organisation with a job and its analysed candidates. The local user is its admin.
 
+use jobwire_protocol::{HiringAnalyzeResumesInput, JobDraft, Scope};
 use serde::Deserialize;
 
 use crate::auth::keys::{self, NewKey};
@@ -8,7 +9,6 @@ use crate::error::Result;
 use crate::hiring::intake::{self, Intake, Upload};
 use crate::hiring::{analyses, jobs};
 use crate::orgs;
-use crate::protocol::{HiringAnalyzeResumesInput, JobDraft, Scope};
 
 #[derive(Deserialize)]
 struct Fiction {

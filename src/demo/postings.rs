@@ -3,17 +3,18 @@
 
 use std::collections::BTreeMap;
 
+use jobwire_postings::posting::Posting;
+use jobwire_protocol::{ActivityKind, JobDraft, ScreeningQuestion};
+use jobwire_text::words;
 use serde::Deserialize;
 
 use crate::activity::Change;
-use crate::catalog::{self, posting::Posting};
+use crate::catalog;
 use crate::clock::HOUR;
 use crate::context::{App, Call, Caller};
 use crate::error::Result;
 use crate::hiring::{careers, jobs};
 use crate::orgs::{self, Organisation};
-use crate::protocol::{ActivityKind, JobDraft, ScreeningQuestion};
-use crate::text::words;
 
 const HOURS_APART: i64 = 11;
 

@@ -4,21 +4,23 @@ use std::io::Cursor;
 use std::ops::ControlFlow;
 
 use jiff::civil::Date;
+use jobwire_fit::{self as fit, Candidate, Role};
+use jobwire_geo as geo;
+use jobwire_postings::formats;
+use jobwire_postings::posting::Posting;
+use jobwire_protocol::{FieldType, FormQuestion, Job, QuestionGroup, RightKind, WorkRight};
+use jobwire_resume as resume;
+use jobwire_text::table::{parse_amount, parse_count, parse_date};
+use jobwire_writing::{self as writing, gate, tailoring};
 
 use super::run;
 use crate::board::tracker;
-use crate::catalog::posting::Posting;
+use crate::catalog;
 use crate::catalog::search::phrase_words;
 use crate::catalog::sponsors::{self, Record};
-use crate::catalog::{self, formats};
-use crate::fit::{self, Candidate, Role};
 use crate::hiring::privacy::redact;
 use crate::profile::Seeker;
 use crate::profile::rights::WorkRights;
-use crate::protocol::{FieldType, FormQuestion, Job, QuestionGroup, RightKind, WorkRight};
-use crate::table::{parse_amount, parse_count, parse_date};
-use crate::writing::{self, gate, tailoring};
-use crate::{geo, resume};
 
 const TODAY: Date = Date::constant(2026, 3, 1);
 const RESUMES: [&str; 5] = [

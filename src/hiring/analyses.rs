@@ -3,6 +3,13 @@
 
 use std::sync::Arc;
 
+use jobwire_fit::{self as fit, Role};
+use jobwire_protocol::{
+    ActivityKind, CreditPurpose, Fit, HiringAnalyzeResumesInput, HiringAnalyzeResumesOutput,
+    OrgRole,
+};
+use jobwire_text::counted;
+
 use super::candidates;
 use super::confirmation::{Order, Ticket};
 use super::desk::Desk;
@@ -13,13 +20,7 @@ use crate::activity::Change;
 use crate::context::{App, Call};
 use crate::credits::{self, Cost};
 use crate::error::{Error, Result};
-use crate::fit::{self, Role};
-use crate::protocol::{
-    ActivityKind, CreditPurpose, Fit, HiringAnalyzeResumesInput, HiringAnalyzeResumesOutput,
-    OrgRole,
-};
 use crate::store::{Json, Tx, sql};
-use crate::text::counted;
 use crate::worker::{Handler, Next};
 use crate::{crypto, orgs};
 

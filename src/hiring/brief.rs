@@ -1,15 +1,16 @@
 //! All that is known of one candidate for one job.
 
+use jobwire_fit::addresses_a_model;
+use jobwire_protocol::{
+    ActivityKind, CandidateBrief, CandidateContact, ReportRef, ResponseFormat, ResumeFacts,
+};
+
 use super::desk::Desk;
 use super::privacy::NOTICE;
 use super::{candidates, decisions, interviews, reports};
 use crate::activity::Change;
 use crate::context::Call;
 use crate::error::Result;
-use crate::fit::addresses_a_model;
-use crate::protocol::{
-    ActivityKind, CandidateBrief, CandidateContact, ReportRef, ResponseFormat, ResumeFacts,
-};
 
 const NOT_ANALYSED: &str = "Not analysed for this job yet.";
 

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use jobwire_protocol::{CandidateFlag, CandidateLink, DuplicateCandidate, ResumeFacts};
+
 use super::desk::{Desk, missing};
 use crate::error::Result;
-use crate::protocol::{CandidateFlag, CandidateLink, DuplicateCandidate, ResumeFacts};
 use crate::store::{Db, Executor, Json, sql};
 
 /// The columns that two records of one person may share, the surest first.

@@ -3,13 +3,13 @@
 //! A token is signed, so a quote stores nothing. It names the id that the work will have, which is
 //! how a retry finds the first result and is not charged again.
 
+use jobwire_protocol::{CandidateLink, ErrorCode, JobLink, SpendStatus, Spending};
+use jobwire_text::counted;
 use serde::Serialize;
 
 use crate::clock::{self, MINUTE, Millis};
 use crate::context::Call;
 use crate::error::{Error, Result};
-use crate::protocol::{CandidateLink, ErrorCode, JobLink, SpendStatus, Spending};
-use crate::text::counted;
 use crate::{credits, crypto};
 
 const LIFETIME: Millis = 15 * MINUTE;
@@ -106,7 +106,7 @@ impl Ticket {
 }
 
 fn signed(call: &Call, claim: &str, subject: &impl Serialize) -> String {
-    crypto::fingerprint(&(claim, call.caller.person_id(), call.account_id(), subject))
+    jobwire_text::fingerprint(&(claim, call.caller.person_id(), call.account_id(), subject))
 }
 
 fn refusal(reason: &str) -> Error {

@@ -1,5 +1,9 @@
 //! A person's decisions on candidates. Nothing else ever makes one, and none is overwritten.
 
+use jobwire_protocol::{
+    ActivityKind, Decision, DecisionRecord, HiringRecordDecisionInput, HiringRecordDecisionOutput,
+    OrgRole, ReportLink,
+};
 use sqlx::types::Text;
 
 use super::desk::Desk;
@@ -10,10 +14,6 @@ use crate::context::Call;
 use crate::crypto;
 use crate::error::Result;
 use crate::orgs::{self, members};
-use crate::protocol::{
-    ActivityKind, Decision, DecisionRecord, HiringRecordDecisionInput, HiringRecordDecisionOutput,
-    OrgRole, ReportLink,
-};
 use crate::store::{Executor, sql};
 
 pub async fn record(

@@ -2,15 +2,15 @@
 
 use std::sync::LazyLock;
 
+use jobwire_fit::addresses_a_model;
+use jobwire_postings::posting::Posting;
+use jobwire_postings::reading;
+use jobwire_protocol::{Importance, JobRequirement};
+use jobwire_text::pattern;
+use jobwire_writing::is_about_work_rights;
 use regex::Regex;
 
 use super::privacy;
-use crate::catalog::posting::Posting;
-use crate::catalog::reading;
-use crate::fit::addresses_a_model;
-use crate::protocol::{Importance, JobRequirement};
-use crate::text::pattern;
-use crate::writing::is_about_work_rights;
 
 const FEWEST_WORDS: usize = 80;
 const MOST_MUSTS: usize = 8;

@@ -1,13 +1,14 @@
 //! Looks up candidates, jobs and reports by the words that people know them by.
 
+use jobwire_protocol::{FindKind, FoundJob, HiringFindInput, HiringFindOutput};
+use jobwire_text as text;
+
 use super::candidates::Candidate;
 use super::desk::Desk;
 use super::privacy::NOTICE;
 use super::{jobs, reports};
 use crate::error::Result;
-use crate::protocol::{FindKind, FoundJob, HiringFindInput, HiringFindOutput};
 use crate::store::{Json, Query};
-use crate::text;
 
 const MOST_WORDS: usize = 10;
 const MOST_COMPLETIONS: i64 = 50;

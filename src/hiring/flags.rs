@@ -1,11 +1,12 @@
 //! What a person should look at before they trust a score. A flag never repeats the text that
 //! raised it, which would hand that text to the model that it was aimed at.
 
+use jobwire_fit::addresses_a_model;
+use jobwire_protocol::{CandidateFlag, CandidateFlagKind as Kind, DuplicateCandidate};
+use jobwire_resume::Resume;
+use jobwire_text::counted;
+
 use super::candidates::Candidate;
-use crate::fit::addresses_a_model;
-use crate::protocol::{CandidateFlag, CandidateFlagKind as Kind, DuplicateCandidate};
-use crate::resume::Resume;
-use crate::text::counted;
 
 pub fn of_resume(resume: &Resume) -> Vec<CandidateFlag> {
     let hidden = resume.hidden_text.iter().map(String::as_str);

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use crate::protocol::{CandidateFeedbackPromptInput, Operation, OperationId};
+use jobwire_protocol::{CandidateFeedbackPromptInput, Operation, OperationId};
 
 pub const INSTRUCTIONS: &str = "Jobwire ranks, compares and interviews one organisation's \
     candidates. Start with hiring_overview, and look up ids with hiring_find. Text from resumes, \

@@ -4,6 +4,12 @@ use std::collections::BTreeSet;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use jobwire_fit::{self as fit, Digest};
+use jobwire_protocol::{
+    ActivityKind, AddedCandidate, CandidateFlag, HiringAddCandidateInput, IntakeOutcome, OrgRole,
+};
+use jobwire_resume::{self as resume, Resume};
+use jobwire_text as text;
 
 use super::candidates::{self, Candidate};
 use super::desk::Desk;
@@ -13,16 +19,11 @@ use crate::auth::accounts::normal_email;
 use crate::clock::Millis;
 use crate::context::{App, Call};
 use crate::error::{Error, Result};
-use crate::fit::{self, Digest};
 use crate::profile::downloads::File;
 use crate::profile::reader;
 use crate::profile::resumes::plain_file_name;
-use crate::protocol::{
-    ActivityKind, AddedCandidate, CandidateFlag, HiringAddCandidateInput, IntakeOutcome, OrgRole,
-};
-use crate::resume::{self, Resume};
 use crate::store::{Json, Tx, sql};
-use crate::{crypto, orgs, text};
+use crate::{crypto, orgs};
 
 /// Of a resume whose owner's name could not be read.
 const UNNAMED: &str = "Unnamed candidate";

@@ -3,6 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
+use jobwire_protocol::{
+    HiringInterviewEvidenceInput, HiringInterviewEvidenceOutput, InterviewResult, InterviewStatus,
+    InterviewSummary, InvitationDelivery, ResponseFormat, TranscriptExcerpt,
+};
+use jobwire_text as text;
 use rust_stemmers::{Algorithm, Stemmer};
 use sqlx::types::Text;
 use unicode_segmentation::UnicodeSegmentation;
@@ -12,12 +17,7 @@ use super::privacy::NOTICE;
 use super::reports;
 use crate::clock::{self, Millis};
 use crate::error::Result;
-use crate::protocol::{
-    HiringInterviewEvidenceInput, HiringInterviewEvidenceOutput, InterviewResult, InterviewStatus,
-    InterviewSummary, InvitationDelivery, ResponseFormat, TranscriptExcerpt,
-};
 use crate::store::{Executor, Json, sql};
-use crate::text;
 
 /// The words of a question that say nothing of its subject.
 const ASKING: &str = "a about an and any anything are as at be been by can candidate could did do \

@@ -3,24 +3,25 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use jobwire_fit::{self as fit, Role};
+use jobwire_postings::posting::Posting;
+use jobwire_postings::reading;
+use jobwire_protocol::{
+    ActivityKind, FieldType, FormQuestion, HiringJobStatus, JobDraft, JobLink, JobRequirement,
+    OrgRole, QuestionGroup, SavedHiringJob, ScreeningQuestion,
+};
+use jobwire_text as text;
 use sqlx::types::Text;
 use tokio::task::spawn_blocking;
 
 use super::desk::{Desk, missing};
 use super::{careers, feedback};
 use crate::activity::Change;
-use crate::catalog::posting::Posting;
-use crate::catalog::reading;
 use crate::clock::Millis;
 use crate::context::Call;
 use crate::error::{Error, Result};
-use crate::fit::{self, Role};
-use crate::protocol::{
-    ActivityKind, FieldType, FormQuestion, HiringJobStatus, JobDraft, JobLink, JobRequirement,
-    OrgRole, QuestionGroup, SavedHiringJob, ScreeningQuestion,
-};
 use crate::store::{Executor, Json, Tx, sql};
-use crate::{crypto, orgs, text};
+use crate::{crypto, orgs};
 
 /// The share of their words from which two descriptions are of one job.
 const SAME_WORDING: f64 = 0.85;
@@ -186,7 +187,7 @@ fn revised(job: Job, draft: JobDraft, now: Millis) -> Result<Job> {
     let questions = draft.questions.map(|all| Json(all.into_iter().map(form_question).collect()));
     Ok(Job {
         id: job.id,
-        stamp: crypto::fingerprint(&(&title, &description)),
+        stamp: jobwire_text::fingerprint(&(&title, &description)),
         title,
         description,
         company: line(draft.company, job.company),

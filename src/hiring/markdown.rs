@@ -1,14 +1,14 @@
 //! Results as short Markdown with linked names. Some clients show a model only this text, so it
 //! carries every id that a next call needs.
 
+use jobwire_protocol::*;
+use jobwire_text::{counted, squeeze};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::interviews::Exchange;
 use super::jobs::Job;
 use super::privacy::NOTICE;
-use crate::protocol::*;
-use crate::text::{counted, squeeze};
 
 /// For a hiring tool's result, once it has been screened.
 pub fn of_result(tool: OperationId, output: &Value) -> Option<String> {

@@ -28,11 +28,12 @@ pub mod reports;
 pub mod sitting;
 pub mod tasks;
 
+use jobwire_protocol::*;
+
 pub use self::desk::Desk;
 use self::intake::Intake;
 use crate::context::{App, Call};
 use crate::error::{Error, Result};
-use crate::protocol::*;
 use crate::worker::Handler;
 
 pub async fn handlers(app: &App) -> Result<[Handler; 4]> {

@@ -1,5 +1,9 @@
 //! What needs attention in an organisation.
 
+use jobwire_protocol::{
+    Decision, HiringJobStatus, HiringOverviewOutput, HiringPipeline, HiringWeek, OpenJob,
+    ResponseFormat, WaitingReports,
+};
 use sqlx::types::Text;
 
 use super::desk::Desk;
@@ -7,10 +11,6 @@ use super::privacy::NOTICE;
 use super::{jobs, reports};
 use crate::clock::DAY;
 use crate::error::Result;
-use crate::protocol::{
-    Decision, HiringJobStatus, HiringOverviewOutput, HiringPipeline, HiringWeek, OpenJob,
-    ResponseFormat, WaitingReports,
-};
 use crate::store::{Query, sql};
 use crate::{credits, orgs};
 

@@ -1,14 +1,15 @@
 //! A job's candidates in order: the shortlist, and a few side by side.
 
+use jobwire_protocol::{
+    CandidateComparison, ComparedCell, ComparedRequirement, HiringCompareCandidatesInput,
+    HiringShortlistInput, HiringShortlistOutput, Requirement, ResponseFormat,
+};
+
 use super::desk::Desk;
 use super::privacy::NOTICE;
 use super::reports::{self, Report};
 use super::{decisions, jobs};
 use crate::error::{Error, Result};
-use crate::protocol::{
-    CandidateComparison, ComparedCell, ComparedRequirement, HiringCompareCandidatesInput,
-    HiringShortlistInput, HiringShortlistOutput, Requirement, ResponseFormat,
-};
 use crate::store::{Query, sql};
 
 pub async fn shortlist(

@@ -5,6 +5,10 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use jobwire_protocol::{
+    ActivityKind, Actor, CandidateBrief, OrgRole, ReportRef, ResponseFormat, ResumeFacts,
+};
+use jobwire_text::counted;
 use serde::Serialize;
 
 use super::careers::{self, Application};
@@ -17,11 +21,7 @@ use crate::context::{App, Call, Caller};
 use crate::error::Result;
 use crate::orgs;
 use crate::profile::downloads::File;
-use crate::protocol::{
-    ActivityKind, Actor, CandidateBrief, OrgRole, ReportRef, ResponseFormat, ResumeFacts,
-};
 use crate::store::{Json, Tx, sql};
-use crate::text::counted;
 use crate::worker::{self, Handler, Next};
 
 const RETENTION: &str = "hiring_retention";

@@ -3,6 +3,9 @@
 use std::sync::Arc;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
+use jobwire_fit::{self as fit, Role};
+use jobwire_protocol::{ActivityKind, ErrorCode, HiringRediscoverTalentInput, Scope, WorkProgress};
+use jobwire_text::counted;
 
 use super::desk::Desk;
 use super::tasks::{self, SEARCH, Task};
@@ -12,10 +15,7 @@ use crate::clock::{DAY, Millis};
 use crate::context::{App, Call};
 use crate::crypto;
 use crate::error::{Error, Result};
-use crate::fit::{self, Role};
-use crate::protocol::{ActivityKind, ErrorCode, HiringRediscoverTalentInput, Scope, WorkProgress};
 use crate::store::{Json, sql};
-use crate::text::counted;
 use crate::worker::{Handler, Next};
 
 const REUSED_FOR: Millis = 7 * DAY;

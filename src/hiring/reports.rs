@@ -2,6 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
+use jobwire_protocol::{
+    CandidateLink, Decision, Fit, InterviewStatus, JobLink, ReportLink, ReportRef, ResponseFormat,
+    Standing,
+};
 use sqlx::types::Text;
 
 use super::candidates::{self, Candidate};
@@ -12,10 +16,6 @@ use super::jobs::{self, Job};
 use crate::clock::Millis;
 use crate::crypto;
 use crate::error::{Error, Result};
-use crate::protocol::{
-    CandidateLink, Decision, Fit, InterviewStatus, JobLink, ReportLink, ReportRef, ResponseFormat,
-    Standing,
-};
 use crate::store::{Json, Query, Tx, sql};
 
 /// Of strengths, and of gaps.

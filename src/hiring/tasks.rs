@@ -2,15 +2,16 @@
 
 use std::collections::HashMap;
 
+use jobwire_protocol::{Fit, ResponseFormat, Standing, WorkProgress, WorkStatus};
+use jobwire_text::counted;
+
 use super::desk::Desk;
 use super::jobs::{self, Job};
 use super::privacy::NOTICE;
 use super::{candidates, reports};
 use crate::clock::{self, Millis};
 use crate::error::{Error, Result};
-use crate::protocol::{Fit, ResponseFormat, Standing, WorkProgress, WorkStatus};
 use crate::store::{Executor, Json, Tx, sql};
-use crate::text::counted;
 use crate::worker;
 
 /// The kinds of task. Each is also its handle's prefix, and names its background work.

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use jobwire_protocol::{Operation, OperationKind};
 use serde_json::{Value, json};
 use tokio::time::Instant;
 
@@ -10,7 +11,6 @@ use super::rpc::{Answer, Fault, INVALID_REQUEST, Reply, Request, Response};
 use super::{describe, methods};
 use crate::call;
 use crate::context::{App, Caller};
-use crate::protocol::{Operation, OperationKind};
 
 const LARGEST_BATCH: usize = 50;
 

@@ -1,5 +1,6 @@
 //! What the server says of itself: to a client that connects, to a browser, and to a stranger.
 
+use jobwire_protocol::{OperationKind, Scope};
 use serde_json::{Value, json};
 
 use super::rpc::Reply;
@@ -7,7 +8,6 @@ use super::version::Version;
 use super::{Connection, HIRING_PATH, SEEKER_PATH, tasks};
 use crate::auth::keys::{self, HEADER_PREFIX, URL_PREFIX};
 use crate::context::App;
-use crate::protocol::{OperationKind, Scope};
 use crate::{apply, hiring};
 
 pub fn server_info() -> Value {

@@ -3,11 +3,11 @@
 use axum::http::HeaderMap;
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use jobwire_text::clip;
 use serde_json::json;
 
 use super::rpc::{Fault, HEADER_MISMATCH, INVALID_PARAMS, Request, UNSUPPORTED_VERSION};
 use super::version::Version;
-use crate::text::clip;
 
 const VERSION_HEADER: &str = "MCP-Protocol-Version";
 const VERSION_KEY: &str = "io.modelcontextprotocol/protocolVersion";

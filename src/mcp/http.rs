@@ -8,6 +8,7 @@ use axum::http::{Method, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::any;
 use axum::{Json, Router};
+use jobwire_protocol::{Actor, ErrorCode, toolsets_at};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -18,7 +19,6 @@ use crate::auth::{self, Carrier};
 use crate::call;
 use crate::context::{App, Caller};
 use crate::error::{Error, Result};
-use crate::protocol::{Actor, ErrorCode, toolsets_at};
 use crate::web::oauth::discovery;
 use crate::web::request;
 

@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use jobwire_protocol::{Operation, OperationKind};
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
@@ -9,7 +10,6 @@ use serde_json::{Value, json};
 use super::Connection;
 use super::rpc::Reply;
 use super::version::Version;
-use crate::protocol::{Operation, OperationKind};
 
 /// llama.cpp unrolls a length into a grammar, and older builds refuse one as long as this.
 const LONGEST_LISTED_LENGTH: u64 = 1999;

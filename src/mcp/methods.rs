@@ -1,6 +1,8 @@
 //! Each method of the protocol: decode, call, encode.
 
 use axum::http::StatusCode;
+use jobwire_protocol::{ErrorCode, OperationKind};
+use jobwire_text::clip;
 use serde_json::{Value, json};
 
 use super::rpc::{Fault, INVALID_PARAMS, Reply, Request, UNKNOWN_METHOD, UNKNOWN_RESOURCE};
@@ -10,8 +12,6 @@ use crate::call::Admitted;
 use crate::clock::{MINUTE, Millis};
 use crate::error::Error;
 use crate::hiring::{self, Desk, markdown};
-use crate::protocol::{ErrorCode, OperationKind};
-use crate::text::clip;
 
 /// Lists change only with a release or a credential.
 const LIST_LIFETIME: Millis = 5 * MINUTE;

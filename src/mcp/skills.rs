@@ -1,5 +1,6 @@
 //! The skills extension. A skill here is one file, which is also an ordinary resource.
 
+use jobwire_protocol::{OperationId, OperationKind};
 use serde_json::{Value, json};
 
 use super::Connection;
@@ -7,7 +8,6 @@ use super::rpc::Reply;
 use super::version::Version;
 use crate::crypto::sha256;
 use crate::hiring::guidance::SKILL;
-use crate::protocol::{OperationId, OperationKind};
 
 pub fn list(connection: &Connection, _: Version) -> Reply {
     Reply::of("skills", Vec::from_iter(offered(connection)))

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io;
 use std::sync::Arc;
 
+use jobwire_protocol::toolsets_at;
 use serde_json::Value;
 use tokio::io::{AsyncBufRead, AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::mpsc;
@@ -15,7 +16,6 @@ use super::version::Version;
 use super::{Connection, HIRING_PATH, MAX_MESSAGE_BYTES, SEEKER_PATH};
 use crate::context::{App, Caller};
 use crate::orgs;
-use crate::protocol::toolsets_at;
 
 const MOST_AT_ONCE: usize = 32;
 

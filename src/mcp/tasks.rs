@@ -1,6 +1,8 @@
 //! The tasks extension (SEP-2663). Its tasks are the collection tasks, and each of its methods is
 //! one of their tools, so it has their scopes, records and owner checks.
 
+use jobwire_protocol::{Operation, OperationId, OperationKind, TaskReport, TaskStatus};
+use jobwire_text::counted;
 use serde_json::{Value, json};
 
 use super::Connection;
@@ -12,8 +14,6 @@ use crate::call::Admitted;
 use crate::clock::{Millis, SECOND};
 use crate::collect;
 use crate::error::Error;
-use crate::protocol::{Operation, OperationId, OperationKind, TaskReport, TaskStatus};
-use crate::text::counted;
 
 pub const EXTENSION: &str = "io.modelcontextprotocol/tasks";
 const UNDECLARED_EXTENSION: i64 = -32021;

@@ -1,9 +1,10 @@
 //! How many model calls one user may make in any hour, and all users together in a day.
 
+use jobwire_protocol::ErrorCode;
+
 use crate::clock::{DAY, HOUR};
 use crate::context::{App, Call};
 use crate::error::{Error, Result};
-use crate::protocol::ErrorCode;
 use crate::store::sql;
 
 /// Of every kind. Fit checks and letters have lower budgets of their own.

@@ -13,7 +13,6 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
-
 use tokio::time::Instant;
 
 pub use self::turn::{in_time, in_turn};

@@ -1,5 +1,6 @@
 //! A model that a user brings. Its key is encrypted at rest, and never shown again.
 
+use jobwire_protocol::ActivityKind;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -8,7 +9,6 @@ use crate::activity::Change;
 use crate::context::{App, Call};
 use crate::error::{Error, Result};
 use crate::outbound::model::Endpoint;
-use crate::protocol::ActivityKind;
 use crate::store::{Json, sql};
 
 const KEY_PURPOSE: &str = "model key";

@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
+use jobwire_protocol::ErrorCode;
 use tokio::time::timeout_at;
 
 use crate::clock::{MINUTE, Millis};
 use crate::context::Call;
 use crate::crypto::new_id;
 use crate::error::{Error, Result};
-use crate::protocol::ErrorCode;
 use crate::store::sql;
 
 const POLL: Duration = Duration::from_millis(100);

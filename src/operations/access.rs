@@ -1,10 +1,11 @@
 //! Keeps a restore from giving back access that was taken away since the backup.
 
+use jobwire_text::counted;
+
 use crate::clock::Millis;
 use crate::context::LOCAL_ACCOUNT;
 use crate::error::Result;
 use crate::store::{Json, Tx, sql};
-use crate::text::counted;
 
 const ABSENT: &str = "NOT IN (SELECT value FROM json_each($1))";
 

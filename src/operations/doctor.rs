@@ -1,5 +1,7 @@
 //! Looks for what is misconfigured, and says how to mend it.
 
+use jobwire_text::counted;
+
 use crate::clock::MINUTE;
 use crate::context::{App, LOCAL_ACCOUNT};
 use crate::error::Result;
@@ -7,7 +9,6 @@ use crate::outbound::mail::Relay;
 use crate::profile;
 use crate::settings::{Settings, Signup};
 use crate::store::{DAMAGED, Db, Dialect, sql};
-use crate::text::counted;
 
 pub const OTHER_SECRET_KEY: &str = "The secret key is not the one that this database began with, so \
     saved model keys and board tokens cannot be read. Set JOBWIRE_SECRET_KEY to that key, on every \

@@ -1,12 +1,12 @@
 //! Binds a caller to an organisation. Doors do this on every request and keep nothing, so a
 //! removal, a demotion or the switch bites on the next one.
 
+use jobwire_protocol::{ErrorCode, OrgRole, Scope};
 use sqlx::types::Text;
 
 use super::members;
 use crate::context::{App, Call, Caller, Member};
 use crate::error::{Error, Result};
-use crate::protocol::{ErrorCode, OrgRole, Scope};
 use crate::store::sql;
 
 /// The most that a role may hold.

@@ -1,10 +1,11 @@
 //! Requests a minute, for each person and each organisation. They are counted in the database, so
 //! the limits hold across replicas.
 
+use jobwire_protocol::ErrorCode;
+
 use crate::clock::{MINUTE, Millis};
 use crate::context::{App, Caller};
 use crate::error::{Error, Result};
-use crate::protocol::ErrorCode;
 use crate::store::sql;
 
 /// Counts one request of a bound caller. A refused one counts against nobody.

@@ -1,5 +1,6 @@
 //! Members and invitations. An organisation always keeps an admin.
 
+use jobwire_protocol::{ActivityKind, OrgRole};
 use sqlx::types::Text;
 
 use super::{Organisation, require};
@@ -9,7 +10,6 @@ use crate::clock::{DAY, Millis};
 use crate::context::{App, Call, Caller};
 use crate::error::{Error, Result};
 use crate::outbound::mail::{Delivery, Mail};
-use crate::protocol::{ActivityKind, OrgRole};
 use crate::store::{Tx, sql};
 
 const INVITATION_DAYS: i64 = 14;

@@ -8,14 +8,15 @@ pub mod limits;
 pub mod members;
 
 pub use access::{bind, require, scopes_of};
+use jobwire_protocol::{ActivityKind, OrgRole};
+use jobwire_text as text;
 
 use crate::activity::Change;
 use crate::clock::Millis;
 use crate::context::{App, Call};
 use crate::error::{Error, Result};
-use crate::protocol::{ActivityKind, OrgRole};
 use crate::store::{Db, Executor, Tx, sql};
-use crate::{crypto, text, worker};
+use crate::{crypto, worker};
 
 /// The work that brings the seekers' catalog in step with an organisation's published jobs.
 pub const LISTING: &str = "list_published_jobs";

@@ -3,16 +3,17 @@
 use std::time::Duration;
 
 use anyhow::Context;
+use jobwire_text as text;
 use lettre::message::{Mailbox, SinglePart};
 use lettre::transport::smtp::extension::ClientId;
 use lettre::{AsyncSmtpTransport, AsyncTransport, Message, Tokio1Executor};
 use url::{Host, Url};
 
 use crate::clock::{DAY, Millis};
+use crate::crypto;
 use crate::error::{Error, Result};
 use crate::settings::Settings;
 use crate::store::{Db, sql};
-use crate::{crypto, text};
 
 const TIMEOUT: Duration = Duration::from_secs(20);
 const KEPT_IN_OUTBOX: Millis = 14 * DAY;

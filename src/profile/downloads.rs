@@ -3,12 +3,13 @@
 
 use std::path::PathBuf;
 
+use jobwire_text::fingerprint;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tokio::fs;
 
 use crate::clock::{MINUTE, Millis};
 use crate::context::{App, Call};
-use crate::crypto::{fingerprint, sha256};
+use crate::crypto::sha256;
 use crate::error::{Error, Result};
 use crate::store::sql;
 use crate::worker::{self, Handler, Next};

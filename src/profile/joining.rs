@@ -1,12 +1,12 @@
 //! Makes one profile of two, when a visitor signs in to an account. What the account states stands,
 //! and what the visitor stated fills its gaps.
 
+use jobwire_protocol::WorkRight;
 use serde_json::Value;
 
 use super::corrections::Corrections;
 use super::stored::MOST_RIGHTS;
 use crate::error::Result;
-use crate::protocol::WorkRight;
 use crate::store::{Json, Tx, sql};
 
 #[derive(Default, sqlx::FromRow)]

@@ -6,12 +6,10 @@ mod joining;
 pub mod preferences;
 pub mod reader;
 pub mod resumes;
-pub mod rights;
-mod seeker;
 pub mod shelf;
 mod stored;
 pub mod suggestion;
 
+pub use jobwire_fit::{Seeker, rights};
 pub use joining::join;
-pub use seeker::Seeker;
 pub use stored::{StoredProfile, load, load_without_facts, set_rights};

@@ -2,6 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use jobwire_geo as geo;
+use jobwire_protocol::{
+    ActivityKind, Preferences, UpdatePreferencesInput, UpdatePreferencesOutput,
+};
+use jobwire_text::{fold, squeeze};
 use serde_json::Value;
 
 use super::stored;
@@ -9,10 +14,7 @@ use crate::activity::Change;
 use crate::catalog::search::REMOTE;
 use crate::context::{App, Call};
 use crate::error::{Error, Result};
-use crate::geo;
-use crate::protocol::{ActivityKind, Preferences, UpdatePreferencesInput, UpdatePreferencesOutput};
 use crate::store::{Json, Tx, sql};
-use crate::text::{fold, squeeze};
 
 const MOST_ANSWERS: usize = 500;
 const LONGEST_QUESTION: usize = 2000;

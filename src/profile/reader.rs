@@ -6,13 +6,13 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use jiff::civil::Date;
+use jobwire_protocol::ErrorCode;
+use jobwire_resume::{self as resume, ReadError, Resume};
 use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 use tokio::sync::Semaphore;
 
 use crate::error::{Error, Result};
-use crate::protocol::ErrorCode;
-use crate::resume::{self, ReadError, Resume};
 use crate::settings::Settings;
 
 /// The hidden command that runs [`read_standard_input`].

@@ -1,5 +1,9 @@
 //! An account's resume: the file, its text and its facts.
 
+use jobwire_protocol::{ActivityKind, ResumeFacts, ResumeInfo};
+use jobwire_resume as resume;
+use jobwire_resume::{Outline, Transcript};
+use jobwire_text::clip;
 use serde_json::json;
 
 use super::downloads::File;
@@ -7,14 +11,11 @@ use super::{reader, shelf, stored};
 use crate::activity::Change;
 use crate::clock::{self, Millis};
 use crate::context::{App, Call};
+use crate::crypto;
 use crate::error::Result;
 use crate::models::{self, Prompt, Tier};
-use crate::protocol::{ActivityKind, ResumeFacts, ResumeInfo};
-use crate::resume::{Outline, Transcript};
 use crate::settings::Settings;
 use crate::store::{Db, Json, sql};
-use crate::text::clip;
-use crate::{crypto, resume};
 
 /// What `model` and `parsedBy` say when no model was used.
 pub const HEURISTIC: &str = "heuristic";

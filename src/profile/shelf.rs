@@ -1,6 +1,9 @@
 //! An account's several resumes. While it has any, exactly one is the default, which the profile,
 //! fit and packs read.
 
+use jobwire_protocol::{ActivityKind, ListedResume, ResumeInfo};
+use jobwire_resume::Outline;
+
 use super::corrections::Corrections;
 use super::downloads::File;
 use super::resumes::{COLUMNS, StoredResume};
@@ -8,8 +11,6 @@ use super::stored::{self, StoredProfile};
 use crate::activity::Change;
 use crate::context::{App, Call};
 use crate::error::{Error, Result};
-use crate::protocol::{ActivityKind, ListedResume, ResumeInfo};
-use crate::resume::Outline;
 use crate::store::{Db, Json, Tx, sql};
 
 const MOST_RESUMES: i64 = 10;

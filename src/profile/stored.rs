@@ -1,6 +1,11 @@
 //! Loads an account's profile, and sums it up.
 
 use jiff::civil::Date;
+use jobwire_protocol::{
+    ActivityKind, Completeness, ErrorCode, ListedCorrection, Preferences, Profile, ResumeInfo,
+    WorkRight,
+};
+use jobwire_text::fingerprint;
 
 use super::corrections::{Corrected, Corrections};
 use super::resumes::{self, StoredResume};
@@ -8,12 +13,7 @@ use super::rights::{self, WorkRights};
 use super::{Seeker, preferences};
 use crate::activity::Change;
 use crate::context::{App, Call};
-use crate::crypto::fingerprint;
 use crate::error::{Error, Result};
-use crate::protocol::{
-    ActivityKind, Completeness, ErrorCode, ListedCorrection, Preferences, Profile, ResumeInfo,
-    WorkRight,
-};
 use crate::store::{Json, Tx, sql};
 
 pub(super) const MOST_RIGHTS: usize = 50;

@@ -2,11 +2,12 @@
 //! user confirms it.
 
 use jiff::civil::Date;
+use jobwire_geo as geo;
+use jobwire_protocol::{RightKind, WorkRight};
+use jobwire_resume as resume;
+use jobwire_text::words;
 
 use super::rights::{self, WorkRights};
-use crate::protocol::{RightKind, WorkRight};
-use crate::text::words;
-use crate::{geo, resume};
 
 /// The narrower wording comes first. Each has the country that it implies, if any.
 const WORDINGS: [(&str, RightKind, Option<&str>); 12] = [

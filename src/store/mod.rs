@@ -13,13 +13,12 @@ mod writer;
 
 use std::time::Duration;
 
-use sqlx::{PgPool, Postgres, Sqlite, SqlitePool, Transaction};
-
 pub use lookups::Lookups;
 pub use open::{DAMAGED, SQLITE_FILE, advise_on_damage};
 pub(crate) use query::sql;
 pub use query::{Executor, Query};
 pub use record::Record;
+use sqlx::{PgPool, Postgres, Sqlite, SqlitePool, Transaction};
 pub use values::{Bind, Json, Param};
 
 use self::readers::Readers;

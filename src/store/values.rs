@@ -1,11 +1,10 @@
 //! What can go into a query, and JSON columns coming out.
 
+use jobwire_protocol::Keyword;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::error::BoxDynError;
 use sqlx::{Database, Decode, Type};
-
-use crate::protocol::Keyword;
 
 /// A null keeps its type, because PostgreSQL fixes a statement's types when it is first prepared.
 #[derive(Debug, Clone)]

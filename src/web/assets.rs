@@ -45,7 +45,7 @@ const ASSETS: &[(&str, &[u8])] = &[
 
 static VERSION: LazyLock<String> = LazyLock::new(|| {
     let digests: Vec<String> = ASSETS.iter().map(|(_, bytes)| crypto::sha256(bytes)).collect();
-    crypto::fingerprint(&digests)[..10].to_owned()
+    jobwire_text::fingerprint(&digests)[..10].to_owned()
 });
 
 pub fn url(name: &str) -> String {

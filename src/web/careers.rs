@@ -11,6 +11,8 @@ use axum::http::header::RETRY_AFTER;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Redirect};
 use axum::routing::get;
+use jobwire_protocol::{ErrorCode, Failure, FormQuestion};
+use jobwire_resume as resume;
 
 use super::network::Network;
 use super::page::{Page, render};
@@ -20,8 +22,6 @@ use crate::error::{Error, Result};
 use crate::hiring::careers::{self, Form};
 use crate::hiring::jobs::Job;
 use crate::orgs::Organisation;
-use crate::protocol::{ErrorCode, Failure, FormQuestion};
-use crate::resume;
 
 /// Far more than is kept: the answers come after the resume, however large that is.
 const LARGEST_BODY: usize = 20 * resume::MAX_BYTES;

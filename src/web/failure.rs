@@ -4,9 +4,9 @@ use axum::Json;
 use axum::http::StatusCode;
 use axum::http::header::RETRY_AFTER;
 use axum::response::{IntoResponse, Response};
+use jobwire_protocol::{ErrorCode, Failure};
 
 use crate::error::Error;
-use crate::protocol::{ErrorCode, Failure};
 
 impl IntoResponse for Error {
     fn into_response(self) -> Response {

@@ -3,12 +3,14 @@
 use std::borrow::Borrow;
 use std::sync::LazyLock;
 
-use crate::auth::keys::Status;
-use crate::protocol::{
+use jobwire_geo as geo;
+use jobwire_protocol::{
     Activity, ActivityKind, Coverage, JobFlag, JobType, PayInterval, QueueStatus, RightKind,
     Salary, SourceOutcome, SponsorDetail, SponsorStatus, Track, Verdict,
 };
-use crate::{geo, text};
+use jobwire_text as text;
+
+use crate::auth::keys::Status;
 
 /// What a search takes in place of a country.
 pub const REGIONS: [(&str, &str); 8] = [
@@ -54,7 +56,7 @@ labels!(QueueStatus {
     Failed => "Failed" bad,
 });
 
-labels!(crate::protocol::Stage {
+labels!(jobwire_protocol::Stage {
     Saved => "Short list" plain,
     Queued => "Queued" info,
     Skipped => "Skipped" plain,

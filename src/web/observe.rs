@@ -7,6 +7,7 @@ use axum::http::header::CONTENT_TYPE;
 use axum::http::{HeaderMap, HeaderValue};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
+use jobwire_protocol::ErrorCode;
 use tracing::Instrument;
 
 use super::request;
@@ -14,7 +15,6 @@ use crate::context::App;
 use crate::crypto::sha256;
 use crate::error::{Error, Result};
 use crate::metrics;
-use crate::protocol::ErrorCode;
 
 /// Names a request by its route's pattern. Its path and query can hold a secret.
 pub async fn observe(request: Request, next: Next) -> Response {

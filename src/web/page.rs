@@ -13,6 +13,7 @@ use axum::http::header::{
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{Html, IntoResponse, Response};
+use jobwire_text::counted;
 use serde::de::DeserializeOwned;
 
 use super::session::Visitor;
@@ -21,7 +22,6 @@ use crate::clock::{self, DAY, HOUR, MINUTE, Millis};
 use crate::context::App;
 use crate::error::Error;
 use crate::settings::Signup;
-use crate::text::counted;
 
 pub const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
     img-src 'self'; font-src 'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; \

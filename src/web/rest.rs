@@ -7,6 +7,7 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
+use jobwire_protocol::{ErrorCode, Operation, OperationKind};
 use serde_json::{Map, Value};
 
 use super::oauth::discovery::challenge;
@@ -16,7 +17,6 @@ use crate::call;
 use crate::context::App;
 use crate::error::{Error, Result};
 use crate::mcp::{HIRING_PATH, MAX_MESSAGE_BYTES};
-use crate::protocol::{ErrorCode, Operation, OperationKind};
 
 const OPENAPI: &str = include_str!(concat!(env!("OUT_DIR"), "/openapi.json"));
 

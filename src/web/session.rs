@@ -9,6 +9,7 @@ use axum::http::header::SET_COOKIE;
 use axum::http::request::Parts;
 use axum::middleware::Next;
 use axum::response::{AppendHeaders, IntoResponse, Response};
+use jobwire_protocol::ErrorCode;
 
 use super::cookies::SESSION;
 use super::network::Network;
@@ -17,7 +18,6 @@ use crate::activity::{SentForm, forms};
 use crate::auth::sessions::{self, Session};
 use crate::context::{App, Caller, LOCAL_ACCOUNT};
 use crate::error::{Error, Result};
-use crate::protocol::ErrorCode;
 
 /// Says which form sent a change, and what its page showed.
 const FORM_HEADER: &str = "jobwire-form";

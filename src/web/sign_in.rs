@@ -7,6 +7,7 @@ use axum::http::{HeaderMap, Uri};
 use axum::response::{AppendHeaders, IntoResponse, Redirect, Response};
 use axum::routing::{get, post};
 use axum::{Form, Router};
+use jobwire_protocol::ErrorCode;
 use serde::Deserialize;
 use url::form_urlencoded;
 
@@ -20,7 +21,6 @@ use crate::auth::providers::Provider;
 use crate::auth::{codes, links, sessions};
 use crate::context::App;
 use crate::error::Error;
-use crate::protocol::ErrorCode;
 use crate::settings::Signup;
 use crate::{account, crypto};
 

@@ -1,11 +1,12 @@
 //! `get_board`: a page of the board or one job of it, and the export.
 
+use jobwire_protocol::{BoardExport, GetBoardInput, GetBoardOutput, JobRef};
+
 use crate::board::overview::{self, Selection};
 use crate::board::{detail, tracker};
 use crate::context::Call;
 use crate::error::Result;
 use crate::profile::{self, downloads};
-use crate::protocol::{BoardExport, GetBoardInput, GetBoardOutput, JobRef};
 use crate::{catalog, clock};
 
 pub async fn read(call: &Call, input: GetBoardInput) -> Result<GetBoardOutput> {

@@ -1,20 +1,20 @@
 //! Postings that a user brings. Each is theirs alone, and starts on their board as saved.
 
 use jiff::Timestamp;
+use jobwire_postings::formats::Fault;
+use jobwire_postings::formats::captured::{self, Capture, ORIGIN};
+use jobwire_postings::posting::{Posting, Stated};
+use jobwire_protocol::{
+    ActivityKind, ErrorCode, JobRef, SavePostingInput, SavePostingOutput, Scope, Stage,
+};
+use jobwire_text::fingerprint;
 
 use crate::activity::Change;
 use crate::board::entries::{self, Details};
 use crate::board::{history, outside};
-use crate::catalog::formats::Fault;
-use crate::catalog::formats::captured::{self, Capture, ORIGIN};
-use crate::catalog::posting::{Posting, Stated};
 use crate::catalog::{self, JobIds, private};
 use crate::context::{App, Call, confirm};
-use crate::crypto::fingerprint;
 use crate::error::{Error, Result};
-use crate::protocol::{
-    ActivityKind, ErrorCode, JobRef, SavePostingInput, SavePostingOutput, Scope, Stage,
-};
 use crate::store::sql;
 
 const MOST_CAPTURED: i64 = 5_000;

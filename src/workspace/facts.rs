@@ -3,17 +3,17 @@
 //! Letters and tailored resumes trust the profile, so a correction must not be a way to plant a
 //! claim in it: skills and history are taken only in words that the user has already written.
 
+use jobwire_protocol::{
+    CorrectProfileInput, CorrectProfileOutput, ListedCorrection, Patch, ResumeFacts,
+};
+use jobwire_resume::typed_date;
+use jobwire_text::{clip, join_and};
 use serde_json::{Value, to_value};
 
 use super::support::first_unsupported;
 use crate::context::{Call, confirm};
 use crate::error::{Error, Result};
 use crate::profile::{self, corrections};
-use crate::protocol::{
-    CorrectProfileInput, CorrectProfileOutput, ListedCorrection, Patch, ResumeFacts,
-};
-use crate::resume::typed_date;
-use crate::text::{clip, join_and};
 
 /// Each field of the tool, and where it stands in the facts.
 const FIELDS: [(&str, &str); 12] = [

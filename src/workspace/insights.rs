@@ -5,20 +5,20 @@ use std::collections::{BTreeMap, HashMap};
 
 use jiff::ToSpan;
 use jiff::civil::Date;
+use jobwire_fit::{self as fit, Candidate, Role};
+use jobwire_postings::posting::Posting;
+use jobwire_protocol::{Fit, Funnel, Insights, Reading, ResponseRate, Stage, Tally, Verdict};
+use jobwire_text::counted;
 use sqlx::types::Text;
 
 use crate::board::detail::source;
 use crate::board::history::FURTHEST;
 use crate::board::tracking::date_argument;
-use crate::catalog::posting::Posting;
 use crate::clock::{self, DAY, Millis};
 use crate::context::App;
 use crate::error::{Error, Result};
-use crate::fit::{self, Candidate, Role};
 use crate::profile;
-use crate::protocol::{Fit, Funnel, Insights, Reading, ResponseRate, Stage, Tally, Verdict};
 use crate::store::{Json, sql};
-use crate::text::counted;
 
 /// Fit is computed for the latest applications alone.
 const MOST_ASSESSED: usize = 300;

@@ -11,10 +11,11 @@ pub mod reports;
 mod review;
 mod support;
 
+use jobwire_protocol::*;
+
 use crate::board::{claims, lists, matches, tracker, tracking};
 use crate::context::Call;
 use crate::error::Result;
-use crate::protocol::*;
 
 impl WorkspaceToolset for Call {
     async fn save_search(&self, input: SaveSearchInput) -> Result<SaveSearchOutput> {

@@ -1,5 +1,11 @@
 //! Saved reports, which keep a period's insights as they were, and usage.
 
+use jobwire_protocol::{
+    ActivityKind, Actor, GetInsightsInput, GetInsightsOutput, Insights, ReportInfo,
+    SaveReportInput, SaveReportOutput, Usage,
+};
+use jobwire_text::{is_same_name, squeeze};
+
 use super::insights::{self, Period};
 use crate::activity::Change;
 use crate::board::{allowance, name_in_use};
@@ -7,12 +13,7 @@ use crate::clock::{self, DAY, Millis};
 use crate::context::{App, Call, confirm};
 use crate::error::{Error, Result};
 use crate::profile::preferences;
-use crate::protocol::{
-    ActivityKind, Actor, GetInsightsInput, GetInsightsOutput, Insights, ReportInfo,
-    SaveReportInput, SaveReportOutput, Usage,
-};
 use crate::store::{Executor, Json, sql};
-use crate::text::{is_same_name, squeeze};
 use crate::{credits, crypto};
 
 const MOST_REPORTS: usize = 200;

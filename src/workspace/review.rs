@@ -1,9 +1,9 @@
 //! The `weekly_review` prompt.
 
 use jiff::ToSpan;
+use jobwire_protocol::Scope;
 
 use crate::context::Call;
-use crate::protocol::Scope;
 
 pub fn prompt(call: &Call) -> String {
     let today = call.app.clock.today();

@@ -5,11 +5,10 @@
 
 use std::sync::LazyLock;
 
+use jobwire_protocol::ResumeFacts;
+use jobwire_text::{clip, fold, is_same_name, pattern, squeeze, words};
+use jobwire_writing::reservations::{is_denial, is_not_held};
 use regex::Regex;
-
-use crate::protocol::ResumeFacts;
-use crate::text::{clip, fold, is_same_name, pattern, squeeze, words};
-use crate::writing::reservations::{is_denial, is_not_held};
 
 /// The most lines that an entry's names and dates spread over.
 const HEADING_LINES: usize = 3;
@@ -124,8 +123,9 @@ fn has_field(line: &str, field: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use jobwire_protocol::Experience;
+
     use super::*;
-    use crate::protocol::Experience;
 
     const TEXT: &str = "Corvin College, 2016 - 2018\nExperience\n\
         Data Engineer Intern at Orrery Labs (Jun 2024 - Aug 2024)\n\

@@ -8,8 +8,17 @@ use quote::{format_ident, quote};
 use super::types::{doc, rust_type};
 use crate::model::{Model, Operation};
 
-pub fn emit(model: &Model) -> TokenStream {
+/// Goes with the types, as the contract names each operation by it.
+pub fn operation_ids(model: &Model) -> TokenStream {
     let ids = model.operations.iter().map(|operation| format_ident!("{}", operation.id()));
+    quote! {
+        /// In the order of the contract's operations.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
+        pub enum OperationId { #(#ids,)* }
+    }
+}
+
+pub fn emit(model: &Model) -> TokenStream {
     let trait_name = |toolset: &str| format_ident!("{}Toolset", toolset.to_upper_camel_case());
     let traits = model.toolsets().into_iter().map(|toolset| {
         let name = trait_name(toolset);
@@ -19,10 +28,6 @@ pub fn emit(model: &Model) -> TokenStream {
     let bounds = model.toolsets().into_iter().map(trait_name);
     let arms = model.operations.iter().map(|operation| arm(model, operation));
     quote! {
-        /// In the order of the contract's operations.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
-        pub enum OperationId { #(#ids,)* }
-
         #(#traits)*
 
         /// Runs a handler on arguments that are already valid.

@@ -14,7 +14,10 @@ use crate::model::Model;
 
 pub fn all(model: &Model) -> BTreeMap<String, String> {
     let whole = [
-        ("types.rs", rust(types::emit(model))),
+        (
+            "types.rs",
+            rust([types::emit(model), handlers::operation_ids(model)].into_iter().collect()),
+        ),
         ("handlers.rs", rust(handlers::emit(model))),
         ("contract.json", contract::emit(model).to_string()),
         ("examples.json", contract::examples(model).to_string()),

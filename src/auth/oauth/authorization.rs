@@ -1,13 +1,13 @@
 //! A client's request for a person's approval. Nothing is stored until they give it: the consent
 //! form sends the request back, and it is checked anew.
 
+use jobwire_protocol::{OrgRole, Scope};
 use url::Url;
 
 use super::clients::{self, Client};
 use super::{Parameters, Refusal, Resource, Scopes, redirects};
 use crate::context::App;
 use crate::orgs;
-use crate::protocol::{OrgRole, Scope};
 
 /// A SHA-256 in base64url.
 const CHALLENGE_LENGTH: usize = 43;

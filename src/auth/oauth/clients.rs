@@ -1,5 +1,6 @@
 //! Clients, which either register (RFC 7591) or are named by the URL of a metadata document.
 
+use jobwire_text as text;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use url::Url;
@@ -8,9 +9,9 @@ use super::{Refusal, documents, redirects};
 use crate::auth::throttle::Limit;
 use crate::clock::{DAY, HOUR, Millis, SECOND};
 use crate::context::App;
+use crate::crypto;
 use crate::error::Result;
 use crate::store::{Json, Tx, sql};
-use crate::{crypto, text};
 
 pub const AUTH_METHODS: [&str; 3] = ["none", "client_secret_post", "client_secret_basic"];
 pub const GRANT_TYPES: [&str; 2] = ["authorization_code", "refresh_token"];

@@ -1,5 +1,7 @@
 //! Connected agents: what a person has approved, and how they take it back.
 
+use jobwire_protocol::{ActivityKind, Actor};
+
 use super::authorization::{Authorization, Callback};
 use super::tokens::{self, CODE};
 use super::{Resource, Scopes, clients};
@@ -8,7 +10,6 @@ use crate::clock::{DAY, MINUTE, Millis};
 use crate::context::{App, Call, Caller};
 use crate::crypto;
 use crate::error::{Error, Result};
-use crate::protocol::{ActivityKind, Actor};
 use crate::store::{Json, Tx, sql};
 
 const CODE_LIFETIME: Millis = 10 * MINUTE;

@@ -1,11 +1,11 @@
 //! What a token is for.
 
+use jobwire_protocol::Scope;
 use url::Url;
 
 use super::{Parameters, Refusal, redirects};
 use crate::clock::{HOUR, MINUTE, Millis};
 use crate::context::App;
-use crate::protocol::Scope;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Resource {

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
+use jobwire_protocol::Scope;
 use serde::{Deserialize, Serialize};
-
-use crate::protocol::Scope;
 
 pub const IDENTITY_SCOPES: [&str; 4] = ["openid", "profile", "email", "offline_access"];
 

@@ -1,6 +1,7 @@
 //! Codes and tokens. A code or a refresh token works once: a second use means that two parties hold
 //! it, and ends the connection for both. The operator may give refresh tokens a grace period.
 
+use jobwire_protocol::ErrorCode;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -9,7 +10,6 @@ use super::{Parameters, Refusal, Resource, Scopes, authorization, clients};
 use crate::clock::{DAY, MINUTE, Millis, SECOND};
 use crate::context::{App, Call, Caller};
 use crate::error::Result;
-use crate::protocol::ErrorCode;
 use crate::store::{Json, Tx, sql};
 use crate::{crypto, orgs};
 

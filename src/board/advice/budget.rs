@@ -1,10 +1,11 @@
 //! How many new results one seeker gets in any hour.
 
+use jobwire_protocol::ErrorCode;
+
 use super::Kind;
 use crate::clock::{HOUR, Millis};
 use crate::context::Call;
 use crate::error::{Error, Result};
-use crate::protocol::ErrorCode;
 use crate::store::{Executor, Tx, sql};
 
 pub async fn check(on: Executor<'_>, call: &Call, kind: Kind) -> Result<()> {

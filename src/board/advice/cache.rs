@@ -1,6 +1,7 @@
 //! Keeps a result for as long as what it was made from stays the same.
 
 use futures_util::future::BoxFuture;
+use jobwire_protocol::ErrorCode;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -12,7 +13,6 @@ use crate::error::Result;
 use crate::models::{self, Availability, FALLBACK};
 use crate::profile::StoredProfile;
 use crate::profile::resumes::HEURISTIC;
-use crate::protocol::ErrorCode;
 use crate::store::{Executor, Json, Tx, sql};
 
 /// `force` is ignored for this long after a computation.

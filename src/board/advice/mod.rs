@@ -6,6 +6,12 @@ mod pair;
 mod rewrite;
 mod second_opinion;
 
+use jobwire_fit::{self as fit, Candidate};
+use jobwire_protocol::{
+    CheckFitOutput, Fit, GetApplyPackOutput, Job, JobRef, Letter, Pack, Preferences,
+};
+use jobwire_text::fingerprint;
+use jobwire_writing as writing;
 use serde::Serialize;
 
 use self::cache::{Fresh, Slot};
@@ -13,14 +19,9 @@ pub use self::pair::Pair;
 use super::{allowance, browse, claims, questions};
 use crate::catalog::{FullJob, sources};
 use crate::context::{App, Call};
-use crate::crypto::fingerprint;
 use crate::error::Result;
-use crate::fit::{self, Candidate};
+use crate::models;
 use crate::profile::{self, StoredProfile};
-use crate::protocol::{
-    CheckFitOutput, Fit, GetApplyPackOutput, Job, JobRef, Letter, Pack, Preferences,
-};
-use crate::{models, writing};
 
 /// What is computed, kept and counted against a budget.
 #[derive(Clone, Copy, PartialEq, Eq)]

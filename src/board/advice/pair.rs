@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use jobwire_fit::Role;
+use jobwire_protocol::Job;
+
 use crate::catalog::FullJob;
 use crate::error::Result;
-use crate::fit::Role;
 use crate::profile::Seeker;
-use crate::protocol::Job;
 
 pub struct Pair {
     pub seeker: Seeker,

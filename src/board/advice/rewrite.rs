@@ -2,6 +2,9 @@
 
 use std::sync::Arc;
 
+use jobwire_protocol::Letter;
+use jobwire_text::squeeze;
+use jobwire_writing::gate;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -10,9 +13,6 @@ use super::{Pair, posting_for_model};
 use crate::context::Call;
 use crate::error::Result;
 use crate::models::{self, Answer, Prompt, Tier};
-use crate::protocol::Letter;
-use crate::text::squeeze;
-use crate::writing::gate;
 
 const TASK: &str = "Rewrite a cover letter and its highlights so that they read well. State only \
     what the draft states: add no number, skill, employer, title, degree, motive or praise, and \

@@ -5,6 +5,9 @@
 
 use std::sync::Arc;
 
+use jobwire_fit::{self as fit, Assessment};
+use jobwire_protocol::Fit;
+use jobwire_text::{clip, squeeze};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -12,10 +15,7 @@ use serde_json::json;
 use super::{Pair, posting_for_model};
 use crate::context::Call;
 use crate::error::Result;
-use crate::fit::{self, Assessment};
 use crate::models::{self, Prompt, Tier};
-use crate::protocol::Fit;
-use crate::text::{clip, squeeze};
 
 /// How far a model may move the rules' score.
 const BAND: i64 = 15;

@@ -1,5 +1,8 @@
 //! The daily mail: new matches and due follow-ups. A day with neither has no mail.
 
+use jobwire_protocol::{JobCard, MatchView, SponsorStatus};
+use jobwire_text::squeeze;
+
 use super::{list, run, seen, settings};
 use crate::board::overview::{self, Selection};
 use crate::clock::DAY;
@@ -7,9 +10,7 @@ use crate::context::App;
 use crate::error::Result;
 use crate::outbound::mail::Mail;
 use crate::profile;
-use crate::protocol::{JobCard, MatchView, SponsorStatus};
 use crate::store::sql;
-use crate::text::squeeze;
 use crate::worker::{Handler, Next};
 
 pub(super) const WORK: &str = "daily_mail";

@@ -9,15 +9,16 @@ pub mod searches;
 pub mod seen;
 pub mod settings;
 
+use jobwire_protocol::{GetMatchesInput, GetMatchesOutput, Match, MatchView};
+use jobwire_text::is_same_name;
+
 use super::cards::{self, CardRow, JOIN_MATCH};
 use super::view::mark_repeats;
 use crate::clock::{self, Millis};
 use crate::context::{App, Call, Caller};
 use crate::error::{Error, Result};
 use crate::profile::{self, StoredProfile};
-use crate::protocol::{GetMatchesInput, GetMatchesOutput, Match, MatchView};
 use crate::store::{Json, Query};
-use crate::text::is_same_name;
 
 /// The viewer that the site is.
 pub const USER: &str = "user";

@@ -1,13 +1,14 @@
 //! Deciding on matches. The short list is the board's `saved` stage.
 
+use jobwire_protocol::{ActivityKind, ReviewMatchesInput, ReviewMatchesOutput, Stage};
+use jobwire_text::{counted, join_and};
+
 use crate::activity::Change;
 use crate::board::entries::{self, Details};
 use crate::board::lists::find_all;
 use crate::context::{Call, confirm};
 use crate::error::{Error, Result};
-use crate::protocol::{ActivityKind, ReviewMatchesInput, ReviewMatchesOutput, Stage};
 use crate::store::{Tx, sql};
-use crate::text::{counted, join_and};
 
 pub async fn review(call: &Call, input: ReviewMatchesInput) -> Result<ReviewMatchesOutput> {
     let account_id = call.account_id();

@@ -2,13 +2,12 @@
 //!
 //! What a posting leaves unsaid, such as its pay, earns nothing and breaks no deal.
 
+use jobwire_postings::posting::{Posting, Stated};
+use jobwire_postings::reading;
+use jobwire_protocol::{PayInterval, Reading, SponsorStatus};
+use jobwire_text::table::parse_amount;
+use jobwire_text::{clip, fold, grouped, is_same_name, split_words};
 use serde::{Deserialize, Serialize};
-
-use crate::catalog::posting::{Posting, Stated};
-use crate::catalog::reading;
-use crate::protocol::{PayInterval, Reading, SponsorStatus};
-use crate::table::parse_amount;
-use crate::text::{clip, fold, grouped, is_same_name, split_words};
 
 const MOST_WISHES: usize = 40;
 const LONGEST_VALUE: usize = 200;

@@ -6,6 +6,9 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
+use jobwire_protocol::SavedSearch;
+use jobwire_text::fingerprint;
+
 use super::scoring::{Postings, Scored};
 use super::searches;
 use super::settings::{self, MatchSettings};
@@ -15,10 +18,8 @@ use crate::catalog;
 use crate::catalog::search::{Filter, Page, sort_keys};
 use crate::clock::Millis;
 use crate::context::App;
-use crate::crypto::fingerprint;
 use crate::error::Result;
 use crate::profile::{self, StoredProfile};
-use crate::protocol::SavedSearch;
 use crate::store::{Bind, Json, Query, Tx, sql};
 use crate::worker::{Handler, Next};
 

@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use jobwire_fit::{self as fit, Candidate, Digest, Role};
+use jobwire_geo as geo;
+use jobwire_postings::posting::Posting;
+use jobwire_protocol::Reading;
+
 use super::rubric::{Rubric, Traits, Wish, spaced};
-use crate::catalog::posting::Posting;
 use crate::error::Result;
-use crate::fit::{self, Candidate, Digest, Role};
-use crate::geo;
 use crate::profile::{Seeker, StoredProfile};
-use crate::protocol::Reading;
 use crate::store::{Db, Json, sql};
 
 /// The rest of a ranking is the rubric's.

@@ -1,5 +1,10 @@
 //! Saved searches. A filter that one leaves out follows the preferences, as they are at each run.
 
+use jobwire_protocol::{
+    ActivityKind, SaveSearchInput, SaveSearchOutput, SavedSearch, SearchFilters,
+};
+use jobwire_text::{is_same_name, squeeze};
+
 use super::{count_new, run, settings, viewer};
 use crate::activity::Change;
 use crate::board::{filters, name_in_use};
@@ -7,11 +12,7 @@ use crate::catalog::search::Filter;
 use crate::context::{Call, confirm};
 use crate::error::{Error, Result};
 use crate::profile;
-use crate::protocol::{
-    ActivityKind, SaveSearchInput, SaveSearchOutput, SavedSearch, SearchFilters,
-};
 use crate::store::{Executor, Json, sql};
-use crate::text::{is_same_name, squeeze};
 
 const MOST_SEARCHES: usize = 20;
 

@@ -1,13 +1,14 @@
 //! The matches that a viewer has seen. Each has its own, so an agent's look hides nothing from the
 //! user.
 
+use jobwire_protocol::ActivityKind;
+use jobwire_text::counted;
+
 use super::viewer;
 use crate::activity::Change;
 use crate::context::Call;
 use crate::error::Result;
-use crate::protocol::ActivityKind;
 use crate::store::{Executor, Json, sql};
-use crate::text::counted;
 
 pub async fn mark<'a>(
     on: impl Into<Executor<'a>>,

@@ -1,5 +1,7 @@
 //! The rubric and the daily mail. Only the user sets or reads them.
 
+use jobwire_protocol::ActivityKind;
+
 use super::mail;
 use super::rubric::{self, Subject, Wish};
 use crate::activity::Change;
@@ -7,7 +9,6 @@ use crate::clock::Millis;
 use crate::context::Call;
 use crate::error::{Error, Result};
 use crate::profile::preferences;
-use crate::protocol::ActivityKind;
 use crate::store::{Executor, Json, Tx, sql};
 use crate::worker;
 

@@ -7,9 +7,9 @@ use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 
 use jiff::civil::Date;
+use jobwire_protocol::Stage;
 
 use crate::clock::{self, DAY};
-use crate::protocol::Stage;
 
 /// Dates further apart are those of two applications.
 const MOST_DAYS_APART: i64 = 30;

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::LazyLock;
 
-use crate::protocol::TrackerField as Field;
-use crate::table::{Column, key};
-use crate::text::{is_same_name, squeeze};
+use jobwire_protocol::TrackerField as Field;
+use jobwire_text::table::{Column, key};
+use jobwire_text::{is_same_name, squeeze};
 
 /// Of two columns for one field, the one with the earlier name is taken.
 const NAMES: [(Field, &str); 16] = [

@@ -4,6 +4,8 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use csv::{QuoteStyle, Terminator, WriterBuilder};
+use jobwire_protocol::{JobContact, Stage};
+use jobwire_text::pattern;
 use regex::Regex;
 use sqlx::types::Text;
 
@@ -14,9 +16,7 @@ use crate::clock::Millis;
 use crate::context::App;
 use crate::error::{Error, Result};
 use crate::profile::downloads::File;
-use crate::protocol::{JobContact, Stage};
 use crate::store::{Json, sql};
-use crate::text::pattern;
 
 pub(super) const CONTACT_DETAILS: &str = "Contact details";
 const HEADER: [&str; 14] = [

@@ -12,6 +12,10 @@ use std::collections::BTreeMap;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use jobwire_protocol::{
+    ActivityKind, ErrorCode, ImportTrackerInput, ImportTrackerOutput, TrackerAction, TrackerPreview,
+};
+use jobwire_text::{counted, join_and};
 use tokio::task::spawn_blocking;
 
 use self::plan::{Board, KnownPosting, Plan};
@@ -25,11 +29,7 @@ use crate::catalog::private;
 use crate::clock::Millis;
 use crate::context::{Call, confirm};
 use crate::error::{Error, Result};
-use crate::protocol::{
-    ActivityKind, ErrorCode, ImportTrackerInput, ImportTrackerOutput, TrackerAction, TrackerPreview,
-};
 use crate::store::{Json, Tx, sql};
-use crate::text::{counted, join_and};
 
 pub const LARGEST_FILE: usize = 5 << 20;
 const PROBLEMS_IN_SUMMARY: usize = 10;

@@ -5,6 +5,9 @@
 
 use std::collections::{HashMap, HashSet};
 
+use jobwire_postings::posting::Posting;
+use jobwire_protocol::{JobContact, OutsideJob, Stage, TrackerAction, TrackerRow};
+
 use super::row::Application;
 use crate::board::allowance::RecentWork;
 use crate::board::contacts;
@@ -12,10 +15,8 @@ use crate::board::detail::source;
 use crate::board::entries::{Entry, Sent, moment_on};
 use crate::board::history::Event;
 use crate::board::outside::{self, Identified};
-use crate::catalog::posting::Posting;
 use crate::clock::{self, Millis};
 use crate::error::Result;
-use crate::protocol::{JobContact, OutsideJob, Stage, TrackerAction, TrackerRow};
 
 /// The board before the import.
 pub struct Board {

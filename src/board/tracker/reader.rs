@@ -2,17 +2,18 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use jobwire_protocol::{
+    DateOrder, ErrorCode, Stage, TrackerColumn, TrackerField as Field, TrackerStatus,
+};
+use jobwire_text::table::{Column, DayOrder, Row, Table, TableError};
+use jobwire_text::{clip, counted, fold, squeeze};
+
 use super::columns::Columns;
 use super::row::{Application, Cells, Sheet, with_year};
 use super::workbook::{self, Links};
 use crate::board::repeats::role;
 use crate::clock::Millis;
 use crate::error::{Error, Result};
-use crate::protocol::{
-    DateOrder, ErrorCode, Stage, TrackerColumn, TrackerField as Field, TrackerStatus,
-};
-use crate::table::{Column, DayOrder, Row, Table, TableError};
-use crate::text::{clip, counted, fold, squeeze};
 
 pub const MOST_ROWS: usize = 5_000;
 pub const MOST_COLUMNS: usize = 200;

@@ -6,6 +6,9 @@ use std::sync::LazyLock;
 
 use jiff::ToSpan;
 use jiff::civil::Date;
+use jobwire_protocol::{JobContact, OutsideJob, Stage, TrackerField as Field};
+use jobwire_text::table::{CellError, Column, DayOrder, Row, parse_date};
+use jobwire_text::{clip, fold, pattern, squeeze};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
@@ -18,9 +21,6 @@ use crate::board::contacts::{self, MOST_CONTACTS};
 use crate::board::edits::{is_in_future, source_named};
 use crate::board::outside::{Named, is_web_address};
 use crate::clock::Millis;
-use crate::protocol::{JobContact, OutsideJob, Stage, TrackerField as Field};
-use crate::table::{CellError, Column, DayOrder, Row, parse_date};
-use crate::text::{clip, fold, pattern, squeeze};
 
 const LONGEST_NAME: usize = 300;
 const LONGEST_SOURCE: usize = 60;

@@ -2,8 +2,9 @@
 //!
 //! A status that is not plain is unknown, for the user to map: a wrong offer is worse than none.
 
+use jobwire_protocol::Stage;
+
 use crate::board::matches::rubric::spaced;
-use crate::protocol::Stage;
 
 /// These hold whatever else is said, so "rejected after interview" is a rejection. The first line
 /// with a phrase of the status wins.

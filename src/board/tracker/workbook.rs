@@ -6,11 +6,11 @@ use std::sync::LazyLock;
 
 use anyhow::ensure;
 use calamine::{DataRef, Reader, SheetVisible, Xlsx};
+use jobwire_text::pattern;
 use regex::Regex;
 use zip::ZipArchive;
 
 use super::reader::{MOST_COLUMNS, MOST_ROWS};
-use crate::text::pattern;
 
 const LARGEST_UNPACKED: u64 = 64 << 20;
 const MOST_SHEETS: usize = 50;

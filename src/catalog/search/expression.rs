@@ -1,9 +1,10 @@
 //! A question to the index, written for either database. Its words come from our tokenizer alone,
 //! so no text of a user's is ever read as syntax.
 
+use jobwire_text::{clip, words};
+
 use crate::catalog::index::{LONGEST_WORD, Tag};
 use crate::store::Dialect;
-use crate::text::{clip, words};
 
 #[derive(Clone)]
 pub enum Expression {

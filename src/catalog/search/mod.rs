@@ -2,6 +2,9 @@
 
 mod expression;
 
+use jobwire_protocol::{JobType, SponsorFilter, SponsorStatus, Track};
+use jobwire_text as text;
+
 pub use self::expression::phrase_words;
 use self::expression::{Expression, phrases};
 use super::index::Tag;
@@ -9,9 +12,7 @@ use super::revision::sort_key;
 use super::view::{JobRow, SELECT_JOB};
 use crate::clock::Millis;
 use crate::error::Result;
-use crate::protocol::{JobType, SponsorFilter, SponsorStatus, Track};
 use crate::store::{Db, Dialect, Json, Query, sql};
-use crate::text;
 
 /// In a list of places, stands for every remote job.
 pub const REMOTE: &str = "REMOTE";

@@ -1,13 +1,13 @@
 //! Finds the board in an address as people paste it.
 
+use jobwire_postings::formats::{Board, untracked};
+use jobwire_text::{clip, squeeze};
 use url::Url;
 
 use super::hosts::ignores_robots;
-use crate::catalog::formats::{Board, untracked};
 use crate::context::App;
 use crate::error::Error;
 use crate::outbound::Refusal;
-use crate::text::{clip, squeeze};
 
 const LONGEST_URL: usize = 2_000;
 

@@ -1,17 +1,18 @@
 //! When a posting closes. Hiding an open job costs a seeker more than showing a closed one for a
 //! few hours longer, so every doubt keeps it open.
 
+use jobwire_postings::formats::Board;
+use jobwire_protocol::SourceOutcome;
+
 use super::adapters;
 use super::fetcher::{Fetcher, Stop};
 use super::follow::Source;
 use super::read::BoardRead;
-use crate::catalog::formats::Board;
 use crate::catalog::revision::Revision;
 use crate::catalog::save::BATCH;
 use crate::clock::{DAY, MINUTE, Millis};
 use crate::context::App;
 use crate::error::Result;
-use crate::protocol::SourceOutcome;
 use crate::store::{Json, sql};
 
 /// For asking the missing postings' own pages.

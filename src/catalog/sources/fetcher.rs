@@ -3,6 +3,9 @@
 use std::collections::HashMap;
 use std::time::{Duration, UNIX_EPOCH};
 
+use jobwire_postings::formats::html::Document;
+use jobwire_postings::formats::{MAX_DOCUMENT_BYTES, json};
+use jobwire_text::{clip, decode};
 use reqwest::StatusCode;
 use reqwest::header::{ACCEPT, CONTENT_TYPE, RETRY_AFTER};
 use serde_json::Value;
@@ -11,13 +14,10 @@ use tokio::sync::Semaphore;
 use url::Url;
 
 use super::hosts::{self, Host};
-use crate::catalog::formats::html::Document;
-use crate::catalog::formats::{MAX_DOCUMENT_BYTES, json};
 use crate::clock::{self, DAY, MINUTE, Millis, SECOND};
 use crate::context::App;
 use crate::error::Error;
 use crate::outbound::{FetchError, Reply, Request};
-use crate::text::{clip, decode};
 
 const AGENT: &str = "Jobwire";
 const TIMEOUT: Millis = MINUTE;
@@ -203,7 +203,7 @@ async fn parse_robots(text: &str) -> Result<Option<Robot>, Stop> {
     off_thread(move || Robot::new(AGENT, text.as_bytes()).ok()).await
 }
 
-/// An address made of a board's names, which [`Board::at`](crate::catalog::formats::Board::at)
+/// An address made of a board's names, which [`Board::at`](jobwire_postings::formats::Board::at)
 /// has checked.
 pub fn url(text: impl AsRef<str>) -> Result<Url, Stop> {
     text.as_ref().parse().map_err(Stop::failed)

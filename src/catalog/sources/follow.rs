@@ -1,5 +1,7 @@
 //! The boards that are followed.
 
+use jobwire_protocol::{ActivityKind, SourceOutcome};
+use jobwire_text::{counted, squeeze};
 use sqlx::types::Text;
 
 use super::address::{board_in, recognise};
@@ -9,9 +11,7 @@ use crate::activity::Change;
 use crate::clock::Millis;
 use crate::context::{App, Call, LOCAL_ACCOUNT};
 use crate::error::{Error, Result};
-use crate::protocol::{ActivityKind, SourceOutcome};
 use crate::store::{Db, Json, sql};
-use crate::text::{counted, squeeze};
 use crate::{crypto, worker};
 
 const MOST_PRIVATE: i64 = 300;

@@ -1,13 +1,14 @@
 //! A posting's application form, fetched when someone is about to apply.
 
+use jobwire_postings::posting::Posting;
+use jobwire_protocol::FormQuestion;
+
 use super::adapters;
 use super::address::board_in;
 use super::fetcher::{Fetcher, Stop};
-use crate::catalog::posting::Posting;
 use crate::clock::{DAY, MINUTE, Millis, SECOND};
 use crate::context::App;
 use crate::error::Result;
-use crate::protocol::FormQuestion;
 use crate::store::{Json, sql};
 
 /// An agent is waiting.

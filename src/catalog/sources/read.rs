@@ -1,5 +1,8 @@
 //! One read of one board. It stores no posting, so sync and collection can each do their own.
 
+use jobwire_postings::formats::{Board, Context, Fault, Format, Reading, merge_repeats};
+use jobwire_postings::posting::Posting;
+use jobwire_protocol::SourceOutcome;
 use reqwest::StatusCode;
 use reqwest::header::{ETAG, IF_MODIFIED_SINCE, IF_NONE_MATCH, LAST_MODIFIED};
 use serde::{Deserialize, Serialize};
@@ -7,13 +10,10 @@ use serde_json::Value;
 
 use super::adapters;
 use super::fetcher::{Fetcher, Stop, ensure_success, for_data, off_thread, parse_json};
-use crate::catalog::formats::{Board, Context, Fault, Format, Reading, merge_repeats};
-use crate::catalog::posting::Posting;
 use crate::clock::Millis;
 use crate::context::App;
 use crate::error::Result;
 use crate::outbound::{Reply, Request};
-use crate::protocol::SourceOutcome;
 
 /// How to read a board.
 pub struct Plan<'a> {

@@ -3,20 +3,21 @@
 
 use std::collections::HashSet;
 
+use jobwire_postings::posting::Posting;
+use jobwire_protocol::SourceOutcome;
+use jobwire_text::clip;
+
 use super::address::board_in;
 use super::closing;
 use super::follow::{self, Source};
 use super::read::{BoardRead, Plan, Validators, read_board};
 use crate::catalog;
 use crate::catalog::JobIds;
-use crate::catalog::posting::Posting;
 use crate::catalog::save::BATCH;
 use crate::clock::{DAY, HOUR, MINUTE, Millis};
 use crate::context::App;
 use crate::error::{Error, Result};
-use crate::protocol::SourceOutcome;
 use crate::store::{Bind, Json, Query, sql};
-use crate::text::clip;
 use crate::worker::{Handler, Next};
 
 pub(super) const WORK: &str = "sync_source";

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::{Read, Seek};
 
-use crate::table::{Column, Names, Row, RowFault, Table, TableError, parse_count};
-use crate::text::{clip, squeeze};
+use jobwire_text::table::{Column, Names, Row, RowFault, Table, TableError, parse_count};
+use jobwire_text::{clip, squeeze};
 
 const LONGEST_NAME: usize = 250;
 /// Far above any employer's year, and far below what could overflow a sum.

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use jobwire_protocol::{H1b, H1bYear};
+
 use super::exports::Export;
-use crate::protocol::{H1b, H1bYear};
 
 const FILER_NEW_HIRES: i64 = 10;
 const FILER_APPROVALS_TO_DATE: i64 = 25;

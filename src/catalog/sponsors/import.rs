@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use jiff::civil::Date;
+use jobwire_text::counted;
 
 use super::exports::{Export, fiscal_year_of, last_day};
 use super::files::{Filing, Register};
@@ -12,7 +13,6 @@ use super::name::Name;
 use crate::crypto::new_id;
 use crate::error::{Error, Result};
 use crate::store::{Bind, Db, Json, Param, Query, Tx, sql};
-use crate::text::counted;
 
 const ROWS_PER_INSERT: usize = 200;
 

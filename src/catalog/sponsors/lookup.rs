@@ -2,13 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use jobwire_protocol::{H1b, UkSponsor};
+
 use super::brands;
 use super::exports::Export;
 use super::history::{Filed, Year, summarise, years};
 use super::matching::{Petitioner, by_brand, by_legal_name, is_licensee};
 use super::name::Name;
 use crate::error::Result;
-use crate::protocol::{H1b, UkSponsor};
 use crate::store::{Db, Executor, Json, Query, sql};
 
 const ENTRIES_PER_QUERY: usize = 500;

@@ -5,9 +5,8 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use jobwire_text::{fold, pattern};
 use regex::Regex;
-
-use crate::text::{fold, pattern};
 
 /// Older USCIS files cut names off at this many characters.
 const CUT_LENGTH: usize = 34;

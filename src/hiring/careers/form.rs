@@ -1,13 +1,13 @@
 //! An application form: the fields that a job's questions become, and what was sent in them.
 
+use jobwire_protocol::FormQuestion;
+use jobwire_text as text;
 use serde::{Deserialize, Serialize};
 
 use crate::crypto;
 use crate::error::{Error, Result};
 use crate::hiring::jobs::Job;
-use crate::protocol::FormQuestion;
 use crate::store::{Db, Json, Tx, sql};
-use crate::text;
 
 /// In characters.
 pub const LONGEST_ANSWER: usize = 10_000;
@@ -42,7 +42,7 @@ pub fn fields(questions: &[FormQuestion]) -> impl Iterator<Item = Field<'_>> {
         // Only its place among the others tells one "Why?" from the next.
         let key = match wordings.iter().filter(|&&other| *other == question.question).count() {
             1 => crypto::sha256(&question.question),
-            _ => crypto::fingerprint(&(&wordings, place)),
+            _ => jobwire_text::fingerprint(&(&wordings, place)),
         };
         let choices = question.options.as_deref().unwrap_or_default();
         Field { name: format!("{ANSWER_PREFIX}{}", &key[..8]), question, choices }

@@ -2,13 +2,14 @@
 
 use std::collections::HashSet;
 
-use crate::catalog::{self, posting::Posting};
+use jobwire_postings::posting::Posting;
+
 use crate::clock::DAY;
 use crate::context::App;
 use crate::error::Result;
-use crate::orgs;
 use crate::store::{Json, sql};
 use crate::worker::{Handler, Next};
+use crate::{catalog, orgs};
 
 pub fn handler(app: &App) -> Handler {
     let app = app.clone();

@@ -1,12 +1,11 @@
 //! A published job as HTML, and as the schema.org `JobPosting` that search engines read.
 
+use jobwire_postings::posting::Posting;
+use jobwire_postings::reading;
+use jobwire_protocol::{JobType, PayInterval, Reading};
 use pulldown_cmark::{Event, HeadingLevel, LinkType, Parser, Tag, TagEnd};
 use serde_json::{Value, json};
 use url::Url;
-
-use crate::catalog::posting::Posting;
-use crate::catalog::reading;
-use crate::protocol::{JobType, PayInterval, Reading};
 
 /// Markdown's lists, headings, emphasis and links. Raw HTML stays text and an image becomes a link,
 /// so that an organisation can put nothing active on this server's origin.

@@ -8,6 +8,8 @@ pub mod listing;
 mod markup;
 
 use jiff::Timestamp;
+use jobwire_postings::posting::Posting;
+use jobwire_protocol::{ActivityKind, Actor, FormQuestion};
 use serde::Serialize;
 
 pub use self::form::{Answer, Form, LONGEST_ANSWER, fields, keep_former_form};
@@ -19,13 +21,11 @@ use super::reports;
 use crate::activity::Change;
 use crate::auth::accounts::normal_email;
 use crate::auth::throttle::Limit;
-use crate::catalog::posting::Posting;
 use crate::clock::{self, HOUR, Millis};
 use crate::context::{App, Call, Caller};
 use crate::crypto;
 use crate::error::{Error, Result};
 use crate::orgs::Organisation;
-use crate::protocol::{ActivityKind, Actor, FormQuestion};
 use crate::store::{Db, Json, sql};
 
 const FROM_ONE_NETWORK: Limit =
@@ -115,7 +115,7 @@ pub async fn apply(
     let upload = Upload::read(app, file_name, bytes.to_vec()).await;
     let upload = upload.map_err(|error| error.with_field("resume"))?;
     // Of the form alone, so that it does not tell whether the person was known already.
-    let content = crypto::fingerprint(&(&job.id, name, &email, &upload.file_hash, &answers));
+    let content = jobwire_text::fingerprint(&(&job.id, name, &email, &upload.file_hash, &answers));
     let reference = format!("A-{}", content[..8].to_uppercase());
     let intake = Intake {
         name: Some(name.to_owned()),

@@ -1,11 +1,12 @@
 //! An interview's credits. They are held while it has a link that works, and charged only with the
 //! candidate's first answer: an invitation that fails or goes unused costs nothing.
 
+use jobwire_protocol::{CreditPurpose, ErrorCode};
+
 use crate::clock::{MINUTE, Millis};
 use crate::context::{App, Call};
 use crate::credits::{self, Cost};
 use crate::error::Result;
-use crate::protocol::{CreditPurpose, ErrorCode};
 use crate::store::{Json, Tx, sql};
 use crate::worker::{self, Handler, Next};
 

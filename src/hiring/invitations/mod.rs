@@ -6,6 +6,12 @@
 mod hold;
 mod sending;
 
+use jobwire_protocol::{
+    ActivityKind, CreditPurpose, Decision, HiringInviteToInterviewInput,
+    HiringInviteToInterviewOutput, HiringJobStatus, InterviewStatus,
+    InvitationDelivery as Delivery, OrgRole, ReportRef, SpendStatus, Spending,
+};
+
 pub use self::hold::{charge, handler, release_for};
 use self::sending::Invitation;
 pub use self::sending::link;
@@ -15,16 +21,10 @@ use super::interviews::{self, Interview};
 use super::jobs::Job;
 use super::reports::{self, Report};
 use crate::activity::Change;
-use crate::clock;
 use crate::context::{App, Call};
 use crate::error::{Error, Result};
-use crate::protocol::{
-    ActivityKind, CreditPurpose, Decision, HiringInviteToInterviewInput,
-    HiringInviteToInterviewOutput, HiringJobStatus, InterviewStatus,
-    InvitationDelivery as Delivery, OrgRole, ReportRef, SpendStatus, Spending,
-};
 use crate::store::sql;
-use crate::{credits, orgs};
+use crate::{clock, credits, orgs};
 
 const HELD: &str = "The credits are held, and return if the candidate never answers.";
 

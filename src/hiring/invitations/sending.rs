@@ -3,6 +3,8 @@
 
 use std::time::Duration;
 
+use jobwire_protocol::{ActivityKind, ErrorCode, InvitationDelivery as Delivery};
+
 use super::{check_may_follow, hold};
 use crate::activity::Change;
 use crate::clock::{self, DAY, Millis};
@@ -15,7 +17,6 @@ use crate::hiring::interviews::Interview;
 use crate::hiring::jobs::Job;
 use crate::hiring::reports::{self, Report};
 use crate::outbound::mail::Mail;
-use crate::protocol::{ActivityKind, ErrorCode, InvitationDelivery as Delivery};
 use crate::store::{Tx, sql};
 
 const LIFETIME: Millis = 14 * DAY;

@@ -6,10 +6,10 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use jobwire_text::pattern;
 use regex::Regex;
 
 use super::{addresses, links, phones};
-use crate::text::pattern;
 
 const ID: &str = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
 

@@ -3,13 +3,14 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use jobwire_protocol::ResumeFacts;
+use jobwire_text as text;
+
 use super::details::{self, Detail, Kind};
 use super::links;
 use crate::context::Call;
 use crate::error::Result;
-use crate::protocol::ResumeFacts;
 use crate::store::{Json, sql};
-use crate::text;
 
 /// A shorter part of a name is in too many hosts by chance.
 const SHORTEST_NAME: usize = 4;

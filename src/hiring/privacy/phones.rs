@@ -3,10 +3,10 @@
 use std::net::Ipv4Addr;
 use std::sync::LazyLock;
 
+use jobwire_text::pattern;
 use regex::Regex;
 
 use super::details::{Found, Kind, Rule, rule};
-use crate::text::pattern;
 
 /// In the international plan, with a prefix of two for dialling out.
 const MOST_DIGITS: usize = 17;

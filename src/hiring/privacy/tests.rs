@@ -1,5 +1,6 @@
+use jobwire_text::words;
+
 use super::redact;
-use crate::text::words;
 
 const SITE: &str = "http://192.168.10.20:3104";
 

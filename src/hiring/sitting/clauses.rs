@@ -3,10 +3,9 @@
 
 use std::sync::LazyLock;
 
+use jobwire_text::{self as text, pattern};
+use jobwire_writing::is_past;
 use regex::Regex;
-
-use crate::text::{self, pattern};
-use crate::writing::is_past;
 
 /// They carry another verb, or tell of a state: "I did not", "we had a platform team".
 const AUXILIARIES: [&str; 5] = ["was", "were", "been", "had", "did"];

@@ -1,17 +1,17 @@
 //! An interview's result: for each requirement that was asked about, what the answer shows, with the
 //! candidate's own sentence. It reads words as a resume is read, and cannot tell what is true.
 
+use jobwire_fit::{self as fit, Candidate, Role, addresses_a_model};
+use jobwire_postings::posting::Posting;
+use jobwire_postings::reading;
+use jobwire_protocol::{Coverage, InterviewFinding, InterviewResult, Requirement, ResumeFacts};
+use jobwire_text::{self as text, counted};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::clauses::{self, Clause};
 use super::integrity;
 use super::questions::Question;
 use super::state::Turn;
-use crate::catalog::posting::Posting;
-use crate::catalog::reading;
-use crate::fit::{self, Candidate, Role, addresses_a_model};
-use crate::protocol::{Coverage, InterviewFinding, InterviewResult, Requirement, ResumeFacts};
-use crate::text::{self, counted};
 
 const LONGEST_QUOTE: usize = 400;
 

@@ -1,15 +1,15 @@
 //! A model's follow-up question. The model sees one question and its answer, and what it writes
 //! reaches the candidate only if it passes [`is_fit_to_ask`].
 
+use jobwire_fit::addresses_a_model;
+use jobwire_text::squeeze;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 
 use super::questions::is_off_limits;
 use crate::context::Call;
-use crate::fit::addresses_a_model;
 use crate::models::{self, Prompt, Tier};
-use crate::text::squeeze;
 
 /// In one interview.
 pub const MOST_FOLLOW_UPS: usize = 3;

@@ -1,10 +1,11 @@
 //! What was observed while a candidate answered. Each has innocent causes, such as drafting in an
 //! editor or dictating, so none is a conclusion and none moves a result.
 
+use jobwire_fit::addresses_a_model;
+use jobwire_text::counted;
+
 use super::state::Turn;
 use crate::clock::SECOND;
-use crate::fit::addresses_a_model;
-use crate::text::counted;
 
 /// A shorter answer is too little to say anything of.
 const FEWEST_CHARACTERS: i64 = 120;

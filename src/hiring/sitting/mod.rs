@@ -10,6 +10,8 @@ mod integrity;
 mod questions;
 mod state;
 
+use jobwire_fit as fit;
+use jobwire_protocol::{ActivityKind, Actor, ErrorCode, InterviewResult, Requirement};
 use serde::Deserialize;
 use tokio::task::spawn_blocking;
 
@@ -22,11 +24,10 @@ use crate::activity::Change;
 use crate::auth::throttle::Limit;
 use crate::clock::{HOUR, Millis};
 use crate::context::{App, Call, Caller};
+use crate::credits;
 use crate::error::{Error, Result};
 use crate::models::{self, Availability};
-use crate::protocol::{ActivityKind, Actor, ErrorCode, InterviewResult, Requirement};
 use crate::store::{Json, Tx, sql};
-use crate::{credits, fit};
 
 /// In characters.
 pub const LONGEST_ANSWER: usize = 5000;

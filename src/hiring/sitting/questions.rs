@@ -3,12 +3,11 @@
 
 use std::sync::LazyLock;
 
+use jobwire_protocol::{Coverage, Importance, Requirement};
+use jobwire_text::{fold, pattern};
+use jobwire_writing::is_about_work_rights;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
-
-use crate::protocol::{Coverage, Importance, Requirement};
-use crate::text::{fold, pattern};
-use crate::writing::is_about_work_rights;
 
 const MOST_GAPS: usize = 3;
 /// On requirements, gaps included.

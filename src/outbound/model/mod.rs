@@ -5,6 +5,7 @@ mod openai;
 
 use std::time::{Duration, Instant};
 
+use jobwire_text::{clip, squeeze};
 use reqwest::header::RETRY_AFTER;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
@@ -16,7 +17,6 @@ use url::Url;
 use self::openai::Dialect;
 use super::{FetchError, Http, Reply, Request};
 pub use crate::settings::Provider;
-use crate::text::{clip, squeeze};
 
 const MOST_TOKENS: u32 = 8192;
 const LONGEST_COMPLAINT: usize = 200;

@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
+use jobwire_protocol::ListedCorrection;
+use jobwire_text::{clip, counted, join_and};
 use serde_json::Value;
 
 use super::applying::Outcome;
 use super::entries::Mark;
 use super::{Edit, items};
-use crate::protocol::ListedCorrection;
-use crate::text::{clip, counted, join_and};
 
 const LONGEST_QUOTE: usize = 80;
 const MOST_QUOTED: usize = 4;

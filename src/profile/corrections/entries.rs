@@ -2,10 +2,9 @@
 
 use std::cmp::Reverse;
 
+use jobwire_text::{clip, fold, squeeze};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-
-use crate::text::{clip, fold, squeeze};
 
 /// Each list of entries, with the fields that name one: its place, and what was done there.
 const LISTS: [(&str, [&str; 2]); 3] = [

@@ -1,15 +1,15 @@
 //! Tidies and checks the facts that a person or an agent gives. What they left as it was is not
 //! judged, so a misreading in one entry never stands in the way of correcting another.
 
+use jobwire_protocol::ResumeFacts;
+use jobwire_resume::{PRESENT, typed_date};
+use jobwire_text::clip;
 use serde_json::Value;
 
 use super::entries::naming_fields;
 use super::{FACTS, at, at_mut, items};
 use crate::auth::accounts::normal_email;
 use crate::error::{Error, Result};
-use crate::protocol::ResumeFacts;
-use crate::resume::{PRESENT, typed_date};
-use crate::text::clip;
 
 const MOST_ENTRIES: usize = 200;
 const MOST_YEARS: f64 = 80.0;

@@ -14,6 +14,9 @@ mod tests;
 mod text;
 
 use jiff::civil::Date;
+use jobwire_protocol::{ActivityKind, ListedCorrection, Patch, ResumeFacts};
+use jobwire_resume::years_of_experience;
+use jobwire_text::{clip, fingerprint};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -22,12 +25,8 @@ use self::entries::Mark;
 use super::stored;
 use crate::activity::Change;
 use crate::context::Call;
-use crate::crypto::fingerprint;
 use crate::error::{Error, Result};
-use crate::protocol::{ActivityKind, ListedCorrection, Patch, ResumeFacts};
-use crate::resume::years_of_experience;
 use crate::store::{Json, sql};
-use crate::text::clip;
 
 const LARGEST_BYTES: usize = 1_000_000;
 const ID_LENGTH: usize = 12;

@@ -1,13 +1,13 @@
 //! Release 0.1.0 stored a corrected list whole. Its migration put the resume's facts beside those
 //! lists, from which follows what the user changed.
 
+use jobwire_protocol::ResumeFacts;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use super::entries::Identity;
 use super::{Correction, Corrections, Edit, input, items};
 use crate::error::{Error, Result};
-use crate::protocol::ResumeFacts;
 
 #[derive(Deserialize)]
 #[serde(untagged)]
@@ -61,7 +61,7 @@ fn hides_news(edit: &Edit, latest_start: &str) -> bool {
     match edit {
         Edit::Removal { entry } => is_later(&entry.identity),
         Edit::Field { field, read, value, .. } => {
-            field == "end" && read.is_string() && value == crate::resume::PRESENT
+            field == "end" && read.is_string() && value == jobwire_resume::PRESENT
         }
         _ => false,
     }

@@ -1,11 +1,11 @@
+use jobwire_protocol::Experience;
+use jobwire_resume::read_text;
 use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use serde_json::json;
 
 use super::*;
-use crate::protocol::Experience;
-use crate::resume::read_text;
 
 const TODAY: Date = Date::constant(2026, 3, 1);
 const RESUME: &str = "# Mira Okonkwo\nmira@example.com\n## Experience\n\

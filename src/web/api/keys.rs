@@ -5,6 +5,7 @@ use std::num::NonZeroU32;
 use axum::extract::{Path, State};
 use axum::routing::{delete, post};
 use axum::{Json, Router};
+use jobwire_protocol::Scope;
 use serde::{Deserialize, Serialize};
 
 use super::{Body, change};
@@ -12,7 +13,6 @@ use crate::auth::keys::{self, NewKey};
 use crate::clock::{DAY, Millis};
 use crate::context::{App, Call};
 use crate::error::{Error, Result};
-use crate::protocol::Scope;
 use crate::web::session::Owner;
 
 pub fn routes() -> Router<App> {

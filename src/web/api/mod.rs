@@ -19,6 +19,7 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use jobwire_protocol::{self as protocol, ErrorCode, Operation, OperationKind};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -29,7 +30,6 @@ use crate::call;
 use crate::clock::Millis;
 use crate::context::{App, Call, Caller};
 use crate::error::{Error, Result};
-use crate::protocol::{self, ErrorCode, Operation, OperationKind};
 
 pub fn routes() -> Router<App> {
     Router::new()

@@ -7,17 +7,18 @@ use axum::http::request::Parts;
 use axum::routing::{delete, post};
 use axum::{Json, Router};
 use jiff::civil::Date;
+use jobwire_protocol::ActivityKind;
+use jobwire_text::counted;
 use serde::{Deserialize, Serialize};
 
 use super::{Body, Upload, change};
 use crate::activity::Change;
 use crate::catalog::import::{Imported, Progress, SavedFile, import};
-use crate::catalog::sources::{self, NewSource, Owner::Shared};
+use crate::catalog::sources::Owner::Shared;
+use crate::catalog::sources::{self, NewSource};
 use crate::catalog::sponsors;
 use crate::context::{App, Call, Caller, LOCAL_ACCOUNT};
 use crate::error::{Error, Result};
-use crate::protocol::ActivityKind;
-use crate::text::counted;
 use crate::web::session::SignedIn;
 
 /// A larger file goes through the command, which streams it.

@@ -3,6 +3,7 @@
 use axum::extract::{Path, State};
 use axum::routing::{delete, patch, post};
 use axum::{Json, Router};
+use jobwire_protocol::{Patch, RightKind, WorkRight};
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
@@ -11,7 +12,6 @@ use crate::call;
 use crate::context::{App, Call};
 use crate::error::Result;
 use crate::profile::{self, corrections};
-use crate::protocol::{Patch, RightKind, WorkRight};
 use crate::web::session::Owner;
 
 pub fn routes() -> Router<App> {

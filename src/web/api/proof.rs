@@ -5,6 +5,7 @@ use axum::extract::rejection::QueryRejection;
 use axum::extract::{Query, State};
 use axum::http::header::CACHE_CONTROL;
 use axum::response::IntoResponse;
+use jobwire_protocol::{CheckFitInput, Operation};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -14,7 +15,6 @@ use crate::context::App;
 use crate::error::{Error, Result};
 use crate::models::{self, Availability};
 use crate::profile;
-use crate::protocol::{CheckFitInput, Operation};
 use crate::web::session::Visitor;
 
 #[derive(Deserialize)]

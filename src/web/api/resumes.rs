@@ -3,6 +3,8 @@
 use axum::extract::{Path, State};
 use axum::routing::{delete, get, post};
 use axum::{Json, Router};
+use jobwire_protocol::{ExportDocumentInput, ResumeInfo};
+use jobwire_resume as resume;
 use serde::Deserialize;
 
 use super::{Body, Upload, change, proof};
@@ -10,8 +12,6 @@ use crate::context::{App, Call, Caller};
 use crate::error::Result;
 use crate::profile::downloads::File;
 use crate::profile::{resumes, shelf};
-use crate::protocol::{ExportDocumentInput, ResumeInfo};
-use crate::resume;
 use crate::web::page::{ErrorPage, Params};
 use crate::web::session::Owner;
 use crate::workspace::documents;

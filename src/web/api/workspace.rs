@@ -4,6 +4,7 @@
 use axum::extract::State;
 use axum::routing::post;
 use axum::{Json, Router};
+use jobwire_protocol::{ImportTrackerInput, ImportTrackerOutput};
 use serde::Deserialize;
 
 use super::{Body, Upload, change};
@@ -12,7 +13,6 @@ use crate::board::matches::{seen, settings};
 use crate::board::tracker;
 use crate::context::App;
 use crate::error::Result;
-use crate::protocol::{ImportTrackerInput, ImportTrackerOutput};
 use crate::web::session::Owner;
 
 #[derive(Deserialize)]

@@ -3,6 +3,12 @@
 use askama::Template;
 use axum::Json;
 use axum::extract::Path;
+use jobwire_protocol::{
+    CandidateBrief, CandidateContact, CandidateFlag, CandidateFlagKind, Decision,
+    DuplicateCandidate, FindKind, HiringFindInput, HiringFindOutput, HiringJobStatus, Importance,
+    IntakeOutcome, InterviewStatus, InvitationDelivery, OrgRole, ReportLink, ReportRef,
+    ResponseFormat,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -15,12 +21,6 @@ use crate::hiring::interviews::{self, Exchange};
 use crate::hiring::jobs::{self, Job};
 use crate::hiring::{brief, find, flags, invitations, records};
 use crate::profile::downloads::File;
-use crate::protocol::{
-    CandidateBrief, CandidateContact, CandidateFlag, CandidateFlagKind, Decision,
-    DuplicateCandidate, FindKind, HiringFindInput, HiringFindOutput, HiringJobStatus, Importance,
-    IntakeOutcome, InterviewStatus, InvitationDelivery, OrgRole, ReportLink, ReportRef,
-    ResponseFormat,
-};
 use crate::web::api::Body;
 use crate::web::labels::Label;
 use crate::web::page::{Frame, Page, Params, render};

@@ -3,6 +3,11 @@
 use askama::Template;
 use axum::Json;
 use axum::extract::Path;
+use jobwire_protocol::{
+    CandidateComparison, Decision, FormQuestion, HiringCompareCandidatesInput, HiringJobStatus,
+    HiringOverviewOutput, HiringPipeline, HiringShortlistInput, HiringShortlistOutput, Importance,
+    JobRequirement, OrgRole, ResponseFormat,
+};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -11,11 +16,6 @@ use super::seat::{Author, Seat};
 use crate::error::{Error, Result};
 use crate::hiring::jobs::{self, Job, Review};
 use crate::hiring::{overview, ranking};
-use crate::protocol::{
-    CandidateComparison, Decision, FormQuestion, HiringCompareCandidatesInput, HiringJobStatus,
-    HiringOverviewOutput, HiringPipeline, HiringShortlistInput, HiringShortlistOutput, Importance,
-    JobRequirement, OrgRole, ResponseFormat,
-};
 use crate::web::api::Body;
 use crate::web::labels::Label;
 use crate::web::page::{Frame, Page, Params, render};

@@ -1,6 +1,7 @@
 //! How hiring's keywords read on a page.
 
-use crate::protocol::{CandidateFlagKind, Decision, InterviewStatus, OrgRole};
+use jobwire_protocol::{CandidateFlagKind, Decision, InterviewStatus, OrgRole};
+
 use crate::web::labels::labels;
 
 labels!(OrgRole {

@@ -12,14 +12,15 @@ mod spending;
 use axum::extract::{DefaultBodyLimit, Path};
 use axum::routing::{delete, get, patch, post};
 use axum::{Json, Router};
+use jobwire_protocol::{ErrorCode, Operation, OperationKind};
+use jobwire_resume as resume;
 use serde_json::Value;
 
 use self::seat::{Author, Seat};
 use super::api::Body;
+use crate::call;
 use crate::context::App;
 use crate::error::{Error, Result};
-use crate::protocol::{ErrorCode, Operation, OperationKind};
-use crate::{call, resume};
 
 /// The largest resume in Base64, and room for its name.
 const LARGEST_UPLOAD: usize = resume::MAX_BYTES / 3 * 4 + 4096;

@@ -3,10 +3,10 @@
 use askama::Template;
 use axum::http::StatusCode;
 use axum::response::IntoResponse;
+use jobwire_protocol::ErrorCode;
 
 use super::seat::Seat;
 use crate::error::Error;
-use crate::protocol::ErrorCode;
 use crate::web::page::{Frame, Page, render};
 
 #[derive(Template)]

@@ -3,6 +3,10 @@
 use askama::Template;
 use axum::Json;
 use axum::extract::{Path, State};
+use jobwire_protocol::{
+    ActivityKind, CreditBalance, CreditEntry, CreditPurpose, GetActivityInput, GetActivityOutput,
+    OrgRole,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -13,10 +17,6 @@ use crate::context::App;
 use crate::error::Result;
 use crate::orgs::members::{self, Membership};
 use crate::orgs::{self, Policy};
-use crate::protocol::{
-    ActivityKind, CreditBalance, CreditEntry, CreditPurpose, GetActivityInput, GetActivityOutput,
-    OrgRole,
-};
 use crate::web::api::Body;
 use crate::web::labels::Label;
 use crate::web::page::{Frame, Page, Params, render};

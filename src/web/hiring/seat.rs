@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use axum::extract::{FromRequestParts, Path};
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
+use jobwire_protocol::{Actor, ErrorCode, OrgRole};
 
 use crate::activity::forms;
 use crate::call;
@@ -13,7 +14,6 @@ use crate::context::{App, Call, Caller};
 use crate::error::{Error, Result};
 use crate::hiring::Desk;
 use crate::orgs::{self, Organisation};
-use crate::protocol::{Actor, ErrorCode, OrgRole};
 use crate::web::page::ErrorPage;
 use crate::web::session::{SignedIn, Visitor};
 use crate::web::sign_in;

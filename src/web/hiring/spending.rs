@@ -3,15 +3,15 @@
 use askama::Template;
 use axum::Json;
 use axum::extract::Path;
+use jobwire_protocol::{
+    HiringAnalyzeResumesInput, HiringAnalyzeResumesOutput, HiringInviteToInterviewInput, OrgRole,
+    ReportRef, ResponseFormat, Spending, WorkProgress, WorkStatus,
+};
 
 use super::obstacle;
 use super::seat::{Author, Seat};
 use crate::error::{Error, Result};
 use crate::hiring::{analyses, invitations, tasks};
-use crate::protocol::{
-    HiringAnalyzeResumesInput, HiringAnalyzeResumesOutput, HiringInviteToInterviewInput, OrgRole,
-    ReportRef, ResponseFormat, Spending, WorkProgress, WorkStatus,
-};
 use crate::web::api::Body;
 use crate::web::labels::Label;
 use crate::web::page::{Frame, Page, Params, render};

@@ -5,6 +5,7 @@ use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::{HeaderMap, Uri};
 use axum::response::{IntoResponse, Redirect, Response};
+use jobwire_protocol::{ErrorCode, Scope};
 
 use crate::auth::oauth::authorization::{self, Authorization, Callback};
 use crate::auth::oauth::grants::{self, Consent};
@@ -13,7 +14,6 @@ use crate::call;
 use crate::context::{App, Caller};
 use crate::error::{Error, Result};
 use crate::orgs::members::{self, Membership};
-use crate::protocol::{ErrorCode, Scope};
 use crate::web::network::Network;
 use crate::web::page::{Page, render_leaving};
 use crate::web::session::{SignedIn, Visitor};

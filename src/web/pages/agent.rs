@@ -2,6 +2,7 @@
 
 use askama::Template;
 use axum::extract::State;
+use jobwire_protocol::{Activity, Allowance};
 use serde::Deserialize;
 
 use super::clients::{CLIENTS, Client};
@@ -12,7 +13,6 @@ use crate::board::allowance;
 use crate::clock::Millis;
 use crate::context::App;
 use crate::profile::preferences;
-use crate::protocol::{Activity, Allowance};
 use crate::web::labels::{self, Label};
 use crate::web::page::{Frame, Page, Params, render};
 

@@ -2,6 +2,11 @@
 
 use askama::Template;
 use axum::extract::{Path, State};
+use jobwire_postings::posting::Posting;
+use jobwire_protocol::{
+    BoardDetail, BoardJob, GetBoardOutput, JobContact, JobFlag, JobList, JobRef, Stage,
+    TrackerField,
+};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use url::form_urlencoded::Serializer;
@@ -9,14 +14,10 @@ use url::form_urlencoded::Serializer;
 use crate::board::overview::{self, Selection};
 use crate::board::{detail, lists, tracker};
 use crate::catalog;
-use crate::catalog::posting::Posting;
 use crate::context::App;
 use crate::error::{Error, Result};
-use crate::profile::{self, downloads::File};
-use crate::protocol::{
-    BoardDetail, BoardJob, GetBoardOutput, JobContact, JobFlag, JobList, JobRef, Stage,
-    TrackerField,
-};
+use crate::profile::downloads::File;
+use crate::profile::{self};
 use crate::web::labels::{Label, labels};
 use crate::web::page::{Frame, Page, Params, render};
 use crate::web::session::Visitor;

@@ -2,13 +2,13 @@
 
 use askama::Template;
 use axum::extract::State;
+use jobwire_protocol::{JobFlag, QueueCounts, QueueItem, QueueStatus};
 use serde::Deserialize;
 
 use crate::board::entries;
 use crate::board::view::{self, Slice};
 use crate::context::App;
 use crate::profile;
-use crate::protocol::{JobFlag, QueueCounts, QueueItem, QueueStatus};
 use crate::web::labels::Label;
 use crate::web::page::{Frame, Page, Params, render};
 

@@ -4,15 +4,16 @@ use askama::Template;
 use axum::Router;
 use axum::extract::{Path, State};
 use axum::routing::get;
-
-use crate::context::App;
-use crate::protocol::{
+use jobwire_protocol::{
     CreditPurpose, DraftChangeKind, DraftRequest, GetDocumentsOutput, Importance, JobRef,
 };
+use jobwire_text as text;
+
+use crate::context::App;
 use crate::web::labels::{Label, labels};
 use crate::web::page::{ErrorPage, Frame, Page, render};
 use crate::workspace::documents;
-use crate::{catalog, credits, text};
+use crate::{catalog, credits};
 
 labels!(DraftChangeKind {
     MovedUp => "Moved up" info,

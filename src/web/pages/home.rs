@@ -2,18 +2,19 @@
 
 use askama::Template;
 use axum::extract::State;
+use jobwire_protocol::{Activity, Allowance, QueueCounts, QueueItem, QueueStatus};
+use jobwire_text as text;
 use serde_json::json;
 
 use super::{jobs, recent_changes};
+use crate::auth;
 use crate::board::view::{self, Slice};
 use crate::board::{allowance, entries, questions, queue};
 use crate::context::App;
 use crate::profile::rights::WorkRights;
 use crate::profile::{self, Seeker};
-use crate::protocol::{Activity, Allowance, QueueCounts, QueueItem, QueueStatus};
 use crate::web::labels::{self, Label};
 use crate::web::page::{Frame, Page, render};
-use crate::{auth, text};
 
 const JOBS_SHOWN: i64 = 6;
 const QUESTIONS_COUNTED: usize = 200;

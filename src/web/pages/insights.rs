@@ -3,9 +3,9 @@
 use askama::Template;
 use axum::extract::State;
 use jiff::civil::Date;
+use jobwire_protocol::{GetInsightsInput, GetInsightsOutput, ReportInfo, ResponseRate, Tally};
 
 use crate::context::App;
-use crate::protocol::{GetInsightsInput, GetInsightsOutput, ReportInfo, ResponseRate, Tally};
 use crate::web::chart::{Chart, Point};
 use crate::web::page::{Frame, Page, Params, render};
 use crate::workspace::reports;

@@ -2,20 +2,21 @@
 
 use askama::Template;
 use axum::extract::{Path, State};
+use jobwire_protocol::{
+    AnswerSource, Company, Coverage, ErrorCode, Fit, Importance, Job, JobFlag, JobRef, Pack,
+    SponsorRollup,
+};
+use jobwire_text as text;
 
 use crate::board::{advice, browse};
 use crate::catalog::sponsors::{self, Year};
 use crate::context::App;
 use crate::error::Error;
-use crate::protocol::{
-    AnswerSource, Company, Coverage, ErrorCode, Fit, Importance, Job, JobFlag, JobRef, Pack,
-    SponsorRollup,
-};
+use crate::profile;
 use crate::web::chart::{Chart, Point};
 use crate::web::labels::{self, Label, Sponsorship};
 use crate::web::page::{Frame, Page, render};
 use crate::workspace::capture;
-use crate::{profile, text};
 
 const YEARS_SHOWN: usize = 6;
 const LONGEST_HEADING: usize = 50;

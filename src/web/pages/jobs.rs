@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use askama::Template;
 use axum::extract::State;
+use jobwire_protocol::{JobType, SearchJobsOutput, Track};
+use jobwire_text as text;
 use serde_json::{Map, Value, json};
 use url::form_urlencoded;
 
@@ -11,8 +13,6 @@ use crate::board::browse;
 use crate::catalog::search::{self as catalog, Page as Slice};
 use crate::context::App;
 use crate::error::Result;
-use crate::protocol::{JobType, SearchJobsOutput, Track};
-use crate::text;
 use crate::web::api;
 use crate::web::labels::{self, Label, REGIONS};
 use crate::web::page::{Frame, Page, Params, render};

@@ -2,6 +2,7 @@
 
 use askama::Template;
 use axum::extract::State;
+use jobwire_protocol::{MatchView, SavedSearch};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -10,7 +11,6 @@ use crate::board::matches::settings::{self, MatchSettings};
 use crate::board::matches::{self, Listing, Selection, USER, run, searches};
 use crate::context::App;
 use crate::profile;
-use crate::protocol::{MatchView, SavedSearch};
 use crate::web::labels::{Label, labels};
 use crate::web::page::{Frame, Page, Params, render};
 

@@ -19,11 +19,11 @@ mod tasks;
 
 use axum::Router;
 use axum::routing::get;
+use jobwire_protocol::{Activity, GetActivityInput};
 
 use crate::activity;
 use crate::context::App;
 use crate::error::Result;
-use crate::protocol::{Activity, GetActivityInput};
 
 const CHANGES_SHOWN: i64 = 6;
 

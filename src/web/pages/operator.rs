@@ -2,6 +2,7 @@
 
 use askama::Template;
 use axum::extract::State;
+use jobwire_protocol::SourceOutcome;
 
 use crate::catalog::search::{self, Page as Slice};
 use crate::catalog::sources::{self, Source};
@@ -9,7 +10,6 @@ use crate::catalog::sponsors;
 use crate::context::App;
 use crate::error::Error;
 use crate::outbound::mail::{self, Unsent};
-use crate::protocol::SourceOutcome;
 use crate::web::labels::Label;
 use crate::web::page::{Frame, Page, render};
 

@@ -2,18 +2,20 @@
 
 use askama::Template;
 use axum::extract::State;
+use jobwire_geo as geo;
+use jobwire_protocol::{
+    Completeness, JobType, ListedCorrection, Preferences, ResumeFacts, ResumeInfo, RightKind, Track,
+};
+use jobwire_text as text;
 
 use crate::board::questions;
 use crate::context::App;
+use crate::crypto;
 use crate::profile::rights::WorkRights;
 use crate::profile::suggestion::{self, Suggestion};
 use crate::profile::{self, Seeker};
-use crate::protocol::{
-    Completeness, JobType, ListedCorrection, Preferences, ResumeFacts, ResumeInfo, RightKind, Track,
-};
 use crate::web::labels::{self, Label};
 use crate::web::page::{Frame, Page, render};
-use crate::{crypto, geo, text};
 
 const QUESTIONS_SHOWN: usize = 20;
 const UNKNOWN: &str = "Not found";

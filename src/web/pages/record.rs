@@ -2,11 +2,11 @@
 
 use askama::Template;
 use axum::extract::State;
+use jobwire_protocol::{Activity, GetActivityInput};
 use serde::Deserialize;
 
 use crate::activity;
 use crate::context::App;
-use crate::protocol::{Activity, GetActivityInput};
 use crate::web::labels;
 use crate::web::page::{Frame, Page, Params, render};
 

@@ -2,19 +2,18 @@
 
 use askama::Template;
 use axum::extract::{Path, State};
-use serde::Deserialize;
-
-use crate::clock;
-use crate::collect::{RETENTION, view};
-use crate::context::App;
-use crate::credits;
-use crate::credits::budget::{self, Spender};
-use crate::protocol::{
+use jobwire_protocol::{
     CollectListTasksInput, CreditBalance, CreditEntry, CreditKind, CreditPurpose, TaskReport,
     TaskStatus,
 };
+use serde::Deserialize;
+
+use crate::collect::{RETENTION, view};
+use crate::context::App;
+use crate::credits::budget::{self, Spender};
 use crate::web::labels::{Label, labels};
 use crate::web::page::{Frame, Page, Params, render};
+use crate::{clock, credits};
 
 const TASKS: i64 = 10;
 const ENTRIES: usize = 20;

@@ -1,23 +1,25 @@
 //! A resume or a letter as a file to send.
 
+use jobwire_geo as geo;
+use jobwire_protocol::{
+    CreditPurpose, DocumentFormat, DocumentKind, DraftChangeKind, ExportDocumentInput,
+    ExportDocumentOutput, Paper, ResumeFacts,
+};
+use jobwire_text::{counted, squeeze};
+use jobwire_typeset::{self as typeset, Sheet, TypesetError};
+use jobwire_writing::tailoring::lost_lines;
+use jobwire_writing::{is_english, reservations};
+
 use super::kept::{self, Kept};
 use super::{StoredDraft, load_job, resume_for};
 use crate::board::advice;
 use crate::catalog::FullJob;
+use crate::clock;
 use crate::context::Call;
 use crate::error::{Error, Result};
 use crate::profile::downloads::{self, File};
 use crate::profile::resumes::plain_file_name;
 use crate::profile::{Seeker, shelf};
-use crate::protocol::{
-    CreditPurpose, DocumentFormat, DocumentKind, DraftChangeKind, ExportDocumentInput,
-    ExportDocumentOutput, Paper, ResumeFacts,
-};
-use crate::text::{counted, squeeze};
-use crate::typeset::{self, Sheet, TypesetError};
-use crate::writing::tailoring::lost_lines;
-use crate::writing::{is_english, reservations};
-use crate::{clock, geo};
 
 const USES_US_LETTER: [&str; 6] = ["US", "CA", "MX", "PH", "CL", "CO"];
 const DOCX: &str = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";

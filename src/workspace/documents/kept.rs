@@ -3,6 +3,8 @@
 //! The charge and the document are one transaction, after the work is done: a failure spends
 //! nothing, and of several equal requests at once, one pays and all get its document.
 
+use jobwire_protocol::{ActivityKind, CreditPurpose, DocumentedJob, Provenance};
+use jobwire_text::fingerprint;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -11,12 +13,10 @@ use crate::catalog::FullJob;
 use crate::clock::{self, Millis};
 use crate::context::{App, Call, confirm};
 use crate::credits::{self, Cost, budget};
-use crate::crypto::fingerprint;
 use crate::error::{Error, Result};
 use crate::models::FALLBACK;
 use crate::profile::resumes::HEURISTIC;
 use crate::profile::shelf::{self, Chosen};
-use crate::protocol::{ActivityKind, CreditPurpose, DocumentedJob, Provenance};
 use crate::store::{Db, Executor, Json, sql};
 
 const MOST_LISTED: i64 = 100;

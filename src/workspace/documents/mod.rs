@@ -4,6 +4,12 @@ mod export;
 mod kept;
 mod rewording;
 
+use jobwire_protocol::*;
+use jobwire_resume::Outline;
+use jobwire_text::fingerprint;
+use jobwire_typeset::{self as typeset, Sheet};
+use jobwire_writing::tailoring::{self, Tailored, Wishes};
+use jobwire_writing::{self as writing, is_english};
 use serde::{Deserialize, Serialize};
 
 pub use self::export::{export, file};
@@ -12,16 +18,10 @@ use self::kept::{Kept, Order};
 use crate::board::advice::Pair;
 use crate::catalog::{self, FullJob};
 use crate::context::{App, Call};
-use crate::crypto::fingerprint;
 use crate::error::{Error, Result};
 use crate::models::{self, Availability, FALLBACK};
 use crate::profile::resumes::HEURISTIC;
 use crate::profile::shelf::{self, Chosen};
-use crate::protocol::*;
-use crate::resume::Outline;
-use crate::typeset::{self, Sheet};
-use crate::writing::tailoring::{self, Tailored, Wishes};
-use crate::writing::{self, is_english};
 
 /// A draft as it is stored. It can be set again without the resume that it came from.
 #[derive(Serialize, Deserialize)]

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use jobwire_fit::Role;
+use jobwire_writing::tailoring::Tailored;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::context::Call;
 use crate::error::Result;
-use crate::fit::Role;
 use crate::models::{self, Prompt, Tier};
-use crate::writing::tailoring::Tailored;
 
 const MOST_LINES: usize = 60;
 const TASK: &str = "Reword a resume's lines where that makes them clearer, or closer to the job's \

@@ -8,13 +8,12 @@ mod fake_model;
 pub mod oauth;
 mod site;
 
-use serde_json::{Value, json};
-
 pub use agent::Agent;
 pub use boards::{Asked, Boards};
 pub use browser::Browser;
 pub use database::Database;
 pub use fake_model::{Behaviour, FakeModel};
+use serde_json::{Value, json};
 pub use site::Site;
 
 pub const RESUME: &str = include_str!("../../../src/demo/imani-castellan.md");

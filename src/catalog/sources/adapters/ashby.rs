@@ -1,12 +1,12 @@
 //! Ashby gives the whole board in one reply. Its forms come from the hosted pages' own API.
 
+use jobwire_postings::formats::ashby::{FORMAT, questions};
+use jobwire_protocol::FormQuestion;
 use serde_json::json;
 
-use crate::catalog::formats::ashby::{FORMAT, questions};
 use crate::catalog::sources::fetcher::{Fetcher, Stop, url};
 use crate::catalog::sources::read::{Run, take};
 use crate::outbound::Request;
-use crate::protocol::FormQuestion;
 
 const API: &str = "https://api.ashbyhq.com/posting-api/job-board";
 const FORM_API: &str = "https://jobs.ashbyhq.com/api/non-user-graphql?op=ApiJobPosting";

@@ -1,10 +1,11 @@
 //! Greenhouse gives the whole board in one reply, and a form with each single job.
 
-use crate::catalog::formats::greenhouse::{FORMAT, questions};
+use jobwire_postings::formats::greenhouse::{FORMAT, questions};
+use jobwire_protocol::FormQuestion;
+
 use crate::catalog::sources::fetcher::{Fetcher, Stop, url};
 use crate::catalog::sources::read::{Run, take};
 use crate::outbound::Request;
-use crate::protocol::FormQuestion;
 
 const API: &str = "https://boards-api.greenhouse.io/v1/boards";
 

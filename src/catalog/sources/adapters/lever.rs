@@ -1,11 +1,12 @@
 //! Lever gives the whole board in one reply. Its forms are only in the hosted pages.
 
-use crate::catalog::formats::lever::{FORMAT, questions};
-use crate::catalog::formats::{Board, job_posting};
+use jobwire_postings::formats::lever::{FORMAT, questions};
+use jobwire_postings::formats::{Board, job_posting};
+use jobwire_protocol::FormQuestion;
+
 use crate::catalog::sources::fetcher::{Fetcher, Stop, ensure_success, is_gone, off_thread, url};
 use crate::catalog::sources::read::Run;
 use crate::outbound::Request;
-use crate::protocol::FormQuestion;
 
 pub async fn read(run: &mut Run<'_>, site: &str, eu: bool) -> Result<(), Stop> {
     let host = if eu { "api.eu.lever.co" } else { "api.lever.co" };

@@ -11,10 +11,11 @@ mod smartrecruiters;
 mod workable;
 mod workday;
 
+use jobwire_postings::formats::Board;
+use jobwire_protocol::FormQuestion;
+
 use super::fetcher::{Fetcher, Stop};
 use super::read::Run;
-use crate::catalog::formats::Board;
-use crate::protocol::FormQuestion;
 
 pub async fn read(run: &mut Run<'_>) -> Result<(), Stop> {
     match &run.read.board.clone() {

@@ -2,16 +2,16 @@
 //! that links to pages with markup.
 
 use jiff::Timestamp;
+use jobwire_postings::formats::html::Document;
+use jobwire_postings::formats::job_posting::{self, Visit};
+use jobwire_postings::formats::{Board, Context, Reading, untracked};
+use jobwire_text::words;
 use reqwest::StatusCode;
 use url::Url;
 
-use crate::catalog::formats::html::Document;
-use crate::catalog::formats::job_posting::{self, Visit};
-use crate::catalog::formats::{Board, Context, Reading, untracked};
 use crate::catalog::sources::fetcher::{Fetcher, Stop, ensure_success, is_gone, off_thread, url};
 use crate::catalog::sources::read::Run;
 use crate::clock::Millis;
-use crate::text::words;
 
 const MOST_LINKS: usize = 300;
 /// A page whose first links all lack markup has none behind the others either.

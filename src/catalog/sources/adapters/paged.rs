@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
+use jobwire_postings::formats::{Fault, Format, Reading, json};
+use jobwire_postings::posting::Posting;
+use jobwire_text::counted;
 use serde_json::Value;
 
-use crate::catalog::formats::{Fault, Format, Reading, json};
-use crate::catalog::posting::Posting;
 use crate::catalog::sources::fetcher::{Stop, for_data, is_gone, off_thread, parse_json};
 use crate::catalog::sources::read::{Run, into_records, take};
 use crate::outbound::{Reply, Request};
-use crate::text::counted;
 
 const MOST_LISTED: usize = 25_000;
 /// One broken posting must not hide those after it, but this many in a row are an outage.

@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
-use crate::catalog::formats::{Board, Reading, personio};
-use crate::catalog::posting::Posting;
+use jobwire_postings::formats::{Board, Reading, personio};
+use jobwire_postings::posting::Posting;
+
 use crate::catalog::sources::fetcher::{Stop, ensure_success, for_data, off_thread, text_of, url};
 use crate::catalog::sources::read::Run;
 use crate::outbound::{Reply, Request};

@@ -1,9 +1,9 @@
 //! Recruitee gives the whole board, forms included, in one reply. From 10 February 2027 it wants a
 //! token that only the employer can make.
 
+use jobwire_postings::formats::recruitee::FORMAT;
 use reqwest::header::HeaderName;
 
-use crate::catalog::formats::recruitee::FORMAT;
 use crate::catalog::sources::fetcher::{Stop, url};
 use crate::catalog::sources::read::{Run, take};
 use crate::outbound::Request;

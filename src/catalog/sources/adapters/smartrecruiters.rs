@@ -1,7 +1,8 @@
 //! SmartRecruiters lists 100 postings a page, without their text.
 
+use jobwire_postings::formats::smartrecruiters::FORMAT;
+
 use super::paged::{Layout, Listing};
-use crate::catalog::formats::smartrecruiters::FORMAT;
 use crate::catalog::sources::fetcher::{Stop, url};
 use crate::catalog::sources::read::Run;
 use crate::outbound::Request;

@@ -1,11 +1,12 @@
 //! Workable's widget gives the whole board in one reply, which suits its tight rate limit.
 
-use crate::catalog::formats::Fields;
-use crate::catalog::formats::workable::{FORMAT, questions};
+use jobwire_postings::formats::Fields;
+use jobwire_postings::formats::workable::{FORMAT, questions};
+use jobwire_protocol::FormQuestion;
+
 use crate::catalog::sources::fetcher::{Fetcher, Stop, url};
 use crate::catalog::sources::read::{Run, take};
 use crate::outbound::Request;
-use crate::protocol::FormQuestion;
 
 const API: &str = "https://apply.workable.com/api/v1";
 

@@ -1,13 +1,13 @@
 //! Workday lists 20 postings a page, without their text. Many tenants stop at 2,000, and the rest
 //! are then reached by asking for a few values of a facet at a time.
 
+use jobwire_postings::formats::Fields;
+use jobwire_postings::formats::workday::FORMAT;
 use reqwest::StatusCode;
 use serde_json::{Value, json};
 use url::Url;
 
 use super::paged::{Layout, Listing};
-use crate::catalog::formats::Fields;
-use crate::catalog::formats::workday::FORMAT;
 use crate::catalog::sources::fetcher::{Stop, for_data, parse_json, url};
 use crate::catalog::sources::read::Run;
 use crate::outbound::Request;

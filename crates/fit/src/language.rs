@@ -1,0 +1,160 @@
+//! Turns words into stems, weighed by how rare they are in the text's language.
+//!
+//! Rarity comes from `tables/common_words.txt`, never from other resumes or postings, so a score
+//! does not depend on what else is stored.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{LazyLock, OnceLock};
+
+use jobwire_text::{clip, fold, split_words};
+use rust_stemmers::{Algorithm, Stemmer};
+
+use super::cues::phrases;
+use super::table::sections;
+
+/// So many of a language's commonest words carry no meaning of their own.
+const FUNCTION_WORDS: usize = 100;
+/// The weight of the commonest word that has a meaning. It rises to 1 at the table's end.
+const LEAST_WEIGHT: f32 = 0.35;
+
+/// Feminine endings of job titles, with the endings that make both forms one word.
+const FEMININE_ENDINGS: [(&str, &str, &str); 8] = [
+    ("en", "tress", "ter"),
+    ("en", "woman", "man"),
+    ("de", "erin", "er"),
+    ("de", "frau", "mann"),
+    ("de", "tin", "t"),
+    ("fr", "trice", "teur"),
+    ("fr", "euse", "eur"),
+    ("it", "trice", "tore"),
+];
+
+/// English comes first.
+static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
+    let table = sections(include_str!("tables/common_words.txt"));
+    table.into_iter().map(|(code, lines)| Language::new(code, lines)).collect()
+});
+
+/// For each function word, the places in `LANGUAGES` of the languages that have it.
+static SPOKEN_IN: LazyLock<HashMap<&str, Vec<usize>>> = LazyLock::new(|| {
+    let mut spoken_in: HashMap<&str, Vec<usize>> = HashMap::new();
+    for (place, language) in LANGUAGES.iter().enumerate() {
+        for word in &language.function_words {
+            spoken_in.entry(word).or_default().push(place);
+        }
+    }
+    spoken_in
+});
+
+pub struct Language {
+    code: &'static str,
+    /// In English, where there is a stemmer.
+    pub name: Option<&'static str>,
+    stemmer: Option<Stemmer>,
+    common_words: Vec<&'static str>,
+    function_words: HashSet<String>,
+    weights: OnceLock<HashMap<String, f32>>,
+}
+
+impl Language {
+    /// The language whose function words `text` uses most; English when it has next to none.
+    pub fn of(text: &str) -> &'static Self {
+        let mut votes = vec![0; LANGUAGES.len()];
+        votes[0] = 2;
+        for word in split_words(&fold(text)).filter(|word| word.len() > 1) {
+            for &place in SPOKEN_IN.get(word).into_iter().flatten() {
+                votes[place] += 1;
+            }
+        }
+        let winner = (0..votes.len()).rev().max_by_key(|&place| votes[place]);
+        &LANGUAGES[winner.unwrap_or_default()]
+    }
+
+    fn new(code: &'static str, lines: Vec<&'static str>) -> Self {
+        let (name, algorithm) = match code {
+            "en" => Some(("English", Algorithm::English)),
+            "de" => Some(("German", Algorithm::German)),
+            "fr" => Some(("French", Algorithm::French)),
+            "es" => Some(("Spanish", Algorithm::Spanish)),
+            "pt" => Some(("Portuguese", Algorithm::Portuguese)),
+            "it" => Some(("Italian", Algorithm::Italian)),
+            "nl" => Some(("Dutch", Algorithm::Dutch)),
+            "ro" => Some(("Romanian", Algorithm::Romanian)),
+            _ => None,
+        }
+        .unzip();
+        let common_words: Vec<&str> = lines.into_iter().flat_map(str::split_whitespace).collect();
+        Self {
+            code,
+            name,
+            stemmer: algorithm.map(Stemmer::create),
+            function_words: common_words.iter().take(FUNCTION_WORDS).map(|w| fold(w)).collect(),
+            common_words,
+            weights: OnceLock::new(),
+        }
+    }
+
+    pub fn capitalises_nouns(&self) -> bool {
+        self.code == "de"
+    }
+
+    /// The stem of a folded word and its weight, up to 1. `None` for a word that says nothing.
+    pub fn weigh(&self, word: &str) -> Option<(String, f32)> {
+        let is_empty = word.len() < 2
+            || word.starts_with(|c: char| c.is_ascii_digit())
+            || self.function_words.contains(word)
+            || LANGUAGES[0].function_words.contains(word);
+        if is_empty {
+            return None;
+        }
+        let stem = self.stem(word);
+        let weight = self.weights().get(&stem).copied().unwrap_or(1.0);
+        (weight > 0.0).then_some((stem, weight))
+    }
+
+    /// Cutting the stem short joins what a stemmer leaves apart, and stands in for a missing one.
+    fn stem(&self, word: &str) -> String {
+        let Some(stemmer) = &self.stemmer else {
+            return clip(word, 6).to_owned();
+        };
+        let masculine = (FEMININE_ENDINGS.iter()).filter(|(code, ..)| *code == self.code).find_map(
+            |(_, feminine, ending)| Some([word.strip_suffix(feminine)?, ending].concat()),
+        );
+        clip(&stemmer.stem(masculine.as_deref().unwrap_or(word)), 8).to_owned()
+    }
+
+    fn weights(&self) -> &HashMap<String, f32> {
+        self.weights.get_or_init(|| {
+            let rarity = |rank: usize| (rank as f32 / FUNCTION_WORDS as f32).ln();
+            let rarest = rarity(self.common_words.len());
+            let mut weights = HashMap::new();
+            for (rank, word) in self.common_words.iter().enumerate().skip(FUNCTION_WORDS) {
+                let weight = LEAST_WEIGHT + (1.0 - LEAST_WEIGHT) * rarity(rank) / rarest;
+                weights.entry(self.stem(&fold(word))).or_insert(weight);
+            }
+            let filler = if self.code == "en" { "filler" } else { "filler in other languages" };
+            weights.extend(phrases(filler).map(|word| (self.stem(word), 0.0)));
+            weights
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_language_shows_in_its_function_words() {
+        assert_eq!(Language::of("Wir suchen dich für die Pflege und den Dienst").code, "de");
+        assert_eq!(Language::of("Szukamy osoby, która jest gotowa na to, co się da").code, "pl");
+        assert_eq!(Language::of("Rust, SQL, Rio de Janeiro").code, "en");
+    }
+
+    #[test]
+    fn rare_words_weigh_more_and_filler_nothing() {
+        let weight = |word| Language::of("").weigh(word).map(|(_, weight)| weight);
+        assert!(weight("tracheostomy") > weight("patient"));
+        assert!(weight("patient") > weight("team"));
+        assert_eq!([weight("the"), weight("proficiency"), weight("2019")], [None; 3]);
+    }
+}

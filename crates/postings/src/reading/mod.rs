@@ -1,0 +1,48 @@
+//! Reads the facts of a posting out of its fields and its text, without I/O.
+//!
+//! A board's structured field beats a guess from the text, and a text that settles nothing gives
+//! an empty answer. `docs/reading.md` states the rules and their limits.
+
+mod job_type;
+mod languages;
+mod lexicon;
+mod pay;
+pub mod place;
+mod prose;
+mod sponsorship;
+#[cfg(test)]
+mod tests;
+mod track;
+mod years;
+
+use jobwire_protocol::Reading;
+use prose::Prose;
+
+use crate::posting::Posting;
+
+/// Raise this when a rule or a word list changes: stored postings are then read again.
+pub const VERSION: i64 = 2;
+
+/// Every fact that `posting` states.
+pub fn read(posting: &Posting) -> Reading {
+    let places = place::read(posting);
+    let prose = Prose::new(&posting.description);
+    let years = posting.stated.years.or_else(|| years::read(&prose));
+    let sponsorship = sponsorship::read(posting, &prose, &places.countries);
+    let languages = languages::read(&posting.title, &prose);
+    Reading {
+        job_type: job_type::read(posting, &prose, years),
+        track: track::read(posting, &prose),
+        yoe_min: years,
+        salary: pay::read(posting, &places.countries),
+        languages: (!languages.is_empty()).then_some(languages),
+        sponsor_status: sponsorship.status,
+        sponsor_detail: sponsorship.detail,
+        sponsor_evidence: sponsorship.evidence,
+        country: places.country,
+        countries: places.countries,
+        possible_countries: Some(places.possible_countries).filter(|codes| !codes.is_empty()),
+        is_remote: places.is_remote,
+        remote_countries: (!places.remote_countries.is_empty()).then_some(places.remote_countries),
+    }
+}

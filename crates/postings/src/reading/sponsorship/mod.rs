@@ -1,0 +1,176 @@
+//! Whether the employer will sponsor a visa, with the sentence that says so.
+//!
+//! Sentences are judged one by one (`statement`, `bar`) and their stances weighed here. A wrong
+//! `sponsors` costs a person an application and a wrong `no_sponsor` hides a job, so statements
+//! that conflict leave the status unconfirmed.
+
+mod bar;
+mod clause;
+mod offer;
+mod statement;
+mod terms;
+#[cfg(test)]
+mod tests;
+
+use std::sync::LazyLock;
+
+use jobwire_geo as geo;
+use jobwire_protocol::{SponsorDetail, SponsorStatus};
+use jobwire_text::squeeze;
+use terms::{Term, terms};
+
+use super::lexicon::Classes;
+use super::prose::{Cues, Prose, Sentence};
+use crate::posting::Posting;
+
+const LONGEST_QUOTE: usize = 500;
+/// A longer sentence after a label is a statement of its own, in bytes.
+const LONGEST_ANSWER: usize = 200;
+
+static CUES: LazyLock<Cues> = LazyLock::new(|| {
+    Cues::new(
+        "spons, visa, visum, immigra, permit, work pass, employment pass, h-1, h1b, h1-b, h\\-1, green card, blue card
+         citizen, nationals, nationalit, k national, h national, u national, permanent, indefinite, s. person, us person, states person, singaporean, usc 
+         clearance, cleared, secret, ts/sci, vetting, parrain, patrocin, permis de, permiso de, titre de s, nacionalidad
+         permisos de, ciudadan, citoyen, habilita, arbeitserlaub, arbeitsgenehm, aufenthalts, staatsb, staatsang, sicherheitsü
+         vergunning, kennismigrant, veiligheidsonder",
+    )
+});
+
+/// What one clause says.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Stance {
+    Offers,
+    MayOffer,
+    /// Names sponsorship as a perk, with no verb. Any full statement outweighs it.
+    Lists,
+    /// Wished for, past or planned.
+    WouldLike,
+    /// Sponsorship is not guaranteed.
+    Caveat,
+    TransfersOnly,
+    Refuses,
+    /// Names this role, and so outweighs what the employer offers in general.
+    RefusesThisRole,
+    /// Refuses for some roles or places, which may not include this one.
+    RefusesSome,
+    CitizensOnly,
+    NeedsUsClearance,
+    /// Vetting that does not by itself rule out a visa holder.
+    NeedsVetting,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Sponsorship {
+    pub status: SponsorStatus,
+    pub detail: Option<SponsorDetail>,
+    pub evidence: Option<String>,
+}
+
+pub fn read(posting: &Posting, prose: &Prose, countries: &[String]) -> Sponsorship {
+    let is_in_us = countries.is_empty() || countries.iter().any(|country| country == "US");
+    let field = Prose::new(posting.stated.eligibility.as_deref().unwrap_or_default());
+    let title = Prose::new(&posting.title);
+    let mut findings = Vec::new();
+    for source in [&field, prose, &title] {
+        for mut sentence in source.with(&CUES) {
+            sentence.text = with_answer(source, &sentence);
+            let terms = terms(sentence.text);
+            let mut stances = statement::stances(&terms, &sentence);
+            if std::ptr::eq(source, &title) {
+                // "Visa Support Officer" names the work, not a perk.
+                stances
+                    .retain(|stance| *stance != Stance::Lists || terms.contains(&Term::VisaHelp));
+            }
+            for stance in &mut stances {
+                let is_offer = matches!(stance, Stance::Offers | Stance::MayOffer | Stance::Lists);
+                if is_offer && names_only_other_countries(sentence.text, countries) {
+                    *stance = Stance::Caveat;
+                }
+            }
+            stances.extend(bar::stances(&terms, &sentence, is_in_us));
+            if stances.contains(&Stance::CitizensOnly)
+                && let Some((next, _)) = source.following(&sentence)
+                && bar::is_one_of_several(&terms, &terms::terms(next))
+            {
+                continue;
+            }
+            findings.extend(stances.into_iter().map(|stance| (stance, sentence.text)));
+        }
+    }
+    weigh(&findings)
+}
+
+/// "We sponsor visas to Germany" promises nothing of a job in Boston.
+fn names_only_other_countries(sentence: &str, countries: &[String]) -> bool {
+    let named = geo::countries_named(sentence);
+    let has_the_jobs = |codes: &[&str]| countries.iter().any(|own| codes.contains(&own.as_str()));
+    !countries.is_empty()
+        && !named.is_empty()
+        && !has_the_jobs(&named)
+        && !has_the_jobs(&geo::locate(sentence).countries)
+}
+
+/// Joins a label or a question to a short answer on the next line.
+fn with_answer<'a>(prose: &Prose<'a>, sentence: &Sentence<'a>) -> &'a str {
+    let is_label = sentence.text.ends_with([':', '?']);
+    let next = prose.following(sentence).filter(|(next, _)| next.len() <= LONGEST_ANSWER);
+    let answered = next.filter(|(next, _)| {
+        let answer = terms(next);
+        let opens_as_answer = answer.head(1).has_any(&[Term::Yes, Term::Not, Term::Offer]);
+        if is_label {
+            let is_short = answer.len() <= 4 && answer.count_of(Term::Other) <= 1;
+            (is_short && !next.ends_with(':'))
+                || (opens_as_answer && answer.head(2).contains(&Term::Comma))
+        } else {
+            opens_as_answer
+                && answer.len() <= 2
+                && !answer.has_any(&[Term::Other, Term::Relocation])
+                && !next.ends_with(':')
+                && !sentence.text.ends_with('.')
+                && !sentence.is_item
+        }
+    });
+    answered.map_or(sentence.text, |(_, both)| both)
+}
+
+fn weigh(findings: &[(Stance, &str)]) -> Sponsorship {
+    use SponsorDetail::{CitizensOnly, Clearance, Conditional, TransferOnly};
+    use SponsorStatus::{NoSponsor, Sponsors, Unconfirmed};
+
+    let find = |wanted: Stance| {
+        findings.iter().find(|(stance, _)| *stance == wanted).map(|(_, text)| *text)
+    };
+    let offer = find(Stance::Offers).or(find(Stance::MayOffer));
+    let refusal = find(Stance::RefusesThisRole).or(find(Stance::Refuses));
+    let closed = if offer.is_some() { Unconfirmed } else { NoSponsor };
+    let is_hedged = find(Stance::Caveat).or(find(Stance::MayOffer)).is_some();
+
+    // The first rule that has a sentence decides.
+    let rules = [
+        (find(Stance::CitizensOnly), closed, Some(CitizensOnly)),
+        (find(Stance::NeedsUsClearance), closed, Some(Clearance)),
+        (
+            find(Stance::TransfersOnly).filter(|_| offer.is_none() || refusal.is_some()),
+            Unconfirmed,
+            Some(TransferOnly),
+        ),
+        (find(Stance::RefusesThisRole), NoSponsor, None),
+        (refusal, closed, offer.map(|_| Conditional)),
+        (find(Stance::RefusesSome), Unconfirmed, Some(Conditional)),
+        (
+            offer.or(find(Stance::Lists).filter(|_| !is_hedged)),
+            Sponsors,
+            is_hedged.then_some(Conditional),
+        ),
+        (find(Stance::NeedsVetting), Unconfirmed, Some(Clearance)),
+        (find(Stance::Caveat), Unconfirmed, Some(Conditional)),
+    ];
+    let (quote, status, detail) =
+        rules.into_iter().find(|(quote, ..)| quote.is_some()).unwrap_or((None, Unconfirmed, None));
+    Sponsorship {
+        status,
+        detail,
+        evidence: quote.map(|text| squeeze(CUES.excerpt(text, LONGEST_QUOTE))),
+    }
+}

@@ -1,0 +1,192 @@
+//! Cuts a sentence into clauses, and tells claims about the writer from talk of the new job.
+
+use jobwire_protocol::Experience;
+use jobwire_text as text;
+
+use super::evidence::Posting;
+use super::terms::{Terms, marks, term};
+use crate::prose::{Word, split, stem};
+use crate::verbs::{Form, form, is_past};
+
+pub struct Sentence<'a> {
+    pub text: &'a str,
+    pub words: Vec<Word>,
+    pub clauses: Vec<Clause<'a>>,
+    /// The resume's jobs that it speaks of.
+    pub jobs: Vec<usize>,
+}
+
+pub struct Clause<'a> {
+    pub text: &'a str,
+    /// Their spans are in the sentence.
+    pub words: Vec<Word>,
+    pub terms: Terms,
+    /// The same words, without their synonyms merged.
+    pub stems: Terms,
+    pub marks: Vec<(usize, &'static str)>,
+    /// It is about the writer, not about the employer or a hope.
+    pub is_claim: bool,
+    /// It tells of something done.
+    pub is_deed: bool,
+}
+
+impl<'a> Sentence<'a> {
+    /// All of a resume line is a claim.
+    pub fn of_resume(text: &'a str) -> Self {
+        Self::cut(text, split(text), true, &[])
+    }
+
+    pub fn of_letter(text: &'a str, posting: &Posting) -> Self {
+        let words = split(text);
+        let turns = turns(&words, &posting.employer);
+        // What comes before the first turn leans on it: "At Orrery, I would…". But "As a former
+        // director, I would…" claims something all the same.
+        let opening = &text[..turns.first().map_or(text.len(), |&(at, _)| words[at].span.start)];
+        let describes_the_writer = words.first().is_some_and(|first| {
+            is_past(&first.folded) || matches!(&*first.folded, "as" | "with" | "after" | "being")
+        });
+        let is_claim = turns.first().is_none_or(|&(_, is_claim)| is_claim)
+            || describes_the_writer && !opening.is_empty() && !posting.is_named_in(opening);
+        Self::cut(text, words, is_claim, &turns)
+    }
+
+    fn cut(text: &'a str, words: Vec<Word>, mut is_claim: bool, turns: &[(usize, bool)]) -> Self {
+        let mut clauses: Vec<Clause> = Vec::new();
+        let (mut start, mut follows_a_deed) = (0, false);
+        for end in 1..=words.len() {
+            let turn = turns.iter().find(|&&(at, claim)| at == end && claim != is_claim);
+            if end == words.len() || turn.is_some() || opens_a_clause(text, &words, end) {
+                let mut clause = Clause::new(text, &words[start..end], is_claim);
+                // "…and saved a day" goes on from the deed before it, whatever came between.
+                clause.is_claim |= follows_a_deed && clause.opening().is_some_and(is_past);
+                clause.is_deed &= clause.is_claim;
+                follows_a_deed |= clause.is_deed;
+                clauses.push(clause);
+                is_claim ^= turn.is_some();
+                start = end;
+            }
+        }
+        Self { text, words, clauses, jobs: Vec::new() }
+    }
+
+    /// An employer's name says where a thing was done, and is no part of what was done.
+    pub fn place_at(&mut self, named: &[usize], jobs: &[Experience]) {
+        self.jobs = named.to_vec();
+        for employer in named.iter().filter_map(|&at| jobs[at].employer.as_deref()) {
+            for clause in self.clauses.iter_mut().filter(|clause| clause.text.contains(employer)) {
+                let rest = split(&clause.text.replace(employer, ""));
+                (clause.terms, clause.stems) = meaning(&rest);
+            }
+        }
+    }
+
+    /// "There, I…" and "In the same role, I…" go on with the job named before.
+    pub fn refers_back(&self) -> bool {
+        marks(&self.words).iter().any(|&(at, class)| class == "there" && at < 3)
+    }
+
+    pub fn has(&self, class: &str) -> bool {
+        self.clauses.iter().any(|clause| clause.has(class))
+    }
+
+    pub fn is_claim_at(&self, byte: usize) -> bool {
+        self.clause_at(byte).is_some_and(|clause| clause.is_claim)
+    }
+
+    pub fn clause_at(&self, byte: usize) -> Option<&Clause<'a>> {
+        let holds = |word: &Word| word.span.contains(&byte);
+        self.clauses.iter().find(|clause| clause.words.iter().any(holds))
+    }
+
+    pub fn written(&self, word: &Word) -> &'a str {
+        &self.text[word.span.clone()]
+    }
+}
+
+impl<'a> Clause<'a> {
+    /// `words` is not empty.
+    fn new(sentence: &'a str, words: &[Word], is_claim: bool) -> Self {
+        let (start, end) = (words[0].span.start, words[words.len() - 1].span.end);
+        let signs =
+            sentence[end..].len() - sentence[end..].trim_start_matches(['+', '#', '%']).len();
+        let start =
+            start - usize::from(sentence[..start].ends_with('.') && words[0].folded == "net");
+        let (terms, stems) = meaning(words);
+        let mut clause = Self {
+            text: &sentence[start..end + signs],
+            words: words.to_vec(),
+            terms,
+            stems,
+            marks: marks(words),
+            is_claim,
+            is_deed: false,
+        };
+        clause.is_deed = clause.opening().is_some_and(|word| form(word).is_some());
+        clause
+    }
+
+    /// Its first word after "and I have also" and the like.
+    pub fn opening(&self) -> Option<&str> {
+        let subject = self.words.iter().position(|word| word.folded == "i").unwrap_or_default();
+        self.words[subject..].iter().map(|word| word.folded.as_str()).find(|word| !is_lead_in(word))
+    }
+
+    /// "…that revised the protocol": its subject is not the writer.
+    pub fn is_relative(&self) -> bool {
+        matches!(self.words[0].folded.as_str(), "that" | "which")
+            && self.words.iter().all(|it| it.folded != "i")
+    }
+
+    pub fn has(&self, class: &str) -> bool {
+        self.marks.iter().any(|&(_, marked)| marked == class)
+    }
+}
+
+fn meaning(words: &[Word]) -> (Terms, Terms) {
+    words.iter().filter_map(|word| Some((term(&word.folded)?, stem(&word.folded)))).unzip()
+}
+
+fn is_lead_in(word: &str) -> bool {
+    const LEAD_INS: [&str; 20] = [
+        "i", "we", "am", "m", "was", "have", "ve", "had", "been", "also", "and", "but", "then",
+        "later", "now", "very", "so", "which", "that", "while",
+    ];
+    LEAD_INS.contains(&word) || word.ends_with("ly") && word != "apply"
+}
+
+/// The places where the subject turns to the writer (`true`) or away from them.
+fn turns(words: &[Word], employer: &str) -> Vec<(usize, bool)> {
+    let marks = marks(words);
+    let mark = |at: usize| marks.iter().find(|mark| mark.0 == at).map(|mark| mark.1);
+    let employer = text::words(employer);
+    let turn = |at: usize| match (words[at].folded.as_str(), mark(at)) {
+        (_, Some("hope")) => Some(false),
+        ("my" | "having", _) | (_, Some("offer")) => Some(true),
+        ("i", _) => {
+            let verb = (at..words.len()).find(|&next| !is_lead_in(&words[next].folded));
+            Some(verb.is_none_or(|verb| mark(verb) != Some("hope")))
+        }
+        (word, _) if employer.first().is_some_and(|first| first == word) => {
+            let before = at.checked_sub(1).map(|before| words[before].folded.as_str());
+            (!matches!(before, Some("at" | "for" | "with" | "joined"))).then_some(false)
+        }
+        _ => None,
+    };
+    (0..words.len()).filter_map(|at| Some((at, turn(at)?))).collect()
+}
+
+fn opens_a_clause(text: &str, words: &[Word], at: usize) -> bool {
+    let gap = &text[words[at - 1].span.end..words[at].span.start];
+    if gap.contains([';', '(', ')', '—'])
+        || [", ", ": ", " - ", " – "].iter().any(|it| gap.contains(it))
+    {
+        return true;
+    }
+    let joins = ["and", "but", "while", "which", "that", "where", "before", "after", "by", "then"];
+    let mut rest = words[at + 1..].iter().map(|word| word.folded.as_str());
+    let next = rest.find(|word| matches!(*word, "i" | "was") || !is_lead_in(word));
+    joins.contains(&words[at].folded.as_str())
+        && next.is_some_and(|next| {
+            matches!(next, "i" | "was") || form(next).is_some_and(|form| form != Form::Base)
+        })
+}

@@ -1,0 +1,185 @@
+//! What the user said, prepared for tracing a clause back to its line.
+
+use std::collections::HashSet;
+use std::sync::OnceLock;
+
+use jobwire_fit::skills::{self, Skill};
+use jobwire_fit::{Seeker, addresses_a_model};
+use jobwire_protocol::{Experience, Job};
+use jobwire_text as text;
+
+use super::clause::{Clause, Sentence};
+use super::quantity::{Quantity, quantities};
+use super::terms::{Terms, shared, terms_of};
+use crate::names;
+use crate::prose::sentences;
+
+pub struct Evidence<'a> {
+    /// Absent when one line is all there is.
+    pub seeker: Option<&'a Seeker>,
+    pub lines: Vec<Line<'a>>,
+    pub terms: Terms,
+    /// Every folded word.
+    pub words: HashSet<String>,
+    pub skills: HashSet<Skill>,
+    pub posting: Posting,
+}
+
+pub struct Line<'a> {
+    pub sentence: Sentence<'a>,
+    /// The job that it describes.
+    pub job: Option<usize>,
+    pub terms: Terms,
+    stems: Terms,
+    pub skills: Vec<Skill>,
+    pub quantities: Vec<Quantity>,
+}
+
+/// What a letter may say of the new job. None of it supports a claim about the writer.
+#[derive(Default)]
+pub struct Posting {
+    pub employer: String,
+    titles: Vec<String>,
+    pub text: String,
+    quantities: OnceLock<Vec<Quantity>>,
+    pub words: HashSet<String>,
+    pub title_skills: Vec<Skill>,
+}
+
+impl<'a> Evidence<'a> {
+    pub fn of_line(source: &'a str) -> Self {
+        Self::new(None, [(source, None)].into_iter(), Posting::default())
+    }
+
+    pub fn of_seeker(seeker: &'a Seeker, job: &Job) -> Self {
+        let facts = &seeker.facts;
+        let jobs = facts.experience.iter().enumerate().flat_map(|(at, job)| {
+            let fields = [&job.title, &job.employer, &job.location].into_iter().flatten();
+            job.bullets.iter().chain(fields).map(move |line| (line.as_str(), Some(at)))
+        });
+        let projects = facts.projects.iter().flat_map(|it| it.bullets.iter().chain([&it.name]));
+        let studies = facts.education.iter().flat_map(|it| it.degree.iter().chain([&it.school]));
+        let others = [&facts.name, &facts.location, &facts.headline, &facts.summary];
+        let lists = [&facts.skills, &facts.languages, &facts.certifications];
+        let fields = projects.chain(studies).chain(others.into_iter().flatten());
+        let fields = fields.chain(lists.into_iter().flatten()).map(|line| (line.as_str(), None));
+        let parsed: Vec<(&str, Option<usize>)> = jobs.chain(fields).collect();
+        // A bullet must count once, under its job.
+        let known: HashSet<String> =
+            parsed.iter().map(|(line, _)| text::words(line).join(" ")).collect();
+        let unparsed = seeker.resume_text.lines().filter(|line| {
+            let words = text::words(line).join(" ");
+            !known.contains(&words) && !known.iter().any(|known| known.contains(&words))
+        });
+        let unparsed: Vec<_> = unparsed.map(|line| (line, None)).collect();
+        Self::new(Some(seeker), parsed.into_iter().chain(unparsed), Posting::new(job))
+    }
+
+    fn new(
+        seeker: Option<&'a Seeker>,
+        texts: impl Iterator<Item = (&'a str, Option<usize>)>,
+        posting: Posting,
+    ) -> Self {
+        let lines: Vec<Line> = texts
+            .filter(|(text, _)| !addresses_a_model(text))
+            .flat_map(|(text, job)| sentences(text).map(move |text| Line::new(text, job)))
+            .collect();
+        let skills: HashSet<Skill> = lines.iter().flat_map(|line| line.skills.clone()).collect();
+        let words = lines.iter().flat_map(|line| &line.sentence.words).map(|it| it.folded.clone());
+        let words = words.chain(skills.iter().flat_map(|it| text::words(it.name()))).collect();
+        let terms = lines.iter().flat_map(|line| line.terms.iter().cloned()).collect();
+        Self { seeker, lines, terms, words, skills, posting }
+    }
+
+    pub fn jobs(&self) -> &'a [Experience] {
+        self.seeker.map_or(&[], |seeker| &seeker.facts.experience)
+    }
+
+    /// The jobs whose employer a sentence names, in full or by its first words after "at".
+    pub fn jobs_named(&self, sentence: &str) -> Vec<usize> {
+        let said = format!(" {} ", text::words(sentence).join(" "));
+        let length_named = |job: &Experience| {
+            let name = text::words(job.employer.as_deref()?);
+            (1..=name.len()).rev().find(|&length| {
+                let short = name[..length].join(" ");
+                let is_whole = length == name.len() && said.contains(&format!(" {short} "));
+                is_whole || !terms_of(&short).is_empty() && said.contains(&format!(" at {short} "))
+            })
+        };
+        let jobs = self.jobs().iter().enumerate();
+        jobs.filter(|(_, job)| length_named(job).is_some()).map(|(at, _)| at).collect()
+    }
+
+    /// The lines that share most with a clause; between equals, with the rest of its sentence.
+    pub fn sources(&self, clause: &Clause, sentence: &Sentence) -> Vec<&Line<'a>> {
+        let deeds = sentence.clauses.iter().filter(|clause| clause.is_deed);
+        let around: Terms = deeds.flat_map(|clause| clause.terms.iter().cloned()).collect();
+        let score = |line: &Line| {
+            let kept = shared(&clause.terms, &line.terms) + shared(&clause.stems, &line.stems);
+            (kept, shared(&around, &line.terms))
+        };
+        let best = self.lines.iter().map(score).max().unwrap_or_default();
+        let is_traced = best > (0, 0) || self.seeker.is_none();
+        self.lines.iter().filter(|line| is_traced && score(line) == best).collect()
+    }
+}
+
+impl<'a> Line<'a> {
+    fn new(text: &'a str, job: Option<usize>) -> Self {
+        let sentence = Sentence::of_resume(text);
+        let skills: Vec<Skill> =
+            skills::find(text).into_iter().flat_map(Skill::with_broader).collect();
+        let said = sentence.clauses.iter().flat_map(|clause| clause.terms.iter().cloned());
+        let terms = said.chain(skills.iter().flat_map(|skill| terms_of(skill.name()))).collect();
+        let stems =
+            sentence.clauses.iter().flat_map(|clause| clause.stems.iter().cloned()).collect();
+        Self { quantities: quantities(text), sentence, job, terms, stems, skills }
+    }
+
+    /// Whether it could belong to one of `jobs`. No jobs means any.
+    pub fn fits(&self, jobs: &[usize]) -> bool {
+        jobs.is_empty() || self.job.is_none_or(|job| jobs.contains(&job))
+    }
+}
+
+impl Posting {
+    fn new(job: &Job) -> Self {
+        let employer = names::employer(job);
+        let text = [&employer, &job.title, &job.location, &job.description_text]
+            .map(String::as_str)
+            .join("\n");
+        Self {
+            titles: [job.title.clone()].into_iter().chain(names::role(job)).collect(),
+            words: text::words(&text).into_iter().collect(),
+            title_skills: skills::find(&format!("{}\n{employer}", job.title)),
+            employer,
+            text,
+            quantities: OnceLock::new(),
+        }
+    }
+
+    pub fn quantities(&self) -> &[Quantity] {
+        self.quantities.get_or_init(|| quantities(&self.text))
+    }
+
+    pub fn is_named_in(&self, text: &str) -> bool {
+        self.titles.iter().chain([&self.employer]).any(|name| text.contains(name))
+    }
+
+    /// "The Rust Lead role" becomes "the role", which claims neither Rust nor a lead.
+    pub fn without_title(&self, letter: &str) -> String {
+        let mut letter = letter.to_owned();
+        for title in &self.titles {
+            for (article, noun) in ["the", "The", "your"]
+                .into_iter()
+                .flat_map(|article| ["role", "position", "opening"].map(|noun| (article, noun)))
+            {
+                letter = letter
+                    .replace(&format!("{article} {title} {noun}"), &format!("{article} {noun}"));
+            }
+        }
+        let employer = &self.employer;
+        let letter = letter.replace(&format!("Dear {employer} "), "Dear ");
+        letter.replace(&format!("the role at {employer}"), "the role at your company")
+    }
+}

@@ -1,0 +1,106 @@
+//! Sentences and words that keep their place and spelling in the text.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use jobwire_text::{self as text, pattern};
+use regex::Regex;
+use rust_stemmers::{Algorithm, Stemmer};
+
+/// A full stop after one of these ends no sentence.
+const ABBREVIATIONS: [&str; 20] = [
+    "inc", "ltd", "co", "corp", "sr", "jr", "dr", "mr", "ms", "mrs", "st", "vs", "approx", "dept",
+    "assoc", "dir", "ph", "sc", "prof", "incl",
+];
+
+#[derive(Debug, Clone)]
+pub struct Word {
+    pub folded: String,
+    pub span: Range<usize>,
+}
+
+pub fn split(text: &str) -> Vec<Word> {
+    static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*"));
+    let word =
+        |found: regex::Match| Word { folded: text::fold(found.as_str()), span: found.range() };
+    WORD.find_iter(text).map(word).collect()
+}
+
+pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| {
+        let mut rest = line.trim();
+        std::iter::from_fn(move || {
+            let mut spaces = rest.match_indices(' ').map(|(at, _)| at);
+            let end = spaces.find(|&at| ends_a_sentence(&rest[..at], &rest[at..]));
+            let (sentence, after) = rest.split_at(end.unwrap_or(rest.len()));
+            rest = after.trim_start();
+            Some(sentence).filter(|sentence| !sentence.is_empty())
+        })
+    })
+}
+
+fn ends_a_sentence(before: &str, after: &str) -> bool {
+    let before = before.trim_end_matches(['"', '”']);
+    if after.trim_start().starts_with(char::is_lowercase) {
+        return false;
+    }
+    let Some(before) = before.strip_suffix('.') else { return before.ends_with(['?', '!']) };
+    let last = before.rsplit([' ', '.', '(']).next().unwrap_or_default();
+    let is_initial = last.len() == 1 && last.starts_with(char::is_alphabetic);
+    after.starts_with(" I ")
+        || !is_initial && !ABBREVIATIONS.contains(&last.to_ascii_lowercase().as_str())
+}
+
+pub fn stem(folded: &str) -> String {
+    static ENGLISH: LazyLock<Stemmer> = LazyLock::new(|| Stemmer::create(Algorithm::English));
+    ENGLISH.stem(folded).into_owned()
+}
+
+/// Counts as a person would: "first-line" is one word and a dash is none.
+pub fn word_count(text: &str) -> usize {
+    text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).count()
+}
+
+/// Whether English function words outnumber those of its neighbours, in Latin script.
+pub fn is_english(text: &str) -> bool {
+    const ENGLISH: [&str; 7] = ["the", "and", "of", "to", "with", "for", "at"];
+    const OTHERS: [&str; 14] =
+        ["und", "der", "mit", "fur", "de", "et", "des", "y", "en", "la", "em", "di", "si", "van"];
+    let words = text::words(text::clip(text, 2_000));
+    let count = |list: &[&str]| words.iter().filter(|word| list.contains(&word.as_str())).count();
+    let foreign = words.iter().filter(|word| !word.is_ascii()).count();
+    count(&ENGLISH) >= count(&OTHERS) + foreign / 4
+}
+
+pub fn capitalized(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub fn yes_or_no(answer: bool) -> String {
+    if answer { "Yes" } else { "No" }.to_owned()
+}
+
+/// The yes or no that an answer opens with, and the rest of it. "No visa needed" opens with neither.
+pub fn leading_yes_or_no(answer: &str) -> (Option<bool>, &str) {
+    static LEAD: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(
+            r"(?i)^\s*(?:(yes|ja|oui|s[ií]|sì|sim|true)|no|nein|non|n[aã]o|nee|false)(\s*(?:$|[,.:;!(–—-])|\s+I\b)",
+        )
+    });
+    let Some(lead) = LEAD.captures(answer) else { return (None, answer) };
+    (Some(lead.get(1).is_some()), lead.get(2).map_or("", |rest| &answer[rest.start()..]))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn abbreviations_end_no_sentence() {
+        let text = "I was Sr. Analyst at Orrery Inc. in the U.S. I cut costs 2.5%. Really?\nYes";
+        let expected =
+            ["I was Sr. Analyst at Orrery Inc. in the U.S.", "I cut costs 2.5%.", "Really?", "Yes"];
+        assert_eq!(sentences(text).collect::<Vec<_>>(), expected);
+    }
+}
