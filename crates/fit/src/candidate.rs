@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 use std::ops::Deref;
 
 use jobwire_protocol::{Experience, ResumeFacts};
-use jobwire_text::clip;
+use jobwire_text::{clip, spaced};
 use serde::{Deserialize, Serialize};
 
-use super::cues::{Cue, Cues, spaced};
+use super::cues::{Cue, Cues};
 use super::degree::Degree;
 use super::digest::{Current, Digest, Line, Stint};
 use super::keys::Key;

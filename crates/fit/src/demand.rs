@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 
 use jobwire_protocol::Importance;
-use jobwire_text::pattern;
+use jobwire_text::{pattern, spaced};
 use regex::Regex;
 
-use super::cues::{Cue, Cues, spaced};
+use super::cues::{Cue, Cues};
 use super::degree::Degree;
 use super::keys::Key;
 use super::language::Language;

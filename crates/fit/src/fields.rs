@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use super::table::sections;
+use jobwire_text::lexicon::sections;
 
 pub const COUNT: usize = 25;
 

@@ -6,11 +6,11 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{LazyLock, OnceLock};
 
+use jobwire_text::lexicon::sections;
 use jobwire_text::{clip, fold, split_words};
 use rust_stemmers::{Algorithm, Stemmer};
 
-use super::cues::phrases;
-use super::table::sections;
+use super::cues::{Cue, phrases};
 
 /// So many of a language's commonest words carry no meaning of their own.
 const FUNCTION_WORDS: usize = 100;
@@ -132,7 +132,7 @@ impl Language {
                 let weight = LEAST_WEIGHT + (1.0 - LEAST_WEIGHT) * rarity(rank) / rarest;
                 weights.entry(self.stem(&fold(word))).or_insert(weight);
             }
-            let filler = if self.code == "en" { "filler" } else { "filler in other languages" };
+            let filler = if self.code == "en" { Cue::Filler } else { Cue::FillerInOtherLanguages };
             weights.extend(phrases(filler).map(|word| (self.stem(word), 0.0)));
             weights
         })

@@ -32,7 +32,6 @@ mod score;
 mod screen;
 mod seeker;
 pub mod skills;
-mod table;
 #[cfg(test)]
 mod tests;
 mod topic;

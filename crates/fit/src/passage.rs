@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
+use jobwire_text::words_of;
+
 use super::fields::{self, Field};
 use super::keys::Key;
 use super::language::Language;
 use super::skills::{self, Kind, Mention, Skill};
-use super::words::words_of;
 
 /// A word that means something.
 #[derive(Debug, Clone)]
@@ -31,7 +32,7 @@ impl Passage {
         let mut follows = false;
         for word in &words {
             follows &= word.joined;
-            if let Some((stem, weight)) = language.weigh(&word.key) {
+            if let Some((stem, weight)) = language.weigh(&word.folded) {
                 let (key, span) = (Key::of_stem(&stem), word.span.clone());
                 terms.push(Term { key, weight, span, follows });
                 follows = true;
@@ -40,7 +41,7 @@ impl Passage {
         Self {
             terms,
             mentions: skills::mentions(text, &words),
-            fields: words.iter().filter_map(|word| fields::of_word(&word.key)).collect(),
+            fields: words.iter().filter_map(|word| fields::of_word(&word.folded)).collect(),
         }
     }
 

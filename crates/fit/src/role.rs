@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use jobwire_protocol::{Importance, JobType, Reading};
-use jobwire_text::clip;
+use jobwire_text::{clip, spaced};
 
-use super::cues::{Cue, Cues, spaced};
+use super::cues::{Cue, Cues};
 use super::demand::Demand;
 use super::keys::Key;
 use super::language::Language;

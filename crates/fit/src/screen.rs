@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use jobwire_protocol::ResumeFacts;
-use jobwire_text::{pattern, squeeze};
+use jobwire_text::{pattern, spaced, squeeze, words_of};
 use regex::Regex;
 
-use super::cues::{Cue, Cues, phrases, spaced};
-use super::words::{after_bullet, sentences, words_of};
+use super::cues::{Cue, Cues, phrases};
+use super::words::{after_bullet, sentences};
 use super::{fields, skills};
 
 /// A resume's letterhead is at most so many lines.
@@ -22,7 +22,7 @@ static CONTACT: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 static PERSONAL_LABELS: LazyLock<HashSet<String>> =
-    LazyLock::new(|| phrases("personal label").map(spaced).collect());
+    LazyLock::new(|| phrases(Cue::PersonalLabel).map(spaced).collect());
 
 /// Whether `line` speaks to an AI or a screening system, rather than of the person's work.
 pub fn addresses_a_model(line: &str) -> bool {
@@ -79,7 +79,7 @@ fn is_about_work(facts: &ResumeFacts, part: &str) -> bool {
         return true;
     }
     let is_address = part.starts_with(|c: char| c.is_ascii_digit()) || is_stated(&facts.location);
-    let names_work = words_of(part).iter().any(|word| fields::of_word(&word.key).is_some());
+    let names_work = words_of(part).iter().any(|word| fields::of_word(&word.folded).is_some());
     !is_address && (names_work || !skills::find(part).is_empty())
 }
 
@@ -100,12 +100,12 @@ pub fn screened(facts: &ResumeFacts, line: &str) -> Vec<String> {
 /// Drops the whole name, and a part of it that is a sentence's subject or follows a title. A lone
 /// part stays elsewhere: Ruby Baker may well write Ruby or be a baker.
 fn without_name(line: &str, name: &str) -> String {
-    let name: Vec<String> = words_of(name).into_iter().map(|word| word.key).collect();
+    let name: Vec<String> = words_of(name).into_iter().map(|word| word.folded).collect();
     let words = words_of(line);
-    let key = |at: usize| words.get(at).map_or("", |word| word.key.as_str());
+    let key = |at: usize| words.get(at).map_or("", |word| word.folded.as_str());
     let (mut kept, mut from, mut at) = (String::new(), 0, 0);
     while at < words.len() {
-        let run = words[at..].iter().take_while(|word| name.contains(&word.key)).count();
+        let run = words[at..].iter().take_while(|word| name.contains(&word.folded)).count();
         let is_person = run >= name.len().min(2)
             || matches!(key(at + run), "is" | "has" | "was" | "brings")
             || matches!(key(at.wrapping_sub(1)), "mr" | "mrs" | "ms" | "dr" | "am");

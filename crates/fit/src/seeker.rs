@@ -2,10 +2,9 @@
 
 use jobwire_geo::{is_eu, locate};
 use jobwire_protocol::{Fit, JobType, Reading, SponsorStatus};
-use jobwire_text::join_and;
+use jobwire_text::{join_and, spaced};
 
 use super::candidate::Candidate;
-use super::cues::spaced;
 use super::digest::Digest;
 use super::explain::describe;
 use super::role::Role;

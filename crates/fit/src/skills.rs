@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::table::sections;
-use super::words::{Word, words_of};
+use jobwire_text::lexicon::sections;
+use jobwire_text::{Word, words_of};
 
 static VOCABULARY: LazyLock<Vocabulary> =
     LazyLock::new(|| Vocabulary::parse(include_str!("tables/skills.txt")));
@@ -91,7 +91,7 @@ pub fn find(text: &str) -> Vec<Skill> {
 /// The skill of which `name` is a whole spelling, in any case.
 pub fn named(name: &str) -> Option<Skill> {
     let words = words_of(name);
-    let spellings = VOCABULARY.by_first_word.get(&words.first()?.key)?;
+    let spellings = VOCABULARY.by_first_word.get(&words.first()?.folded)?;
     let whole = spellings.iter().find(|s| s.words.len() == words.len() && s.starts(&words));
     whole.map(|spelling| spelling.skill)
 }
@@ -108,7 +108,7 @@ pub(super) fn mentions(text: &str, words: &[Word]) -> Vec<Mention> {
     let mut found: Vec<(&Spelling, Range<usize>)> = Vec::new();
     let mut next = 0;
     while let Some(first) = words.get(next) {
-        let spellings = [Some(first.key.as_str()), first.key.strip_suffix('s')];
+        let spellings = [Some(first.folded.as_str()), first.folded.strip_suffix('s')];
         let longest = (spellings.into_iter().flatten())
             .filter_map(|key| VOCABULARY.by_first_word.get(key))
             .flatten()
@@ -159,8 +159,8 @@ impl Spelling {
         let last = self.words.len() - 1;
         words.len() > last
             && self.words.iter().zip(words).enumerate().all(|(at, (key, word))| {
-                let plural = at == last && word.key.strip_suffix('s') == Some(key);
-                (at == 0 || word.joined) && (word.key == *key || plural)
+                let plural = at == last && word.folded.strip_suffix('s') == Some(key);
+                (at == 0 || word.joined) && (word.folded == *key || plural)
             })
     }
 
@@ -257,7 +257,8 @@ impl Vocabulary {
             if at == 0 {
                 self.entries.push(Entry { name: written, kind, broader: Vec::new() });
             }
-            let words: Vec<String> = words_of(written).into_iter().map(|word| word.key).collect();
+            let words: Vec<String> =
+                words_of(written).into_iter().map(|word| word.folded).collect();
             let same_start = self.by_first_word.entry(words[0].clone()).or_default();
             same_start.push(Spelling { skill, written, words, ambiguity });
         }

@@ -1,37 +1,6 @@
 //! Splits text into words and sentences that remember where they stood.
 
-use std::ops::Range;
-
-use jobwire_text::{fold, split_words};
-
 const BULLETS: [char; 13] = ['-', '*', '•', '·', '●', '▪', '◦', '‣', '–', '—', '✓', '✔', '・'];
-
-pub struct Word {
-    /// Folded. An ampersand is `and`.
-    pub key: String,
-    pub span: Range<usize>,
-    /// No comma, full stop or line break parts it from the word before.
-    pub joined: bool,
-}
-
-pub fn words_of(text: &str) -> Vec<Word> {
-    // Lowering ASCII alone keeps every byte where it was.
-    let lowered = text.to_ascii_lowercase();
-    let mut words = Vec::new();
-    let mut end = 0;
-    for word in split_words(&lowered) {
-        let start = word.as_ptr().addr() - lowered.as_ptr().addr();
-        let gap = &text[end.min(start)..start];
-        let mark = gap.trim_matches([' ', '\u{a0}']);
-        if mark == "&" {
-            words.push(Word { key: "and".to_owned(), span: end..start, joined: true });
-        }
-        let joined = matches!(mark, "" | "&") || matches!(gap, "-" | "‑" | "/" | "." | "'" | "’");
-        end = start + word.len();
-        words.push(Word { key: fold(word), span: start..end, joined });
-    }
-    words
-}
 
 /// What follows the bullet or number that opens `line`, if one does.
 pub fn after_bullet(line: &str) -> Option<&str> {

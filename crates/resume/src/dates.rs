@@ -7,12 +7,24 @@ use jiff::civil::Date;
 use jobwire_protocol::Experience;
 use jobwire_text::fold;
 
-use super::vocabulary::list;
+use super::vocabulary::List;
 
 pub const PRESENT: &str = "present";
 const YEARS: RangeInclusive<i32> = 1940..=2059;
-const MONTHS: [&str; 12] =
-    ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
+const MONTHS: [List; 12] = [
+    List::Jan,
+    List::Feb,
+    List::Mar,
+    List::Apr,
+    List::May,
+    List::Jun,
+    List::Jul,
+    List::Aug,
+    List::Sep,
+    List::Oct,
+    List::Nov,
+    List::Dec,
+];
 
 /// A date or a span of dates found in a text.
 #[derive(Clone, Debug, PartialEq)]
@@ -81,10 +93,15 @@ pub fn is_date(text: &str) -> bool {
     for token in tokens(text) {
         if token.text.starts_with(char::is_alphabetic) {
             if token.month().is_some()
-                || ["present", "seasons", "durations"].iter().any(|name| token.is(name))
+                || [List::Present, List::Seasons, List::Durations]
+                    .into_iter()
+                    .any(|name| token.is(name))
             {
                 says_when = true;
-            } else if !["until", "since", "date fillers"].iter().any(|name| token.is(name)) {
+            } else if ![List::Until, List::Since, List::DateFillers]
+                .into_iter()
+                .any(|name| token.is(name))
+            {
                 return false;
             }
         }
@@ -145,12 +162,12 @@ struct Token {
 }
 
 impl Token {
-    fn is(&self, name: &str) -> bool {
-        list(name).holds(slice::from_ref(&self.text))
+    fn is(&self, name: List) -> bool {
+        name.holds(slice::from_ref(&self.text))
     }
 
     fn month(&self) -> Option<i32> {
-        (1..).zip(MONTHS).find(|(_, name)| self.is(name)).map(|(month, _)| month)
+        (1..).zip(MONTHS).find(|(_, name)| self.is(*name)).map(|(month, _)| month)
     }
 }
 
@@ -180,14 +197,14 @@ struct Cursor<'a> {
 
 impl Cursor<'_> {
     fn period(&mut self) -> Option<(Point, Option<String>)> {
-        let since = self.word("since").is_some();
+        let since = self.word(List::Since).is_some();
         if let Some((start, end)) = self.attempt(Self::abridged_span) {
             return Some((start, Some(end.to_string())));
         }
         let start = self.point()?;
         let end = self.attempt(|cursor| {
             let dashed = cursor.dash().is_some();
-            if dashed && cursor.word("forecasts").is_some() {
+            if dashed && cursor.word(List::Forecasts).is_some() {
                 cursor.sign(".:");
             }
             // A dash in a symbol font may be lost, which leaves two months side by side.
@@ -220,7 +237,8 @@ impl Cursor<'_> {
             let goes_on = cursor.attempt(|cursor| {
                 cursor.dash()?;
                 cursor.take(|token| {
-                    (token.text.starts_with(char::is_numeric) || token.is("present")).then_some(())
+                    (token.text.starts_with(char::is_numeric) || token.is(List::Present))
+                        .then_some(())
                 })
             });
             goes_on
@@ -241,18 +259,18 @@ impl Cursor<'_> {
     fn named_month(&mut self) -> Option<Point> {
         if self.number(1..=31).is_some() {
             self.sign(".");
-            self.word("date fillers");
+            self.word(List::DateFillers);
         }
         let month = self.month_name();
         if month.is_none() {
-            self.word("seasons")?;
+            self.word(List::Seasons)?;
         }
         self.attempt(|cursor| cursor.number(1..=31).and_then(|_| cursor.sign(",")));
         let year = if self.sign("'").is_some() {
             self.short_year()?
         } else {
             self.sign(",/-");
-            self.word("date fillers");
+            self.word(List::DateFillers);
             self.year()?
         };
         Some(Point { year, month })
@@ -321,17 +339,17 @@ impl Cursor<'_> {
     }
 
     fn present(&mut self) -> Option<()> {
-        self.word("date fillers");
-        self.word("present")?;
+        self.word(List::DateFillers);
+        self.word(List::Present)?;
         // `aujourd'hui`
-        self.attempt(|cursor| cursor.sign("'").and_then(|_| cursor.word("present")));
-        self.word("present");
+        self.attempt(|cursor| cursor.sign("'").and_then(|_| cursor.word(List::Present)));
+        self.word(List::Present);
         Some(())
     }
 
     fn dash(&mut self) -> Option<()> {
         let start = self.next;
-        while self.sign("-–—−‒―~→").is_some() || self.word("until").is_some() {}
+        while self.sign("-–—−‒―~→").is_some() || self.word(List::Until).is_some() {}
         (self.next > start).then_some(())
     }
 
@@ -357,7 +375,7 @@ impl Cursor<'_> {
         })
     }
 
-    fn word(&mut self, name: &str) -> Option<()> {
+    fn word(&mut self, name: List) -> Option<()> {
         self.take(|token| token.is(name).then_some(()))
     }
 

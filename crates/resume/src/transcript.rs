@@ -13,21 +13,21 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::dates::{self, years_of_experience};
-use super::vocabulary::list;
+use super::vocabulary::List;
 
 /// The most lines that an entry's heading spreads over.
 const HEADING_LINES: usize = 4;
 const NAME_LINES: usize = 12;
 const LONGEST_FIELD: usize = 150;
-const SECTIONS: [&str; 8] = [
-    "experience",
-    "education",
-    "skills",
-    "languages",
-    "summary",
-    "projects",
-    "certifications",
-    "other",
+const SECTIONS: [List; 8] = [
+    List::Experience,
+    List::Education,
+    List::Skills,
+    List::Languages,
+    List::Summary,
+    List::Projects,
+    List::Certifications,
+    List::Other,
 ];
 
 /// A resume's parts, each copied exactly. What the resume does not give is empty.
@@ -103,8 +103,8 @@ struct Page {
 
 impl Page {
     /// The kind of the nearest section heading above a line, if the rules know one.
-    fn section_of(&self, line: usize) -> Option<&'static str> {
-        let kind = |heading: &String| SECTIONS.into_iter().find(|kind| list(kind).is(heading));
+    fn section_of(&self, line: usize) -> Option<List> {
+        let kind = |heading: &String| SECTIONS.into_iter().find(|kind| kind.is(heading));
         self.lines[..line].iter().rev().find_map(kind)
     }
 
@@ -151,7 +151,7 @@ impl Page {
     }
 
     fn jobs(&self, claimed: &[Job]) -> Vec<Experience> {
-        let is_title = |text: &str| list("titles").occurs_in(text);
+        let is_title = |text: &str| List::Titles.occurs_in(text);
         let is_swapped = |job: &Job| is_title(&job.employer) && !is_title(&job.title);
         let claimed = claimed.iter().filter(|job| !job.title.is_empty() && !is_swapped(job));
         let mut placed = self.place(claimed, |job| [&job.employer, &job.title, &job.dates]);
@@ -159,7 +159,7 @@ impl Page {
         placed.retain(|(_, heading)| {
             !matches!(
                 self.section_of(heading.start),
-                Some("education" | "projects" | "certifications")
+                Some(List::Education | List::Projects | List::Certifications)
             )
         });
         let experience = |(job, heading): &(&Job, Range<usize>)| {
@@ -184,7 +184,7 @@ impl Page {
 
     fn education(&self, claimed: &[Study]) -> Vec<Education> {
         let claimed = claimed.iter().filter(|study| {
-            list("schools").occurs_in(&study.school) || list("degrees").occurs_in(&study.degree)
+            List::Schools.occurs_in(&study.school) || List::Degrees.occurs_in(&study.degree)
         });
         let placed = self.place(claimed, |study| [&study.school, &study.degree, &study.dates]);
         let education = |(study, heading): (&Study, Range<usize>)| {
@@ -204,9 +204,9 @@ impl Page {
         let skill = squeeze(skill);
         let is_listed = |(number, line): (usize, &String)| match line.split_once(": ") {
             Some((_, items)) => has_field(items, &skill),
-            None => has_field(line, &skill) && self.section_of(number + 1) == Some("skills"),
+            None => has_field(line, &skill) && self.section_of(number + 1) == Some(List::Skills),
         };
-        let is_one = !skill.contains([',', ';', '|']) && !list("skills").is(&skill);
+        let is_one = !skill.contains([',', ';', '|']) && !List::Skills.is(&skill);
         (is_one && self.lines.iter().enumerate().any(is_listed)).then_some(skill)
     }
 }

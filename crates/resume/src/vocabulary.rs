@@ -1,81 +1,122 @@
 //! The word lists in `words/`, matched without regard to case, accents or punctuation.
-//!
-//! A list starts with `[name]` and holds phrases separated by commas or lines. `*leiter` matches
-//! any word that ends so, for compounds, and `ingenier*` any that starts so, for inflections.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
+use jobwire_text::lexicon::{Lexicon, Spelling};
 use jobwire_text::words;
+use serde::Deserialize;
 
-const FILES: [&str; 6] = [
-    include_str!("words/dates.txt"),
-    include_str!("words/headings.txt"),
-    include_str!("words/places.txt"),
-    include_str!("words/prose.txt"),
-    include_str!("words/study.txt"),
-    include_str!("words/work.txt"),
-];
-
-static LISTS: LazyLock<HashMap<&str, List>> = LazyLock::new(|| {
-    let mut lists: HashMap<&str, List> = HashMap::new();
-    let mut name = "";
-    for line in FILES.iter().flat_map(|file| file.lines()).filter(|line| !line.starts_with('#')) {
-        match line.strip_prefix('[') {
-            Some(header) => name = header.trim_end_matches(']'),
-            None => line.split(',').for_each(|entry| lists.entry(name).or_default().add(entry)),
-        }
-    }
-    lists
+static WORDS: LazyLock<Lexicon<List>> = LazyLock::new(|| {
+    let files = concat!(
+        include_str!("words/dates.txt"),
+        include_str!("words/headings.txt"),
+        include_str!("words/places.txt"),
+        include_str!("words/prose.txt"),
+        include_str!("words/study.txt"),
+        include_str!("words/work.txt"),
+    );
+    Lexicon::parse(Spelling::Words, files)
 });
 
-/// The list called `name`.
-///
-/// # Panics
-/// If no file in `words/` has such a list.
-pub fn list(name: &str) -> &'static List {
-    &LISTS[name]
-}
-
-#[derive(Default)]
-pub struct List {
-    phrases: HashSet<Vec<String>>,
-    beginnings: Vec<String>,
-    endings: Vec<String>,
-    longest: usize,
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum List {
+    Jan,
+    Feb,
+    Mar,
+    Apr,
+    May,
+    Jun,
+    Jul,
+    Aug,
+    Sep,
+    Oct,
+    Nov,
+    Dec,
+    Seasons,
+    Present,
+    Since,
+    Until,
+    DateFillers,
+    Durations,
+    Forecasts,
+    Experience,
+    Education,
+    Skills,
+    Languages,
+    Summary,
+    Projects,
+    Certifications,
+    Contact,
+    References,
+    Other,
+    Qualifiers,
+    LinesOfWork,
+    DocumentTitles,
+    Workplaces,
+    Surroundings,
+    Streets,
+    PlaceLabels,
+    Joiners,
+    Conjunctions,
+    CompoundHeads,
+    CompoundTails,
+    SkillLeadIns,
+    SkillTails,
+    Examples,
+    SlashedSkills,
+    Levels,
+    Tongues,
+    WorkRights,
+    NameLabels,
+    Honorifics,
+    NameParticles,
+    OtherNumbers,
+    ProfileSites,
+    SkillPrepositions,
+    Pastimes,
+    PhoneLabels,
+    Origins,
+    Schools,
+    Degrees,
+    StudyDetails,
+    SchoolLevels,
+    Faculties,
+    Titles,
+    AlsoNames,
+    KindsOfATrade,
+    Departments,
+    LegalForms,
+    Organisations,
+    SelfEmployed,
+    Contracts,
+    TitleLabels,
+    EmployerLabels,
+    DateLabels,
+    EntryDetails,
+    Breaks,
+    Narration,
+    Articles,
+    ColumnNames,
 }
 
 impl List {
-    fn add(&mut self, entry: &str) {
-        let phrase = words(entry);
-        self.longest = self.longest.max(phrase.len());
-        if entry.trim_start().starts_with('*') {
-            self.endings.extend(phrase);
-        } else if entry.trim_end().ends_with('*') {
-            self.beginnings.extend(phrase);
-        } else if !phrase.is_empty() {
-            self.phrases.insert(phrase);
-        }
-    }
-
     /// Whether all of `text` is one entry.
-    pub fn is(&self, text: &str) -> bool {
+    pub fn is(self, text: &str) -> bool {
         self.holds(&words(text))
     }
 
-    /// Whether an entry occurs in `text`.
-    pub fn occurs_in(&self, text: &str) -> bool {
-        let words = words(text);
-        (0..words.len()).any(|start| self.leading(&words[start..]) > 0)
+    pub fn occurs_in(self, text: &str) -> bool {
+        WORDS.all(text).contains(&self)
     }
 
     /// Whether `text` consists of entries, and of words that join them.
-    pub fn covers(&self, text: &str) -> bool {
+    pub fn covers(self, text: &str) -> bool {
         let words = words(text);
         let (mut rest, mut found) = (&words[..], false);
         while !rest.is_empty() {
             let own = self.leading(rest);
-            let length = own.max(list("joiners").leading(rest));
+            let length = own.max(Self::Joiners.leading(rest));
             if length == 0 {
                 return false;
             }
@@ -86,14 +127,11 @@ impl List {
     }
 
     /// The length of the longest entry that the folded `words` start with, or 0.
-    pub fn leading(&self, words: &[String]) -> usize {
-        let longest = self.longest.min(words.len());
-        (1..=longest).rev().find(|&length| self.holds(&words[..length])).unwrap_or(0)
+    pub fn leading(self, words: &[String]) -> usize {
+        WORDS.leading(words, self)
     }
 
-    pub fn holds(&self, words: &[String]) -> bool {
-        self.phrases.contains(words)
-            || matches!(words, [word] if self.endings.iter().any(|ending| word.ends_with(ending))
-                || self.beginnings.iter().any(|beginning| word.starts_with(beginning)))
+    pub fn holds(self, words: &[String]) -> bool {
+        !words.is_empty() && self.leading(words) == words.len()
     }
 }

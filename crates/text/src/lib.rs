@@ -3,9 +3,11 @@
 //! It touches no database, network or clock, and knows nothing of jobs or people.
 
 mod decoding;
+pub mod lexicon;
 pub mod table;
 
 use std::borrow::Borrow;
+use std::ops::Range;
 
 use regex::Regex;
 use serde::Serialize;
@@ -43,6 +45,39 @@ pub fn words(text: &str) -> Vec<String> {
     split_words(&fold(text)).map(str::to_owned).collect()
 }
 
+/// Folded words with a space on either side of each, so that `contains` finds whole phrases.
+pub fn spaced(text: &str) -> String {
+    split_words(&fold(text)).fold(" ".to_owned(), |spaced, word| spaced + word + " ")
+}
+
+/// A word that remembers where it stood, so that it can be quoted as it was written.
+#[derive(Debug, Clone)]
+pub struct Word {
+    /// An ampersand is `and`.
+    pub folded: String,
+    pub span: Range<usize>,
+    /// No comma, full stop or line break parts it from the word before.
+    pub joined: bool,
+}
+
+pub fn words_of(text: &str) -> Vec<Word> {
+    // Lowering ASCII alone keeps every byte where it was.
+    let lowered = text.to_ascii_lowercase();
+    let (mut words, mut end) = (Vec::new(), 0);
+    for word in split_words(&lowered) {
+        let start = word.as_ptr().addr() - lowered.as_ptr().addr();
+        let gap = &text[end.min(start)..start];
+        let mark = gap.trim_matches([' ', '\u{a0}']);
+        if mark == "&" {
+            words.push(Word { folded: "and".to_owned(), span: end..start, joined: true });
+        }
+        let joined = matches!(mark, "" | "&") || matches!(gap, "-" | "‑" | "/" | "." | "'" | "’");
+        end = start + word.len();
+        words.push(Word { folded: fold(word), span: start..end, joined });
+    }
+    words
+}
+
 /// As [`words`], borrowing from text that is already folded.
 pub fn split_words(folded: &str) -> impl Iterator<Item = &str> {
     let mut rest = folded;
@@ -53,7 +88,8 @@ pub fn split_words(folded: &str) -> impl Iterator<Item = &str> {
         let length = if is_unspaced(first) {
             first.len_utf8()
         } else {
-            from.find(|c: char| !c.is_alphanumeric() || is_unspaced(c)).unwrap_or(from.len())
+            let ends = |c: char| !c.is_alphanumeric() && (c.is_ascii() || !is_combining_mark(c));
+            from.find(|c| ends(c) || is_unspaced(c)).unwrap_or(from.len())
         };
         let (word, after) = from.split_at(length);
         let (lead, tail) = match word {

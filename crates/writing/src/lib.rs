@@ -9,7 +9,6 @@ mod answers;
 mod eligibility;
 pub mod gate;
 mod letter;
-mod lexicon;
 mod names;
 mod pack;
 mod prep;

@@ -1,6 +1,5 @@
 //! Sentences and words that keep their place and spelling in the text.
 
-use std::ops::Range;
 use std::sync::LazyLock;
 
 use jobwire_text::{self as text, pattern};
@@ -12,19 +11,6 @@ const ABBREVIATIONS: [&str; 20] = [
     "inc", "ltd", "co", "corp", "sr", "jr", "dr", "mr", "ms", "mrs", "st", "vs", "approx", "dept",
     "assoc", "dir", "ph", "sc", "prof", "incl",
 ];
-
-#[derive(Debug, Clone)]
-pub struct Word {
-    pub folded: String,
-    pub span: Range<usize>,
-}
-
-pub fn split(text: &str) -> Vec<Word> {
-    static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*"));
-    let word =
-        |found: regex::Match| Word { folded: text::fold(found.as_str()), span: found.range() };
-    WORD.find_iter(text).map(word).collect()
-}
 
 pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| {

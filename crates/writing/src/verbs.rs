@@ -2,9 +2,30 @@
 
 use std::sync::LazyLock;
 
-use super::lexicon::Lexicon;
+use jobwire_text::lexicon::{Lexicon, Spelling};
+use serde::Deserialize;
 
-pub static WORDS: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::new(include_str!("verbs.txt")));
+pub static WORDS: LazyLock<Lexicon<WordKind>> =
+    LazyLock::new(|| Lexicon::parse(Spelling::Words, include_str!("verbs.txt")));
+
+/// The classes of `verbs.txt`.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum WordKind {
+    Past,
+    Passive,
+    NotAVerb,
+    Base,
+    Duty,
+    OftenPassive,
+    AfterAPassive,
+    AlsoAnAdjective,
+    AlsoANoun,
+    Makes,
+    Unique,
+    Countable,
+    EndsAPhrase,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Form {
@@ -22,10 +43,10 @@ pub enum Form {
 pub fn form(word: &str) -> Option<Form> {
     let is_regular_past = word.len() > 3 && word.ends_with("ed") && word.is_ascii();
     match word {
-        _ if WORDS.is(word, "not_a_verb") => None,
-        _ if WORDS.is(word, "passive") => Some(Form::Passive),
-        _ if is_regular_past || WORDS.is(word, "past") => Some(Form::Past),
-        _ if WORDS.is(word, "base") => Some(Form::Base),
+        _ if WORDS.is(word, WordKind::NotAVerb) => None,
+        _ if WORDS.is(word, WordKind::Passive) => Some(Form::Passive),
+        _ if is_regular_past || WORDS.is(word, WordKind::Past) => Some(Form::Past),
+        _ if WORDS.is(word, WordKind::Base) => Some(Form::Base),
         _ => word.strip_suffix("ing").filter(|stem| is_stem(stem)).map(|_| Form::Gerund),
     }
 }
@@ -37,5 +58,5 @@ pub fn is_past(word: &str) -> bool {
 /// What is left of "building", "managing" or "running".
 fn is_stem(stem: &str) -> bool {
     let undoubled = stem.char_indices().last().map_or("", |(at, _)| &stem[..at]);
-    [stem, &format!("{stem}e"), undoubled].iter().any(|base| WORDS.is(base, "base"))
+    [stem, &format!("{stem}e"), undoubled].iter().any(|base| WORDS.is(base, WordKind::Base))
 }

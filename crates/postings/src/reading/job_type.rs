@@ -6,9 +6,10 @@
 use std::sync::LazyLock;
 
 use jobwire_protocol::JobType;
+use jobwire_text::lexicon::{Lexicon, Spelling};
 use serde::Deserialize;
 
-use super::lexicon::{Classes, Lexicon};
+use super::classes::Classes;
 use super::prose::{Cues, Prose};
 use crate::posting::Posting;
 
@@ -16,7 +17,7 @@ use crate::posting::Posting;
 const MOST_JUNIOR_YEARS: i64 = 1;
 
 static LEVELS: LazyLock<Lexicon<Level>> =
-    LazyLock::new(|| Lexicon::from_toml(include_str!("levels.toml")));
+    LazyLock::new(|| Lexicon::parse(Spelling::WordsAndMarks, include_str!("levels.txt")));
 static CUES: LazyLock<Cues> = LazyLock::new(|| {
     Cues::new(
         "internship, grad, entry, no experience, no prior, no previous, einsteiger, absolvent, débutant, jeune dipl, recién, afgestudeerd",

@@ -3,48 +3,36 @@
 //! A language counts when it stands with a word for speaking it, in a part of the sentence that
 //! does not make it a wish or one choice among several. "German customers" is not a requirement.
 
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
+use jobwire_text::lexicon::{Lexicon, Spelling, class_named, entries};
 use serde::Deserialize;
 
-use super::lexicon::{Classes, Lexicon, bundled};
+use super::classes::Classes;
 use super::prose::{Cues, Prose, Section};
 
-static LISTS: LazyLock<Lists> = LazyLock::new(|| bundled(include_str!("languages.toml")));
-static CUES: LazyLock<Cues> = LazyLock::new(|| Cues::new(&LISTS.cues));
+static CUES: LazyLock<Cues> = LazyLock::new(|| {
+    Cues::new(
+        "fluen, speak, spoken, proficien, native, lingual, language, english, german, french, spanish, dutch, japanese, mandarin, portuguese, hebrew
+         deutsch, englisch, anglais, français, courant, inglés, español, idioma, nederlands, engels, אנגלית",
+    )
+});
 static TERMS: LazyLock<Lexicon<Term>> = LazyLock::new(|| {
-    let names = LISTS.names.iter().map(|(name, list)| (Term::Language(name), list));
-    let words = [
-        (Term::Skill, &LISTS.skill),
-        (Term::Required, &LISTS.required),
-        (Term::Wish, &LISTS.wish),
-        (Term::Unrelated, &LISTS.unrelated),
-        (Term::Or, &LISTS.or),
-        (Term::And, &LISTS.and),
-        (Term::Comma, &LISTS.comma),
-        (Term::Break, &LISTS.r#break),
-    ];
-    Lexicon::new(names.chain(words).map(|(term, list)| (term, list.as_str())))
+    let class = |name: &'static str| {
+        name.strip_prefix("language: ").map_or_else(|| class_named(name), Term::Language)
+    };
+    let listed = entries(include_str!("languages.txt")).map(|(name, phrase)| (class(name), phrase));
+    Lexicon::new(Spelling::WordsAndMarks, listed)
 });
 
-#[derive(Deserialize)]
-struct Lists {
-    cues: String,
-    skill: String,
-    required: String,
-    wish: String,
-    unrelated: String,
-    or: String,
-    and: String,
-    comma: String,
-    r#break: String,
-    names: BTreeMap<String, String>,
-}
+/// In English.
+type Name = &'static str;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 enum Term {
-    Language(&'static str),
+    #[serde(skip)]
+    Language(Name),
     Skill,
     Required,
     Wish,

@@ -3,9 +3,9 @@
 //! A board's structured field beats a guess from the text, and a text that settles nothing gives
 //! an empty answer. `docs/reading.md` states the rules and their limits.
 
+mod classes;
 mod job_type;
 mod languages;
-mod lexicon;
 mod pay;
 pub mod place;
 mod prose;

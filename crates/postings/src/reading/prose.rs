@@ -8,9 +8,8 @@ use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
 use jobwire_text::clip;
+use jobwire_text::lexicon::{CROSSES, Lexicon, Spelling};
 use serde::Deserialize;
-
-use super::lexicon::{CROSSES, Lexicon, phrases};
 
 const LONGEST_HEADING: usize = 70;
 /// Longer text without a full stop is not a sentence, and is judged only around its cue.
@@ -23,7 +22,7 @@ const ABBREVIATIONS: [&str; 14] = [
 ];
 
 static HEADINGS: LazyLock<Lexicon<Section>> =
-    LazyLock::new(|| Lexicon::from_toml(include_str!("sections.toml")));
+    LazyLock::new(|| Lexicon::parse(Spelling::WordsAndMarks, include_str!("sections.txt")));
 
 /// What a heading announces. Where it names several, the earliest variant wins: "Preferred
 /// qualifications" are wishes.
@@ -59,7 +58,9 @@ pub struct Cues(AhoCorasick);
 
 impl Cues {
     pub fn new(list: &str) -> Self {
-        let cues = AhoCorasick::builder().ascii_case_insensitive(true).build(phrases(list));
+        let cues = AhoCorasick::builder()
+            .ascii_case_insensitive(true)
+            .build(list.lines().flat_map(|line| line.trim().split(", ")));
         Self(cues.expect("the bundled cues are few"))
     }
 

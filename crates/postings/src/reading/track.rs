@@ -3,13 +3,12 @@
 //! An occupation ("recruiter") outweighs a field ("sales"), so a sales recruiter is in `people`.
 //! The title is asked first, then the department and team, and the text last.
 
-use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use jobwire_protocol::Track;
+use jobwire_text::lexicon::{Lexicon, Spelling, class_named, entries};
 use serde::Deserialize;
 
-use super::lexicon::{Lexicon, bundled};
 use super::prose::{Prose, Section, Sentence};
 use crate::posting::Posting;
 
@@ -26,37 +25,18 @@ const TECHNICAL: [Track; 6] = [
 const FEWEST_VOTES: usize = 3;
 const MOST_SENTENCES: usize = 40;
 
-static WORDS: LazyLock<Lexicon<Word>> =
-    LazyLock::new(|| {
-        let lists: Lists = bundled(include_str!("tracks.toml"));
-        let tracks = lists.tracks.iter().flat_map(|(name, words)| {
-            let track = name.parse().expect("tracks.toml names only tracks");
-            [
-                (Word::Occupation(track), words.occupations.as_str()),
-                (Word::Field(track), words.fields.as_str()),
-            ]
-        });
-        Lexicon::new(tracks.chain([
-            (Word::Engineer, lists.engineer.as_str()),
-            (Word::Break, lists.breaks.as_str()),
-        ]))
-    });
+static WORDS: LazyLock<Lexicon<Word>> = LazyLock::new(|| {
+    let class = |name: &str| match name.split_once(": ") {
+        Some(("occupations", track)) => Word::Occupation(class_named(track)),
+        Some(("fields", track)) => Word::Field(class_named(track)),
+        _ => class_named(name),
+    };
+    let listed = entries(include_str!("tracks.txt")).map(|(name, phrase)| (class(name), phrase));
+    Lexicon::new(Spelling::WordsAndMarks, listed)
+});
 
-#[derive(Deserialize)]
-struct Lists {
-    engineer: String,
-    breaks: String,
-    #[serde(flatten)]
-    tracks: BTreeMap<String, TrackWords>,
-}
-
-#[derive(Deserialize)]
-struct TrackWords {
-    occupations: String,
-    fields: String,
-}
-
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 enum Word {
     Occupation(Track),
     Field(Track),

@@ -6,11 +6,12 @@
 
 use std::sync::LazyLock;
 
+use jobwire_text::lexicon::{Lexicon, Spelling};
 use jobwire_text::{fold, pattern};
 use regex::Regex;
 use serde::Deserialize;
 
-use super::lexicon::{Classes, Lexicon};
+use super::classes::Classes;
 use super::prose::{Cues, Prose, Section, Sentence};
 
 /// Nobody is asked for more; a larger figure is a company's.
@@ -40,7 +41,7 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| {
     )
 });
 static TERMS: LazyLock<Lexicon<Term>> =
-    LazyLock::new(|| Lexicon::from_toml(include_str!("years.toml")));
+    LazyLock::new(|| Lexicon::parse(Spelling::WordsAndMarks, include_str!("years.txt")));
 static SPAN: LazyLock<Regex> = LazyLock::new(|| {
     let number = format!(r"[0-9]{{1,3}}(?:[.,][0-9])?|{}", NUMBER_WORDS.join("|"));
     let source = format!(

@@ -3,7 +3,7 @@
 use crate::dates::{self, Period};
 use crate::document::{Cell, Line, SMALLEST_DISPLAY_SIZE, Style, after_bullet, clean, parts_names};
 use crate::parse::is_heading;
-use crate::vocabulary::list;
+use crate::vocabulary::List;
 
 /// Gaps, in multiples of the type size, that part words and that part cells.
 const WORD_GAP: f32 = 0.12;
@@ -123,7 +123,7 @@ fn may_be_tracked(first: &Span, second: &Span) -> bool {
     first.style == second.style
         && (first.style.size >= SMALLEST_DISPLAY_SIZE
             || is_heading(&joined)
-            || list("qualifiers").covers(&joined))
+            || List::Qualifiers.covers(&joined))
 }
 
 /// The lines of one column.
@@ -235,7 +235,7 @@ fn continues(opening: &Row, above: &Row, row: &Row, margin: f32) -> bool {
     let last_word = end.text.rsplit(' ').next().unwrap_or_default();
     let first_word = next.text.split(' ').next().unwrap_or_default();
     let is_unfinished = end.text.ends_with([',', '-', '&', '/'])
-        || last_word.starts_with(char::is_lowercase) && list("joiners").is(last_word);
+        || last_word.starts_with(char::is_lowercase) && List::Joiners.is(last_word);
     let hangs = opening.bullet.is_some_and(|marker| next.left > marker + 0.3 * size)
         && (next.left - start.left).abs() < size;
     let letter_width = (next.right - next.left) / next.text.chars().count() as f32;
@@ -280,9 +280,9 @@ fn join_wrapped(text: &mut String, next: &str) {
             let is_compound = head.len() == 1
                 || !head.chars().skip(1).all(char::is_lowercase)
                 || !tail.starts_with(char::is_lowercase)
-                || list("compound heads").is(head)
-                || list("compound tails").is(tail);
-            if list("conjunctions").is(tail) {
+                || List::CompoundHeads.is(head)
+                || List::CompoundTails.is(tail);
+            if List::Conjunctions.is(tail) {
                 text.push(' ');
             } else if !is_compound {
                 text.pop();

@@ -10,7 +10,7 @@ use super::sections::Sections;
 use super::{distinct, places, wording};
 use crate::dates;
 use crate::document::Line;
-use crate::vocabulary::list;
+use crate::vocabulary::List;
 
 /// Contact details lie near the top of their section, whatever follows them.
 const MOST_CONTACT_LINES: usize = 25;
@@ -69,7 +69,7 @@ pub fn email(sections: &Sections, links: &[String]) -> Option<String> {
 pub fn phone(sections: &Sections) -> Option<String> {
     // Elsewhere, as in a footer, a long number is a phone only if it is marked as one.
     let is_marked = |text: &String| {
-        EMAIL.is_match(text) || text.contains('+') || list("phone labels").occurs_in(text)
+        EMAIL.is_match(text) || text.contains('+') || List::PhoneLabels.occurs_in(text)
     };
     let mut texts = own_lines(sections)
         .map(Line::text)
@@ -98,7 +98,7 @@ fn phone_in(text: &str) -> Option<String> {
             && !in_address
             && !text[found.end()..].starts_with('@');
         let number = if number.contains(')') { number } else { number.trim_start_matches('(') };
-        (is_phone && !list("other numbers").is(label)).then(|| number.to_owned())
+        (is_phone && !List::OtherNumbers.is(label)).then(|| number.to_owned())
     })
 }
 
@@ -130,7 +130,7 @@ fn without_postcode(number: &str) -> &str {
 pub fn location(sections: &Sections, name: Option<&str>) -> Option<String> {
     own_lines(sections).find_map(|line| {
         let text = line.text();
-        let is_elsewhere = list("origins").occurs_in(&text) && !has_details(&text)
+        let is_elsewhere = List::Origins.occurs_in(&text) && !has_details(&text)
             || wording::is_prose(&text) && !has_details(&text);
         let text = PHONE.replace_all(&EMAIL.replace_all(&text, "|"), "|").into_owned();
         let parts = wording::parts(&text).into_iter().flat_map(|part| part.split(" – "));
@@ -162,17 +162,17 @@ fn place_in(part: &str) -> Option<String> {
             .next()
             .is_some_and(|first| first.len() == 5 && first.parse::<u32>().is_ok());
         let is_before_region = names.get(index + 1).is_some_and(|next| {
-            places::is_region(next) && !list("degrees").is(next) && !list("titles").is(next)
+            places::is_region(next) && !List::Degrees.is(next) && !List::Titles.is(next)
         });
         let is_street =
-            has_digit(clauses[index]) && list("streets").occurs_in(name) && !places::is_place(name);
+            has_digit(clauses[index]) && List::Streets.occurs_in(name) && !places::is_place(name);
         !name.is_empty()
             && !is_street
             && wording::word_count(name) <= 4
             && (name.len() > 2 && places::is_place(name)
                 || (has_postcode || is_before_region)
-                    && !list("titles").occurs_in(name)
-                    && !list("streets").is(name))
+                    && !List::Titles.occurs_in(name)
+                    && !List::Streets.is(name))
     };
     let towns = || (0..names.len()).filter(|&index| is_town(index));
     // A district may share its name with a town, but the town stands next to its region.
@@ -216,7 +216,7 @@ fn bare(address: &str) -> &str {
 
 fn is_on_profile_site(address: &str) -> bool {
     let host = bare(address).split('/').next().unwrap_or_default();
-    !host.ends_with(".io") && list("profile sites").occurs_in(host)
+    !host.ends_with(".io") && List::ProfileSites.occurs_in(host)
 }
 
 /// The lines where people put their own details.

@@ -10,7 +10,7 @@ use super::header::{Header, Piece, Role, When, rejoin};
 use super::places::is_region;
 use super::wording::{self, is_prose, plain_words, word_count};
 use crate::document::Line;
-use crate::vocabulary::list;
+use crate::vocabulary::List;
 
 static FROM_SCHOOL: LazyLock<Regex> = LazyLock::new(|| pattern(r" from (?:the )?(\p{Lu})"));
 
@@ -75,8 +75,8 @@ impl Study {
         let text = line.text();
         let opening = wording::labelled(&text)
             .map_or(text.split(' ').next().unwrap_or_default(), |(label, _)| label);
-        if list("study details").occurs_in(opening) && !list("degrees").occurs_in(&text)
-            || list("study details").is(opening.rsplit(' ').next().unwrap_or_default())
+        if List::StudyDetails.occurs_in(opening) && !List::Degrees.occurs_in(&text)
+            || List::StudyDetails.is(opening.rsplit(' ').next().unwrap_or_default())
                 && text.contains(':')
         {
             return Self::default();
@@ -84,14 +84,14 @@ impl Study {
         let Header { when, pieces, is_prose: is_sentence, .. } =
             Header::of_text(&FROM_SCHOOL.replace(&text, " at $1"));
         let pieces: Vec<Piece> = pieces.into_iter().flat_map(split_at_school).collect();
-        let is = |piece: &Piece, name| {
-            list(name).occurs_in(&piece.text) && !list("study details").occurs_in(&piece.text)
+        let is = |piece: &Piece, name: List| {
+            name.occurs_in(&piece.text) && !List::StudyDetails.occurs_in(&piece.text)
         };
         let school = pieces.iter().position(|piece| is_school(piece) && !is_prose(&piece.text));
         let degree = (0..pieces.len()).find(|&index| {
             Some(index) != school
                 && pieces[index].role != Role::Place
-                && is(&pieces[index], "degrees")
+                && is(&pieces[index], List::Degrees)
         });
         if is_sentence && when.is_none() && school != Some(0) && degree != Some(0) {
             return Self::default();
@@ -108,7 +108,7 @@ impl Study {
             Some(*index) != school
                 && !degree.as_ref().is_some_and(|degree| degree.contains(index))
                 && piece.role != Role::Place
-                && !list("study details").occurs_in(&piece.text)
+                && !List::StudyDetails.occurs_in(&piece.text)
         };
         // The subject follows the degree. With no school in sight, the last name may be the school.
         let subject = degree.as_ref().map(|degree| degree.end).filter(|&next| {
@@ -153,8 +153,7 @@ impl Study {
             && self.school_leads;
         let adds_degree = self.degree.is_none() && next.degree.is_some() && next.school.is_none();
         // A faculty on the line under its university is the same school.
-        let names_faculty =
-            list("faculties").leading(&words(&line.text())) > 0 && !line.style().bold;
+        let names_faculty = List::Faculties.leading(&words(&line.text())) > 0 && !line.style().bold;
         let is_faculty = (self.degree.is_none() || names_faculty)
             && !line.spaced
             && !line.bullet
@@ -184,13 +183,13 @@ fn is_school(piece: &Piece) -> bool {
     let is_acronym_in_prose =
         |word: &String| word.len() < 4 && !piece.text.contains(&word.to_uppercase());
     let names_school = (0..words.len()).any(|start| {
-        list("schools").leading(&words[start..]) > 0 && !is_acronym_in_prose(&words[start])
+        List::Schools.leading(&words[start..]) > 0 && !is_acronym_in_prose(&words[start])
     });
-    let is_generic = words.len() < 3 && list("school levels").is(&piece.text);
+    let is_generic = words.len() < 3 && List::SchoolLevels.is(&piece.text);
     piece.role == Role::Employer
         || names_school
             && !is_generic
-            && list("degrees").leading(&words) == 0
+            && List::Degrees.leading(&words) == 0
             && !(piece.role == Role::Aside && words.len() == 1)
 }
 
@@ -208,7 +207,7 @@ fn split_at_school(piece: Piece) -> Vec<Piece> {
     ];
     let halves = joints.iter().find_map(|joint| {
         piece.text.split_once(joint).filter(|(degree, school)| {
-            list("degrees").occurs_in(degree) && list("schools").occurs_in(school)
+            List::Degrees.occurs_in(degree) && List::Schools.occurs_in(school)
         })
     });
     match halves {

@@ -10,7 +10,7 @@ use super::header::{Header, Role, When};
 use super::headings::is_heading;
 use super::wording::{self, plain_words, word_count};
 use crate::document::Line;
-use crate::vocabulary::list;
+use crate::vocabulary::List;
 
 const MOST_LINES_BESIDE_DATES: usize = 3;
 
@@ -33,12 +33,12 @@ impl<'a> Row<'a> {
         let mut header = Header::of_text(&text);
         let is_span = header.when.as_ref().is_some_and(|when| when.is_span);
         let is_titled = header.pieces.iter().take(3).any(|piece| {
-            !wording::is_description(&piece.text) && list("titles").occurs_in(&piece.text)
+            !wording::is_description(&piece.text) && List::Titles.occurs_in(&piece.text)
         });
         let is_dated_in_margin = header.when.is_some() && line.cells.len() > 1 && !line.bullet;
-        let is_header = if list("entry details").leading(&words(&text)) > 0
+        let is_header = if List::EntryDetails.leading(&words(&text)) > 0
             && !is_span
-            && !list("titles").occurs_in(&line.cells[0].text)
+            && !List::Titles.occurs_in(&line.cells[0].text)
         {
             false
         } else if header.is_prose {
@@ -51,7 +51,7 @@ impl<'a> Row<'a> {
                 !is_span && line.cells.len() == 1 && !is_titled && plain_words(&text) > 2;
             let is_detail = wording::labelled(&text)
                 .is_some_and(|(label, value)| value.is_empty() || is_heading(label))
-                || list("qualifiers").covers(&text) && !wording::is_in_capitals(&text);
+                || List::Qualifiers.covers(&text) && !wording::is_in_capitals(&text);
             header.when.is_some() && !is_lone_year_in_phrase || header.when.is_none() && !is_detail
         };
         if !is_header {
@@ -79,8 +79,8 @@ impl<'a> Row<'a> {
     /// Whether its words suit a title or an employer, which a short duty's do not.
     fn is_named(&self) -> bool {
         let Some(first) = self.header.names().next() else { return false };
-        let is_known = ["titles", "organisations", "legal forms", "schools"]
-            .iter()
+        let is_known = [List::Titles, List::Organisations, List::LegalForms, List::Schools]
+            .into_iter()
             .any(|name| self.header.mentions(name));
         let has_place = self.header.pieces.iter().any(|piece| piece.role == Role::Place);
         let is_list = self.header.names().count() > 3;
@@ -116,7 +116,7 @@ fn anchors(rows: &[Row]) -> Vec<usize> {
         anchors.extend(dated);
         let has_body =
             rows.get(start + run.len()).is_some_and(|next| next.line.bullet || !has_dates);
-        let is_titled = run.iter().any(|row| row.header.mentions("titles"));
+        let is_titled = run.iter().any(|row| row.header.mentions(List::Titles));
         let names: usize = run.iter().map(|row| row.header.names().count()).sum();
         if let Some(top) = run.first().filter(|_| anchors.len() == before) {
             let is_like_first = top.line.style() == rows[0].line.style()
@@ -199,7 +199,7 @@ fn entry(rows: &[Row], anchor: usize) -> Entry {
         // With title and employer named, what follows the dates is a place or keywords.
         headers[anchor]
             .pieces
-            .retain(|piece| !piece.is_name() || list("legal forms").occurs_in(&piece.text));
+            .retain(|piece| !piece.is_name() || List::LegalForms.occurs_in(&piece.text));
     }
     let mut body = &rows[anchor + 1..];
     while let Some((row, rest)) = body.split_first() {
@@ -208,16 +208,16 @@ fn entry(rows: &[Row], anchor: usize) -> Entry {
             .iter()
             .map(|header| header.names().filter(|piece| piece.joint.is_empty()).count())
             .sum();
-        let lacks_title = !headers.iter().any(|header| header.mentions("titles"));
+        let lacks_title = !headers.iter().any(|header| header.mentions(List::Titles));
         let is_certain = row
             .header
             .pieces
             .iter()
             .any(|piece| piece.role != Role::Name && piece.role != Role::Aside)
-            || row.header.mentions("legal forms")
+            || row.header.mentions(List::LegalForms)
             || row.line.cells.len() > 1
             || rest.first().is_some_and(|next| next.line.bullet) && cells < 2
-            || lacks_title && row.header.mentions("titles");
+            || lacks_title && row.header.mentions(List::Titles);
         let is_needed = names().count() < 2 || is_certain && (cells < 2 || lacks_title);
         let is_taken = row.is_header
             && (row.is_place() || is_needed && (row.is_named() || is_certain && cells < 2));
@@ -238,5 +238,5 @@ fn entry(rows: &[Row], anchor: usize) -> Entry {
 /// A subheading or a bare link, which says nothing of the work itself.
 fn is_signpost(text: &str) -> bool {
     let is_label = text.ends_with(':') && word_count(text) < 5;
-    is_label || is_address(text) || is_heading(text) || list("qualifiers").covers(text)
+    is_label || is_address(text) || is_heading(text) || List::Qualifiers.covers(text)
 }

@@ -11,7 +11,7 @@ use super::places::is_region;
 use super::sections::Sections;
 use super::wording::{is_description, word_count};
 use crate::document::Line;
-use crate::vocabulary::list;
+use crate::vocabulary::List;
 
 /// `Engineer, Data Platform` is one title. More words after it name a department.
 const LONGEST_QUALIFIER: usize = 3;
@@ -28,7 +28,7 @@ pub fn jobs(sections: &Sections) -> Vec<Experience> {
     let is_job = |job: &Experience| {
         let has_duties = job.employer.is_some() && job.bullets.len() > 2;
         let is_role = |title: &String| {
-            list("titles").occurs_in(title) || has_duties && !list("degrees").occurs_in(title)
+            List::Titles.occurs_in(title) || has_duties && !List::Degrees.occurs_in(title)
         };
         job.start.is_some() && job.start != job.end && job.title.as_ref().is_some_and(is_role)
     };
@@ -58,7 +58,7 @@ fn jobs_in(lines: &[Line]) -> Vec<Experience> {
         let (title, employer) = names.assign(title_first, is_role);
         let mut job = names.job(title, employer, entry);
         let is_own_business =
-            job.title.as_ref().is_some_and(|title| list("self-employed").occurs_in(title));
+            job.title.as_ref().is_some_and(|title| List::SelfEmployed.occurs_in(title));
         let is_team = |employer: usize| {
             title.is_some_and(|title| title < employer && names.cell(title) == names.cell(employer))
                 && names.score(employer) >= 0
@@ -79,7 +79,7 @@ fn jobs_in(lines: &[Line]) -> Vec<Experience> {
                 });
             }
         }
-        let is_break = job.title.iter().chain(&job.employer).any(|name| list("breaks").is(name));
+        let is_break = job.title.iter().chain(&job.employer).any(|name| List::Breaks.is(name));
         if !is_break && (job.title.is_some() || job.employer.is_some()) {
             jobs.push(job);
         }
@@ -112,25 +112,25 @@ impl Names {
     /// Above zero for a title and below it for an employer.
     fn score(&self, index: usize) -> i32 {
         let Piece { text, role, .. } = &self.pieces[index];
-        let has = |name| i32::from(list(name).occurs_in(text));
+        let has = |name: List| i32::from(name.occurs_in(text));
         let ends_in =
-            |name| i32::from(text.rsplit_once(' ').is_some_and(|(_, last)| list(name).is(last)));
+            |name: List| i32::from(text.rsplit_once(' ').is_some_and(|(_, last)| name.is(last)));
         match role {
             Role::Title => 9,
             Role::Employer => -9,
-            _ if list("self-employed").is(text) && has("titles") == 0 => -1,
+            _ if List::SelfEmployed.is(text) && has(List::Titles) == 0 => -1,
             _ => {
-                3 * has("titles") + ends_in("titles")
-                    - has("organisations").max(has("schools"))
-                    - ends_in("organisations")
-                    - 4 * ends_in("legal forms")
+                3 * has(List::Titles) + ends_in(List::Titles)
+                    - has(List::Organisations).max(has(List::Schools))
+                    - ends_in(List::Organisations)
+                    - 4 * ends_in(List::LegalForms)
             }
         }
     }
 
     fn is_department(&self, index: usize) -> bool {
         let Piece { text, role, .. } = &self.pieces[index];
-        *role == Role::Name && list("departments").is(text)
+        *role == Role::Name && List::Departments.is(text)
     }
 
     /// The pieces that share a cell with the one at `index`.
@@ -188,7 +188,7 @@ impl Names {
     /// `Nokia, Espoo, Finland`, or `Acme, Germany`, where Acme was taken for a town.
     fn employer_named_like_a_place(&self) -> Option<usize> {
         let is_place = |index: &usize| matches!(self.pieces[*index].role, Role::Place | Role::Town);
-        let is_named = |index: &usize| !list("workplaces").is(&self.pieces[*index].text);
+        let is_named = |index: &usize| !List::Workplaces.is(&self.pieces[*index].text);
         let places: Vec<usize> = (0..self.pieces.len()).filter(is_place).filter(is_named).collect();
         let (&first, &last) = places.first().zip(places.last())?;
         let is_spare = places.len() > 2 && !is_region(&self.pieces[places[1]].text)

@@ -9,7 +9,7 @@ use regex::Regex;
 use super::wording::{self, is_description, word_count};
 use super::{contact, places};
 use crate::dates;
-use crate::vocabulary::list;
+use crate::vocabulary::List;
 
 /// In characters. Whatever follows in a longer line is description.
 const LONGEST_HEADER: usize = 300;
@@ -66,7 +66,7 @@ impl Header {
         let mut role = Role::Name;
         let parts = wording::parts(clip(text, LONGEST_HEADER));
         let is_column_name =
-            |part: &&&str| role_of_label(part).is_some() || list("column names").covers(part);
+            |part: &&&str| role_of_label(part).is_some() || List::ColumnNames.covers(part);
         if parts.iter().filter(is_column_name).count() > 2 {
             return header;
         }
@@ -95,7 +95,7 @@ impl Header {
                 || !after.contains(char::is_alphabetic);
             if (when.is_span || is_set_off || dates::is_date(part))
                 && (!is_description(before)
-                    || when.is_span && list("narration").leading(&words(before)) > 0)
+                    || when.is_span && List::Narration.leading(&words(before)) > 0)
             {
                 self.starts_with_date |= self.pieces.is_empty() && word_count(before) == 0;
                 if self.when.as_ref().is_none_or(|first| when.is_span && !first.is_span) {
@@ -115,8 +115,8 @@ impl Header {
         self.pieces.iter().filter(|piece| piece.is_name())
     }
 
-    pub fn mentions(&self, name: &str) -> bool {
-        self.names().any(|piece| list(name).occurs_in(&piece.text))
+    pub fn mentions(&self, name: List) -> bool {
+        self.names().any(|piece| name.occurs_in(&piece.text))
     }
 }
 
@@ -155,11 +155,11 @@ fn with_dates_joined(parts: Vec<&str>) -> Vec<String> {
                     .is_some_and(|date| date.end.is_none())
         };
         match joined.last_mut() {
-            Some(last) if list("since").is(last) => *last = format!("{last} {part}"),
+            Some(last) if List::Since.is(last) => *last = format!("{last} {part}"),
             Some(last)
                 if dates::is_date(part)
                     && is_start(last)
-                    && (list("present").occurs_in(part) || is_start(part)) =>
+                    && (List::Present.occurs_in(part) || is_start(part)) =>
             {
                 *last = format!("{last} – {part}")
             }
@@ -171,12 +171,12 @@ fn with_dates_joined(parts: Vec<&str>) -> Vec<String> {
 
 fn role_of_label(label: &str) -> Option<Role> {
     let roles = [
-        ("title labels", Role::Title),
-        ("employer labels", Role::Employer),
-        ("place labels", Role::Place),
-        ("date labels", Role::Name),
+        (List::TitleLabels, Role::Title),
+        (List::EmployerLabels, Role::Employer),
+        (List::PlaceLabels, Role::Place),
+        (List::DateLabels, Role::Name),
     ];
-    roles.into_iter().find(|(name, _)| list(name).is(label)).map(|(_, role)| role)
+    roles.into_iter().find(|(name, _)| name.is(label)).map(|(_, role)| role)
 }
 
 fn find_dates(text: &str) -> Option<(When, Range<usize>)> {
@@ -186,7 +186,7 @@ fn find_dates(text: &str) -> Option<(When, Range<usize>)> {
         return Some((When { start: Some(period.start), end, is_span }, period.at));
     }
     let unfilled = UNFILLED_DATES.find(text)?;
-    let end = list("present").occurs_in(unfilled.as_str()).then(|| dates::PRESENT.to_owned());
+    let end = List::Present.occurs_in(unfilled.as_str()).then(|| dates::PRESENT.to_owned());
     Some((When { start: None, end, is_span: true }, unfilled.range()))
 }
 
@@ -197,7 +197,7 @@ fn without_trailing_fillers(mut text: &str) -> &str {
         let (rest, last) = text.rsplit_once(' ').unwrap_or(("", text));
         if last.ends_with(['.', ','])
             || last.len() < 3 && !last.starts_with(char::is_lowercase) && !rest.is_empty()
-            || !list("date fillers").is(last)
+            || !List::DateFillers.is(last)
         {
             return text;
         }
@@ -218,23 +218,23 @@ fn pieces(text: &str, mut role: Role) -> Vec<Piece> {
         let own = own
             .split_once(' ')
             .filter(|(first, _)| {
-                is_after_word && first.starts_with(char::is_lowercase) && list("articles").is(first)
+                is_after_word && first.starts_with(char::is_lowercase) && List::Articles.is(first)
             })
             .map_or(own, |(_, rest)| rest);
         // Without its `(Part-time)`, a title would claim more than the resume does.
         let qualifies_title =
-            in_brackets && pieces.last().is_some_and(|last| list("titles").occurs_in(&last.text));
+            in_brackets && pieces.last().is_some_and(|last| List::Titles.occurs_in(&last.text));
         let is_noise = !own.contains(char::is_alphabetic)
             || dates::is_date(own)
-            || list("contracts").is(own) && !qualifies_title
-            || list("place labels").is(own)
-            || own.len() > 3 && (list("narration").covers(own) || list("date fillers").is(own))
+            || List::Contracts.is(own) && !qualifies_title
+            || List::PlaceLabels.is(own)
+            || own.len() > 3 && (List::Narration.covers(own) || List::DateFillers.is(own))
             || contact::is_address(own);
         match pieces.last_mut() {
             _ if is_noise => {}
             Some(last)
                 if joint.starts_with(',')
-                    && list("legal forms").covers(own)
+                    && List::LegalForms.covers(own)
                     && !places::is_region_code(own) =>
             {
                 last.text = format!("{}{joint}{own}", last.text);
@@ -282,10 +282,10 @@ fn pieces(text: &str, mut role: Role) -> Vec<Piece> {
 }
 
 fn may_be_town(piece: &Piece) -> bool {
-    let is_named = |name| list(name).occurs_in(&piece.text);
+    let is_named = |name: List| name.occurs_in(&piece.text);
     matches!(piece.role, Role::Name | Role::Aside)
         && word_count(&piece.text) <= 3
-        && !["titles", "organisations", "legal forms", "schools", "degrees"]
+        && ![List::Titles, List::Organisations, List::LegalForms, List::Schools, List::Degrees]
             .into_iter()
             .any(is_named)
 }

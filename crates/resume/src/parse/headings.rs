@@ -3,7 +3,7 @@
 use jobwire_text::words;
 
 use super::wording::word_count;
-use crate::vocabulary::list;
+use crate::vocabulary::List;
 
 const LONGEST_HEADING: usize = 7;
 
@@ -26,17 +26,17 @@ pub enum Kind {
     Unknown,
 }
 
-const LISTS: [(Kind, &str); 10] = [
-    (Kind::Experience, "experience"),
-    (Kind::Education, "education"),
-    (Kind::Skills, "skills"),
-    (Kind::Languages, "languages"),
-    (Kind::Summary, "summary"),
-    (Kind::Projects, "projects"),
-    (Kind::Certifications, "certifications"),
-    (Kind::Contact, "contact"),
-    (Kind::References, "references"),
-    (Kind::Other, "other"),
+const LISTS: [(Kind, List); 10] = [
+    (Kind::Experience, List::Experience),
+    (Kind::Education, List::Education),
+    (Kind::Skills, List::Skills),
+    (Kind::Languages, List::Languages),
+    (Kind::Summary, List::Summary),
+    (Kind::Projects, List::Projects),
+    (Kind::Certifications, List::Certifications),
+    (Kind::Contact, List::Contact),
+    (Kind::References, List::References),
+    (Kind::Other, List::Other),
 ];
 
 #[derive(Clone, Copy)]
@@ -69,22 +69,21 @@ pub fn meaning(text: &str) -> Option<Meaning> {
     let words = with_gaps_restored(words(text));
     let (mut rest, mut kinds, mut is_certain) = (&words[..], Vec::new(), !text.ends_with('.'));
     while !rest.is_empty() {
-        let matches = LISTS.iter().map(|(kind, name)| (list(name).leading(rest), *kind));
+        let matches = LISTS.iter().map(|(kind, name)| (name.leading(rest), *kind));
         // Of equally long matches the last wins: `Sprachkenntnisse` over `*kenntnisse`.
         let (length, kind) = matches.max_by_key(|(length, _)| *length)?;
         if length > 0 {
             kinds.push(kind);
         } else {
-            is_certain &= list("qualifiers").leading(rest) > 0 || list("joiners").leading(rest) > 0;
+            is_certain &= List::Qualifiers.leading(rest) > 0 || List::Joiners.leading(rest) > 0;
         }
         rest = &rest[length.max(1)..];
     }
-    let is_pair = text.contains(['&', '/', ',']) || list("conjunctions").occurs_in(text);
+    let is_pair = text.contains(['&', '/', ',']) || List::Conjunctions.occurs_in(text);
     // `Técnico en Informática` is a degree.
-    is_certain &=
-        is_pair || list("degrees").leading(&words) == 0 || !list("joiners").occurs_in(text);
+    is_certain &= is_pair || List::Degrees.leading(&words) == 0 || !List::Joiners.occurs_in(text);
     let kind = match kinds[..] {
-        [] if list("lines of work").is(text) => {
+        [] if List::LinesOfWork.is(text) => {
             return Some(Meaning { kind: Kind::Experience, is_certain: false });
         }
         [] => return Some(Meaning { kind: Kind::Unknown, is_certain: false }),
@@ -108,8 +107,8 @@ pub fn meaning(text: &str) -> Option<Meaning> {
 /// Widely spaced capitals can lose the gap between their words: `WORKEXPERIENCE`.
 fn with_gaps_restored(words: Vec<String>) -> Vec<String> {
     let [word] = &words[..] else { return words };
-    let is_noun = |half: &str| LISTS.iter().any(|(_, name)| list(name).is(half));
-    let is_heading_word = |half: &str| is_noun(half) || list("qualifiers").is(half);
+    let is_noun = |half: &str| LISTS.iter().any(|(_, name)| name.is(half));
+    let is_heading_word = |half: &str| is_noun(half) || List::Qualifiers.is(half);
     let mut halves = (4..word.len().min(16)).filter_map(|at| word.split_at_checked(at));
     let found = halves.find(|(first, second)| {
         second.len() > 4 && is_heading_word(first) && is_heading_word(second)

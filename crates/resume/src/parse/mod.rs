@@ -22,7 +22,7 @@ use self::headings::Kind;
 pub use self::headings::is_heading;
 use self::sections::Sections;
 use super::document::{Document, Line};
-use super::vocabulary::list;
+use super::vocabulary::List;
 
 /// A statement of work rights is short. A longer sentence is about something else.
 const LONGEST_STATEMENT: usize = 25;
@@ -58,10 +58,10 @@ pub fn work_authorization<'a>(lines: impl IntoIterator<Item = &'a Line>) -> Opti
     lines.into_iter().filter(|line| !is_heading(&line.text())).find_map(|line| {
         let text = line.text();
         let is_statement = |part: &&str| {
-            list("work rights").occurs_in(part) && wording::word_count(part) <= LONGEST_STATEMENT
+            List::WorkRights.occurs_in(part) && wording::word_count(part) <= LONGEST_STATEMENT
         };
         let part =
-            wording::parts(&text).into_iter().find(|part| list("work rights").occurs_in(part))?;
+            wording::parts(&text).into_iter().find(|part| List::WorkRights.occurs_in(part))?;
         // A label in a cell of its own says nothing without the rest of its row.
         let is_label = line.cells.len() == 2 && line.cells[0].text == part;
         let whole = if is_label { text.as_str() } else { part };

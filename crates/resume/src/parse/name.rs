@@ -6,7 +6,7 @@ use super::headings::is_heading;
 use super::wording::{self, word_count};
 use super::{contact, places};
 use crate::document::Line;
-use crate::vocabulary::list;
+use crate::vocabulary::List;
 
 /// In type no larger than the rest, a name must be among the first lines.
 const TOP_LINES: usize = 8;
@@ -47,11 +47,11 @@ pub fn find(lines: &[Line], email: Option<&str>) -> Option<String> {
 /// Ruby Baker is a person, and a Pastry Cook is not.
 fn reads_as_something_else(name: &str) -> bool {
     let mut rest = words(name);
-    if rest.len() > 1 && !list("kinds of a trade").occurs_in(name) {
-        rest.retain(|word| !list("also names").is(word));
+    if rest.len() > 1 && !List::KindsOfATrade.occurs_in(name) {
+        rest.retain(|word| !List::AlsoNames.is(word));
     }
     let rest = rest.join(" ");
-    ["titles", "organisations", "schools", "streets"].iter().any(|kind| list(kind).occurs_in(&rest))
+    [List::Titles, List::Organisations, List::Schools, List::Streets].iter().any(|kind| kind.occurs_in(&rest))
         || places::is_place(name)
 }
 
@@ -64,7 +64,7 @@ pub fn headline(lines: &[Line], name: &str) -> Option<String> {
         !text.contains(surname)
             && !contact::has_details(text)
             && word_count(text) <= 14
-            && list("titles").occurs_in(text)
+            && List::Titles.occurs_in(text)
     };
     near.find(is_headline)
 }
@@ -72,7 +72,7 @@ pub fn headline(lines: &[Line], name: &str) -> Option<String> {
 fn labelled_name(line: &Line) -> Option<String> {
     let text = line.text();
     let (label, value) = wording::labelled(&text).or_else(|| text.split_once(" | "))?;
-    as_name(value).filter(|name| list("name labels").is(label) && word_count(name) > 1)
+    as_name(value).filter(|name| List::NameLabels.is(label) && word_count(name) > 1)
 }
 
 /// A large name may take two lines.
@@ -82,7 +82,7 @@ fn with_next_line(text: &str, size: f32, next: Option<&Line>, body: f32) -> Stri
             && (next.style.size - size).abs() < 1.0
             && word_count(text) + word_count(&next.text) <= LONGEST_NAME
             && as_name(&next.text).is_some()
-            && !list("titles").occurs_in(&next.text)
+            && !List::Titles.occurs_in(&next.text)
     });
     rest.map_or_else(|| text.to_owned(), |rest| format!("{text} {}", rest.text))
 }
@@ -93,10 +93,10 @@ fn as_name(text: &str) -> Option<String> {
         .into_iter()
         .flat_map(|part| part.split([',', ':', '–', '—', '(']))
         .flat_map(|part| part.split(" - "));
-    let part = parts.map(str::trim).find(|part| !list("document titles").covers(part))?;
+    let part = parts.map(str::trim).find(|part| !List::DocumentTitles.covers(part))?;
     let is_prefix = |word: &&str| {
-        list("honorifics").covers(word)
-            || list("document titles").is(word)
+        List::Honorifics.covers(word)
+            || List::DocumentTitles.is(word)
             || matches!(*word, "Vitae" | "VITAE" | "of" | "de" | "von")
     };
     let is_detail =
@@ -104,7 +104,7 @@ fn as_name(text: &str) -> Option<String> {
     let words: Vec<&str> = part
         .split(' ')
         .skip_while(is_prefix)
-        .take_while(|word| !is_detail(word) && !list("document titles").is(word))
+        .take_while(|word| !is_detail(word) && !List::DocumentTitles.is(word))
         .collect();
     let name = words.join(" ");
     let is_lower_throughout =
@@ -113,7 +113,7 @@ fn as_name(text: &str) -> Option<String> {
         word.chars().all(|letter| letter.is_alphabetic() || "-.'’\"“”".contains(letter))
             && (!word.starts_with(char::is_lowercase)
                 || is_lower_throughout
-                || list("name particles").is(word)
+                || List::NameParticles.is(word)
                 || word.contains(char::is_uppercase))
     };
     let is_label = wording::labelled(text).is_some_and(|(label, _)| label == part);

@@ -10,7 +10,7 @@ use super::sections::Sections;
 use super::{places, wording};
 use crate::dates::{self, PRESENT};
 use crate::document::{Document, Line};
-use crate::vocabulary::list;
+use crate::vocabulary::List;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -92,8 +92,8 @@ fn ongoing(line: &Line) -> Option<String> {
     let period = dates::find(&text).filter(|period| period.end.as_deref() == Some(PRESENT))?;
     let written = &text[period.at];
     match (written.split(' ').next(), written.rsplit([' ', '-', '–', '—']).next()) {
-        (Some(first), _) if list("since").is(first) => Some(format!("{first} {{}}")),
-        (_, Some(last)) if list("present").is(last) => Some(format!("{{}} – {last}")),
+        (Some(first), _) if List::Since.is(first) => Some(format!("{first} {{}}")),
+        (_, Some(last)) if List::Present.is(last) => Some(format!("{{}} – {last}")),
         _ => None,
     }
 }

@@ -2,17 +2,17 @@
 
 use jobwire_geo::{Located, country_code, locate};
 
-use crate::vocabulary::list;
+use crate::vocabulary::List;
 
 const LONGEST_PLACE: usize = 5;
 
 /// Whether all of `text`, but for a postcode, names a place.
 pub fn is_place(text: &str) -> bool {
     let is_name = |word: &&str| {
-        !word.contains(|letter: char| letter.is_ascii_digit()) && !list("surroundings").is(word)
+        !word.contains(|letter: char| letter.is_ascii_digit()) && !List::Surroundings.is(word)
     };
     let mut words: Vec<&str> = text.split(' ').filter(is_name).collect();
-    if list("workplaces").is(text) {
+    if List::Workplaces.is(text) {
         return true;
     }
     if words.len() > 1 && words.last().is_some_and(|last| is_region_code(last)) {
@@ -47,6 +47,6 @@ pub fn is_region(text: &str) -> bool {
 pub fn is_region_code(word: &str) -> bool {
     word.len() == 2
         && word.bytes().all(|letter| letter.is_ascii_uppercase())
-        && !list("legal forms").is(word)
+        && !List::LegalForms.is(word)
         || matches!(word, "CO" | "AB" | "NV" | "NSW" | "VIC" | "QLD" | "D.C.")
 }

@@ -7,7 +7,7 @@ use super::headings::{Kind, Meaning, meaning};
 use super::wording::{is_in_capitals, word_count};
 use crate::dates;
 use crate::document::{Cell, Line};
-use crate::vocabulary::list;
+use crate::vocabulary::List;
 
 /// Sizes closer than this, in points, look the same.
 const SIZE_TOLERANCE: f32 = 0.5;
@@ -174,7 +174,7 @@ impl<'a> Outline<'a> {
             let is_new = !self.headed.contains(&kind) || has_look;
             let interrupts = match current {
                 Kind::Experience | Kind::Projects | Kind::Education => {
-                    let is_subheading = own.colon || list("qualifiers").covers(&line.cells[0].text);
+                    let is_subheading = own.colon || List::Qualifiers.covers(&line.cells[0].text);
                     !is_new
                         || !is_main
                             && (is_subheading && !has_look
@@ -208,7 +208,7 @@ impl<'a> Outline<'a> {
             // The first word of a heading that wraps in the margin.
             let next =
                 self.meanings.get(index + 1).copied().flatten().filter(|next| next.is_certain)?;
-            return list("qualifiers").covers(text).then_some(next.kind);
+            return List::Qualifiers.covers(text).then_some(next.kind);
         }
         // An employer's name may be set like a heading, but dates soon follow it.
         let opens_entry = self.lines[index + 1..].iter().take(3).any(has_period);
@@ -222,7 +222,7 @@ impl<'a> Outline<'a> {
                 && text.len() > 4
                 && !is_entry
                 && (self.is_reserved || kind != Kind::Unknown)
-                && !(current == Kind::Education && list("schools").occurs_in(text))
+                && !(current == Kind::Education && List::Schools.occurs_in(text))
         };
         // The name and headline at the top are no headings.
         (is_heading && (kind != Kind::Unknown || current != Kind::Opening || index > 3))
@@ -240,7 +240,7 @@ impl<'a> Outline<'a> {
         let above = index.checked_sub(1).and_then(|above| self.meanings[above]);
         above.is_some_and(|above| above.is_certain)
             && !self.lines[index].spaced
-            && list("qualifiers").covers(&self.lines[index].cells[0].text)
+            && List::Qualifiers.covers(&self.lines[index].cells[0].text)
     }
 
     fn follows_heading(&self, index: usize) -> bool {

@@ -11,7 +11,7 @@ use super::wording::{self, labelled, word_count};
 use super::{contact, distinct, places};
 use crate::dates;
 use crate::document::Line;
-use crate::vocabulary::{List, list};
+use crate::vocabulary::List;
 
 const LONGEST_SKILL: usize = 6;
 
@@ -21,7 +21,7 @@ static SEPARATOR: LazyLock<Regex> =
 pub fn with_languages(sections: &Sections) -> (Vec<String>, Vec<String>) {
     let (mut skills, mut languages) = (Vec::new(), Vec::new());
     for (section, lines) in sections.all() {
-        let speaks = lines.iter().any(|line| list("tongues").occurs_in(&line.text()));
+        let speaks = lines.iter().any(|line| List::Tongues.occurs_in(&line.text()));
         let is_table = lines.iter().any(|line| matches!(&line.cells[..], [name, items] if !name.text.contains(',') && items.text.contains(',')));
         for (index, line) in lines.iter().enumerate() {
             let text = line.text();
@@ -34,7 +34,7 @@ pub fn with_languages(sections: &Sections) -> (Vec<String>, Vec<String>) {
                     kind
                 }
                 Some(Kind::Certifications | Kind::References) => continue,
-                _ if list("pastimes").occurs_in(label) => continue,
+                _ if List::Pastimes.occurs_in(label) => continue,
                 _ => section,
             };
             if is_signature(&text) {
@@ -44,7 +44,7 @@ pub fn with_languages(sections: &Sections) -> (Vec<String>, Vec<String>) {
             match kind {
                 Kind::Skills | Kind::Languages
                     if !spoken.is_empty()
-                        && (kind == Kind::Languages || list("tongues").occurs_in(label)) => {}
+                        && (kind == Kind::Languages || List::Tongues.occurs_in(label)) => {}
                 // Under `Languages`, programmers list theirs.
                 Kind::Languages if speaks && section == Kind::Languages => {}
                 Kind::Skills | Kind::Languages if !is_group_name(line, lines.get(index + 1)) => {
@@ -70,8 +70,7 @@ fn is_signature(text: &str) -> bool {
 fn split_label<'a>(line: &Line, text: &'a str, is_table: bool) -> (&'a str, &'a str) {
     let in_cells = || {
         let (first, rest) = text.split_once(" | ").filter(|_| line.cells.len() > 1)?;
-        let is_set_apart =
-            line.cells[0].style != line.cells[1].style && !list("levels").covers(rest);
+        let is_set_apart = line.cells[0].style != line.cells[1].style && !List::Levels.covers(rest);
         let is_label = !first.contains(',')
             && (rest.contains(',')
                 || is_table && line.cells.len() == 2
@@ -82,7 +81,7 @@ fn split_label<'a>(line: &Line, text: &'a str, is_table: bool) -> (&'a str, &'a 
     in_cells()
         .or_else(|| {
             labelled(text)
-                .filter(|(label, rest)| !label.contains(['|', '(']) && !list("levels").covers(rest))
+                .filter(|(label, rest)| !label.contains(['|', '(']) && !List::Levels.covers(rest))
         })
         .unwrap_or(("", text))
 }
@@ -106,11 +105,11 @@ fn items(text: &str) -> Vec<String> {
     let mut items = Vec::new();
     for part in wording::parts(text) {
         let is_sentence = part.contains(',')
-            || list("skill lead-ins").leading(&words(part)) > 0
+            || List::SkillLeadIns.leading(&words(part)) > 0
             || word_count(part) > LONGEST_SKILL;
         for clause in SEPARATOR.split(part) {
             let clause = labelled(clause).map_or(clause, |(label, rest)| {
-                if list("levels").covers(rest) { label } else { rest }
+                if List::Levels.covers(rest) { label } else { rest }
             });
             let tokens: Vec<&str> = clause.split_whitespace().collect();
             let phrases = phrases(&tokens, is_sentence).into_iter().map(bare_skill);
@@ -130,8 +129,8 @@ fn phrases<'a>(tokens: &'a [&'a str], is_sentence: bool) -> Vec<&'a [&'a str]> {
         // `Kommunikations- und Teamfähigkeit` shares its ending.
         let is_shared = index > 0 && tokens[index - 1].ends_with('-');
         let is_lower = tokens[index].starts_with(char::is_lowercase);
-        let length = leading(list("examples"), &tokens[index..])
-            .max(leading(list("conjunctions"), &tokens[index..]));
+        let length = leading(List::Examples, &tokens[index..])
+            .max(leading(List::Conjunctions, &tokens[index..]));
         if length > 0 && is_lower && !is_shared {
             phrases.push(&tokens[start..index]);
             start = index + length;
@@ -139,7 +138,7 @@ fn phrases<'a>(tokens: &'a [&'a str], is_sentence: bool) -> Vec<&'a [&'a str]> {
         index += length.max(1);
     }
     phrases.push(&tokens[start..]);
-    let is_preposition = |token: &&str| list("skill prepositions").is(token);
+    let is_preposition = |token: &&str| List::SkillPrepositions.is(token);
     let cut = |phrase: &'a [&'a str]| {
         if word_count(&bare_skill(phrase)) > LONGEST_SKILL - 1 {
             phrase.split(is_preposition).collect()
@@ -151,7 +150,7 @@ fn phrases<'a>(tokens: &'a [&'a str], is_sentence: bool) -> Vec<&'a [&'a str]> {
 }
 
 /// How many of `tokens` make up an entry of `list`.
-fn leading(list: &List, tokens: &[&str]) -> usize {
+fn leading(list: List, tokens: &[&str]) -> usize {
     (1..=tokens.len().min(3))
         .rev()
         .find(|&length| list.is(&tokens[..length].join(" ")))
@@ -162,8 +161,8 @@ fn leading(list: &List, tokens: &[&str]) -> usize {
 fn bare_skill(mut tokens: &[&str]) -> String {
     let mut rest = tokens;
     while let Some(first) = rest.first() {
-        let is_joiner = first.starts_with(char::is_lowercase) && list("joiners").is(first);
-        let length = if is_joiner { 1 } else { leading(list("skill lead-ins"), rest) };
+        let is_joiner = first.starts_with(char::is_lowercase) && List::Joiners.is(first);
+        let length = if is_joiner { 1 } else { leading(List::SkillLeadIns, rest) };
         if length == 0 {
             break;
         }
@@ -175,7 +174,7 @@ fn bare_skill(mut tokens: &[&str]) -> String {
     }
     while let [rest @ .., last] = tokens {
         let is_tail = last.starts_with(char::is_lowercase)
-            && (list("skill tails").is(last) || list("levels").is(last));
+            && (List::SkillTails.is(last) || List::Levels.is(last));
         let is_versions = last.starts_with(char::is_numeric) && last.contains('/');
         if !is_tail
             && !is_versions
@@ -190,7 +189,7 @@ fn bare_skill(mut tokens: &[&str]) -> String {
 }
 
 fn split_slashes(item: &str) -> Vec<String> {
-    if item.contains(' ') || contact::is_address(item) || list("slashed skills").is(item) {
+    if item.contains(' ') || contact::is_address(item) || List::SlashedSkills.is(item) {
         vec![item.to_owned()]
     } else {
         item.split('/').map(str::to_owned).collect()
@@ -200,11 +199,10 @@ fn split_slashes(item: &str) -> Vec<String> {
 fn is_skill(item: &str) -> bool {
     item.contains(char::is_alphabetic)
         && word_count(item) <= LONGEST_SKILL
-        && !list("levels").covers(item)
-        && !list("tongues")
-            .is(item.split(' ').find(|word| !list("levels").is(word)).unwrap_or(item))
+        && !List::Levels.covers(item)
+        && !List::Tongues.is(item.split(' ').find(|word| !List::Levels.is(word)).unwrap_or(item))
         && !(item.starts_with(char::is_numeric) && dates::is_date(item))
-        && !(item.contains(char::is_numeric) && list("durations").occurs_in(item))
+        && !(item.contains(char::is_numeric) && List::Durations.occurs_in(item))
         && !item.contains("://")
 }
 
@@ -216,23 +214,22 @@ fn spoken(text: &str) -> Vec<String> {
         .flat_map(|part| part.split([',', ';', '(', ')', ':', '–', '—', '/']));
     let mut takes_level = false;
     for clause in clauses.map(wording::trim).filter(|clause| !clause.is_empty()) {
-        let is_tongue = |word: &&str| list("tongues").is(word);
+        let is_tongue = |word: &&str| List::Tongues.is(word);
         let tongues: Vec<&str> = clause.split(' ').filter(is_tongue).collect();
         let rest = tongues.first().and_then(|first| clause.strip_prefix(first)).map(wording::trim);
         match found.last_mut() {
             Some((_, levels))
-                if tongues.is_empty() && takes_level && list("levels").occurs_in(clause) =>
+                if tongues.is_empty() && takes_level && List::Levels.occurs_in(clause) =>
             {
                 levels.push(clause)
             }
             _ if tongues.is_empty() => takes_level = false,
             _ => {
-                let level =
-                    rest.filter(|rest| tongues.len() == 1 && list("levels").occurs_in(rest));
+                let level = rest.filter(|rest| tongues.len() == 1 && List::Levels.occurs_in(rest));
                 let is_listed = clause
                     .split(' ')
                     .filter(|word| {
-                        !is_tongue(word) && !list("levels").is(word) && !list("joiners").is(word)
+                        !is_tongue(word) && !List::Levels.is(word) && !List::Joiners.is(word)
                     })
                     .count()
                     < 2 + usize::from(level.is_some());

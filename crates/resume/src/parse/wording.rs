@@ -1,6 +1,6 @@
 //! What the shape of a text tells: whether it is a sentence, a name or a label with its value.
 
-use crate::vocabulary::list;
+use crate::vocabulary::List;
 
 const LONGEST_TITLE: usize = 11;
 const SEPARATORS: [char; 7] = ['|', '•', '·', '∙', '●', '▪', '◆'];
@@ -36,15 +36,15 @@ pub fn is_prose(text: &str) -> bool {
 /// As [`is_prose`], but sparing long titles, which many languages write in lower case.
 pub fn is_description(text: &str) -> bool {
     let mut words = text.trim_start_matches([' ', ':']).split(' ');
-    let opens_as_title = words.next().is_some_and(|first| list("titles").is(first))
-        && words.next().is_some_and(|second| !list("articles").is(second));
+    let opens_as_title = words.next().is_some_and(|first| List::Titles.is(first))
+        && words.next().is_some_and(|second| !List::Articles.is(second));
     is_prose(text) && !(opens_as_title && word_count(text) <= LONGEST_TITLE && !text.ends_with('.'))
 }
 
 /// How many words are in lower case, other than those that names leave so, such as `of`.
 pub fn plain_words(text: &str) -> usize {
     text.split(' ')
-        .filter(|word| word.starts_with(char::is_lowercase) && !list("joiners").is(word))
+        .filter(|word| word.starts_with(char::is_lowercase) && !List::Joiners.is(word))
         .count()
 }
 
@@ -59,7 +59,7 @@ pub fn trim(text: &str) -> &str {
     };
     let text = text.trim_matches(is_loose);
     let last_word = text.rsplit(' ').next().unwrap_or_default();
-    let is_abbreviation = last_word.matches('.').count() > 1 && last_word.len() < 9
-        || list("legal forms").is(last_word);
+    let is_abbreviation =
+        last_word.matches('.').count() > 1 && last_word.len() < 9 || List::LegalForms.is(last_word);
     if is_abbreviation { text } else { text.trim_end_matches('.').trim_end() }
 }

@@ -1,20 +1,68 @@
 //! What a question asks, apart from its wording.
 //!
-//! Synonyms are merged and plain words dropped, but every other word counts. So "not", "current",
+//! Synonyms are merged and plain words dropped, but every other word counts. So Subject::Not, "current",
 //! a currency or a city keeps two questions apart, at the price of asking the user once more.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use jobwire_text as text;
+use jobwire_text::lexicon::{Lexicon, Spelling};
+use serde::Deserialize;
 
-use crate::lexicon::Lexicon;
 use crate::prose::stem;
 
-static WORDS: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::new(include_str!("questions.txt")));
+static WORDS: LazyLock<Lexicon<Subject>> =
+    LazyLock::new(|| Lexicon::parse(Spelling::Words, include_str!("questions.txt")));
+
+/// The classes of `questions.txt`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Subject {
+    Plain,
+    Not,
+    Employer,
+    Before,
+    Work,
+    Want,
+    Pay,
+    Hope,
+    Salary,
+    Start,
+    Notice,
+    Heard,
+    Relocate,
+    Remote,
+    Adult,
+    Gender,
+    Pronouns,
+    FirstName,
+    LastName,
+    Name,
+    Email,
+    Phone,
+    Location,
+    City,
+    Country,
+    Linkedin,
+    Github,
+    Website,
+    CurrentEmployer,
+    CurrentTitle,
+    LastEmployer,
+    LastTitle,
+    School,
+    Degree,
+    Years,
+    Languages,
+    Resume,
+    CoverLetter,
+    /// It asks for a motive, and for nothing else.
+    Why,
+}
 
 /// Their answers are the same whoever asks, even when the question says "us".
-const PORTABLE: [&str; 4] = ["salary", "start", "notice", "heard"];
+const PORTABLE: [Subject; 4] = [Subject::Salary, Subject::Start, Subject::Notice, Subject::Heard];
 
 /// A test of whether a question asks the same as one of `known`, which are read only once.
 pub fn is_among(known: impl IntoIterator<Item = impl AsRef<str>>) -> impl Fn(&str) -> bool {
@@ -28,7 +76,7 @@ pub fn is_among(known: impl IntoIterator<Item = impl AsRef<str>>) -> impl Fn(&st
 #[derive(Debug)]
 pub struct Meaning {
     words: Vec<String>,
-    classes: BTreeSet<&'static str>,
+    classes: BTreeSet<Subject>,
     /// In order: "Python over Java" is not "Java over Python".
     others: Vec<String>,
     pub names_the_employer: bool,
@@ -45,26 +93,28 @@ impl Meaning {
         let mut others = Vec::new();
         for tag in WORDS.tag(&words) {
             match tag.class {
-                Some("plain") => {}
+                Some(Subject::Plain) => {}
                 Some(class) => classes.extend([class]),
                 None => others.push(stem(&words[tag.words.start])),
             }
         }
         others.extend(question.matches(['$', '€', '£', '¥', '₹']).map(str::to_owned));
-        if classes.contains("pay") && (classes.contains("hope") || classes.contains("want")) {
-            classes.retain(|class| !matches!(*class, "pay" | "hope" | "want"));
-            classes.insert("salary");
+        if classes.contains(&Subject::Pay)
+            && (classes.contains(&Subject::Hope) || classes.contains(&Subject::Want))
+        {
+            classes.retain(|class| !matches!(*class, Subject::Pay | Subject::Hope | Subject::Want));
+            classes.insert(Subject::Salary);
         }
         let is_portable = PORTABLE.iter().any(|class| classes.contains(class));
         if is_portable {
-            classes.retain(|class| !matches!(*class, "employer" | "work"));
+            classes.retain(|class| !matches!(*class, Subject::Employer | Subject::Work));
         }
         let is_why = others == ["whi"];
         if is_why {
-            classes.retain(|class| !matches!(*class, "want" | "work"));
+            classes.retain(|class| !matches!(*class, Subject::Want | Subject::Work));
         }
         let says_this = words.iter().any(|word| matches!(word.as_str(), "this" | "above"));
-        let is_general = is_portable || classes.contains("relocate") && others.is_empty();
+        let is_general = is_portable || classes.contains(&Subject::Relocate) && others.is_empty();
         let points_at_the_role = (says_this || is_why) && !is_general;
         Self { words, classes, others, names_the_employer, points_at_the_role }
     }
@@ -77,16 +127,18 @@ impl Meaning {
 
     /// Its answer would be another one at another employer.
     pub fn depends_on_the_employer(&self) -> bool {
-        self.classes.contains("employer") || self.points_at_the_role
+        self.classes.contains(&Subject::Employer) || self.points_at_the_role
     }
 
     /// The one thing that it asks for, such as `email`.
-    pub fn field(&self) -> Option<&'static str> {
+    pub fn field(&self) -> Option<Subject> {
         let mut classes = self.classes.iter().copied();
         match self.others.as_slice() {
-            [] if self.points_at_the_role && self.classes.contains("years") => None,
+            [] if self.points_at_the_role && self.classes.contains(&Subject::Years) => None,
             [] => classes.next().filter(|_| classes.next().is_none()),
-            [why] if why == "whi" && classes.all(|class| class == "employer") => Some("why"),
+            [why] if why == "whi" && classes.all(|class| class == Subject::Employer) => {
+                Some(Subject::Why)
+            }
             _ => None,
         }
     }

@@ -8,15 +8,25 @@ use std::sync::LazyLock;
 use jobwire_fit::{Seeker, rights};
 use jobwire_protocol::{Answer, AnswerSource, FieldType, FormQuestion, Job, QuestionGroup};
 use jobwire_text as text;
+use jobwire_text::lexicon::{Lexicon, Spelling};
+use serde::Deserialize;
 
-use self::meaning::Meaning;
 pub use self::meaning::is_among;
+use self::meaning::{Meaning, Subject};
 use super::eligibility::{Eligibility, is_about_work_rights, place_name};
-use super::lexicon::Lexicon;
 use super::prose::{leading_yes_or_no, yes_or_no};
 use super::{ASK_THE_USER, names};
 
-static SENSITIVE: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::new(include_str!("sensitive.txt")));
+static SENSITIVE: LazyLock<Lexicon<Sensitivity>> =
+    LazyLock::new(|| Lexicon::parse(Spelling::Words, include_str!("sensitive.txt")));
+
+/// The classes of `sensitive.txt`.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Sensitivity {
+    Personal,
+    Consent,
+}
 
 /// What the answers are drawn from.
 pub struct Sources<'a> {
@@ -54,8 +64,9 @@ impl<'a> Sources<'a> {
     }
 
     fn find(&self, field: &FormQuestion) -> Option<(String, AnswerSource)> {
-        let sensitive = SENSITIVE.classes(&field.question);
-        let is_consent = field.group == QuestionGroup::Consent || sensitive.contains(&"consent");
+        let sensitive = SENSITIVE.known(&field.question);
+        let is_consent =
+            field.group == QuestionGroup::Consent || sensitive.contains(&Sensitivity::Consent);
         if concerns_work_rights(field) {
             let may_answer = field.group == QuestionGroup::General && !is_consent;
             let answer = self.eligibility.answer(field).filter(|_| may_answer)?;
@@ -69,18 +80,18 @@ impl<'a> Sources<'a> {
             return None;
         }
         let (answer, source) = match meaning.field()? {
-            "resume" if field.field_type == FieldType::File => {
+            Subject::Resume if field.field_type == FieldType::File => {
                 let advice = "Upload the file from get_resume_file.";
                 return Some((advice.to_owned(), AnswerSource::ResumeFile));
             }
-            "cover_letter" if field.field_type == FieldType::File => {
+            Subject::CoverLetter if field.field_type == FieldType::File => {
                 let advice = "Upload this pack's coverLetter as a text file.";
                 return Some((advice.to_owned(), AnswerSource::Pack));
             }
-            "resume" => (self.seeker.resume_text.clone(), AnswerSource::Resume),
-            "cover_letter" => (self.cover_letter.to_owned(), AnswerSource::Pack),
-            "why" => (self.why?.to_owned(), AnswerSource::Pack),
-            name => (from_resume::field(name, &self.seeker.facts)?, AnswerSource::Resume),
+            Subject::Resume => (self.seeker.resume_text.clone(), AnswerSource::Resume),
+            Subject::CoverLetter => (self.cover_letter.to_owned(), AnswerSource::Pack),
+            Subject::Why => (self.why?.to_owned(), AnswerSource::Pack),
+            other => (from_resume::field(other, &self.seeker.facts)?, AnswerSource::Resume),
         };
         Some((fitted(&answer, field)?, source))
     }

@@ -2,10 +2,11 @@
 
 use jobwire_protocol::Experience;
 use jobwire_text as text;
+use jobwire_text::{Word, words_of};
 
 use super::evidence::Posting;
-use super::terms::{Terms, marks, term};
-use crate::prose::{Word, split, stem};
+use super::terms::{Mark, Terms, marks, term};
+use crate::prose::stem;
 use crate::verbs::{Form, form, is_past};
 
 pub struct Sentence<'a> {
@@ -23,7 +24,7 @@ pub struct Clause<'a> {
     pub terms: Terms,
     /// The same words, without their synonyms merged.
     pub stems: Terms,
-    pub marks: Vec<(usize, &'static str)>,
+    pub marks: Vec<(usize, Mark)>,
     /// It is about the writer, not about the employer or a hope.
     pub is_claim: bool,
     /// It tells of something done.
@@ -33,11 +34,11 @@ pub struct Clause<'a> {
 impl<'a> Sentence<'a> {
     /// All of a resume line is a claim.
     pub fn of_resume(text: &'a str) -> Self {
-        Self::cut(text, split(text), true, &[])
+        Self::cut(text, words_of(text), true, &[])
     }
 
     pub fn of_letter(text: &'a str, posting: &Posting) -> Self {
-        let words = split(text);
+        let words = words_of(text);
         let turns = turns(&words, &posting.employer);
         // What comes before the first turn leans on it: "At Orrery, I would…". But "As a former
         // director, I would…" claims something all the same.
@@ -74,7 +75,7 @@ impl<'a> Sentence<'a> {
         self.jobs = named.to_vec();
         for employer in named.iter().filter_map(|&at| jobs[at].employer.as_deref()) {
             for clause in self.clauses.iter_mut().filter(|clause| clause.text.contains(employer)) {
-                let rest = split(&clause.text.replace(employer, ""));
+                let rest = words_of(&clause.text.replace(employer, ""));
                 (clause.terms, clause.stems) = meaning(&rest);
             }
         }
@@ -82,10 +83,10 @@ impl<'a> Sentence<'a> {
 
     /// "There, I…" and "In the same role, I…" go on with the job named before.
     pub fn refers_back(&self) -> bool {
-        marks(&self.words).iter().any(|&(at, class)| class == "there" && at < 3)
+        marks(&self.words).iter().any(|&(at, class)| class == Mark::There && at < 3)
     }
 
-    pub fn has(&self, class: &str) -> bool {
+    pub fn has(&self, class: Mark) -> bool {
         self.clauses.iter().any(|clause| clause.has(class))
     }
 
@@ -107,10 +108,7 @@ impl<'a> Clause<'a> {
     /// `words` is not empty.
     fn new(sentence: &'a str, words: &[Word], is_claim: bool) -> Self {
         let (start, end) = (words[0].span.start, words[words.len() - 1].span.end);
-        let signs =
-            sentence[end..].len() - sentence[end..].trim_start_matches(['+', '#', '%']).len();
-        let start =
-            start - usize::from(sentence[..start].ends_with('.') && words[0].folded == "net");
+        let signs = sentence[end..].len() - sentence[end..].trim_start_matches(['+', '%']).len();
         let (terms, stems) = meaning(words);
         let mut clause = Self {
             text: &sentence[start..end + signs],
@@ -137,7 +135,7 @@ impl<'a> Clause<'a> {
             && self.words.iter().all(|it| it.folded != "i")
     }
 
-    pub fn has(&self, class: &str) -> bool {
+    pub fn has(&self, class: Mark) -> bool {
         self.marks.iter().any(|&(_, marked)| marked == class)
     }
 }
@@ -160,11 +158,11 @@ fn turns(words: &[Word], employer: &str) -> Vec<(usize, bool)> {
     let mark = |at: usize| marks.iter().find(|mark| mark.0 == at).map(|mark| mark.1);
     let employer = text::words(employer);
     let turn = |at: usize| match (words[at].folded.as_str(), mark(at)) {
-        (_, Some("hope")) => Some(false),
-        ("my" | "having", _) | (_, Some("offer")) => Some(true),
+        (_, Some(Mark::Hope)) => Some(false),
+        ("my" | "having", _) | (_, Some(Mark::Offer)) => Some(true),
         ("i", _) => {
             let verb = (at..words.len()).find(|&next| !is_lead_in(&words[next].folded));
-            Some(verb.is_none_or(|verb| mark(verb) != Some("hope")))
+            Some(verb.is_none_or(|verb| mark(verb) != Some(Mark::Hope)))
         }
         (word, _) if employer.first().is_some_and(|first| first == word) => {
             let before = at.checked_sub(1).map(|before| words[before].folded.as_str());

@@ -1,19 +1,35 @@
 //! A deed must be in the resume, at the same employer, with no larger share of the credit.
 
+use jobwire_text::Word;
+
 use super::clause::{Clause, Sentence};
 use super::evidence::{Evidence, Line};
-use super::terms::{MARKS, Terms, marks, shared, term};
+use super::terms::{MARKS, Mark, Terms, marks, shared, term};
 use super::{Rejection, Verdict};
 use crate::names::is_current;
-use crate::prose::{Word, stem};
+use crate::prose::stem;
 use crate::verbs::form;
 
 /// Marks that the deed's own line must bear.
-const OF_THE_DEED: [&str; 6] =
-    ["everywhere", "alone", "foremost", "founded", "from_scratch", "invented"];
+const OF_THE_DEED: [Mark; 6] = [
+    Mark::Everywhere,
+    Mark::Alone,
+    Mark::Foremost,
+    Mark::Founded,
+    Mark::FromScratch,
+    Mark::Invented,
+];
 /// Marks that some line of the resume must bear.
-const OF_THE_PERSON: [&str; 8] =
-    ["award", "promoted", "published", "patent", "certified", "honours", "expert", "cleared"];
+const OF_THE_PERSON: [Mark; 8] = [
+    Mark::Award,
+    Mark::Promoted,
+    Mark::Published,
+    Mark::Patent,
+    Mark::Certified,
+    Mark::Honours,
+    Mark::Expert,
+    Mark::Cleared,
+];
 
 pub fn check(clause: &Clause, sentence: &Sentence, evidence: &Evidence) -> Verdict {
     if !clause.is_claim {
@@ -46,21 +62,22 @@ fn is_inflated(
     sources: &[&Line],
     evidence: &Evidence,
 ) -> bool {
-    let in_a_source = |class: &str| sources.iter().any(|line| line.sentence.has(class));
-    let in_the_resume = |class: &str| {
+    let in_a_source = |class: Mark| sources.iter().any(|line| line.sentence.has(class));
+    let in_the_resume = |class: Mark| {
         let lists_some = evidence.seeker.is_some_and(|it| !it.facts.certifications.is_empty());
-        class == "certified" && lists_some || evidence.lines.iter().any(|it| it.sentence.has(class))
+        class == Mark::Certified && lists_some
+            || evidence.lines.iter().any(|it| it.sentence.has(class))
     };
-    let overstates_a_language = ["fluent", "native"].iter().any(|level| {
-        let has_it = |line: &&Line| line.sentence.has(level) || line.sentence.has("native");
+    let overstates_a_language = [Mark::Fluent, Mark::Native].into_iter().any(|level| {
+        let has_it = |line: &&Line| line.sentence.has(level) || line.sentence.has(Mark::Native);
         clause.has(level) && !sources.iter().any(has_it)
     });
     let credit_holds = sources.iter().any(|line| credits(line, clause, sentence));
-    OF_THE_DEED.iter().any(|class| clause.has(class) && !in_a_source(class))
-        || OF_THE_PERSON.iter().any(|class| clause.has(class) && !in_the_resume(class))
+    OF_THE_DEED.into_iter().any(|class| clause.has(class) && !in_a_source(class))
+        || OF_THE_PERSON.into_iter().any(|class| clause.has(class) && !in_the_resume(class))
         || overstates_a_language
         || adds_a_merit(clause, sources, evidence)
-        || !credit_holds && (clause.has("led") || !sources.is_empty())
+        || !credit_holds && (clause.has(Mark::Led) || !sources.is_empty())
 }
 
 /// A model likes to add that work saved or made money, and that the writer taught or hired others.
@@ -85,8 +102,8 @@ fn credits(line: &Line, clause: &Clause, sentence: &Sentence) -> bool {
     let mut is_helping = false;
     let parts = line.sentence.clauses.iter().map(|part| {
         // "Assisted with audits, payroll and billing": the verb governs the whole list.
-        if part.is_deed && !part.is_relative() || part.has("helped") {
-            is_helping = part.marks.iter().any(|&(at, class)| class == "helped" && at < 3);
+        if part.is_deed && !part.is_relative() || part.has(Mark::Helped) {
+            is_helping = part.marks.iter().any(|&(at, class)| class == Mark::Helped && at < 3);
         }
         let objects = clause
             .terms
@@ -98,9 +115,10 @@ fn credits(line: &Line, clause: &Clause, sentence: &Sentence) -> bool {
     else {
         return true;
     };
-    let has_led = ["led", "ran", "ran_it"].iter().any(|class| line.sentence.has(class));
-    if clause.has("ran_it") {
-        return is_own_work && (has_led || line.sentence.has("made"));
+    let has_led =
+        [Mark::Led, Mark::Ran, Mark::RanIt].into_iter().any(|class| line.sentence.has(class));
+    if clause.has(Mark::RanIt) {
+        return is_own_work && (has_led || line.sentence.has(Mark::Made));
     }
     // "Ventilator management" is managing ventilators.
     let manages_it = line.job.is_some()
@@ -111,16 +129,16 @@ fn credits(line: &Line, clause: &Clause, sentence: &Sentence) -> bool {
                         && stem(&said[1].folded) == stem(&pair[0].folded)
                 })
         });
-    if clause.has("led") && manages_it {
+    if clause.has(Mark::Led) && manages_it {
         return is_own_work;
     }
-    if clause.has("led") {
+    if clause.has(Mark::Led) {
         // "Ran interviews and made prototypes": the second has a verb of its own.
         let has_led = has_led
-            && (!part.has("made")
-                || ["led", "ran", "ran_it"].iter().any(|it| part.has(it))
+            && (!part.has(Mark::Made)
+                || [Mark::Led, Mark::Ran, Mark::RanIt].into_iter().any(|it| part.has(it))
                 || part.opening().is_some_and(|verb| verb.ends_with("ing")));
-        return part.has("led") && (is_own_work || shares_the_credit(sentence))
+        return part.has(Mark::Led) && (is_own_work || shares_the_credit(sentence))
             || has_led && is_own_work;
     }
     let takes_the_verb = clause.is_deed
@@ -129,14 +147,14 @@ fn credits(line: &Line, clause: &Clause, sentence: &Sentence) -> bool {
             .opening()
             .and_then(term)
             .is_some_and(|verb| verb != "help" && part.terms.contains(&verb));
-    let takes_the_credit = clause.has("made") || clause.has("ran") || takes_the_verb;
+    let takes_the_credit = clause.has(Mark::Made) || clause.has(Mark::Ran) || takes_the_verb;
     is_own_work || !takes_the_credit || clause.is_relative() || shares_the_credit(sentence)
 }
 
 /// The "Support" of a job title shares nothing.
 fn shares_the_credit(sentence: &Sentence) -> bool {
     marks(&sentence.words).into_iter().any(|(at, class)| {
-        matches!(class, "helped" | "shared")
+        matches!(class, Mark::Helped | Mark::Shared)
             && (at == 0 || sentence.written(&sentence.words[at]).starts_with(char::is_lowercase))
     })
 }
@@ -151,7 +169,7 @@ fn is_invented(clause: &Clause, sources: &[&Line], evidence: &Evidence) -> bool 
         .filter(|it| !is_the_employer(it))
         .cloned()
         .collect();
-    if !clause.is_deed || clause.has("bachelor") || clause.has("master") {
+    if !clause.is_deed || clause.has(Mark::Bachelor) || clause.has(Mark::Master) {
         return new.len() >= 2 && new.len() > clause.terms.len() - new.len();
     }
     let kept =
@@ -192,7 +210,7 @@ fn is_stretched(clause: &Clause, sentence: &Sentence, line: &Line, evidence: &Ev
     };
     clause.words.windows(2).any(|new| {
         let word = new[0].folded.as_str();
-        (evidence.posting.words.contains(word) || MARKS.is(word, "senior"))
+        (evidence.posting.words.contains(word) || MARKS.is(word, Mark::Senior))
             && form(word).is_none()
             && term(word).is_some_and(|term| !evidence.terms.contains(&term))
             && term(&new[1].folded).is_some()
@@ -202,7 +220,7 @@ fn is_stretched(clause: &Clause, sentence: &Sentence, line: &Line, evidence: &Ev
 
 /// "Cut costs" is not "raised costs".
 fn is_reversed(clause: &Clause, sources: &[&Line]) -> bool {
-    [("up", "down"), ("down", "up")].iter().any(|&(said, opposite)| {
+    [(Mark::Up, Mark::Down), (Mark::Down, Mark::Up)].iter().any(|&(said, opposite)| {
         let says_the_opposite =
             |line: &&Line| line.sentence.has(opposite) && !line.sentence.has(said);
         clause.has(said) && !sources.is_empty() && sources.iter().all(says_the_opposite)
@@ -224,6 +242,6 @@ fn is_misplaced(
             let job = &evidence.jobs()[at];
             job.end.is_some() && !is_current(job)
         });
-    let says_so = sources.iter().any(|line| line.sentence.has("currently"));
-    is_elsewhere || has_left && clause.has("currently") && !says_so
+    let says_so = sources.iter().any(|line| line.sentence.has(Mark::Currently));
+    is_elsewhere || has_left && clause.has(Mark::Currently) && !says_so
 }

@@ -3,13 +3,13 @@
 use jobwire_fit::skills;
 use jobwire_protocol::Experience;
 use jobwire_resume::years_of_experience;
+use jobwire_text::{Word, words_of};
 
 use super::clause::Sentence;
 use super::evidence::{Evidence, Line};
 use super::quantity::{Precision, Quantity, names_period, quantities};
-use super::terms::{shared, term, terms_of};
+use super::terms::{Mark, shared, term, terms_of};
 use super::{Rejection, Verdict};
-use crate::prose::{Word, split};
 use crate::verbs::is_past;
 
 /// A figure belongs to another when its own source fits less than this share as well.
@@ -130,7 +130,7 @@ fn is_dated(said: &Quantity, sentence: &Sentence, evidence: &Evidence) -> bool {
         .facts
         .education
         .iter()
-        .filter(|_| sentence.jobs.is_empty() || sentence.has("studied"));
+        .filter(|_| sentence.jobs.is_empty() || sentence.has(Mark::Studied));
     let spans =
         jobs.iter().map(|it| (&it.start, &it.end)).chain(studies.map(|it| (&it.start, &it.end)));
     let is_a_start = sentence.text[..said.span.start].to_lowercase().ends_with("since ");
@@ -143,7 +143,7 @@ fn is_dated(said: &Quantity, sentence: &Sentence, evidence: &Evidence) -> bool {
 fn was_worked(said: &Quantity, sentence: &Sentence, evidence: &Evidence) -> bool {
     let Some(seeker) = evidence.seeker else { return false };
     let rest = sentence.text[said.span.end..].split([',', ';']).next().unwrap_or_default();
-    let words = split(rest);
+    let words = words_of(rest);
     // The list in "data and support roles" goes on, and the one in "work and now I…" does not.
     let ends = |pair: &&[Word]| match [&*pair[0].folded, &*pair[1].folded] {
         ["and", next] => term(next).is_none() || is_past(next),

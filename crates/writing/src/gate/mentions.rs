@@ -2,12 +2,12 @@
 
 use jobwire_fit::skills::{self, Skill};
 use jobwire_text as text;
+use jobwire_text::Word;
 
 use super::clause::{Clause, Sentence};
 use super::evidence::Evidence;
-use super::terms::{MARKS, term, terms_of};
+use super::terms::{MARKS, Mark, term, terms_of};
 use super::{Rejection, Verdict};
-use crate::prose::Word;
 use crate::verbs::form;
 
 pub fn check_skills(clause: &Clause, sentence: &Sentence, evidence: &Evidence) -> Verdict {
@@ -67,11 +67,11 @@ pub fn check_names(clause: &Clause, sentence: &Sentence, evidence: &Evidence) ->
             || skills::named(written).is_some_and(|skill| evidence.skills.contains(&skill))
             || !is_a_workplace && spells_out_a_skill(at, clause, sentence, evidence)
             // Degrees and titles have checks of their own.
-            || ["bachelor", "master", "doctor"].iter().any(|class| {
+            || [Mark::Bachelor, Mark::Master, Mark::Doctor].into_iter().any(|class| {
                 MARKS.is(&word.folded, class) || before == "of" && clause.has(class) && matches!(written, "Science" | "Arts")
             });
         let is_the_postings = if clause.is_claim {
-            employer.contains(&word.folded) && (!is_a_workplace || clause.has("offer"))
+            employer.contains(&word.folded) && (!is_a_workplace || clause.has(Mark::Offer))
         } else {
             evidence.posting.words.contains(&word.folded) || term(&word.folded).is_none()
         };

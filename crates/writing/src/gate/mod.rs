@@ -24,6 +24,7 @@ use regex::Regex;
 
 use self::clause::{Clause, Sentence};
 use self::evidence::Evidence;
+use self::terms::Mark;
 use super::eligibility::{Eligibility, is_about_work_rights};
 use super::letter::{FEWEST_WORDS, MOST_WORDS, letter};
 use super::prose::{sentences, word_count};
@@ -110,7 +111,7 @@ fn check_against(text: &str, evidence: &Evidence, eligibility: &Eligibility) -> 
             if standing::states_work_rights(written, evidence, eligibility)? {
                 states_the_need |=
                     text::fold(written).contains("sponsor") || written.contains("visa");
-                let tells_of_work = |it: &Clause| it.has("made") || it.has("led");
+                let tells_of_work = |it: &Clause| it.has(Mark::Made) || it.has(Mark::Led);
                 sentence.clauses.retain(|it| tells_of_work(it) || !is_about_work_rights(it.text));
             }
             let named = evidence.jobs_named(written);

@@ -4,11 +4,10 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use jobwire_text::pattern;
+use jobwire_text::{Word, pattern, words_of};
 use regex::{Captures, Regex};
 
 use super::terms::term;
-use crate::prose::{Word, split};
 use crate::verbs::form;
 
 const SMALL: &str = "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|\
@@ -88,7 +87,7 @@ impl Quantity {
 
 pub fn quantities(text: &str) -> Vec<Quantity> {
     let numbers: Vec<_> = NUMBER.captures_iter(text).filter_map(|found| number(&found)).collect();
-    let words = if numbers.is_empty() { Vec::new() } else { split(text) };
+    let words = if numbers.is_empty() { Vec::new() } else { words_of(text) };
     let terms: Vec<Option<String>> = words.iter().map(|word| term(&word.folded)).collect();
     let mut all: Vec<Quantity> =
         numbers.into_iter().map(|it| in_context(it, text, &words, &terms)).collect();

@@ -4,17 +4,18 @@ use std::ops::Range;
 
 use jobwire_fit::skills;
 use jobwire_text as text;
+use jobwire_text::{Word, words_of};
 
 use super::clause::Sentence;
 use super::evidence::Evidence;
-use super::terms::{MARKS, Terms, marks, term, terms_of};
+use super::terms::{MARKS, Mark, Terms, marks, term, terms_of};
 use super::{Rejection, Verdict};
 use crate::eligibility::{Eligibility, is_about_work_rights};
 use crate::letter::is_under_way;
-use crate::prose::{Word, split};
 use crate::reservations::Reservations;
 
-const DEGREES: [&str; 5] = ["doctor", "mba", "master", "bachelor", "associate_degree"];
+const DEGREES: [Mark; 5] =
+    [Mark::Doctor, Mark::Mba, Mark::Master, Mark::Bachelor, Mark::AssociateDegree];
 
 pub fn check_titles(sentence: &Sentence, evidence: &Evidence) -> Verdict {
     for span in (0..sentence.words.len()).filter_map(|at| title_at(sentence, at)) {
@@ -51,7 +52,7 @@ fn title_at(sentence: &Sentence, at: usize) -> Option<Range<usize>> {
             it.folded != "i" && sentence.written(it).starts_with(char::is_uppercase)
         })
     };
-    let is_noun = |at: usize| MARKS.is(word(at), "occupation");
+    let is_noun = |at: usize| MARKS.is(word(at), Mark::Occupation);
     let mut end = start;
     while end < words.len() {
         let gap = &sentence.text[words[end - 1].span.end..words[end].span.start];
@@ -86,25 +87,25 @@ fn title_at(sentence: &Sentence, at: usize) -> Option<Range<usize>> {
 }
 
 fn was_held(title: &[Word], sentence: &Sentence, evidence: &Evidence) -> bool {
-    let is_rank = |word: &Word, class: &str| MARKS.is(&word.folded, class);
+    let is_rank = |word: &Word, class: Mark| MARKS.is(&word.folded, class);
     // "An ICU nurse" describes and gives no title, so its words need only be in the resume.
     let is_formal = title.iter().any(|word| {
-        is_rank(word, "occupation") && sentence.written(word).starts_with(char::is_uppercase)
+        is_rank(word, Mark::Occupation) && sentence.written(word).starts_with(char::is_uppercase)
     });
     let is_binding = |word: &&Word| {
         is_formal && sentence.written(word).starts_with(char::is_uppercase)
-            || is_rank(word, "senior")
-            || is_rank(word, "occupation")
+            || is_rank(word, Mark::Senior)
+            || is_rank(word, Mark::Occupation)
             || term(&word.folded).is_some_and(|term| !evidence.terms.contains(&term))
     };
     let key = |word: &Word| term(&word.folded).unwrap_or_else(|| word.folded.clone());
     let said: Terms = title.iter().filter(is_binding).map(key).collect();
     let matches = |held: &str, must_keep_rank: bool| {
-        let words = split(held);
+        let words = words_of(held);
         let mut has: Terms = words.iter().map(key).collect();
         has.extend(skills::find(held).iter().flat_map(|skill| terms_of(skill.name())));
         let drops_a_rank =
-            words.iter().any(|word| is_rank(word, "junior") && !said.contains(&key(word)));
+            words.iter().any(|word| is_rank(word, Mark::Junior) && !said.contains(&key(word)));
         said.is_subset(&has) && !(must_keep_rank && drops_a_rank)
     };
     let titles =
@@ -133,16 +134,16 @@ pub fn check_degrees(sentence: &Sentence, evidence: &Evidence) -> Verdict {
     let education = evidence.seeker.map_or(&[][..], |seeker| &seeker.facts.education);
     let levels = marks(&sentence.words)
         .into_iter()
-        .filter(|(_, class)| DEGREES.contains(class) || *class == "degree");
-    let levels: Vec<(usize, &str)> = levels.collect();
+        .filter(|(_, class)| DEGREES.contains(class) || *class == Mark::Degree);
+    let levels: Vec<(usize, Mark)> = levels.collect();
     for &(at, level) in &levels {
         let subject = subject(&sentence.words[at..]);
         let has_level = |text: &str| {
-            let held = MARKS.classes(text);
+            let held = MARKS.known(text);
             held.iter().any(|held| {
                 *held == level
-                    || level == "degree" && DEGREES.contains(held)
-                    || (level, *held) == ("master", "mba")
+                    || level == Mark::Degree && DEGREES.contains(held)
+                    || (level, *held) == (Mark::Master, Mark::Mba)
             })
         };
         let matches = |text: &str| has_level(text) && subject.is_subset(&terms_of(text));
@@ -152,11 +153,11 @@ pub fn check_degrees(sentence: &Sentence, evidence: &Evidence) -> Verdict {
             .iter()
             .filter(|it| !it.school.is_empty() && sentence.text.contains(&it.school));
         let named: Vec<_> = named.collect();
-        let is_at_another_school = levels.iter().all(|it| it.1 == level || it.1 == "degree")
+        let is_at_another_school = levels.iter().all(|it| it.1 == level || it.1 == Mark::Degree)
             && !named.is_empty()
             && !entries.iter().any(|it| named.contains(it));
-        let is_unfinished = sentence.has("graduated")
-            && !sentence.has("studying")
+        let is_unfinished = sentence.has(Mark::Graduated)
+            && !sentence.has(Mark::Studying)
             && evidence.seeker.is_some_and(|seeker| {
                 let reservations = Reservations::of(&seeker.resume_text);
                 entries
@@ -209,7 +210,7 @@ pub fn states_work_rights(
     let is_dated_truly =
         (words.iter().filter(|word| word.len() == 4 && word.parse::<u16>().is_ok()))
             .all(|year| ends.iter().any(|end| end.starts_with(year)));
-    let mentions_clearance = MARKS.classes(&rest).contains(&"cleared");
+    let mentions_clearance = MARKS.known(&rest).contains(&Mark::Cleared);
     if eligibility.confirms(&rest) && is_dated_truly && !mentions_clearance {
         return Ok(true);
     }

@@ -4,14 +4,64 @@ use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use jobwire_fit::skills;
+use jobwire_text::lexicon::{Lexicon, Spelling, entries};
+use jobwire_text::{Word, words_of};
+use serde::Deserialize;
 
-use crate::lexicon::{Lexicon, entries};
-use crate::prose::{Word, split, stem};
+use crate::prose::stem;
 
 pub type Terms = HashSet<String>;
 
 /// Words that mark a kind of claim.
-pub static MARKS: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::new(include_str!("marks.txt")));
+pub static MARKS: LazyLock<Lexicon<Mark>> =
+    LazyLock::new(|| Lexicon::parse(Spelling::Words, include_str!("marks.txt")));
+
+/// The classes of `marks.txt`.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Mark {
+    Harmless,
+    Hope,
+    Offer,
+    There,
+    Currently,
+    Led,
+    Ran,
+    RanIt,
+    Made,
+    Helped,
+    Shared,
+    Everywhere,
+    Alone,
+    Foremost,
+    Founded,
+    FromScratch,
+    Invented,
+    Award,
+    Promoted,
+    Published,
+    Patent,
+    Certified,
+    Honours,
+    Expert,
+    Cleared,
+    Fluent,
+    Native,
+    Up,
+    Down,
+    Doctor,
+    Mba,
+    Master,
+    Bachelor,
+    AssociateDegree,
+    Degree,
+    Graduated,
+    Studying,
+    Studied,
+    Occupation,
+    Senior,
+    Junior,
+}
 
 /// By stem. The first class that lists a stem has it.
 static SYNONYMS: LazyLock<HashMap<String, &str>> = LazyLock::new(|| {
@@ -53,7 +103,7 @@ fn american(word: &str) -> String {
 }
 
 pub fn terms_of(text: &str) -> Terms {
-    split(text).iter().filter_map(|word| term(&word.folded)).collect()
+    words_of(text).iter().filter_map(|word| term(&word.folded)).collect()
 }
 
 pub fn shared(a: &Terms, b: &Terms) -> usize {
@@ -61,7 +111,7 @@ pub fn shared(a: &Terms, b: &Terms) -> usize {
 }
 
 /// The class of each marking phrase in `words`, with the place of its first word.
-pub fn marks(words: &[Word]) -> Vec<(usize, &'static str)> {
+pub fn marks(words: &[Word]) -> Vec<(usize, Mark)> {
     let folded: Vec<&str> = words.iter().map(|word| word.folded.as_str()).collect();
     MARKS.tag(&folded).into_iter().filter_map(|tag| Some((tag.words.start, tag.class?))).collect()
 }

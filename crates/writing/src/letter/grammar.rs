@@ -1,8 +1,9 @@
 //! Puts a resume's shorthand into the first person, where its grammar is beyond doubt.
 
+use jobwire_text::{Word, words_of};
+
 use crate::names::with_article;
-use crate::prose::{Word, split};
-use crate::verbs::{self, Form, WORDS, is_past};
+use crate::verbs::{self, Form, WORDS, WordKind, is_past};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Setting {
@@ -17,7 +18,7 @@ pub fn first_person(line: &str, setting: Setting) -> Option<String> {
     if line.starts_with("I ") {
         return Some(line.to_owned());
     }
-    let words = split(line);
+    let words = words_of(line);
     if let Some(line) = in_base_form(line, &words) {
         return first_person(&line, setting);
     }
@@ -46,14 +47,14 @@ pub fn first_person(line: &str, setting: Setting) -> Option<String> {
 }
 
 fn form(word: &str) -> Option<Form> {
-    verbs::form(word).or_else(|| WORDS.is(word, "duty").then_some(Form::Base))
+    verbs::form(word).or_else(|| WORDS.is(word, WordKind::Duty).then_some(Form::Base))
 }
 
 /// "Plans and delivers lessons" becomes "Plan and deliver lessons". Each word that could be one of
 /// its verbs must surely be one, as "reports" may be a noun.
 fn in_base_form(line: &str, words: &[Word]) -> Option<String> {
     let second = words.get(1)?.folded.as_str();
-    let follows_a_noun = WORDS.is(second, "ends_a_phrase") || is_past(second);
+    let follows_a_noun = WORDS.is(second, WordKind::EndsAPhrase) || is_past(second);
     if follows_a_noun && !opens_an_object(second) && !matches!(second, "and" | "with") {
         return None;
     }
@@ -82,11 +83,11 @@ fn opens_an_object(word: &str) -> bool {
 fn subject(verb: &str, next: &str, setting: Setting) -> Option<&'static str> {
     let by_tense = |now, then| Some(if setting == Setting::CurrentJob { now } else { then });
     let is_project = setting == Setting::Project;
-    let is_passive = WORDS.is(next, "after_a_passive");
+    let is_passive = WORDS.is(next, WordKind::AfterAPassive);
     match (verb, form(verb)) {
         ("responsible" | "accountable", _) if next == "for" => by_tense("I am", "I was"),
-        (_, Some(Form::Past)) if is_project && WORDS.is(verb, "also_an_adjective") => None,
-        (_, Some(Form::Past)) if is_passive && WORDS.is(verb, "often_passive") => {
+        (_, Some(Form::Past)) if is_project && WORDS.is(verb, WordKind::AlsoAnAdjective) => None,
+        (_, Some(Form::Past)) if is_passive && WORDS.is(verb, WordKind::OftenPassive) => {
             (!is_project).then_some("I was")
         }
         (_, Some(Form::Passive)) => (!is_project).then_some("I was"),
@@ -100,7 +101,7 @@ fn subject(verb: &str, next: &str, setting: Setting) -> Option<&'static str> {
 
 /// "Test automation" opens with a noun, and "test the app" with a verb.
 fn is_a_verb_here(verb: &str, next: &str) -> bool {
-    !WORDS.is(verb, "also_a_noun")
+    !WORDS.is(verb, WordKind::AlsoANoun)
         || opens_an_object(next)
         || matches!(next, "and" | "with" | "on" | "closely")
         || matches!((verb, next), ("care", "for") | ("report", "to"))
@@ -114,7 +115,7 @@ fn with_missing_article(line: &str, words: &[Word]) -> String {
     let (verbs, rest) = words.split_at(words.iter().take_while(|word| is_verb(word)).count());
     let (Some(verb), Some(first)) = (verbs.last(), rest.first()) else { return line.to_owned() };
     let is_in_phrase = |word: &&Word| {
-        (!WORDS.is(&word.folded, "ends_a_phrase") || line[word.span.end..].starts_with('-'))
+        (!WORDS.is(&word.folded, WordKind::EndsAPhrase) || line[word.span.end..].starts_with('-'))
             && !line[first.span.start..word.span.start].contains([',', ';', ':', '(', '\'', '’'])
     };
     let (phrase, after) = rest.split_at(rest.iter().take_while(is_in_phrase).count());
@@ -125,7 +126,7 @@ fn with_missing_article(line: &str, words: &[Word]) -> String {
         && !line[first.span.end..]
             .strip_prefix('-')
             .is_some_and(|it| it.starts_with(char::is_alphabetic));
-    let needs_one = phrase.last().is_some_and(|noun| WORDS.is(&noun.folded, "countable"))
+    let needs_one = phrase.last().is_some_and(|noun| WORDS.is(&noun.folded, WordKind::Countable))
         && &line[verb.span.end..first.span.start] == " "
         && !goes_on
         && !is_counted
@@ -133,7 +134,9 @@ fn with_missing_article(line: &str, words: &[Word]) -> String {
         && (verbs.len() == 1 || verbs.len() > 2 && verbs[verbs.len() - 2].folded == "and");
     let (before, object) = line.split_at(first.span.start);
     match needs_one {
-        true if WORDS.is(&verb.folded, "makes") && !WORDS.is(&first.folded, "unique") => {
+        true if WORDS.is(&verb.folded, WordKind::Makes)
+            && !WORDS.is(&first.folded, WordKind::Unique) =>
+        {
             format!("{before}{}", with_article(object))
         }
         true => format!("{before}the {object}"),
@@ -144,7 +147,7 @@ fn with_missing_article(line: &str, words: &[Word]) -> String {
 /// "Clean the data in SQL, present the findings" lacks its "and".
 fn with_a_conjunction(line: &str, verb: &str) -> String {
     let joined = line.split_once(", ").filter(|(first, second)| {
-        let opens_with_a_verb = matches!(&split(second)[..], [verb, next, _, ..]
+        let opens_with_a_verb = matches!(&words_of(second)[..], [verb, next, _, ..]
             if form(&verb.folded) == Some(Form::Base) && is_a_verb_here(&verb.folded, &next.folded));
         form(verb) == Some(Form::Base) && first.split(' ').count() > 4 && opens_with_a_verb
     });

@@ -3,8 +3,7 @@
 use std::sync::LazyLock;
 
 use jobwire_geo as geo;
-
-use super::words::Words;
+use jobwire_text::lexicon::{Lexicon, Spelling};
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Currency {
@@ -42,13 +41,15 @@ static CURRENCIES: LazyLock<Vec<Currency>> = LazyLock::new(|| {
     include_str!("currencies.tsv").lines().filter_map(row).collect()
 });
 
-pub(super) static SIGNS: LazyLock<Words<Sign>> = LazyLock::new(|| {
+pub(super) static SIGNS: LazyLock<Lexicon<Sign>> = LazyLock::new(|| {
     let exact = CURRENCIES.iter().flat_map(|currency| {
         let spellings = currency.spellings.split_terminator('|').chain([currency.code]);
         spellings.map(|spelling| (spelling.to_lowercase(), Sign::Exact(currency.code)))
     });
     let shared = [("$", DOLLAR), ("dollars", DOLLAR), ("¥", YEN), ("kr", CROWN), ("kr.", CROWN)];
-    Words::new(exact.chain(shared.map(|(spelling, sign)| (spelling.to_owned(), sign))))
+    let exact: Vec<(String, Sign)> = exact.collect();
+    let signs = exact.iter().map(|(spelling, sign)| (spelling.as_str(), *sign)).chain(shared);
+    Lexicon::new(Spelling::Literal, signs.map(|(spelling, sign)| (sign, spelling)))
 });
 
 pub(super) fn by_code(code: &str) -> Option<&'static Currency> {

@@ -3,8 +3,10 @@
 
 use std::sync::LazyLock;
 
+use jobwire_text::lexicon::{Lexicon, Spelling};
+
 use super::currency::{SIGNS, Sign};
-use super::words::{AND, ASIDES, BOUNDS, Bound, PER, PERIODS, TO, UNITS, Words};
+use super::words::{AND, ASIDES, BOUNDS, Bound, PER, PERIODS, TO, UNITS};
 use crate::posting::PayPeriod;
 
 #[derive(Debug)]
@@ -36,7 +38,7 @@ struct Amount<'a> {
 
 const LAKH: f64 = 1e5;
 
-static SCALES: LazyLock<Words<f64>> = LazyLock::new(|| {
+static SCALES: LazyLock<Lexicon<f64>> = LazyLock::new(|| {
     let scales = [
         ("k|t€|teur|tsd|tsd.|mil|thousand|千", 1e3),
         ("万|萬|만", 1e4),
@@ -45,7 +47,8 @@ static SCALES: LazyLock<Words<f64>> = LazyLock::new(|| {
         ("cr|crore|crores", 1e7),
         ("b|bn|billion|t|trillion|mrd|milliards", 1e9),
     ];
-    Words::new(scales.iter().flat_map(|&(words, scale)| words.split('|').map(move |w| (w, scale))))
+    let words = scales.iter().flat_map(|&(words, scale)| words.split('|').map(move |w| (scale, w)));
+    Lexicon::new(Spelling::Literal, words)
 });
 
 /// Every figure in `text`, which is in the form that `words::plain` gives.

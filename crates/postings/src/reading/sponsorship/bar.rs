@@ -1,6 +1,6 @@
 //! Demands that shut out anyone who needs a visa: citizenship, settled status, a clearance.
 
-use super::super::lexicon::Classes;
+use super::super::classes::Classes;
 use super::super::prose::{Section, Sentence};
 use super::Stance;
 use super::terms::Term::{self, *};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::super::lexicon::Classes;
+use super::super::classes::Classes;
 use super::terms::Term::{self, *};
 
 pub const SPONSORING: [Term; 3] = [VisaHelp, Sponsorship, Sponsor];

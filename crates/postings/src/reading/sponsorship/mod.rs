@@ -19,7 +19,7 @@ use jobwire_protocol::{SponsorDetail, SponsorStatus};
 use jobwire_text::squeeze;
 use terms::{Term, terms};
 
-use super::lexicon::Classes;
+use super::classes::Classes;
 use super::prose::{Cues, Prose, Sentence};
 use crate::posting::Posting;
 

@@ -3,7 +3,7 @@
 //! An offer needs positive evidence: the employer promises it, or lists it as a perk. Handling
 //! visas as part of the job, or as the employer's product, is not an offer.
 
-use super::super::lexicon::Classes;
+use super::super::classes::Classes;
 use super::super::prose::{Section, Sentence};
 use super::Stance;
 use super::clause::{Clause, REACH};

@@ -3,7 +3,7 @@
 //! Each clause is judged by its topic, by whether a negation governs that topic, and by who
 //! speaks. Anything unclear says nothing.
 
-use super::super::lexicon::Classes;
+use super::super::classes::Classes;
 use super::super::prose::{Section, Sentence};
 use super::clause::{Clause, REACH, SPONSORING};
 use super::terms::Term::{self, *};

@@ -1,13 +1,14 @@
-//! The classes of words that the sponsorship rules reason with. `terms.toml` holds the words.
+//! The classes of words that the sponsorship rules reason with. `terms.txt` holds the words.
 
 use std::sync::LazyLock;
 
+use jobwire_text::lexicon::{Lexicon, Spelling};
 use serde::Deserialize;
 
-use super::super::lexicon::{Classes, Lexicon};
+use super::super::classes::Classes;
 
 static TERMS: LazyLock<Lexicon<Term>> =
-    LazyLock::new(|| Lexicon::from_toml(include_str!("terms.toml")));
+    LazyLock::new(|| Lexicon::parse(Spelling::WordsAndMarks, include_str!("terms.txt")));
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "kebab-case")]

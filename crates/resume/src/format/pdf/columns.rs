@@ -15,7 +15,7 @@ use crate::dates;
 use crate::document::Line;
 use crate::format::rows::{self, Row, Span};
 use crate::parse::is_heading;
-use crate::vocabulary::list;
+use crate::vocabulary::List;
 
 /// The narrowest gutter, in points.
 const GUTTER: f32 = 7.0;
@@ -67,7 +67,7 @@ fn drop_furniture(levels: &mut Vec<Vec<Span>>, seen: &mut HashSet<(i32, String)>
             return true;
         };
         let text = row.text();
-        let is_footer = |cell: &Span| index > 1 && list("document titles").is(&cell.text);
+        let is_footer = |cell: &Span| index > 1 && List::DocumentTitles.is(&cell.text);
         let is_number =
             row.cells.iter().any(|cell| PAGE_NUMBER.is_match(&cell.text) || is_footer(cell));
         let is_new = seen.insert((row.first().baseline as i32, text.replace(char::is_numeric, "")));
