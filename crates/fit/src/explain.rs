@@ -12,7 +12,7 @@ use super::passage::Passage;
 use super::role::Role;
 use super::score::{Comparison, verdict};
 use super::skills::{Kind, Skill};
-use super::words::abridge;
+use jobwire_text::abridge;
 
 /// In bytes. With the limit on requirements, these keep a fit near 5 KB at most.
 const LONGEST_QUOTE: usize = 130;

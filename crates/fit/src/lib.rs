@@ -35,7 +35,6 @@ pub mod skills;
 #[cfg(test)]
 mod tests;
 mod topic;
-mod words;
 
 pub use candidate::Candidate;
 pub use digest::Digest;

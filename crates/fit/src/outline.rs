@@ -1,11 +1,11 @@
 //! Cuts a posting into statements, and tells what it asks from what it says of itself.
 
-use jobwire_text::squeeze;
+use jobwire_text::layout::{self, Block, Kind};
+use jobwire_text::{sentences, squeeze};
 
 use super::cues::{Cue, Cues};
 use super::screen::addresses_a_model;
 use super::skills;
-use super::words::{after_bullet, sentences};
 
 const LONGEST_HEADING_WORDS: usize = 10;
 const LONGEST_ITEM_WORDS: usize = 25;
@@ -39,35 +39,27 @@ pub fn outline(description: &str) -> Vec<Statement> {
     let mut statements: Vec<Statement> = Vec::new();
     let mut part = Part::Other;
     let mut in_list = false;
-    let is_read = |line: &&str| !line.trim().is_empty() && !addresses_a_model(line);
-    let mut lines = description.lines().filter(is_read).peekable();
-    while let Some(raw) = lines.next() {
-        let line = squeeze(&raw.replace("**", "").replace(['\\', '\u{200b}', '\u{feff}'], ""));
-        if !line.contains(char::is_alphanumeric) {
-            continue;
-        }
-        let bullet = after_bullet(&line);
-        let heading = bullet.is_none().then(|| heading(&line, raw.trim(), part, in_list)).flatten();
-        if let Some(next) = heading {
+    let tidy = layout::tidy(description);
+    let mut blocks = layout::blocks(&tidy).into_iter().filter(|it| !addresses_a_model(it.text)).peekable();
+    while let Some(Block { text, kind }) = blocks.next() {
+        let (line, is_bullet) = (squeeze(text), kind == Kind::Item && text.starts_with(|c| c < '\u{2190}' || char::is_alphanumeric(c)));
+        let is_marked = kind == Kind::Heading || line.ends_with(':');
+        if let Some(next) = (!is_bullet).then(|| heading(&line, is_marked, part, in_list)).flatten() {
             (part, in_list) = (next, false);
             continue;
         }
-        if in_list && bullet.is_none() && part.is_asking() && closes_list(&line) {
+        if in_list && !is_bullet && part.is_asking() && closes_list(&line) {
             part = Part::Other;
         }
-        let opens_list = lines.peek().is_some_and(|next| after_bullet(next.trim()).is_some());
-        if bullet.is_none() && opens_list && part.is_asking() && is_group_name(&line) {
+        let opens_list = blocks.peek().is_some_and(|next| next.kind == Kind::Item);
+        if !is_bullet && opens_list && part.is_asking() && is_group_name(&line) {
             continue;
         }
-        in_list |= bullet.is_some();
-        let (labelled, body) = split_label(bullet.unwrap_or(&line));
-        for text in items(body, bullet.is_some()).into_iter().flat_map(sentences) {
+        in_list |= is_bullet;
+        let (labelled, body) = split_label(&line);
+        for text in sentences(body) {
             let (cues, part) = (Cues::of(text), labelled.unwrap_or(part));
-            if part != Part::Boilerplate
-                && !cues.has(Cue::Boilerplate)
-                && !cues.has(Cue::WorkRights)
-            {
-                let is_bullet = bullet.is_some();
+            if part != Part::Boilerplate && !cues.has(Cue::Boilerplate) && !cues.has(Cue::WorkRights) {
                 statements.push(Statement { text: text.to_owned(), part, is_bullet, cues });
             }
         }
@@ -90,11 +82,8 @@ fn is_group_name(line: &str) -> bool {
 }
 
 /// The part that `line` opens, if it is a heading.
-fn heading(line: &str, raw: &str, current: Part, in_list: bool) -> Option<Part> {
+fn heading(line: &str, is_marked: bool, current: Part, in_list: bool) -> Option<Part> {
     let words = line.split(' ').count();
-    let is_marked = line.ends_with(':')
-        || raw.starts_with('#')
-        || (raw.starts_with("**") && raw.ends_with("**"));
     let is_asking = current.is_asking();
     if is_marked {
         let is_subheading = is_asking && !(in_list && words > 2 && closes_list(line));
@@ -148,11 +137,4 @@ fn split_label(line: &str) -> (Option<Part>, &str) {
         Some((part_named(label).filter(|_| is_short)?, body))
     });
     labelled.map_or((None, line), |(part, body)| (Some(part), body))
-}
-
-/// Some boards run a whole list into one line: `- First. - Second.`
-fn items(line: &str, is_bullet: bool) -> Vec<&str> {
-    let is_run_in = line.contains(". - ") || (is_bullet && line.matches(" - ").count() > 1);
-    let pieces = if is_run_in { line.split(" - ").collect() } else { vec![line] };
-    pieces.into_iter().flat_map(|piece| piece.split(['•', '●'])).collect()
 }

@@ -9,7 +9,8 @@ use jobwire_text::{pattern, spaced, squeeze, words_of};
 use regex::Regex;
 
 use super::cues::{Cue, Cues, phrases};
-use super::words::{after_bullet, sentences};
+use jobwire_text::layout::after_marker;
+use jobwire_text::sentences;
 use super::{fields, skills};
 
 /// A resume's letterhead is at most so many lines.
@@ -48,7 +49,7 @@ pub fn resume_lines(facts: &ResumeFacts, text: &str) -> Vec<String> {
         if number == 0 && may_be_name(facts, &line) {
             continue;
         }
-        let is_body = after_bullet(&line).is_some() || is_prose(&line);
+        let is_body = after_marker(&line).is_some() || is_prose(&line);
         in_letterhead &= number < LETTERHEAD_LINES && !is_body;
         if in_letterhead {
             let parts = line.split(['|', '·', '•']).flat_map(|part| screened(facts, part));
@@ -89,9 +90,9 @@ pub fn screened(facts: &ResumeFacts, line: &str) -> Vec<String> {
         return Vec::new();
     }
     let line = line.trim();
-    let line = CONTACT.replace_all(after_bullet(line).unwrap_or(line), "");
+    let line = CONTACT.replace_all(after_marker(line).unwrap_or(line), "");
     let line = without_name(&line, facts.name.as_deref().unwrap_or_default());
-    (sentences(&line).into_iter())
+    sentences(&line)
         .map(without_personal_clauses)
         .filter(|sentence| sentence.contains(char::is_alphabetic))
         .collect()

@@ -10,7 +10,7 @@ use super::explain::describe;
 use super::role::Role;
 use super::score::{Comparison, merit, verdict};
 use super::skills;
-use super::words::abridge;
+use jobwire_text::abridge;
 use crate::Seeker;
 
 const NO_SPONSOR_CAP: i64 = 35;

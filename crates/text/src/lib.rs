@@ -3,7 +3,9 @@
 //! It touches no database, network or clock, and knows nothing of jobs or people.
 
 mod decoding;
+pub mod layout;
 pub mod lexicon;
+mod sentence;
 pub mod table;
 
 use std::borrow::Borrow;
@@ -16,6 +18,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 pub use self::decoding::{Decoding, decode};
+pub use self::sentence::sentences;
 
 /// Lower case without accents, so that `München` equals `munchen`.
 pub fn fold(text: &str) -> String {
@@ -112,6 +115,16 @@ fn is_unspaced(letter: char) -> bool {
 /// At most `limit` characters of `text`.
 pub fn clip(text: &str, limit: usize) -> &str {
     text.char_indices().nth(limit).map_or(text, |(end, _)| &text[..end])
+}
+
+/// `text` in about `limit` bytes, cut between words where it has any.
+pub fn abridge(text: &str, limit: usize) -> String {
+    if text.len() <= limit {
+        return text.to_owned();
+    }
+    let head = &text[..text.floor_char_boundary(limit)];
+    let whole_words = head.rsplit_once(' ').map_or(head, |(words, _)| words);
+    format!("{}…", whole_words.trim_end_matches([',', ';', ':']))
 }
 
 /// `text` on one line, with single spaces.

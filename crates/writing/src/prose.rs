@@ -1,41 +1,10 @@
-//! Sentences and words that keep their place and spelling in the text.
+//! Stems, counts and other small facts of written English.
 
 use std::sync::LazyLock;
 
 use jobwire_text::{self as text, pattern};
 use regex::Regex;
 use rust_stemmers::{Algorithm, Stemmer};
-
-/// A full stop after one of these ends no sentence.
-const ABBREVIATIONS: [&str; 20] = [
-    "inc", "ltd", "co", "corp", "sr", "jr", "dr", "mr", "ms", "mrs", "st", "vs", "approx", "dept",
-    "assoc", "dir", "ph", "sc", "prof", "incl",
-];
-
-pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().flat_map(|line| {
-        let mut rest = line.trim();
-        std::iter::from_fn(move || {
-            let mut spaces = rest.match_indices(' ').map(|(at, _)| at);
-            let end = spaces.find(|&at| ends_a_sentence(&rest[..at], &rest[at..]));
-            let (sentence, after) = rest.split_at(end.unwrap_or(rest.len()));
-            rest = after.trim_start();
-            Some(sentence).filter(|sentence| !sentence.is_empty())
-        })
-    })
-}
-
-fn ends_a_sentence(before: &str, after: &str) -> bool {
-    let before = before.trim_end_matches(['"', '”']);
-    if after.trim_start().starts_with(char::is_lowercase) {
-        return false;
-    }
-    let Some(before) = before.strip_suffix('.') else { return before.ends_with(['?', '!']) };
-    let last = before.rsplit([' ', '.', '(']).next().unwrap_or_default();
-    let is_initial = last.len() == 1 && last.starts_with(char::is_alphabetic);
-    after.starts_with(" I ")
-        || !is_initial && !ABBREVIATIONS.contains(&last.to_ascii_lowercase().as_str())
-}
 
 pub fn stem(folded: &str) -> String {
     static ENGLISH: LazyLock<Stemmer> = LazyLock::new(|| Stemmer::create(Algorithm::English));
@@ -76,17 +45,4 @@ pub fn leading_yes_or_no(answer: &str) -> (Option<bool>, &str) {
     });
     let Some(lead) = LEAD.captures(answer) else { return (None, answer) };
     (Some(lead.get(1).is_some()), lead.get(2).map_or("", |rest| &answer[rest.start()..]))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn abbreviations_end_no_sentence() {
-        let text = "I was Sr. Analyst at Orrery Inc. in the U.S. I cut costs 2.5%. Really?\nYes";
-        let expected =
-            ["I was Sr. Analyst at Orrery Inc. in the U.S.", "I cut costs 2.5%.", "Really?", "Yes"];
-        assert_eq!(sentences(text).collect::<Vec<_>>(), expected);
-    }
 }

@@ -116,6 +116,7 @@ pub(super) fn checked(mut posting: Posting) -> Reading {
     if posting.external_id.is_empty() {
         return Err(Fault::Missing("id"));
     }
+    posting.description = jobwire_text::layout::tidy(&posting.description);
     posting.apply_url = posting.apply_url.as_deref().and_then(web_url).map(String::from);
     drop_contradicted_labels(&mut posting);
     Ok(posting)

@@ -28,7 +28,7 @@ pub struct Document {
     pub canonical: Option<String>,
     /// Where its links, frames and scripts point, as written.
     pub links: Vec<String>,
-    /// The label of each link and button.
+    /// The label of each link and button, outside the site's own menus.
     pub controls: Vec<String>,
     /// The name and value of each hidden input.
     pub hidden_inputs: Vec<(String, String)>,
@@ -109,6 +109,7 @@ struct Walk {
     /// Outlives a line break, since an item's text is often in a paragraph of its own.
     bullet_due: bool,
     control: Option<String>,
+    open_menus: usize,
 }
 
 impl Walk {
@@ -134,7 +135,7 @@ impl Walk {
             }
             "a" | "button" => {
                 self.document.links.extend(attribute("href"));
-                self.control = attribute("disabled").is_none().then(String::new);
+                self.control = (attribute("disabled").is_none() && self.open_menus == 0).then(String::new);
             }
             "input" if is("type", "submit") => self.document.controls.extend(attribute("value")),
             "input" if is("type", "hidden") => {
@@ -144,6 +145,7 @@ impl Walk {
             name if breaks_line(name) => {
                 self.end_line();
                 self.bullet_due |= name == "li";
+                self.open_menus += usize::from(matches!(name, "nav" | "footer"));
                 if name == "pre" {
                     self.inside = Inside::Preformatted;
                 }
@@ -164,6 +166,7 @@ impl Walk {
         } else if breaks_line(name) {
             self.end_line();
             self.bullet_due &= name != "li";
+            self.open_menus = self.open_menus.saturating_sub(matches!(name, "nav" | "footer").into());
         }
     }
 

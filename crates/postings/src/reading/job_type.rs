@@ -33,6 +33,8 @@ enum Level {
     Senior,
     /// Runs a programme for interns or graduates.
     Organiser,
+    /// Offered to an intern, and run by a senior.
+    Programmes,
     /// In the text: the job itself is an internship.
     SaysInternship,
     /// In the text: the job is open to beginners.
@@ -46,9 +48,9 @@ pub fn read(posting: &Posting, prose: &Prose, years: Option<i64>) -> JobType {
     let title = LEVELS.known(&posting.title);
     let is_junior = years.is_none_or(|years| years <= MOST_JUNIOR_YEARS);
     let is_senior = title.contains(&Level::Senior);
-    let from_title = if title.contains(&Level::Organiser) {
+    let from_title = if title.contains(&Level::Organiser) || is_senior && title.contains(&Level::Programmes) {
         Some(JobType::Experienced)
-    } else if title.contains(&Level::Intern) {
+    } else if title.has_any(&[Level::Intern, Level::Programmes]) {
         Some(JobType::Internship)
     } else if title.contains(&Level::Graduate) && (is_junior || !is_senior)
         || title.contains(&Level::Junior) && is_junior && !is_senior

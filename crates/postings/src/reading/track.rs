@@ -85,9 +85,8 @@ fn named(part: &[Word], is_engineer: bool) -> Option<Track> {
 fn most_mentioned(prose: &Prose, is_engineer: bool) -> Option<Track> {
     let about_the_work = prose
         .sentences()
-        .iter()
         .filter(|sentence| !matches!(sentence.section, Section::Company | Section::Benefits));
-    let (items, others): (Vec<&Sentence>, Vec<&Sentence>) =
+    let (items, others): (Vec<Sentence>, Vec<Sentence>) =
         about_the_work.partition(|sentence| sentence.is_item || sentence.section != Section::Other);
     let sentences = if items.is_empty() { others } else { items };
     let mentions: Vec<Track> = sentences

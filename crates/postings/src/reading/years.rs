@@ -49,7 +49,7 @@ static SPAN: LazyLock<Regex> = LazyLock::new(|| {
           (?<range> \ ?(?:[-‐–—−~/]+|to|or|and|bis|a|y|et|tot)\ ?(?:{number}) (?:\ ?\([0-9]+\+?\)|\))? )?
           (?<more> [\ -]?(?:\+|plus|or\ more|or\ above|\(\+\)) )?
           (?:\ (?:full|total|relevant|professional|progressive|solid))? [\ -]{{0,2}}
-          (?<unit> years?|yrs?|yoe|months|jahren?|jahr|jahrige[rn]?|ans?|annees?|anos?|jaar|jaren ) (?-u:\b) (?<after>\ ?\+)?
+          (?<unit> years?|yrs?|yoe|months|jahren?|jahr|jahrige[rn]?|ans?|annees?|anos?|jaar|jaren ) (?-u:\b) (?<after>\ ?\+|\ or\ more)?
         | (?<hebrew>[0-9]{{1,2}}) (?:\ ?-\ ?[0-9]{{1,2}})? \ ?\+?\ ? (?:שנות|שנים)"
     );
     pattern(&source)
@@ -105,7 +105,7 @@ pub fn read(prose: &Prose) -> Option<i64> {
 
 /// The first span of `sentence` that is asked of the applicant.
 fn ask(sentence: &Sentence) -> Option<Ask> {
-    let text = fold(sentence.text).replace(['\\', '*'], "");
+    let text = fold(sentence.text);
     SPAN.captures_iter(&text).find_map(|span| {
         let whole = span.get_match();
         let figure = number(span.name("least").or(span.name("hebrew"))?.as_str())?;

@@ -15,7 +15,8 @@ use jobwire_text::{self as text, pattern};
 use regex::Regex;
 
 use self::claim::{Predicate, Sentence};
-use super::prose::{leading_yes_or_no, sentences, yes_or_no};
+use jobwire_text::sentences;
+use super::prose::{leading_yes_or_no, yes_or_no};
 
 static TOPIC: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!("(?x-u){}", include_str!("topic.regex"))));

@@ -12,7 +12,7 @@ use super::clause::{Clause, Sentence};
 use super::quantity::{Quantity, quantities};
 use super::terms::{Terms, shared, terms_of};
 use crate::names;
-use crate::prose::sentences;
+use jobwire_text::sentences;
 
 pub struct Evidence<'a> {
     /// Absent when one line is all there is.

@@ -36,15 +36,18 @@ pub(super) struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn of(figure: &Figure<'a>) -> Self {
-        let start =
-            figure.before.floor_char_boundary(figure.before.len().saturating_sub(REACH_BACK));
-        let before = &figure.before[start..];
-        let (above, lead) = before.split_at(sentence_start(before));
+        let before = Self::window(figure);
+        let (above, lead) = before.split_at(before.rfind('\n').map_or(0, |at| at + 1));
         let tail = &figure.after[..figure.after.floor_char_boundary(REACH_ON)];
         let ends = ['\n', ',', '.', ';', '(', ')', '|', '•', '–', '—', '$', '€', '£', '/'];
         let tail = tail.split(ends).next().and_then(|it| it.split(" - ").next()).unwrap_or(tail);
         let end = ADDITIONS.within(tail).first().map_or(tail.len(), |(_, span)| span.start);
         Self { above, lead, tail: &tail[..end] }
+    }
+
+    fn window(figure: &Figure<'a>) -> &'a str {
+        let start = figure.before.len().saturating_sub(REACH_BACK);
+        &figure.before[figure.before.floor_char_boundary(start)..]
     }
 
     pub fn evidence(&self, figure: &Figure) -> Option<Evidence> {
@@ -107,15 +110,17 @@ impl<'a> Context<'a> {
     }
 }
 
-fn sentence_start(text: &str) -> usize {
-    let after = |mark: &str| text.rfind(mark).map(|at| at + mark.len());
-    // The stop of `U.S.` or `ca.` ends nothing.
-    let stop = text.rmatch_indices(". ").map(|(at, _)| at).find(|&at| {
-        let word = text[..at].rsplit([' ', '.']).next().unwrap_or_default();
-        word.len() > 2 && !matches!(word, "approx" | "max" | "min" | "incl" | "excl")
-    });
-    let marks = ["\n", "! ", "• ", "。"].into_iter().map(after);
-    marks.chain([stop.map(|at| at + 2)]).flatten().max().unwrap_or(0)
+/// The words that may say where a figure is paid: after it in `$90,000 in Denver`, else before it.
+pub(super) fn place_of<'a>(figure: &Figure<'a>) -> &'a str {
+    let is_figure = |c: char| c.is_ascii_digit();
+    if [" in ", " for ", " ("].iter().any(|link| figure.after.starts_with(link)) {
+        let after = &figure.after[..figure.after.floor_char_boundary(REACH_ON)];
+        return after.split(|c| c == '\n' || is_figure(c)).next().unwrap_or_default();
+    }
+    let mut lines = Context::window(figure).rsplit('\n');
+    let lead = lines.find(|line| line.contains(char::is_alphabetic)).unwrap_or_default();
+    let lead = lead.rsplit(is_figure).next().unwrap_or_default();
+    if [" outside", " other ", " except"].iter().any(|word| lead.contains(word)) { "" } else { lead }
 }
 
 fn topics(text: &str) -> impl Iterator<Item = Topic> {

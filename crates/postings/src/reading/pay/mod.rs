@@ -25,10 +25,11 @@ use crate::posting::{PayPeriod, Posting, StatedPay};
 const MOST_FIGURES: usize = 2_000;
 
 /// `countries` are the posting's own. They settle a bare `$`, and choose among ranges by country.
-pub fn read(posting: &Posting, countries: &[String]) -> Option<Salary> {
+/// `lines` is its description, a sentence to a line.
+pub fn read(posting: &Posting, lines: &str, countries: &[String]) -> Option<Salary> {
     let local = currency::local(countries);
     let stated = posting.stated.pay.as_ref().and_then(|pay| from_field(pay, local));
-    stated.or_else(|| from_text(posting, local))
+    stated.or_else(|| from_text(posting, lines, local))
 }
 
 fn from_field(pay: &StatedPay, local: Option<&'static str>) -> Option<Salary> {
@@ -46,18 +47,23 @@ fn from_field(pay: &StatedPay, local: Option<&'static str>) -> Option<Salary> {
     Offer { min, max, currency, period: pay.period, payments: None, is_sure: true }.salary()
 }
 
-/// Of several figures, the first that is in the local currency and best evidenced.
-fn from_text(posting: &Posting, local: Option<&'static str>) -> Option<Salary> {
-    let texts = [&posting.description, &posting.title].map(|text| words::plain(text));
+/// Of several figures, the first that is best evidenced, in the local currency and for the job's
+/// own city.
+fn from_text(posting: &Posting, lines: &str, local: Option<&'static str>) -> Option<Salary> {
+    let texts = [lines, &posting.title].map(words::plain);
+    let location = words::plain(&posting.location);
+    let cities = location.split(';').filter_map(|place| place.split(',').next());
+    let cities: Vec<&str> = cities.map(str::trim).filter(|city| city.len() > 3).collect();
     let found = texts.iter().flat_map(|text| {
         let mut figures: Vec<_> = figures(text).take(MOST_FIGURES).collect();
         ends::join(&mut figures);
-        figures.into_iter().filter_map(|figure| weigh(&figure, local))
+        figures.into_iter().filter_map(|figure| Some((weigh(&figure, local)?, context::place_of(&figure))))
     });
-    let best = found.min_by_key(|(evidence, salary)| {
-        Reverse((*evidence > Evidence::Shape, salary.currency.as_deref() == local))
+    let best = found.min_by_key(|((evidence, salary), place)| {
+        let is_for_here = cities.first().is_some_and(|city| place.contains(city));
+        Reverse((*evidence > Evidence::Shape, salary.currency.as_deref() == local, is_for_here))
     });
-    best.map(|(_, salary)| salary)
+    best.map(|((_, salary), _)| salary)
 }
 
 fn weigh(figure: &Figure, local: Option<&'static str>) -> Option<(Evidence, Salary)> {

@@ -8,13 +8,13 @@ use serde::Deserialize;
 use self::Class::*;
 use crate::posting::PayPeriod;
 
-/// Lower case, without Markdown's marks, and with plain spaces, apostrophes and digits.
+/// Lower case, without footnote marks, and with plain spaces, apostrophes and digits.
 pub(super) fn plain(text: &str) -> String {
     const FULL_WIDTH_OFFSET: u32 = 0xfee0;
     let mut plain = String::with_capacity(text.len());
     for letter in text.chars() {
         match letter {
-            '\\' | '*' | '\r' | '\u{200b}' | '\u{200e}' | '\u{200f}' => {}
+            '*' | '\u{200e}' | '\u{200f}' => {}
             '\n' => plain.push('\n'),
             '’' => plain.push('\''),
             '￥' => plain.push('¥'),
