@@ -40,11 +40,16 @@ pub fn outline(description: &str) -> Vec<Statement> {
     let mut part = Part::Other;
     let mut in_list = false;
     let tidy = layout::tidy(description);
-    let mut blocks = layout::blocks(&tidy).into_iter().filter(|it| !addresses_a_model(it.text)).peekable();
+    let mut blocks =
+        layout::blocks(&tidy).into_iter().filter(|it| !addresses_a_model(it.text)).peekable();
     while let Some(Block { text, kind }) = blocks.next() {
-        let (line, is_bullet) = (squeeze(text), kind == Kind::Item && text.starts_with(|c| c < '\u{2190}' || char::is_alphanumeric(c)));
+        let (line, is_bullet) = (
+            squeeze(text),
+            kind == Kind::Item && text.starts_with(|c| c < '\u{2190}' || char::is_alphanumeric(c)),
+        );
         let is_marked = kind == Kind::Heading || line.ends_with(':');
-        if let Some(next) = (!is_bullet).then(|| heading(&line, is_marked, part, in_list)).flatten() {
+        if let Some(next) = (!is_bullet).then(|| heading(&line, is_marked, part, in_list)).flatten()
+        {
             (part, in_list) = (next, false);
             continue;
         }
@@ -59,7 +64,10 @@ pub fn outline(description: &str) -> Vec<Statement> {
         let (labelled, body) = split_label(&line);
         for text in sentences(body) {
             let (cues, part) = (Cues::of(text), labelled.unwrap_or(part));
-            if part != Part::Boilerplate && !cues.has(Cue::Boilerplate) && !cues.has(Cue::WorkRights) {
+            if part != Part::Boilerplate
+                && !cues.has(Cue::Boilerplate)
+                && !cues.has(Cue::WorkRights)
+            {
                 statements.push(Statement { text: text.to_owned(), part, is_bullet, cues });
             }
         }

@@ -9,9 +9,9 @@ use jobwire_text::{pattern, spaced, squeeze, words_of};
 use regex::Regex;
 
 use super::cues::{Cue, Cues, phrases};
+use super::{fields, skills};
 use jobwire_text::layout::after_marker;
 use jobwire_text::sentences;
-use super::{fields, skills};
 
 /// A resume's letterhead is at most so many lines.
 const LETTERHEAD_LINES: usize = 8;

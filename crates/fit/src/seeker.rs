@@ -10,8 +10,8 @@ use super::explain::describe;
 use super::role::Role;
 use super::score::{Comparison, merit, verdict};
 use super::skills;
-use jobwire_text::abridge;
 use crate::Seeker;
+use jobwire_text::abridge;
 
 const NO_SPONSOR_CAP: i64 = 35;
 const EXCLUDED_KEYWORD_CAP: i64 = 40;

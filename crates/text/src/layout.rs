@@ -17,8 +17,8 @@ const WIDEST_WRAPPING: usize = 120;
 const SHORTEST_WRAPPED_LINE: usize = 40;
 /// No sentence ends on one of these.
 const DANGLING: [&str; 16] = [
-    "not", "no", "to", "cannot", "without", "the", "a", "an", "of", "and", "or", "for", "in", "with",
-    "is", "are",
+    "not", "no", "to", "cannot", "without", "the", "a", "an", "of", "and", "or", "for", "in",
+    "with", "is", "are",
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -69,11 +69,19 @@ pub fn blocks(tidy: &str) -> Vec<Block<'_>> {
     for (at, line) in lines.iter().enumerate() {
         let item = after_marker(line).or_else(|| line.starts_with(is_pictogram).then_some(line));
         let pieces = run_together(item.unwrap_or(line), item.is_some());
-        let is_set_apart = at > 0 && lines[at - 1].is_empty() && lines.get(at + 1).is_some_and(|next| !next.is_empty());
+        let is_set_apart = at > 0
+            && lines[at - 1].is_empty()
+            && lines.get(at + 1).is_some_and(|next| !next.is_empty());
         for (place, text) in pieces.iter().map(|piece| piece.trim()).enumerate() {
             let kind = match item {
                 _ if text.ends_with(':') && may_be_heading(text) && item.is_none() => Kind::Heading,
-                None if is_set_apart && pieces.len() == 1 && may_be_heading(text) && !text.contains(": ") => Kind::Heading,
+                None if is_set_apart
+                    && pieces.len() == 1
+                    && may_be_heading(text)
+                    && !text.contains(": ") =>
+                {
+                    Kind::Heading
+                }
                 None if place == 0 => Kind::Paragraph,
                 _ => Kind::Item,
             };
@@ -96,9 +104,12 @@ pub fn after_marker(line: &str) -> Option<&str> {
 fn after_bullet(line: &str) -> Option<&str> {
     let rest = line.strip_prefix(BULLETS)?;
     // Emphasis, a rule, a sign before a number, or the dash of a range on a line of its own.
-    let is_a_mark = line.starts_with(['*', '+']) && !rest.is_empty() && !rest.starts_with(char::is_whitespace)
-        || rest.starts_with(|c: char| BULLETS.contains(&c) || line.starts_with('-') && c.is_ascii_digit())
-        || matches!(line, "–" | "—");
+    let is_a_mark =
+        line.starts_with(['*', '+']) && !rest.is_empty() && !rest.starts_with(char::is_whitespace)
+            || rest.starts_with(|c: char| {
+                BULLETS.contains(&c) || line.starts_with('-') && c.is_ascii_digit()
+            })
+            || matches!(line, "–" | "—");
     (!is_a_mark).then(|| rest.trim_start())
 }
 
@@ -119,7 +130,10 @@ fn unwrapped(text: &str) -> Vec<String> {
     for (at, line) in lines.iter().enumerate() {
         match whole.last_mut() {
             Some(open) if continues(lines[at - 1], line, width) => {
-                open.extend([if line.trim_start().starts_with([',', '.']) { "" } else { " " }, line.trim()]);
+                open.extend([
+                    if line.trim_start().starts_with([',', '.']) { "" } else { " " },
+                    line.trim(),
+                ]);
             }
             _ => whole.push(line.trim().to_owned()),
         }
@@ -130,8 +144,14 @@ fn unwrapped(text: &str) -> Vec<String> {
 /// The column at which the whole text was wrapped, if it was.
 fn wrapping_width(lines: &[&str]) -> Option<usize> {
     let breakable = lines.iter().filter(|line| line.trim().contains(' '));
-    let width = breakable.map(|line| line.trim_end().chars().count()).try_fold(0, |most, one| (one <= WIDEST_WRAPPING).then_some(one.max(most)))?;
-    let is_broken = |pair: &&[&str]| is_full(pair[0], pair[1], width) && bare(pair[1]).starts_with(char::is_lowercase) && after_marker(pair[1].trim()).is_none();
+    let width = breakable
+        .map(|line| line.trim_end().chars().count())
+        .try_fold(0, |most, one| (one <= WIDEST_WRAPPING).then_some(one.max(most)))?;
+    let is_broken = |pair: &&[&str]| {
+        is_full(pair[0], pair[1], width)
+            && bare(pair[1]).starts_with(char::is_lowercase)
+            && after_marker(pair[1].trim()).is_none()
+    };
     (lines.windows(2).filter(is_broken).count() >= 2).then_some(width)
 }
 
@@ -143,22 +163,38 @@ fn is_full(line: &str, next: &str, width: usize) -> bool {
 
 fn continues(line: &str, next: &str, width: Option<usize>) -> bool {
     let (before, after) = (bare(line), bare(next));
-    let opens_a_block = after_marker(next.trim().trim_start_matches('\\')).is_some() || next.starts_with('#') || after.starts_with(is_pictogram);
-    if before.is_empty() || after.is_empty() || opens_a_block || line.starts_with("# ") || line.starts_with("##") {
+    let opens_a_block = after_marker(next.trim().trim_start_matches('\\')).is_some()
+        || next.starts_with('#')
+        || after.starts_with(is_pictogram);
+    if before.is_empty()
+        || after.is_empty()
+        || opens_a_block
+        || line.starts_with("# ")
+        || line.starts_with("##")
+    {
         return false;
     }
     let is_closed = before.ends_with(['.', '!', '?', '。']) && ends_sentence(before, after);
-    let goes_on = after.starts_with(|c: char| c.is_lowercase() || c == ',') || after == "." || after.starts_with(". ");
+    let goes_on = after.starts_with(|c: char| c.is_lowercase() || c == ',')
+        || after == "."
+        || after.starts_with(". ");
     let dangles = DANGLING.contains(&before.rsplit([' ', '*']).next().unwrap_or_default());
     if let Some(width) = width.filter(|width| is_full(line, next, *width)) {
         // A line may be full by chance. What follows an indented item's end is not indented.
-        let is_label = after.ends_with(':') && !goes_on && !dangles && after.chars().count() < width * 3 / 4 && !after.contains(". ");
+        let is_label = after.ends_with(':')
+            && !goes_on
+            && !dangles
+            && after.chars().count() < width * 3 / 4
+            && !after.contains(". ");
         return next.starts_with(' ') || !is_closed && !is_label;
     }
     // Converters from HTML break a line on either side of a word in bold.
-    let is_inline = next.starts_with(' ') || line.ends_with([' ', '*']) || !after.starts_with(char::is_alphabetic);
+    let is_inline = next.starts_with(' ')
+        || line.ends_with([' ', '*'])
+        || !after.starts_with(char::is_alphabetic);
     !before.ends_with(['.', '!', '?', ':', ';'])
-        && (goes_on && (is_inline || dangles || before.len() >= SHORTEST_WRAPPED_LINE) || dangles && is_inline && next.contains("**"))
+        && (goes_on && (is_inline || dangles || before.len() >= SHORTEST_WRAPPED_LINE)
+            || dangles && is_inline && next.contains("**"))
 }
 
 fn bare(line: &str) -> &str {
@@ -178,10 +214,16 @@ fn without_marks(line: &str) -> String {
         match event {
             Event::Text(text) | Event::Code(text) | Event::InlineHtml(text) => words += &text,
             // "Entwickler*in oder Designer*in" and "2*3*4" stress nothing.
-            Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis) if source[..span.start].ends_with(char::is_alphanumeric) => words.push('*'),
+            Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis)
+                if source[..span.start].ends_with(char::is_alphanumeric) =>
+            {
+                words.push('*')
+            }
             Event::Start(Tag::Link { dest_url, .. }) => address = Some(dest_url),
             Event::End(TagEnd::Link) => {
-                let unsaid = address.take().filter(|to| !to.ends_with(words.rsplit(' ').next().unwrap_or_default()));
+                let unsaid = address
+                    .take()
+                    .filter(|to| !to.ends_with(words.rsplit(' ').next().unwrap_or_default()));
                 words.extend(unsaid.map(|to| format!(" ({to})")));
             }
             _ => {}
@@ -212,17 +254,28 @@ fn run_together(line: &str, is_item: bool) -> Vec<&str> {
 }
 
 fn parts_items(before: &str, after: &str) -> bool {
-    let Some((before, after)) = before.strip_suffix(' ').zip(after.strip_prefix(' ')) else { return false };
-    let has_figure = |word: &str| word.contains(|c: char| c.is_ascii_digit());
-    let second = after.split(' ').next().unwrap_or_default();
-    let is_range = before.rsplit(' ').take(1 + usize::from(second.starts_with(['$', '£', '€']))).any(has_figure) && has_figure(second);
+    let Some((before, after)) = before.strip_suffix(' ').zip(after.strip_prefix(' ')) else {
+        return false;
+    };
+    let is_range = opens_with_amount(before.rsplit(' ')) && opens_with_amount(after.split(' '));
     !is_range && !after.starts_with(char::is_lowercase)
+}
+
+/// A figure, or a short unit such as `USD` and then one.
+fn opens_with_amount<'a>(mut words: impl Iterator<Item = &'a str>) -> bool {
+    let has_figure = |word: &str| word.contains(|c: char| c.is_ascii_digit());
+    let first = words.next().unwrap_or_default();
+    let is_unit = first.len() <= 3 && !first.contains(char::is_lowercase);
+    has_figure(first) || is_unit && words.next().is_some_and(has_figure)
 }
 
 /// Where one item's last word touches the next one's first, as in "a degreeWe offer". Names such
 /// as JavaScript look alike, so it takes a word that opens sentences, or a line full of seams.
 fn seams(line: &str) -> Vec<usize> {
-    const NAME_ENDINGS: [&str; 14] = ["Script", "Hub", "Lab", "Point", "Flow", "Torch", "Ops", "Spot", "Suite", "Tech", "Books", "Chain", "Now", "In"];
+    const NAME_ENDINGS: [&str; 14] = [
+        "Script", "Hub", "Lab", "Point", "Flow", "Torch", "Ops", "Spot", "Suite", "Tech", "Books",
+        "Chain", "Now", "In",
+    ];
     let capitals = line.as_bytes().windows(3).enumerate().filter(|(_, three)| {
         three[..2].iter().all(u8::is_ascii_lowercase) && three[2].is_ascii_uppercase()
     });
@@ -230,7 +283,8 @@ fn seams(line: &str) -> Vec<usize> {
         let (before, after) = line.split_at(at + 2);
         let last = before.rsplit(|c: char| !c.is_ascii_lowercase()).next()?;
         let first = after.split(|c: char| !c.is_alphabetic()).next()?;
-        let is_plain = last.len() > 3 && !before[..before.len() - last.len()].ends_with(char::is_alphabetic);
+        let is_plain =
+            last.len() > 3 && !before[..before.len() - last.len()].ends_with(char::is_alphabetic);
         (!NAME_ENDINGS.contains(&first)).then_some((at + 2, is_plain, opens_sentences(first)))
     };
     let found: Vec<(usize, bool, bool)> = capitals.filter_map(seam).collect();
@@ -252,7 +306,10 @@ mod tests {
             ("Intro\n## **Perks**\n\n* 3\\+ *free* days", "Intro\n\nPerks\n- 3+ free days"),
             ("We sadly\n **cannot**\n help.", "We sadly cannot help."),
             ("**Pay: **high", "Pay: high"),
-            ("Koch*in oder Bäcker*in, List<String>, snake_case_name", "Koch*in oder Bäcker*in, List<String>, snake_case_name"),
+            (
+                "Koch*in oder Bäcker*in, List<String>, snake_case_name",
+                "Koch*in oder Bäcker*in, List<String>, snake_case_name",
+            ),
             ("See [our site](https://example.com).", "See our site (https://example.com)."),
             ("[Place]: Ghent\n---\n•\nSoup", "[Place]: Ghent\n\n- Soup"),
         ] {
@@ -270,8 +327,14 @@ mod tests {
 
     #[test]
     fn a_list_on_one_line_gives_its_items_and_keeps_its_ranges_and_names() {
-        assert_eq!(texts("- Lunch - $3k - $5k for trips - Bikes • Books"), ["Lunch", "$3k - $5k for trips", "Bikes", "Books"]);
-        assert_eq!(texts("Three yearsSolid JavaScript skillsGood French"), ["Three years", "Solid JavaScript skills", "Good French"]);
+        assert_eq!(
+            texts("- Lunch - 3k EUR - 5k EUR - Bikes • Books"),
+            ["Lunch", "3k EUR - 5k EUR", "Bikes", "Books"]
+        );
+        assert_eq!(
+            texts("Three yearsSolid JavaScript skillsGood French"),
+            ["Three years", "Solid JavaScript skills", "Good French"]
+        );
         assert_eq!(texts("Berlin - Germany - Remote, at DeepHarbor").len(), 1);
     }
 }

@@ -2,10 +2,27 @@
 
 /// A stop after one of these, or after an initial, seldom ends a sentence.
 const ABBREVIATIONS: [&str; 30] = [
-    "inc", "ltd", "corp", "co", "vs", "min", "mind", "max", "ca", "approx", "incl", "excl", "inkl", "zzgl", "bzw", "ggf", "mtl", "sr", "jr", "dr", "mr", "ms", "mrs", "st", "dept", "assoc", "dir", "ph", "sc", "prof",
+    "inc", "ltd", "corp", "co", "vs", "min", "mind", "max", "ca", "approx", "incl", "excl", "inkl",
+    "zzgl", "bzw", "ggf", "mtl", "sr", "jr", "dr", "mr", "ms", "mrs", "st", "dept", "assoc", "dir",
+    "ph", "sc", "prof",
 ];
 const OPENERS: [&str; 16] = [
-    "I", "We", "You", "Your", "Our", "This", "The", "A", "An", "No", "If", "Must", "Please", "Applicants", "Candidates", "Visa",
+    "I",
+    "We",
+    "You",
+    "Your",
+    "Our",
+    "This",
+    "The",
+    "A",
+    "An",
+    "No",
+    "If",
+    "Must",
+    "Please",
+    "Applicants",
+    "Candidates",
+    "Visa",
 ];
 
 /// The sentences of `text`, each a slice of it. None crosses a line break.
@@ -36,22 +53,29 @@ fn first_end(line: &str) -> Option<usize> {
 
 /// `before` ends in a stop, and a space stands between the two.
 pub(crate) fn ends_sentence(before: &str, after: &str) -> bool {
-    let Some(before) = before.strip_suffix('.') else { return !after.starts_with(char::is_lowercase) };
+    let Some(before) = before.strip_suffix('.') else {
+        return !after.starts_with(char::is_lowercase);
+    };
     let mut earlier = before.rsplit([' ', '(']);
-    let (token, previous) = (earlier.next().unwrap_or_default(), earlier.next().unwrap_or_default());
+    let (token, previous) =
+        (earlier.next().unwrap_or_default(), earlier.next().unwrap_or_default());
     let word = token.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
     let mut next = after.split([' ', ',', '\'', '’']);
     let (first, second) = (next.next().unwrap_or_default(), next.next().unwrap_or_default());
     let is_short = match word.as_bytes() {
         // "Written in C. It runs", but not "Ada K. Marsh", "U.S. Army" or "z. B. Rust".
-        [b'A'..=b'Z'] => token.len() > 1 || !previous.starts_with(char::is_lowercase) || previous.ends_with('.'),
+        [b'A'..=b'Z'] => {
+            token.len() > 1 || !previous.starts_with(char::is_lowercase) || previous.ends_with('.')
+        }
         [b'a'..=b'z'] => !token.contains(['\'', '’']),
         // "13. Gehalt".
         [b'0'..=b'9'] | [b'0'..=b'9', b'0'..=b'9'] => token == word && previous.is_empty(),
         _ => ABBREVIATIONS.iter().any(|short| short.eq_ignore_ascii_case(word)),
     };
     // "Outside the U.S. Sponsorship is available."
-    let has_verb = token.contains('.') && matches!(previous, "the" | "in") && matches!(second, "is" | "are" | "will" | "may");
+    let has_verb = token.contains('.')
+        && matches!(previous, "the" | "in")
+        && matches!(second, "is" | "are" | "will" | "may");
     !first.starts_with(char::is_lowercase) && (!is_short || has_verb || opens_sentences(first))
 }
 
@@ -59,7 +83,8 @@ pub(crate) fn ends_sentence(before: &str, after: &str) -> bool {
 fn has_lost_its_space(before: &str, after: &str) -> bool {
     let word = before.rsplit(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
     let first = after.split(|c: char| !c.is_alphabetic()).next().unwrap_or_default();
-    let is_capitalised = first.starts_with(char::is_uppercase) && first.ends_with(char::is_lowercase);
+    let is_capitalised =
+        first.starts_with(char::is_uppercase) && first.ends_with(char::is_lowercase);
     word.len() > 1 && opens_sentences(first) || word.len() > 3 && is_capitalised && first.len() > 3
 }
 

@@ -135,7 +135,8 @@ impl Walk {
             }
             "a" | "button" => {
                 self.document.links.extend(attribute("href"));
-                self.control = (attribute("disabled").is_none() && self.open_menus == 0).then(String::new);
+                self.control =
+                    (attribute("disabled").is_none() && self.open_menus == 0).then(String::new);
             }
             "input" if is("type", "submit") => self.document.controls.extend(attribute("value")),
             "input" if is("type", "hidden") => {
@@ -166,7 +167,8 @@ impl Walk {
         } else if breaks_line(name) {
             self.end_line();
             self.bullet_due &= name != "li";
-            self.open_menus = self.open_menus.saturating_sub(matches!(name, "nav" | "footer").into());
+            self.open_menus =
+                self.open_menus.saturating_sub(matches!(name, "nav" | "footer").into());
         }
     }
 

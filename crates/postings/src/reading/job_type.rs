@@ -48,17 +48,18 @@ pub fn read(posting: &Posting, prose: &Prose, years: Option<i64>) -> JobType {
     let title = LEVELS.known(&posting.title);
     let is_junior = years.is_none_or(|years| years <= MOST_JUNIOR_YEARS);
     let is_senior = title.contains(&Level::Senior);
-    let from_title = if title.contains(&Level::Organiser) || is_senior && title.contains(&Level::Programmes) {
-        Some(JobType::Experienced)
-    } else if title.has_any(&[Level::Intern, Level::Programmes]) {
-        Some(JobType::Internship)
-    } else if title.contains(&Level::Graduate) && (is_junior || !is_senior)
-        || title.contains(&Level::Junior) && is_junior && !is_senior
-    {
-        Some(JobType::NewGrad)
-    } else {
-        (is_senior || !is_junior).then_some(JobType::Experienced)
-    };
+    let from_title =
+        if title.contains(&Level::Organiser) || is_senior && title.contains(&Level::Programmes) {
+            Some(JobType::Experienced)
+        } else if title.has_any(&[Level::Intern, Level::Programmes]) {
+            Some(JobType::Internship)
+        } else if title.contains(&Level::Graduate) && (is_junior || !is_senior)
+            || title.contains(&Level::Junior) && is_junior && !is_senior
+        {
+            Some(JobType::NewGrad)
+        } else {
+            (is_senior || !is_junior).then_some(JobType::Experienced)
+        };
     let fallback = if years == Some(0) { JobType::NewGrad } else { JobType::Experienced };
     posting.stated.job_type.or(from_title).or_else(|| from_text(prose)).unwrap_or(fallback)
 }

@@ -26,8 +26,9 @@ pub const VERSION: i64 = 2;
 /// Every fact that `posting` states.
 pub fn read(posting: &Posting) -> Reading {
     let prose = Prose::new(&posting.description);
-    let lines = prose.by_lines();
-    let places = place::read(posting, &prose, &lines);
+    // Places and pay are read from a line for each sentence.
+    let posting = &Posting { description: prose.by_lines(), ..posting.clone() };
+    let places = place::read(posting);
     let years = posting.stated.years.or_else(|| years::read(&prose));
     let sponsorship = sponsorship::read(posting, &prose, &places.countries);
     let languages = languages::read(&posting.title, &prose);
@@ -35,7 +36,7 @@ pub fn read(posting: &Posting) -> Reading {
         job_type: job_type::read(posting, &prose, years),
         track: track::read(posting, &prose),
         yoe_min: years,
-        salary: pay::read(posting, &lines, &places.countries),
+        salary: pay::read(posting, &places.countries),
         languages: (!languages.is_empty()).then_some(languages),
         sponsor_status: sponsorship.status,
         sponsor_detail: sponsorship.detail,

@@ -62,6 +62,10 @@ impl Cues {
         Self(cues.expect("the bundled cues are few"))
     }
 
+    pub fn occur_in(&self, text: &str) -> bool {
+        self.0.is_match(text)
+    }
+
     /// At most `limit` characters of `text`, starting early enough to keep what is said of its
     /// first cue.
     pub fn excerpt<'a>(&self, text: &'a str, limit: usize) -> &'a str {
@@ -102,7 +106,10 @@ impl Prose {
         let (mut lines, mut copied) = (String::with_capacity(self.text.len() + 64), 0);
         for Span { bytes, .. } in &self.spans {
             let piece = &self.text[copied..bytes.end];
-            lines.extend([if copied == 0 || piece.starts_with('\n') { "" } else { "\n" }, piece.trim_start_matches(' ')]);
+            lines.extend([
+                if copied == 0 || piece.starts_with('\n') { "" } else { "\n" },
+                piece.trim_start_matches(' '),
+            ]);
             copied = bytes.end;
         }
         lines + &self.text[copied..]
@@ -146,11 +153,17 @@ fn opens_sentence(letter: char) -> bool {
 fn announced(block: &Block, opens_list: bool) -> Option<Section> {
     let Block { text, kind } = *block;
     // A heading may stand in a list, or begin with a pictogram that looks like a bullet.
-    let is_item = kind == Kind::Item && text.starts_with(char::is_alphanumeric) && !text.ends_with(':');
+    let is_item =
+        kind == Kind::Item && text.starts_with(char::is_alphanumeric) && !text.ends_with(':');
     let is_marked = kind == Kind::Heading || text.ends_with(':');
-    let is_plain_label = || text.split(' ').count() <= 5 && !text.contains(|c: char| c.is_ascii_digit() || c == ':');
+    let is_plain_label =
+        || text.split(' ').count() <= 5 && !text.contains(|c: char| c.is_ascii_digit() || c == ':');
     let longest = LONGEST_HEADING * (1 + usize::from(is_marked));
-    if is_item || text.len() > longest || text.ends_with('.') || !(is_marked || opens_list || is_plain_label()) {
+    if is_item
+        || text.len() > longest
+        || text.ends_with('.')
+        || !(is_marked || opens_list || is_plain_label())
+    {
         return None;
     }
     let named = HEADINGS.known(text).into_iter().min();

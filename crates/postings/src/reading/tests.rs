@@ -98,7 +98,7 @@ proptest! {
 
     #[test]
     fn any_text_is_read_and_quoted_truly(title in JUMBLE, location in JUMBLE, description in JUMBLE) {
-        let source = squeeze(&format!("{title} {description}"));
+        let source = squeeze(&[&title, &description].map(|text| jobwire_text::layout::tidy(text)).join(" "));
         let reading = read(&Posting { title, location, description, ..Posting::default() });
         match reading.sponsor_evidence {
             Some(quote) => prop_assert!(source.contains(&quote)),

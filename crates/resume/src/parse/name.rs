@@ -51,7 +51,9 @@ fn reads_as_something_else(name: &str) -> bool {
         rest.retain(|word| !List::AlsoNames.is(word));
     }
     let rest = rest.join(" ");
-    [List::Titles, List::Organisations, List::Schools, List::Streets].iter().any(|kind| kind.occurs_in(&rest))
+    [List::Titles, List::Organisations, List::Schools, List::Streets]
+        .iter()
+        .any(|kind| kind.occurs_in(&rest))
         || places::is_place(name)
 }
 

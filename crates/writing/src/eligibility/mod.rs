@@ -15,8 +15,8 @@ use jobwire_text::{self as text, pattern};
 use regex::Regex;
 
 use self::claim::{Predicate, Sentence};
-use jobwire_text::sentences;
 use super::prose::{leading_yes_or_no, yes_or_no};
+use jobwire_text::sentences;
 
 static TOPIC: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!("(?x-u){}", include_str!("topic.regex"))));

@@ -27,8 +27,8 @@ use self::evidence::Evidence;
 use self::terms::Mark;
 use super::eligibility::{Eligibility, is_about_work_rights};
 use super::letter::{FEWEST_WORDS, MOST_WORDS, letter};
+use super::prose::word_count;
 use jobwire_text::sentences;
-use super::prose::{word_count};
 
 /// The words by which a letter may miss its length.
 const SLACK: usize = 15;

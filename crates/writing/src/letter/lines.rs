@@ -9,9 +9,9 @@ use super::grammar::{Setting, first_person};
 use crate::eligibility::is_about_work_rights;
 use crate::gate::check_placeholders;
 use crate::names::is_current;
-use jobwire_text::sentences;
 use crate::prose::{is_english, word_count};
 use crate::reservations::is_denial;
+use jobwire_text::sentences;
 
 /// Fewer words tell nothing, and more would be a quarter of the letter.
 const WORDS: std::ops::RangeInclusive<usize> = 4..=50;

@@ -64,8 +64,9 @@ impl<'a> Context<'a> {
         }
     }
 
+    /// Passing over an aside such as "Total pay also includes equity:".
     fn line_above(&self) -> &str {
-        self.above.trim_end().rsplit('\n').next().unwrap_or_default()
+        self.above.trim_end().rsplit('\n').find(|line| !line.contains(" also ")).unwrap_or_default()
     }
 
     /// The topic of a line that introduces a figure which stands alone below it.
@@ -120,7 +121,11 @@ pub(super) fn place_of<'a>(figure: &Figure<'a>) -> &'a str {
     let mut lines = Context::window(figure).rsplit('\n');
     let lead = lines.find(|line| line.contains(char::is_alphabetic)).unwrap_or_default();
     let lead = lead.rsplit(is_figure).next().unwrap_or_default();
-    if [" outside", " other ", " except"].iter().any(|word| lead.contains(word)) { "" } else { lead }
+    if [" outside", " other ", " except"].iter().any(|word| lead.contains(word)) {
+        ""
+    } else {
+        lead
+    }
 }
 
 fn topics(text: &str) -> impl Iterator<Item = Topic> {

@@ -25,11 +25,10 @@ use crate::posting::{PayPeriod, Posting, StatedPay};
 const MOST_FIGURES: usize = 2_000;
 
 /// `countries` are the posting's own. They settle a bare `$`, and choose among ranges by country.
-/// `lines` is its description, a sentence to a line.
-pub fn read(posting: &Posting, lines: &str, countries: &[String]) -> Option<Salary> {
+pub fn read(posting: &Posting, countries: &[String]) -> Option<Salary> {
     let local = currency::local(countries);
     let stated = posting.stated.pay.as_ref().and_then(|pay| from_field(pay, local));
-    stated.or_else(|| from_text(posting, lines, local))
+    stated.or_else(|| from_text(posting, local))
 }
 
 fn from_field(pay: &StatedPay, local: Option<&'static str>) -> Option<Salary> {
@@ -49,18 +48,20 @@ fn from_field(pay: &StatedPay, local: Option<&'static str>) -> Option<Salary> {
 
 /// Of several figures, the first that is best evidenced, in the local currency and for the job's
 /// own city.
-fn from_text(posting: &Posting, lines: &str, local: Option<&'static str>) -> Option<Salary> {
-    let texts = [lines, &posting.title].map(words::plain);
+fn from_text(posting: &Posting, local: Option<&'static str>) -> Option<Salary> {
+    let texts = [&posting.description, &posting.title].map(|text| words::plain(text));
     let location = words::plain(&posting.location);
     let cities = location.split(';').filter_map(|place| place.split(',').next());
     let cities: Vec<&str> = cities.map(str::trim).filter(|city| city.len() > 3).collect();
     let found = texts.iter().flat_map(|text| {
         let mut figures: Vec<_> = figures(text).take(MOST_FIGURES).collect();
         ends::join(&mut figures);
-        figures.into_iter().filter_map(|figure| Some((weigh(&figure, local)?, context::place_of(&figure))))
+        figures
+            .into_iter()
+            .filter_map(|figure| Some((weigh(&figure, local)?, context::place_of(&figure))))
     });
     let best = found.min_by_key(|((evidence, salary), place)| {
-        let is_for_here = cities.first().is_some_and(|city| place.contains(city));
+        let is_for_here = cities.iter().any(|city| place.contains(city));
         Reverse((*evidence > Evidence::Shape, salary.currency.as_deref() == local, is_for_here))
     });
     best.map(|((_, salary), _)| salary)

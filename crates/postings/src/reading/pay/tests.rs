@@ -5,7 +5,10 @@ use super::*;
 
 fn in_text(country: &str, text: &str) -> Option<Salary> {
     let countries: Vec<String> = country.split_whitespace().map(str::to_owned).collect();
-    read(&Posting { description: text.to_owned(), ..Posting::default() }, &countries)
+    read(
+        &Posting { description: crate::reading::Prose::new(text).by_lines(), ..Posting::default() },
+        &countries,
+    )
 }
 
 fn brief(salary: Option<Salary>) -> String {

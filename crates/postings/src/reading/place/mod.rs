@@ -3,6 +3,7 @@
 //! The sources, best first: the board's own fields, the location, the title, the text.
 
 mod namesakes;
+mod remote;
 mod statements;
 #[cfg(test)]
 mod tests;
@@ -26,7 +27,7 @@ pub struct Places {
 
 pub fn read(posting: &Posting) -> Places {
     let located = geo::locate(&posting.location);
-    let is_remote = is_remote(posting, &located);
+    let is_remote = remote::is_offered(posting, &located);
     let mut allowed = if is_remote { remote_area(posting, &located) } else { Area::default() };
     let mut area = Area::from(&located);
     area.countries = countries(posting, &located);
@@ -80,12 +81,17 @@ fn guesses<'a>(posting: &'a Posting, located: &Located) -> Vec<geo::Guess<'a>> {
     lines.find(|line| !geo::locate(line).countries.is_empty()).map(geo::guesses).unwrap_or_default()
 }
 
-/// A board's flag often describes the first place alone, so it cannot undo a remote location.
-fn is_remote(posting: &Posting, located: &Located) -> bool {
-    located.remote || posting.stated.remote.unwrap_or_else(|| statements::offers_remote(posting))
+fn remote_area(posting: &Posting, located: &Located) -> Area {
+    let mut area = remote_area_before_exceptions(posting, located);
+    let excepted = statements::excepted(posting);
+    if !area.region_countries.is_empty() {
+        area.countries.retain(|code| !excepted.contains(code));
+        area.region_countries.retain(|code| !excepted.contains(code));
+    }
+    area
 }
 
-fn remote_area(posting: &Posting, located: &Located) -> Area {
+fn remote_area_before_exceptions(posting: &Posting, located: &Located) -> Area {
     let mut stated = Area::default();
     for name in &posting.stated.remote_countries {
         match geo::country_code(name) {

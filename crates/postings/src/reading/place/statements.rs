@@ -61,19 +61,9 @@ fn caseless(source: &str) -> Regex {
 static REMOTE_IN_TITLE: LazyLock<Regex> =
     LazyLock::new(|| caseless(r"\b(remote|remoto|télétravail|work from home|wfh)\b"));
 
-static REMOTE_AS_SUBJECT: LazyLock<Regex> = LazyLock::new(|| {
-    caseless(r"remote (sensing|access|control|sites?|hands|operations|monitoring|patient|pilot)\b")
-});
-
-static REMOTE_ROLE: LazyLock<Regex> = LazyLock::new(|| {
+static EXCEPTION: LazyLock<Regex> = LazyLock::new(|| {
     caseless(
-        r"\b(this|the) (role|position|job|opportunity) (is|will be|can be)
-( an?| fully| 100 ?%| completely| entirely| primarily| currently| based| done| performed)* remote
-|\bthis is an? ([a-z0-9%.,-]+ ){0,3}remote[ ,-]([a-z.,-]+ ){0,4}(role|position|job|opportunity)
-|^[^a-z\n]{0,8}(fully|100 ?%) remote( role| position)?[ *.!]*$
-|\b(poste|puesto|trabajo) (en |est en )?(full|100 ?%) (remote|remoto|télétravail)
-|\b(stelle|position|rolle) ist (zu )?(100 ?%|vollständig|komplett) remote
-|\b(functie|rol) is (volledig|100 ?%) (remote|op afstand)",
+        r"\b(remote(ly)?|anywhere|based|reside|located)\b[^\n]{0,80}\b(except|excluding|excl\.|other than) ([^\n;)]*)",
     )
 });
 
@@ -110,9 +100,7 @@ static BOILERPLATE: LazyLock<Regex> =
 
 /// Where a list of allowed places ends.
 static CLAUSE_END: LazyLock<Regex> = LazyLock::new(|| {
-    caseless(
-        r"[\n;|!]|\. (?-i:[A-Z])|\b(except|excluding|outside|but|not|with|for|where|while|to|up)\b",
-    )
+    caseless(r"[\n;|!]|\b(except|excluding|outside|but|not|with|for|where|while|to|up)\b")
 });
 
 static DOUBT: LazyLock<Regex> = LazyLock::new(|| {
@@ -131,12 +119,11 @@ pub(super) fn is_worldwide(location: &str) -> bool {
     WORLDWIDE.is_match(location)
 }
 
-pub(super) fn offers_remote(posting: &Posting) -> bool {
-    let (title, text) = (&posting.title, &posting.description);
-    let is_in_title = REMOTE_IN_TITLE.is_match(title) && !REMOTE_AS_SUBJECT.is_match(title);
-    (is_in_title && !DOUBT.is_match(title))
-        || REMOTE_ROLE.find_iter(text).any(|hit| !DOUBT.is_match(sentence(text, hit.start())))
-        || labelled_locations(text).any(|line| !DOUBT.is_match(line) && geo::locate(line).remote)
+/// The countries that the location or the text takes out of a region.
+pub(super) fn excepted(posting: &Posting) -> Vec<&'static str> {
+    let rules = [&posting.location, &posting.description].map(|text| EXCEPTION.captures_iter(text));
+    let named = rules.into_iter().flatten().take(MOST_STATEMENTS);
+    named.flat_map(|rule| geo::countries_named(&rule[4])).collect()
 }
 
 /// The place that the text or the title gives, for a posting whose location gives none.
@@ -201,8 +188,6 @@ pub(super) fn labelled_locations(text: &str) -> impl Iterator<Item = &str> {
 /// The sentence around a position, as far as a clause reaches on either side.
 fn sentence(text: &str, at: usize) -> &str {
     let before = &text[text.floor_char_boundary(at.saturating_sub(CLAUSE))..at];
-    let start = before.rfind('\n').max(before.rfind(". ")).unwrap_or(0);
-    let after = clip(&text[at..], CLAUSE);
-    let end = [after.find('\n'), after.find(". ")].into_iter().flatten().min();
-    &text[at - before.len() + start..at + end.unwrap_or(after.len())]
+    let start = at - before.rsplit('\n').next().unwrap_or_default().len();
+    &text[start..at + clip(&text[at..], CLAUSE).lines().next().unwrap_or_default().len()]
 }

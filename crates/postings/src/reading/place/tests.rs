@@ -1,7 +1,8 @@
 use super::*;
 
 fn posting(location: &str, title: &str, text: &str) -> Posting {
-    let [location, title, description] = [location, title, text].map(str::to_owned);
+    let [location, title] = [location, title].map(str::to_owned);
+    let description = crate::reading::Prose::new(text).by_lines();
     Posting { location, title, description, ..Posting::default() }
 }
 
@@ -43,9 +44,41 @@ fn only_statements_about_the_role_make_it_remote() {
         ("Analyst", "The role is remote on two days a week.", false),
         ("Analyst", "If this role is remote, we list every range.", false),
         ("Analyst", "We are a remote-first company.", false),
+        ("Analyst", "We would gladly hire remotely for this role.", true),
+        ("Analyst", "Perks\n- Fully remote work, all year", true),
+        ("Analyst", "Work model: remote", true),
+        ("Analyst", "Sit in our Ghent office or remotely in Belgium.", true),
+        ("Analyst", "Work from anywhere for 30 days a year.", false),
+        ("Analyst", "The second interview is remote or on site.", false),
+        ("Analyst", "- Remote access\n- Remote work allowance", false),
     ] {
         assert_eq!(read(&posting("Ghent", title, text)).is_remote, is_remote, "{title} {text}");
     }
+}
+
+#[test]
+fn a_remote_employer_makes_a_job_remote_that_names_no_town_and_no_office() {
+    let is_remote = |text| read(&posting("Belgium", "Analyst", text)).is_remote;
+    assert!(is_remote("We are a remote-first company."));
+    assert!(!is_remote("We are a remote-first company. This role is hybrid."));
+}
+
+#[test]
+fn the_text_can_deny_a_remote_location() {
+    for (text, is_remote) in [
+        ("This is not a remote job.", false),
+        ("This role is entirely on site.", false),
+        ("This role is not open to remote work in Alaska.", true),
+        ("We are not remote-only: visit us any time.", true),
+    ] {
+        assert_eq!(read(&posting("Remote, US", "Fitter", text)).is_remote, is_remote, "{text}");
+    }
+}
+
+#[test]
+fn countries_that_are_excepted_leave_a_region() {
+    assert_eq!(allowed("Remote, Benelux", "Work from anywhere there except Belgium."), "LU NL");
+    assert_eq!(allowed("Remote, Benelux (excluding Luxembourg)", ""), "BE NL");
 }
 
 #[test]

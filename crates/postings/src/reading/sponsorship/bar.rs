@@ -17,7 +17,10 @@ enum Demand {
 }
 
 pub fn stances(terms: &[Term], sentence: &Sentence, is_in_us: bool) -> Vec<Stance> {
-    if terms.has_any(&[Equality, Indifferent]) || asks_nothing(terms, sentence) {
+    if terms.has_any(&[Equality, Indifferent])
+        || terms.head(2).contains(&Ask)
+        || asks_nothing(terms, sentence)
+    {
         return Vec::new();
     }
     // An export licence is a way in for those who are not citizens.
@@ -73,7 +76,7 @@ fn names_status(clause: &[Term], at: usize) -> bool {
 
 /// "An EU citizen or the holder of a work permit" asks only for the right to work.
 fn admits_visas(clause: &[Term], status: usize) -> bool {
-    let Some(other) = clause.first_of(&[Visa, WorkRight]) else { return false };
+    let Some(other) = clause.first_of(&[Visa, WorkRight, Resident]) else { return false };
     let (between, rest) = (&clause[other.min(status)..other.max(status)], &clause[status..]);
     let is_alternative = between.contains(&Or)
         || between.len() == 1

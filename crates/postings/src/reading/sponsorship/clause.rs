@@ -99,10 +99,13 @@ impl<'a> Clause<'a> {
         // "Not remote, and sponsorship is available."
         let has_own_verb = between.has_any(&[Comma, And, Colon])
             && !lists_alternatives
+            && between.head(1) != [Comma]
             && (self.after().head(3).contains(&Offer) || between.tail(3).starts_with(&[And]));
         let is_close =
             between.len() <= 4 && (lists_alternatives || !between.has_any(&[Comma, Colon]));
-        let spans_an_aside = matches!(between, [Comma, rest @ ..] if rest.tail(3).contains(&Comma));
+        // "We are not, for now, in a position to offer".
+        let spans_an_aside = matches!(between, [Comma, rest @ ..] if rest.tail(3).contains(&Comma)
+            || rest.windows(2).any(|pair| pair[0] == Comma && CARRIERS.contains(&pair[1])));
         let negates_the_verb = self.head() == Sponsor && between.len() <= REACH;
         (between.head(REACH).has_any(&CARRIERS) || is_close || spans_an_aside || negates_the_verb)
             && !is_supposed

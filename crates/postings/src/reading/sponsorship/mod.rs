@@ -29,7 +29,8 @@ const LONGEST_ANSWER: usize = 200;
 
 static CUES: LazyLock<Cues> = LazyLock::new(|| {
     Cues::new(
-        "spons, visa, visum, immigra, permit, work pass, employment pass, h-1, h1b, h1-b, h\\-1, green card, blue card
+        "spons, visa, visum, immigra, permit, work pass, employment pass, h-1, h1b, h1-b, green card, blue card
+         cpt, f-1, stem opt, no opt, on opt, or opt, opt or, opt/, /opt, opt cand, opt stud, gc only
          citizen, nationals, nationalit, k national, h national, u national, permanent, indefinite, s. person, us person, states person, singaporean, usc 
          clearance, cleared, secret, ts/sci, vetting, parrain, patrocin, permis de, permiso de, titre de s, nacionalidad
          permisos de, ciudadan, citoyen, habilita, arbeitserlaub, arbeitsgenehm, aufenthalts, staatsb, staatsang, sicherheitsü
@@ -58,6 +59,14 @@ enum Stance {
     NeedsUsClearance,
     /// Vetting that does not by itself rule out a visa holder.
     NeedsVetting,
+    /// Would be an offer, but for a negation that the rules could not place.
+    InDoubt,
+}
+
+impl Stance {
+    fn is_offer(self) -> bool {
+        matches!(self, Self::Offers | Self::MayOffer | Self::Lists)
+    }
 }
 
 #[derive(Debug, PartialEq)]
@@ -83,8 +92,7 @@ pub fn read(posting: &Posting, prose: &Prose, countries: &[String]) -> Sponsorsh
                     .retain(|stance| *stance != Stance::Lists || terms.contains(&Term::VisaHelp));
             }
             for stance in &mut stances {
-                let is_offer = matches!(stance, Stance::Offers | Stance::MayOffer | Stance::Lists);
-                if is_offer && names_only_other_countries(sentence.text, countries) {
+                if stance.is_offer() && names_only_other_countries(sentence.text, countries) {
                     *stance = Stance::Caveat;
                 }
             }
@@ -112,7 +120,7 @@ fn names_only_other_countries(sentence: &str, countries: &[String]) -> bool {
 }
 
 /// Joins a label or a question to a short answer on the next line.
-fn with_answer<'a>(prose: &Prose<'a>, sentence: &Sentence<'a>) -> &'a str {
+fn with_answer<'a>(prose: &'a Prose, sentence: &Sentence<'a>) -> &'a str {
     let is_label = sentence.text.ends_with([':', '?']);
     let next = prose.following(sentence).filter(|(next, _)| next.len() <= LONGEST_ANSWER);
     let answered = next.filter(|(next, _)| {
@@ -165,6 +173,7 @@ fn weigh(findings: &[(Stance, &str)]) -> Sponsorship {
         ),
         (find(Stance::NeedsVetting), Unconfirmed, Some(Clearance)),
         (find(Stance::Caveat), Unconfirmed, Some(Conditional)),
+        (find(Stance::InDoubt), Unconfirmed, None),
     ];
     let (quote, status, detail) =
         rules.into_iter().find(|(quote, ..)| quote.is_some()).unwrap_or((None, Unconfirmed, None));

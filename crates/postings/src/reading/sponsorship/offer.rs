@@ -11,8 +11,10 @@ use super::terms::Term::*;
 
 pub fn stance(clause: &Clause, sentence: &Sentence) -> Option<Stance> {
     let is_about_hiring = clause.names_immigration() || can_only_mean_visas(clause);
-    if !is_about_hiring || describes_work(clause, sentence) || is_in_doubt(clause) {
+    if !is_about_hiring || describes_work(clause, sentence) {
         None
+    } else if is_in_doubt(clause) {
+        (clause.is_explicit() && !clause.near().contains(&Ask)).then_some(Stance::InDoubt)
     } else if clause.near().contains(&Unreal) {
         Some(Stance::WouldLike)
     } else if is_promised(clause) {

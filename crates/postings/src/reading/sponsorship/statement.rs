@@ -17,15 +17,30 @@ pub fn stances(terms: &[Term], sentence: &Sentence) -> Vec<Stance> {
     if let Some(stance) = answered_field(own_field(terms)) {
         return vec![stance];
     }
-    let mut stances = Vec::new();
+    let (mut stances, mut has_stray_negation) = (Vec::new(), false);
     for clause in clauses(terms) {
         let stance = match Clause::new(clause, terms) {
             Some(clause) => stance(&clause, sentence),
             None => stances.last().and_then(|earlier| afterthought(clause, *earlier)),
         };
+        let is_negative = stance.is_some_and(|stance| !stance.is_offer());
+        has_stray_negation |= !is_negative && has_unexplained_negation(clause);
         stances.extend(stance);
     }
-    stances
+    let doubted = |stance: Stance| {
+        if has_stray_negation && stance.is_offer() { Stance::InDoubt } else { stance }
+    };
+    stances.into_iter().map(doubted).collect()
+}
+
+/// A negation is explained if it is supposed, or has an object that is plainly not the offer.
+fn has_unexplained_negation(clause: &[Term]) -> bool {
+    const OBJECTS: [Term; 9] =
+        [Relocation, OtherMatter, Always, Need, Citizen, Hold, Visa, WorkRight, Settled];
+    (0..clause.len()).filter(|at| clause[*at] == Not).any(|at| {
+        let own = clause.around(at, &[Comma, And]);
+        !own.contains(&If) && !own.has_any(&OBJECTS)
+    })
 }
 
 /// The field on sponsorship in a row of fields: "Remote: No | Visa sponsorship: Yes | Travel: No".
@@ -177,6 +192,9 @@ fn verdict_on_visa(clause: &Clause, sentence: &Sentence) -> Option<Stance> {
         let reassures = clause.sentence.has_any(&[Welcome, We, Help, Offer, Need, Question]);
         return (!reassures).then_some(Stance::Refuses);
     }
+    if turns_holders_away(clause) {
+        return Some(refusal(terms));
+    }
     if terms.contains(&Transfer) && !terms.contains(&Not) {
         let is_taken = terms.has_any(&[Welcome, Consider, Offer, Only, Able]);
         return is_taken.then_some(Stance::TransfersOnly);
@@ -188,4 +206,31 @@ fn verdict_on_visa(clause: &Clause, sentence: &Sentence) -> Option<Stance> {
     } else {
         (before.tail(4).contains(&We) && !terms.has_any(&[Unreal, Hold])).then_some(Stance::Offers)
     }
+}
+
+/// "No OPT candidates", "those on an H-1B are not eligible", "we cannot hire people on a visa".
+fn turns_holders_away(clause: &Clause) -> bool {
+    let (terms, before) = (clause.terms, clause.before());
+    let kinds = clause.after().iter().take_while(|term| matches!(term, Visa | Or | And | Comma));
+    let rest = &clause.after()[kinds.count()..];
+    let has_holder = before.tail(3).contains(&Applicant) || rest.head(1) == [Applicant];
+    let is_refused = match (before, rest) {
+        ([.., Not], [Applicant] | [Applicant, Comma | Link, ..]) => true,
+        (
+            _,
+            [Not, Consider | Offer, ..]
+            | [Applicant, Not, Consider | Offer, ..]
+            | [Reject, ..]
+            | [Applicant, Reject, ..],
+        ) => true,
+        _ => before.last_of(&[Not]).is_some_and(|not| {
+            let from_not = &before[not..];
+            // "Hire" reads as the person hired.
+            (from_not.head(4).contains(&Consider) || from_not.head(4).count_of(Applicant) > 1)
+                && from_not.len() <= 2 * REACH
+                && !rest.head(2).contains(&Other)
+        }),
+    };
+    let negations = terms.count_of(Not) + terms.count_of(Reject);
+    has_holder && is_refused && negations == 1 && !terms.has_any(&[Transfer, Need, WorkRight])
 }

@@ -25,6 +25,10 @@ pub enum Term {
     Citizen,
     /// A status that needs no nation beside it, such as `green card holder`.
     Settled,
+    /// `USC` or `GC`, which are a status only beside each other or "only".
+    ShortStatus,
+    /// Having lived somewhere, which a visa holder may have.
+    Resident,
     Foreigner,
     Clearance,
     /// A clearance that may as well be medical, or for customs.
@@ -50,6 +54,10 @@ pub enum Term {
     /// Kept only where it points at the role.
     This,
     Role,
+    /// Stands for the two above.
+    ThisRole,
+    /// Often refused in the same breath as a visa is offered.
+    OtherMatter,
     // What is said of it.
     Offer,
     /// Offers what follows it, but says nothing of what came before.
@@ -94,6 +102,9 @@ pub enum Term {
 pub fn terms(text: &str) -> Vec<Term> {
     let mut terms = TERMS.classify(&format!("^{text}"));
     terms.retain(|term| *term != Term::Filler);
+    while let Some(at) = terms.first_of(&[Term::ThisRole]) {
+        terms.splice(at..=at, [Term::This, Term::Role]);
+    }
     (0..terms.len())
         .filter_map(|at| in_context(&terms[..at], terms[at], &terms[at + 1..]))
         .collect()
@@ -108,6 +119,9 @@ fn in_context(before: &[Term], term: Term, after: &[Term]) -> Option<Term> {
         (_, This, [Role, ..] | [Other | OffTopic | Duty, Role, ..]) => This,
         // "This sales position" is a role, and no more about sales than any other.
         (_, This, _) | ([.., This], Other | OffTopic | Duty, [Role, ..]) => return None,
+        (_, ShortStatus, _) if before.tail(2).contains(&ShortStatus) => Settled,
+        (_, ShortStatus, _) if after.head(2).has_any(&[ShortStatus, Only]) => Settled,
+        (_, ShortStatus, _) => Other,
         (_, Including, _) if before.has_any(&TOPICS) => Link,
         (_, Including, _) => Offer,
         (_, Regardless, _) if after.around(0, &[Comma, Break]).has_any(&TOPICS) => Indifferent,

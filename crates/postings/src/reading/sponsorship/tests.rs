@@ -25,8 +25,11 @@ fn every_wording_reads_as_its_heading_says() {
         }
         let text = line.replace("\\n", "\n");
         let found = read(&Posting::default(), &Prose::new(&text), &[]);
-        let is_quoted = found.evidence.as_ref().is_some_and(|quote| squeeze(&text).contains(quote));
-        if verdict(&found) != expected || is_quoted == (expected == "[unconfirmed]") {
+        let stored = squeeze(&jobwire_text::layout::tidy(&text));
+        let is_quoted = found.evidence.as_ref().is_some_and(|quote| stored.contains(quote));
+        if verdict(&found) != expected.trim_end_matches(" quoted")
+            || is_quoted == (expected == "[unconfirmed]")
+        {
             wrong.push(format!("{line}: expected {expected}, read {}", verdict(&found)));
         }
     }

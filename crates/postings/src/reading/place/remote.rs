@@ -1,0 +1,169 @@
+//! Whether this job can be done remotely.
+//!
+//! A few days at home are not remote work, and neither is a remote interview. What an employer says
+//! of itself counts only for a job that names no town and no office.
+
+use std::sync::LazyLock;
+
+use jobwire_geo::Located;
+use jobwire_text::clip;
+use jobwire_text::lexicon::{Lexicon, Spelling};
+use serde::Deserialize;
+
+use self::Term::*;
+use super::super::classes::Classes;
+use super::super::prose::Cues;
+use crate::posting::Posting;
+
+const LONGEST_SENTENCE: usize = 600;
+
+static TERMS: LazyLock<Lexicon<Term>> =
+    LazyLock::new(|| Lexicon::parse(Spelling::WordsAndMarks, include_str!("remote.txt")));
+static CUES: LazyLock<Cues> = LazyLock::new(|| {
+    Cues::new(
+        "remot, home, anywhere, wfh, telecom, télétr, afstand, distributed, hybrid, site, in-office, in office, in person, in-person",
+    )
+});
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Term {
+    Remote,
+    /// Said of hybrid work as often as of remote work.
+    FromHome,
+    /// "Work from anywhere", which is a few weeks' perk unless a place follows.
+    Anywhere,
+    RemoteEmployer,
+    Office,
+    Hybrid,
+    ThisRole,
+    Role,
+    Label,
+    Fully,
+    /// Makes it an occasion, a part of the time or a possibility.
+    Limit,
+    /// A step of hiring, or a task of the job.
+    Elsewhere,
+    Not,
+    Or,
+    In,
+    Colon,
+    Comma,
+    Aside,
+    With,
+    Break,
+    Filler,
+    #[default]
+    Other,
+}
+
+#[derive(PartialEq)]
+enum Stance {
+    Offers,
+    /// The employer works remotely.
+    Suggests,
+    /// This job is at least partly in an office.
+    NamesAnOffice,
+    Denies,
+}
+
+/// A board's flag often describes the first place alone, so it cannot undo a remote location.
+pub(super) fn is_offered(posting: &Posting, located: &Located) -> bool {
+    let sentences = posting.description.lines().filter(|line| CUES.occur_in(line));
+    let stances: Vec<Stance> = sentences.flat_map(stances).collect();
+    let says = |stance| stances.contains(&stance);
+    if says(Stance::Denies) && !says(Stance::Offers) {
+        return false;
+    }
+    let title = terms(&posting.title);
+    let is_in_title = title.has_any(&[Remote, FromHome]) && !title.has_any(&[Not, Hybrid, Limit]);
+    let is_implied =
+        says(Stance::Suggests) && located.cities.is_empty() && !says(Stance::NamesAnOffice);
+    let is_stated = says(Stance::Offers) && !says(Stance::Denies);
+    located.remote || posting.stated.remote.unwrap_or(is_in_title || is_stated || is_implied)
+}
+
+fn terms(text: &str) -> Vec<Term> {
+    let mut terms = TERMS.classify(clip(text, LONGEST_SENTENCE));
+    terms.retain(|term| *term != Filler);
+    terms
+}
+
+fn stances(sentence: &str) -> Vec<Stance> {
+    let terms = terms(sentence);
+    let is_heading = sentence.ends_with([':', '?']);
+    let mut stances = Vec::new();
+    for clause in terms.split(|term| *term == Break).filter(|_| !is_heading) {
+        let is_mention =
+            |at: &usize| matches!(clause[*at], Remote | Anywhere | RemoteEmployer | FromHome);
+        let mentions: Vec<usize> = (0..clause.len()).filter(is_mention).collect();
+        stances.extend(on_office(clause).filter(|_| mentions.is_empty()));
+        stances.extend(mentions.into_iter().filter_map(|at| on_remote(clause, at)));
+    }
+    stances
+}
+
+fn on_remote(clause: &[Term], at: usize) -> Option<Stance> {
+    // "A remote role with some travel" is remote all the same.
+    let rider = clause[at..].first_of(&[With]).filter(|_| clause[..at].contains(&ThisRole));
+    let clause = &clause[..rider.map_or(clause.len(), |rider| at + rider)];
+    let (before, after) = (&clause[..at], &clause[at + 1..]);
+    let near = clause.around(at, &[Comma, Aside]);
+    let is_about_this_job = clause.contains(&ThisRole) || before.head(3).contains(&Label);
+    if before.tail(3).contains(&Not) || after.head(3).contains(&Not) {
+        // "Not open to remote work in Alaska" closes one place.
+        let is_whole =
+            !clause.contains(&Limit) && !after.head(2).contains(&In) && clause[at] == Remote;
+        let is_plain = is_about_this_job || clause.count_of(Other) == 0;
+        return (is_whole && is_plain).then_some(Stance::Denies);
+    }
+    let is_a_choice = before.tail(2).contains(&Or) || after.head(2).contains(&Or);
+    if clause.contains(&Hybrid)
+        && !is_a_choice
+        && !(before.contains(&ThisRole) && !before.contains(&Hybrid))
+    {
+        return Some(Stance::NamesAnOffice);
+    }
+    if near.contains(&Limit) || before.head(2).contains(&Limit) || clause.contains(&Elsewhere) {
+        return None;
+    }
+    let is_offer = match clause[at] {
+        Anywhere => after.head(1) == [In],
+        Remote if is_about_this_job => {
+            before.tail(8).has_any(&[ThisRole, Label])
+                || after.head(4).contains(&ThisRole)
+                || is_a_choice
+        }
+        Remote => {
+            let is_bare = clause.count_of(Other) <= 1 + 3 * usize::from(before.ends_with(&[Fully]));
+            // A field in a row of fields, or in brackets after a label.
+            let field = clause.around(at, &[Aside]);
+            let is_a_field = field.len() < clause.len()
+                && (field == [Remote] || field.len() <= 4 && field.starts_with(&[Remote, Or]));
+            !clause.contains(&Limit)
+                && (is_bare
+                    || is_a_field
+                    || is_a_choice && clause.contains(&Office)
+                    || after.head(1) == [Role] && before.ends_with(&[Fully]))
+        }
+        _ => before.tail(4).has_any(&[ThisRole, Label]) && !clause.contains(&Office),
+    };
+    let describes_the_employer = clause[at] == RemoteEmployer || before.ends_with(&[Fully]);
+    if is_offer { Some(Stance::Offers) } else { describes_the_employer.then_some(Stance::Suggests) }
+}
+
+fn on_office(clause: &[Term]) -> Option<Stance> {
+    let at = clause.first_of(&[Office, Hybrid])?;
+    let (before, is_plain) = (&clause[..at], !clause.has_any(&[Not, Or, Elsewhere]));
+    if !is_plain || !(before.tail(5).has_any(&[ThisRole, Label]) || before.is_empty()) {
+        None
+    } else if before.contains(&ThisRole)
+        && clause[at] == Office
+        && before.ends_with(&[Fully])
+        && !clause.contains(&Limit)
+    {
+        Some(Stance::Denies)
+    } else {
+        Some(Stance::NamesAnOffice)
+    }
+}
