@@ -9,6 +9,8 @@ mod languages;
 mod pay;
 pub mod place;
 mod prose;
+#[cfg(test)]
+mod resaving;
 mod sponsorship;
 #[cfg(test)]
 mod tests;
