@@ -32,6 +32,7 @@ mod profile;
 mod server;
 mod settings;
 mod store;
+mod users;
 mod web;
 mod worker;
 mod workspace;

@@ -2,7 +2,6 @@
 
 use jobwire_protocol::ErrorCode;
 
-use super::accounts;
 use super::throttle::Limit;
 use crate::clock::{DAY, HOUR, MINUTE, Millis};
 use crate::context::App;
@@ -10,6 +9,7 @@ use crate::error::{Error, Result};
 use crate::outbound::mail::Mail;
 use crate::settings::Signup;
 use crate::store::sql;
+use crate::users;
 
 const LIFETIME: Millis = 10 * MINUTE;
 const MOST_ATTEMPTS: i64 = 5;
@@ -21,11 +21,11 @@ const GUESSES: Limit = Limit { of: "attempts from this network", most: 100, wind
 
 /// Replaces the address's last code. The answer never says whether the address has an account.
 pub async fn send(app: &App, email: &str, network: &str) -> Result<()> {
-    let email = accounts::normal_email(email)?;
+    let email = users::normal_email(email)?;
     BY_NETWORK.spend(app, network).await?;
     BY_ADDRESS.spend(app, &email).await?;
     BY_ADDRESS_DAILY.spend(app, &email).await?;
-    if app.settings.signup == Signup::Closed && accounts::find(app, &email).await?.is_none() {
+    if app.settings.signup == Signup::Closed && users::find(app, &email).await?.is_none() {
         return Ok(());
     }
     let code = format!("{:06}", rand::random_range(0..1_000_000));
@@ -51,7 +51,7 @@ pub async fn send(app: &App, email: &str, network: &str) -> Result<()> {
 
 /// Uses the code up, and gives the id of the address's account.
 pub async fn redeem(app: &App, email: &str, code: &str, network: &str) -> Result<String> {
-    let email = accounts::normal_email(email)?;
+    let email = users::normal_email(email)?;
     GUESSES.spend(app, network).await?;
     let digits: String = code.chars().filter(char::is_ascii_digit).collect();
     let mut tx = app.db.begin().await?;
@@ -72,7 +72,7 @@ pub async fn redeem(app: &App, email: &str, code: &str, network: &str) -> Result
         let message = "That code is wrong or has expired. Check it, or ask for a new one.";
         return Err(Error::new(ErrorCode::Unauthorized, message));
     }
-    accounts::admit(app, &email).await
+    users::admit(app, &email).await
 }
 
 /// Keyed, as a plain hash of six digits hides nothing.

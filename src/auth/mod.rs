@@ -1,6 +1,5 @@
 //! Who may call: accounts, and the credentials that stand for them.
 
-pub mod accounts;
 pub mod codes;
 pub mod keys;
 pub mod links;

@@ -17,11 +17,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use url::{Url, form_urlencoded};
 
-use super::accounts::{self, Identity};
 use crate::context::App;
 use crate::crypto;
 use crate::error::{Error, Result};
 use crate::outbound::Request;
+use crate::users::{self, Identity};
 
 pub struct Provider<'a> {
     /// As in its routes.
@@ -108,7 +108,7 @@ impl<'a> Provider<'a> {
             return Err(Error::new(ErrorCode::Unauthorized, message));
         }
         let identity = self.identify(attempt, code).await.map_err(|cause| self.failure(&cause))?;
-        accounts::admit_identity(self.app, identity).await
+        users::admit_identity(self.app, identity).await
     }
 
     async fn identify(&self, attempt: &str, code: &str) -> anyhow::Result<Identity> {

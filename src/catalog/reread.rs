@@ -1,6 +1,7 @@
 //! Reads stored postings again, in the background, when a release changes the rules.
 
 use jobwire_postings::posting::Posting;
+use jobwire_text::layout::tidy;
 
 use super::entry::{Entry, RULES_VERSION};
 use super::revision::Revision;
@@ -45,7 +46,10 @@ pub async fn reread(app: App) -> Result<Next> {
             worker::schedule(&app.db, CHANGED, "", app.now()).await?;
             return Ok(Next::Done);
         }
-        let derive = || outdated.into_iter().map(|(id, Json(p))| Entry::new(id, p)).collect();
+        let entry = |(id, Json(posting)): (String, Json<Posting>)| {
+            Entry::new(id, Posting { description: tidy(&posting.description), ..posting })
+        };
+        let derive = move || outdated.into_iter().map(entry).collect();
         let mut entries: Vec<Entry> = tokio::task::spawn_blocking(derive).await?;
 
         let mut revision = Revision::begin(&app).await?;

@@ -26,11 +26,11 @@ use jobwire_protocol::Actor;
 use tracing::Level;
 use tracing_subscriber::EnvFilter;
 
-use crate::auth::accounts;
 use crate::context::{App, Call, Caller, LOCAL_ACCOUNT};
 use crate::error::Result;
 use crate::profile::reader;
 use crate::settings::{LogFormat, Settings};
+use crate::users;
 
 #[derive(Parser)]
 #[command(version, about)]
@@ -207,7 +207,7 @@ struct User {
 impl User {
     async fn account_id(&self, app: &App) -> Result<String> {
         match &self.user {
-            Some(email) => accounts::find_or_create(app, email).await,
+            Some(email) => users::find_or_create(app, email).await,
             None => Ok(LOCAL_ACCOUNT.to_owned()),
         }
     }

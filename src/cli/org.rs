@@ -5,10 +5,10 @@ use clap::builder::BoolishValueParser;
 use jobwire_protocol::{Actor, OrgRole, Scope};
 
 use super::output;
-use crate::auth::accounts;
 use crate::context::{App, Call, Caller, LOCAL_ACCOUNT, Member};
 use crate::error::{Error, Result};
 use crate::orgs::{self, Organisation, Policy, members};
+use crate::users;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -65,7 +65,7 @@ impl Command {
     pub async fn run(self, app: &App) -> anyhow::Result<()> {
         match self {
             Self::Create { slug, admin, name } => {
-                let admin = accounts::find_or_create(app, &admin).await?;
+                let admin = users::find_or_create(app, &admin).await?;
                 let admin = Caller::owner(&admin, Actor::Command, "jobwire");
                 let name = name.as_deref().unwrap_or(&slug);
                 let creating = async |call: Call| orgs::create(&call, &slug, name).await;
@@ -104,13 +104,13 @@ impl MemberCommand {
                 return Ok(output::table(["PERSON", "ROLE", "STATUS"], rows.collect())?);
             }
             Self::Set { slug, email, role } => {
-                let person = accounts::find_or_create(app, &email).await?;
+                let person = users::find_or_create(app, &email).await?;
                 let setting = async |call: &Call| members::appoint(call, &person, role).await;
                 change(app, &slug, "org member set", setting).await?;
             }
             Self::Remove { slug, email } => {
                 let unknown = || Error::not_found("That person is not a member.");
-                let person = accounts::find(app, &email).await?.ok_or_else(unknown)?;
+                let person = users::find(app, &email).await?.ok_or_else(unknown)?;
                 let removing = async |call: &Call| members::remove(call, &person).await;
                 change(app, &slug, "org member remove", removing).await?;
             }

@@ -15,7 +15,6 @@ use super::candidates::{self, Candidate};
 use super::desk::Desk;
 use super::{flags, jobs, reports};
 use crate::activity::Change;
-use crate::auth::accounts::normal_email;
 use crate::clock::Millis;
 use crate::context::{App, Call};
 use crate::error::{Error, Result};
@@ -23,6 +22,7 @@ use crate::profile::downloads::File;
 use crate::profile::reader;
 use crate::profile::resumes::plain_file_name;
 use crate::store::{Json, Tx, sql};
+use crate::users::normal_email;
 use crate::{crypto, orgs};
 
 /// Of a resume whose owner's name could not be read.

@@ -38,7 +38,7 @@ impl Connection {
         self.served(kind).filter(|operation| self.caller.may(operation.scope))
     }
 
-    pub(super) async fn answer(&self, message: Value, envelope: Envelope<'_>) -> Answer {
+    pub async fn answer(&self, message: Value, envelope: Envelope<'_>) -> Answer {
         match message {
             Value::Array(batch) => self.batch(batch, envelope).await.unwrap_or_else(Answer::from),
             message => self.respond(message, envelope).await.map_or(Answer::Nothing, Answer::One),

@@ -1,21 +1,21 @@
-//! The Model Context Protocol, 2024-11-05 to 2026-07-28, over stateless HTTP and stdio.
+//! The Model Context Protocol, 2024-11-05 to 2026-07-28, over stdio and, in `web`, stateless HTTP.
 //!
 //! A transport hands a message to its [`Connection`], which frames it as JSON-RPC, settles its
 //! version, and passes it down the call path. Nothing is kept between requests.
 
 mod connection;
-mod describe;
+pub mod describe;
 mod envelope;
-pub mod http;
 mod listing;
 mod methods;
-mod rpc;
+pub mod rpc;
 mod skills;
 pub mod stdio;
 mod tasks;
 mod version;
 
-use connection::Connection;
+pub use connection::Connection;
+pub use envelope::Envelope;
 
 pub const SEEKER_PATH: &str = "/api/mcp";
 pub const HIRING_PATH: &str = "/api/mcp/hiring";

@@ -5,12 +5,12 @@ use sqlx::types::Text;
 
 use super::{Organisation, require};
 use crate::activity::Change;
-use crate::auth::accounts;
 use crate::clock::{DAY, Millis};
 use crate::context::{App, Call, Caller};
 use crate::error::{Error, Result};
 use crate::outbound::mail::{Delivery, Mail};
 use crate::store::{Tx, sql};
+use crate::users;
 
 const INVITATION_DAYS: i64 = 14;
 
@@ -56,7 +56,7 @@ pub fn label(email: Option<String>) -> String {
 pub async fn invite(call: &Call, email: &str, role: OrgRole) -> Result<bool> {
     require(call, OrgRole::Admin)?;
     let app = &call.app;
-    let account_id = accounts::find_or_create(app, email).await?;
+    let account_id = users::find_or_create(app, email).await?;
     let mut tx = call.begin().await?;
     let invited = sql!(
         "INSERT INTO membership (org_id, account_id, role, invited_until) VALUES ($1, $2, $3, $4)
@@ -78,7 +78,7 @@ pub async fn invite(call: &Call, email: &str, role: OrgRole) -> Result<bool> {
         call.caller.name,
         app.url("/hiring"),
     );
-    let letter = Mail { to: accounts::normal_email(email)?, subject: format!("Join {name}"), text };
+    let letter = Mail { to: users::normal_email(email)?, subject: format!("Join {name}"), text };
     let sending = app.send_mail(letter).await;
     let delivery =
         sending.inspect_err(|error| tracing::error!("cannot mail an invitation: {error:#}"));

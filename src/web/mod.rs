@@ -15,6 +15,7 @@ mod interview;
 mod keeper;
 mod labels;
 mod markdown;
+mod mcp;
 pub mod network;
 pub mod oauth;
 mod observe;
@@ -30,14 +31,13 @@ use axum::Router;
 use axum::middleware::{from_fn, from_fn_with_state};
 
 use crate::context::App;
-use crate::mcp;
 
 pub fn router(app: &App) -> Router {
     Router::new()
         .merge(site())
         .merge(assets::routes())
         .merge(careers::routes())
-        .merge(mcp::http::routes(app))
+        .merge(mcp::routes(app))
         .merge(capture::routes())
         .merge(files::routes())
         .merge(rest::routes())

@@ -40,25 +40,68 @@ fn sources() -> Vec<(String, String, String)> {
     found
 }
 
-#[test]
-fn imports_point_down_and_no_toolset_imports_another() {
-    let (layers, mut wrong) = (layers(), BTreeSet::new());
+/// Each import of one module by another, with a file that makes it.
+fn imports() -> BTreeMap<(String, String), String> {
     // One name, or a group, whose names may have groups of their own.
     let import = Regex::new(r"crate::(?:([a-z_]+)|\{([^;]*)\};)").unwrap();
     let within_a_name = Regex::new(r"::(\{[^}]*\}|\w+)| as \w+").unwrap();
+    let mut imports = BTreeMap::new();
     for (module, file, text) in sources() {
-        let Some((row, layer)) = layers.get(&module) else { panic!("the table lacks `{module}`") };
         for found in import.captures_iter(&text) {
-            let names = found.get(1).or(found.get(2)).unwrap().as_str();
-            for other in within_a_name.replace_all(names, "").split(',').map(str::trim) {
-                let Some((its_row, _)) = layers.get(other) else { continue };
-                if its_row < row || (its_row == row && layer == "Toolsets" && other != module) {
-                    wrong.insert(format!("{file} imports {other}"));
-                }
+            let names =
+                within_a_name.replace_all(found.get(1).or(found.get(2)).unwrap().as_str(), "");
+            for other in names.split(',').map(str::trim).filter(|other| *other != module) {
+                imports.insert((module.clone(), other.to_owned()), file.clone());
             }
         }
     }
+    imports
+}
+
+#[test]
+fn imports_point_down_and_no_toolset_imports_another() {
+    let (layers, mut wrong) = (layers(), BTreeSet::new());
+    for (module, ..) in sources() {
+        assert!(layers.contains_key(&module), "the table lacks `{module}`");
+    }
+    for ((module, other), file) in imports() {
+        let ((row, layer), Some((its_row, _))) = (&layers[&module], layers.get(&other)) else {
+            continue;
+        };
+        if its_row < row || (its_row == row && layer == "Toolsets") {
+            wrong.insert(format!("{file} imports {other}"));
+        }
+    }
     assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn imports_form_no_circle() {
+    let mut imports = imports();
+    // What imports nothing is in no circle, and neither is what imports only that.
+    loop {
+        let importers: BTreeSet<String> =
+            imports.keys().map(|(module, _)| module.clone()).collect();
+        let before = imports.len();
+        imports.retain(|(_, other), _| importers.contains(other));
+        if imports.len() == before {
+            break;
+        }
+    }
+    assert!(imports.is_empty(), "these lead into a circle: {imports:#?}");
+}
+
+#[test]
+fn each_crate_uses_only_those_before_it_and_no_service() {
+    let order = ["text", "geo", "protocol", "postings", "resume", "typeset", "fit", "writing"];
+    assert_eq!(fs::read_dir(Path::new(ROOT).join("crates")).unwrap().count(), order.len());
+    for (at, name) in order.iter().enumerate() {
+        let manifest = fs::read_to_string(format!("{ROOT}/crates/{name}/Cargo.toml")).unwrap();
+        let later = order[at + 1..].iter().map(|later| format!("jobwire-{later}"));
+        for barred in later.chain(["tokio", "sqlx", "reqwest", "axum"].map(String::from)) {
+            assert!(!manifest.contains(&barred), "{name} uses {barred}");
+        }
+    }
 }
 
 #[test]

@@ -46,4 +46,4 @@ pub use screen::{addresses_a_model, resume_lines};
 pub use seeker::{Assessment, for_seeker, score_for_seeker};
 
 /// Raise this when a rule or a table changes: stored scores and digests are then made again.
-pub const VERSION: i64 = 2;
+pub const VERSION: i64 = 3;

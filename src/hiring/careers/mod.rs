@@ -19,7 +19,6 @@ use super::intake::{self, Intake, Upload};
 use super::jobs::{self, Job};
 use super::reports;
 use crate::activity::Change;
-use crate::auth::accounts::normal_email;
 use crate::auth::throttle::Limit;
 use crate::clock::{self, HOUR, Millis};
 use crate::context::{App, Call, Caller};
@@ -27,6 +26,7 @@ use crate::crypto;
 use crate::error::{Error, Result};
 use crate::orgs::Organisation;
 use crate::store::{Db, Json, sql};
+use crate::users::normal_email;
 
 const FROM_ONE_NETWORK: Limit =
     Limit { of: "applications from your network", most: 30, window: HOUR };

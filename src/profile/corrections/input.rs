@@ -8,8 +8,8 @@ use serde_json::Value;
 
 use super::entries::naming_fields;
 use super::{FACTS, at, at_mut, items};
-use crate::auth::accounts::normal_email;
 use crate::error::{Error, Result};
+use crate::users::normal_email;
 
 const MOST_ENTRIES: usize = 200;
 const MOST_YEARS: f64 = 80.0;

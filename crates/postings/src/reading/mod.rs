@@ -23,7 +23,7 @@ use prose::Prose;
 use crate::posting::Posting;
 
 /// Raise this when a rule or a word list changes: stored postings are then read again.
-pub const VERSION: i64 = 2;
+pub const VERSION: i64 = 3;
 
 /// Every fact that `posting` states.
 pub fn read(posting: &Posting) -> Reading {

@@ -1,4 +1,4 @@
-//! Streamable HTTP without state: one POST, one JSON reply.
+//! MCP's Streamable HTTP without state: one POST, one JSON reply.
 
 use axum::body::Body;
 use axum::extract::{Path, Query, Request, State};
@@ -12,15 +12,14 @@ use jobwire_protocol::{Actor, ErrorCode, toolsets_at};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::envelope::Envelope;
-use super::rpc::{self, Answer, Fault, INVALID_REQUEST};
-use super::{Connection, HIRING_PATH, MAX_MESSAGE_BYTES, SEEKER_PATH, describe};
+use super::oauth::discovery;
+use super::request;
 use crate::auth::{self, Carrier};
 use crate::call;
 use crate::context::{App, Caller};
 use crate::error::{Error, Result};
-use crate::web::oauth::discovery;
-use crate::web::request;
+use crate::mcp::rpc::{self, Answer, Fault, INVALID_REQUEST};
+use crate::mcp::{Connection, Envelope, HIRING_PATH, MAX_MESSAGE_BYTES, SEEKER_PATH, describe};
 
 pub fn routes(app: &App) -> Router<App> {
     let routes = [SEEKER_PATH, HIRING_PATH].into_iter().fold(Router::new(), |routes, path| {
