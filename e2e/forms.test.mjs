@@ -97,7 +97,7 @@ test("every form acts once for two clicks, and not at all from a page that it ma
       await open(page, path);
       for (const kind of new Set((await kindsOn(page)).filter(Boolean))) {
         const at = (await kindsOn(page)).indexOf(kind);
-        if (at < 0 || kind.startsWith("/api/account ")) continue;
+        if (at < 0 || kind.startsWith("DELETE /api/account ")) continue;
         const [button, twin] = [page, other].map((tab) => tab.locator(BUTTONS).nth(at));
         if ((await button.evaluate((it) => "confirm" in { ...it.form.dataset, ...it.dataset })) !== asksFirst) continue;
         await open(other, path);

@@ -31,6 +31,7 @@ mod outbound;
 mod profile;
 mod server;
 mod settings;
+mod site;
 mod store;
 mod users;
 mod web;

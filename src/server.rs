@@ -59,6 +59,11 @@ impl Server {
         self.app.settings.listen
     }
 
+    /// The path of every route that it serves, as the router has it.
+    pub fn routes(&self) -> Vec<String> {
+        web::paths(&self.app)
+    }
+
     /// Moves this server's clock forward, and runs the work that falls due.
     pub fn advance_clock(&self, span: Duration) {
         self.app.clock.advance(span.as_millis() as i64);

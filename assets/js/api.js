@@ -5,10 +5,12 @@ const tab = randomNumber();
 const formIds = new WeakMap();
 
 /**
- * The reply of a route. A refusal is thrown, with its `code`, `message` and `field`. `form` lets
- * the server refuse a repeat, and a change from a page that is out of date.
+ * The reply of a route: a path, after its method unless that is POST. A refusal is thrown, with its
+ * `code`, `message` and `field`. `form` lets the server refuse a repeat, and a change from a page
+ * that is out of date.
  */
-export async function send(path, body, { method = "POST", form } = {}) {
+export async function send(route, body, form) {
+  const [path, method = "POST"] = route.split(" ").reverse();
   const headers = { "Content-Type": "application/json", ...identify(form) };
   const response = await fetch(path, { method, headers, body: JSON.stringify(body) }).catch(() => {
     throw new Error("The server cannot be reached. Check your connection, then try again.");

@@ -8,6 +8,7 @@
 //   data-dated      adds savedAt to a file: when it was last modified
 //   data-as         number, json, lines (a list, one a line) or list (split at commas)
 //   data-optional   leaves an empty field out
+//   data-needed     on a field of a list's row, leaves the row out if it is empty
 
 const pieces = (text, separator) => text.split(separator).map((piece) => piece.trim()).filter(Boolean);
 
@@ -28,6 +29,10 @@ export async function fieldsOf(form, button) {
     const values = await valuesOf(field);
     if (field.name.endsWith("[]")) (holder[key] ??= []).push(...values);
     else if (values.length > 0) holder[key] = values[0];
+  }
+  for (const field of [...form.querySelectorAll("[data-needed]")].reverse()) {
+    const [rows, index] = place(body, field.name.split(".").slice(0, -1));
+    if (field.value.trim() === "") rows.splice(index, 1);
   }
   return body;
 }

@@ -1,10 +1,10 @@
 // Sends any <form data-api="/api/..."> to the web API as JSON, then redraws the page in place.
 //
-//   data-method    PATCH or DELETE, in place of POST
+//   data-api       may start with PATCH or DELETE, in place of POST
 //   data-confirm   a question to ask first
 //   data-pow       fit, pack or resume: the proof of work to attach, if one is required
 //   data-done      what to say afterwards
-//   data-undo      the request that takes it back, as "POST /api/...", with data-undo-body
+//   data-undo      the request that takes it back, as in data-api, with data-undo-body
 //   data-then      where to go afterwards; {a.b} stands for that part of the reply
 //   data-show      the id of a hidden element to reveal, with its [data-field="a.b"] filled in
 //   data-auto      sends the form when a field changes
@@ -43,9 +43,9 @@ async function submit(form, button) {
 
 /** The reply. A page that is out of date is redrawn, unless it would look the same. */
 async function deliver(form, body, options) {
-  const { api, method, pow } = options;
+  const { api, pow } = options;
   try {
-    return await send(api, pow ? { ...body, pow: await takeProof(pow) } : body, { method, form });
+    return await send(api, pow ? { ...body, pow: await takeProof(pow) } : body, form);
   } catch (error) {
     if (!["stale", "repeated"].includes(error.code)) throw error;
     const { revision } = document.querySelector("main").dataset;
@@ -75,9 +75,8 @@ async function conclude(form, reply, options) {
 }
 
 async function takeBack(button, { undo, undoBody = "{}" }) {
-  const [api, method] = undo.split(" ").reverse();
   try {
-    await conclude(button, await deliver(button, JSON.parse(undoBody), { api, method }), { done: "Undone" });
+    await conclude(button, await deliver(button, JSON.parse(undoBody), { api: undo }), { done: "Undone" });
   } catch (error) {
     showError(null, error);
   }

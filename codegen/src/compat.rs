@@ -22,6 +22,15 @@ pub fn breaking_changes(released: &Value, current: &Value) -> Vec<String> {
             {
                 changes.push(format!("{label} changed its {fixed}"));
             }
+            let (old_route, new_route) = (&old["route"], &new["route"]);
+            for fixed in ["method", "path", "access"] {
+                if old_route[fixed] != new_route[fixed] {
+                    changes.push(format!("{label} changed its {fixed}"));
+                }
+            }
+            if new_route["fileMb"].as_u64() < old_route["fileMb"].as_u64() {
+                changes.push(format!("{label} takes smaller files"));
+            }
             for field in lost(&old["clearable"], &new["clearable"]) {
                 changes.push(format!("{label} no longer takes null for {field}"));
             }
@@ -55,9 +64,12 @@ fn narrowings(old: &Value, new: &Value) -> Vec<String> {
         FLOORS.iter().filter(|(key, unset)| bound(new, key, *unset) > bound(old, key, *unset));
     let raised = raised.map(|(key, _)| key);
     let cut = CEILINGS.iter().filter(|key| bound(new, key, f64::MAX) < bound(old, key, f64::MAX));
-    let tightened = ["type", "pattern", "format"].iter();
+    let tightened = ["pattern", "format"].iter();
     let tightened = tightened.filter(|key| !new[key].is_null() && old[key] != new[key]);
     faults.extend(raised.chain(cut).chain(tightened).map(|key| format!("narrowed its {key}")));
+    if !new["type"].is_null() && lost(&old["type"], &new["type"]).next().is_some() {
+        faults.push("narrowed its type".to_owned());
+    }
     if !old["default"].is_null() && old["default"] != new["default"] {
         faults.push("changed its default".to_owned());
     }

@@ -1,4 +1,4 @@
-//! Turns the JSON Schemas of Jobwire's tools, prompts and resources into Rust and documents:
+//! Turns the JSON Schemas of Jobwire's tools, prompts, resources and routes into Rust and documents:
 //! load → parse → lint → emit.
 //!
 //! It covers the subset that `docs/adding-a-tool.md` declares. Anything else is refused with its

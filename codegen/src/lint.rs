@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::error::{Place, Result};
 use crate::load::ENDPOINTS;
-use crate::model::{Body, Field, Kind, Model, Operation, OperationKind, Shape};
+use crate::model::{Body, Field, Kind, Model, Operation, OperationKind, Route, Shape, variables};
 use crate::publish::{self, Form};
 
 /// Cursor hides a tool whose name, with the server's, has 60 characters.
@@ -38,6 +38,9 @@ pub fn check(model: &Model) -> Result<()> {
     require_distinct(model.tools().flat_map(|tool| {
         [&tool.name].into_iter().chain(&tool.header.aliases).map(|name| (name.as_str(), &tool.at))
     }))?;
+    let methods: Vec<String> = model.operations.iter().map(Operation::method).collect();
+    require_distinct(methods.iter().zip(&model.operations).map(|(name, of)| (&**name, &of.at)))?;
+    require_distinct(model.routes().map(|(one, route)| (route.address.as_str(), &one.at)))?;
     for (path, toolsets) in &model.endpoints {
         let count = model.tools().filter(|tool| toolsets.contains(&tool.toolset)).count();
         let reason = format!("{path} serves {count} tools; some clients take {MOST_TOOLS} at most");
@@ -62,20 +65,28 @@ fn check_field(model: &Model, field: &Field) -> Result<()> {
 fn check_operation(model: &Model, operation: &Operation) -> Result<()> {
     let Operation { at, header, input, output, .. } = operation;
     require_name(&operation.name, LONGEST_OPERATION_NAME, at)?;
+    if let Some(route) = &header.route {
+        return check_route(model, operation, route);
+    }
     let is_served = model.endpoints.values().flatten().any(|set| *set == operation.toolset);
     at.require(is_served, format!("no path in {ENDPOINTS} serves this toolset"))?;
     at.child("description").require(
         header.description.chars().count() <= LONGEST_DESCRIPTION,
         format!("clients cut a description at {LONGEST_DESCRIPTION} characters"),
     )?;
-    require_value(model, "Scope", &header.scope, &at.child("x-scope"))?;
+    let scope = header.scope.as_deref().unwrap_or_default();
+    require_value(model, "Scope", scope, &at.child("x-scope"))?;
+    output.at.require(
+        output.contact_details.is_some() || !scope.starts_with("hiring:"),
+        "a reply to a recruiter's agent needs `x-contact-details`",
+    )?;
     for code in &header.errors {
         require_value(model, "ErrorCode", code, &at.child("x-errors"))?;
     }
     check_input(model, operation)?;
     let arguments = model.fields(input);
     match operation.kind {
-        OperationKind::Tool => {
+        OperationKind::Tool | OperationKind::Route => {
             output.at.require(model.is_object(output), "a tool's output must be an object")?;
             let claims = |hint: &str| header.annotations[hint] == true;
             at.child("x-annotations").require(
@@ -91,12 +102,27 @@ fn check_operation(model: &Model, operation: &Operation) -> Result<()> {
             input.at.require(is_flat, "a prompt's arguments travel as strings, so must be scalars")
         }
         OperationKind::Resource => {
-            let variables =
-                header.uri.iter().flat_map(|uri| uri.split(['{', '}']).skip(1).step_by(2));
+            let variables = header.uri.iter().flat_map(|uri| variables(uri));
             let is_matched = variables.eq(arguments.iter().map(|argument| argument.name.as_str()));
             at.child("x-uri").require(is_matched, "its variables must be the input's properties")
         }
     }
+}
+
+/// No MCP client sees a route, so their limits do not apply.
+fn check_route(model: &Model, operation: &Operation, route: &Route) -> Result<()> {
+    let Operation { at, input, output, .. } = operation;
+    require_value(model, "Access", &route.access, &at.child("x-access"))?;
+    input.at.require(model.is_object(input), "an input must be an object with properties")?;
+    output.at.require(model.is_object(output), "a route's output must be an object")?;
+    let mut known: Vec<&str> = model.fields(input).iter().map(|field| &*field.name).collect();
+    if route.takes_a_role() {
+        let names_one = route.variables().any(|name| name == "slug");
+        at.child("x-route").require(names_one, "a role needs an organisation's {slug}")?;
+        known.push("slug");
+    }
+    let is_matched = route.variables().all(|name| known.contains(&name));
+    at.child("x-route").require(is_matched, "its variables must be among the input's properties")
 }
 
 fn check_input(model: &Model, operation: &Operation) -> Result<()> {

@@ -22,7 +22,7 @@ pub fn load(root: &Path) -> Result<Sources> {
         let outline = match file.split('/').collect::<Vec<_>>()[..] {
             [ENDPOINTS] => "endpoints",
             ["types", _] => "types",
-            [kind @ ("tools" | "prompts" | "resources"), _toolset, _] => kind,
+            [kind @ ("tools" | "prompts" | "resources" | "routes"), _toolset, _] => kind,
             _ => return Err(at.error("belongs in types/, or in a toolset's folder of its kind")),
         };
         let text = fs::read_to_string(root.join(&file)).map_err(|error| at.error(error))?;

@@ -46,6 +46,16 @@ pub struct Shape {
     pub default: Option<Value>,
     /// Keywords that only validation needs, such as `maxLength`.
     pub bounds: Map<String, Value>,
+    /// It holds for all that is inside, unless that has a mark of its own.
+    pub contact_details: Option<ContactDetails>,
+}
+
+/// What becomes of contact details in a reply's text.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ContactDetails {
+    Remove,
+    Keep,
 }
 
 #[derive(Clone)]
@@ -65,6 +75,8 @@ pub enum OperationKind {
     Tool,
     Prompt,
     Resource,
+    /// Of the site's own API, which no agent is offered.
+    Route,
 }
 
 pub struct Operation {
@@ -85,7 +97,9 @@ pub struct Header {
     #[serde(rename = "x-order")]
     pub order: u32,
     #[serde(rename = "x-scope")]
-    pub scope: String,
+    pub scope: Option<String>,
+    #[serde(flatten)]
+    pub route: Option<Route>,
     #[serde(rename = "x-annotations", default)]
     pub annotations: Value,
     #[serde(rename = "x-errors", default)]
@@ -100,6 +114,17 @@ pub struct Header {
     pub mime_type: Option<String>,
     #[serde(default)]
     pub examples: Vec<Example>,
+}
+
+#[derive(Deserialize)]
+pub struct Route {
+    /// A method and a path, such as `DELETE /api/keys/{id}`.
+    #[serde(rename = "x-route")]
+    pub address: String,
+    #[serde(rename = "x-access")]
+    pub access: String,
+    #[serde(rename = "x-file-mb")]
+    pub file_mb: Option<usize>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -154,6 +179,51 @@ impl Model {
     pub fn tools(&self) -> impl Iterator<Item = &Operation> {
         self.operations.iter().filter(|operation| operation.kind == OperationKind::Tool)
     }
+
+    pub fn routes(&self) -> impl Iterator<Item = (&Operation, &Route)> {
+        self.operations.iter().filter_map(|one| Some((one, one.header.route.as_ref()?)))
+    }
+
+    /// The types that `shape` is made of, however deep.
+    pub fn types_in<'a>(&'a self, shape: &'a Shape) -> Vec<&'a str> {
+        match &shape.kind {
+            Kind::Array(inner) | Kind::Map(inner) => self.types_in(inner),
+            Kind::Named(name) => {
+                let inner = self.fields_of(name).into_iter().flat_map(|f| self.types_in(&f.shape));
+                inner.chain([name.as_str()]).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+impl Route {
+    pub fn method(&self) -> &str {
+        self.address.split(' ').next().unwrap_or_default()
+    }
+
+    pub fn path(&self) -> &str {
+        self.address.rsplit(' ').next().unwrap_or_default()
+    }
+
+    pub fn variables(&self) -> impl Iterator<Item = &str> {
+        variables(self.path())
+    }
+
+    /// Whether `{slug}` names the organisation that the caller acts in, and so is no argument.
+    pub fn takes_a_role(&self) -> bool {
+        ["viewer", "member", "admin"].contains(&self.access.as_str())
+    }
+
+    /// Nobody's account stands behind the call, so it has no record of its own.
+    pub fn is_open(&self) -> bool {
+        self.access == "anyone"
+    }
+}
+
+/// The names in the braces of a path or a URI template.
+pub fn variables(template: &str) -> impl Iterator<Item = &str> {
+    template.split(['{', '}']).skip(1).step_by(2)
 }
 
 impl Field {
@@ -164,6 +234,11 @@ impl Field {
 }
 
 impl Shape {
+    /// The reply is a file's bytes, and not JSON.
+    pub fn is_download(&self) -> bool {
+        self.name() == Some("Download")
+    }
+
     pub fn name(&self) -> Option<&str> {
         match &self.kind {
             Kind::Named(name) => Some(name),
@@ -177,7 +252,7 @@ impl OperationKind {
     pub fn method(self, name: &str) -> String {
         let name = name.to_snake_case();
         match self {
-            Self::Tool => name,
+            Self::Tool | Self::Route => name,
             Self::Prompt => format!("{name}_prompt"),
             Self::Resource => format!("{name}_resource"),
         }

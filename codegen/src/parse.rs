@@ -13,6 +13,7 @@ use crate::model::{Body, Field, Kind, Model, NamedType, Operation, OperationKind
 
 type Schema = Map<String, Value>;
 
+const CONTACT_DETAILS: &str = "x-contact-details";
 const BOUNDS: [&str; 9] = [
     "minimum",
     "maximum",
@@ -61,7 +62,8 @@ impl Parser<'_> {
         let kind = match folder {
             "tools" => OperationKind::Tool,
             "prompts" => OperationKind::Prompt,
-            _ => OperationKind::Resource,
+            "resources" => OperationKind::Resource,
+            _ => OperationKind::Route,
         };
         let mut part = |part: &str| {
             let type_name = format!("{} {part}", kind.method(name)).to_upper_camel_case();
@@ -92,6 +94,8 @@ impl Parser<'_> {
         shape.at = at.clone();
         shape.description = keyword::<Option<_>>(schema, at, "description")?.or(shape.description);
         shape.default = schema.get("default").cloned().or(shape.default);
+        let mark: Option<_> = keyword(schema, at, CONTACT_DETAILS)?;
+        shape.contact_details = mark.or(shape.contact_details);
         Ok(shape)
     }
 
@@ -146,7 +150,8 @@ impl Parser<'_> {
         allow_only(schema, at, &[keywords, &["type"]].concat())?;
         let mut bounds = schema.clone();
         bounds.retain(|keyword, _| BOUNDS.contains(&keyword.as_str()));
-        Ok(Shape { at: at.clone(), kind, nullable, description: None, default: None, bounds })
+        let (description, default, contact_details) = (None, None, None);
+        Ok(Shape { at: at.clone(), kind, nullable, description, default, bounds, contact_details })
     }
 
     fn object(&mut self, schema: &Schema, at: &Place, name: &str) -> Result<Body> {
@@ -184,8 +189,16 @@ impl Parser<'_> {
 
     fn follow(&mut self, reference: &str, from: &Place) -> Result<Shape> {
         let dangling = || from.error(format!("`{reference}` names no definition under types/"));
-        let (path, name) = reference.split_once("#/$defs/").ok_or_else(dangling)?;
-        let at = Place::root(&resolve(&from.file, path)).child("$defs").child(name);
+        let (path, pointer) = reference.split_once("#/").ok_or_else(dangling)?;
+        let (section, key) = pointer.split_once('/').ok_or_else(dangling)?;
+        let at = Place::root(&resolve(&from.file, path)).child(section).child(key);
+        let tool = at.file.strip_prefix("tools/").and_then(|file| file.rsplit(['/', '.']).nth(1));
+        let name = &match (section, tool) {
+            ("$defs", _) => key.to_owned(),
+            // A route may take or give just what a tool does.
+            ("properties", Some(tool)) => format!("{tool} {key}").to_upper_camel_case(),
+            _ => return Err(dangling()),
+        };
         let json = self.sources.get(&at.file).and_then(|file| file.pointer(&at.pointer));
         let json = json.ok_or_else(dangling)?;
         from.require(!self.entered.contains(&at), "clients cannot take a recursive schema")?;
@@ -216,8 +229,9 @@ fn resolve(file: &str, relative: &str) -> String {
 }
 
 fn allow_only(schema: &Schema, at: &Place, keywords: &[&str]) -> Result<()> {
-    let is_allowed =
-        |key: &str| keywords.contains(&key) || matches!(key, "description" | "default");
+    let is_allowed = |key: &str| {
+        keywords.contains(&key) || matches!(key, "description" | "default" | CONTACT_DETAILS)
+    };
     match schema.keys().find(|key| !is_allowed(key)) {
         Some(key) => Err(at.child(key).error("the generator does not support this keyword here")),
         None => Ok(()),

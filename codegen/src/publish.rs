@@ -2,16 +2,37 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::model::{Body, Kind, Model, Shape};
+use crate::model::{Body, ContactDetails, Kind, Model, Operation, OperationKind, Shape};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Form {
     /// Inlined and closed, and never null: several clients refuse a list of types.
     Input,
+    /// As `Input`, but null where the schema allows it: only pages and scripts call a route.
+    RouteInput,
     /// Inlined and open, so that a client with a cached list takes a field added later.
     Output,
     /// As `Output`, but with references to OpenAPI's components.
     Linked,
+}
+
+pub fn input(model: &Model, operation: &Operation) -> Value {
+    let is_route = operation.kind == OperationKind::Route;
+    root(model, &operation.input, if is_route { Form::RouteInput } else { Form::Input })
+}
+
+/// Where contact details are removed, in the outline of the reply: true for a text, an object for
+/// the fields that hold any, with `*` for every item. Null if nowhere.
+pub fn redacted(model: &Model, shape: &Shape, inherited: ContactDetails) -> Value {
+    let mark = shape.contact_details.unwrap_or(inherited);
+    let parts = match &shape.kind {
+        Kind::String if mark == ContactDetails::Remove => return true.into(),
+        Kind::Array(item) | Kind::Map(item) => vec![("*", &**item)],
+        _ => model.fields(shape).iter().map(|field| (field.name.as_str(), &field.shape)).collect(),
+    };
+    let parts = parts.into_iter().map(|(name, part)| (name.into(), redacted(model, part, mark)));
+    let parts: Map<String, Value> = parts.filter(|(_, part)| !part.is_null()).collect();
+    if parts.is_empty() { Value::Null } else { parts.into() }
 }
 
 /// The schema of a whole input or output. Its operation describes it.
@@ -35,7 +56,7 @@ pub fn named(model: &Model, name: &str, form: Form) -> Value {
     if !required.is_empty() {
         schema["required"] = required.into();
     }
-    if form == Form::Input {
+    if matches!(form, Form::Input | Form::RouteInput) {
         schema["additionalProperties"] = false.into();
     }
     schema

@@ -21,7 +21,7 @@ pub fn access(caller: &Caller) -> Access {
         return Access { scope: AccessLevel::Full, note: None, unavailable_tools: None };
     }
     let unavailable =
-        Operation::all().iter().filter(|o| o.toolset == "apply" && !caller.may(o.scope));
+        Operation::all().iter().filter(|o| o.toolset == "apply" && !caller.may_run(o));
     Access {
         scope: AccessLevel::Read,
         note: Some(READ_ONLY.to_owned()),

@@ -14,6 +14,7 @@ use crate::board::view::Slice;
 use crate::board::{advice, browse, entries, questions, queue, view};
 use crate::context::Call;
 use crate::error::{Error, Result};
+use crate::handlers::ApplyToolset;
 use crate::profile::{self, StoredProfile, downloads, preferences, resumes};
 use crate::{catalog, clock};
 

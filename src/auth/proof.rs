@@ -4,7 +4,8 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_URL_SAFE_NO_PAD;
-use serde::{Deserialize, Serialize};
+use jobwire_protocol::{Challenge, ProofPurpose as Purpose, Puzzle};
+use serde::Deserialize;
 
 use crate::clock::{self, MINUTE, Millis};
 use crate::context::App;
@@ -14,40 +15,14 @@ use crate::store::sql;
 
 const LIFETIME: Millis = 10 * MINUTE;
 /// A browser tries half of these, on average.
-const MAX_NUMBER: u32 = 150_000;
+const MAX_NUMBER: i64 = 150_000;
 const SIGNED_AS: &str = "proof of work";
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Purpose {
-    Fit,
-    Pack,
-    Resume,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct Puzzle {
-    v: u8,
-    algorithm: String,
-    salt: String,
-    challenge: String,
-    max_number: u32,
-    expires_at: String,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Challenge {
-    #[serde(flatten)]
-    puzzle: Puzzle,
-    signature: String,
-}
 
 #[derive(Deserialize)]
 struct Solution {
     #[serde(flatten)]
     challenge: Challenge,
-    number: u32,
+    number: i64,
 }
 
 pub fn challenge(app: &App, purpose: Purpose) -> Challenge {
@@ -61,7 +36,7 @@ pub fn challenge(app: &App, purpose: Purpose) -> Challenge {
         expires_at: clock::iso(app.now() + LIFETIME),
     };
     let signature = app.secret_key.sign(SIGNED_AS, &jobwire_text::fingerprint(&(purpose, &puzzle)));
-    Challenge { puzzle, signature }
+    Challenge { base: puzzle, signature }
 }
 
 /// Uses a solution up. False if it is wrong, late, for another purpose or already used.
@@ -79,7 +54,7 @@ pub async fn redeem(app: &App, purpose: Purpose, encoded: &str) -> Result<bool> 
 
 fn verified(app: &App, purpose: Purpose, encoded: &str) -> Option<(String, Millis)> {
     let json = BASE64_URL_SAFE_NO_PAD.decode(encoded.trim_end_matches('=')).ok()?;
-    let Solution { challenge: Challenge { puzzle, signature }, number } =
+    let Solution { challenge: Challenge { base: puzzle, signature }, number } =
         serde_json::from_slice(&json).ok()?;
     let expires_at = puzzle.expires_at.parse::<jiff::Timestamp>().ok()?.as_millisecond();
     let is_ours = app.secret_key.verify(
@@ -91,6 +66,6 @@ fn verified(app: &App, purpose: Purpose, encoded: &str) -> Option<(String, Milli
     (is_ours && is_solved && app.now() < expires_at).then_some((puzzle.challenge, expires_at))
 }
 
-fn digest(salt: &str, number: u32) -> String {
+fn digest(salt: &str, number: i64) -> String {
     crypto::sha256(format!("{salt}{number}"))
 }

@@ -21,7 +21,7 @@ const COLUMNS: &str = "stage, note, added_at, position, moved_at, applied_at, re
 #[derive(Clone, PartialEq, Serialize, Deserialize, sqlx::FromRow)]
 pub struct Entry {
     pub job_id: String,
-    #[sqlx(try_from = "Text<Stage>")]
+    #[sqlx(try_from = "String")]
     pub stage: Stage,
     pub note: Option<String>,
     pub added_at: Millis,
@@ -94,12 +94,6 @@ impl Entry {
             self.applied_at.take_if(is_fresh_stamp);
         }
         (self.stage, self.moved_at) = (stage, now);
-    }
-}
-
-impl From<Text<Stage>> for Stage {
-    fn from(stored: Text<Stage>) -> Self {
-        stored.0
     }
 }
 

@@ -1,5 +1,5 @@
 //! The one path that every door takes with an authenticated request:
-//! rate limit → record → check scope → validate → handler → remove contact details → record the outcome.
+//! rate limit → record → check access → validate → handler → remove contact details → record the outcome.
 
 use governor::clock::Clock;
 use jobwire_protocol::{ErrorCode, Operation};
@@ -8,7 +8,8 @@ use serde_json::Value;
 use crate::context::{App, Call, Caller};
 use crate::error::{Error, Result};
 use crate::hiring::privacy;
-use crate::{metrics, orgs};
+use crate::site::Visit;
+use crate::{handlers, metrics, orgs};
 
 const LONGEST_ID: usize = 120;
 
@@ -28,13 +29,14 @@ pub async fn admit(app: &App, caller: &Caller) -> Result<Admitted> {
 }
 
 impl Admitted {
-    /// Runs a tool, a prompt or a resource.
+    /// Runs a tool, a prompt, a resource or a route.
     pub async fn run(self, operation: &'static Operation, arguments: Value) -> Result<Value> {
         let action = operation.uri.as_ref().unwrap_or(&operation.name);
         let path = self.record(action, target(&arguments), move |call| async move {
-            check_scope(&call.caller, operation)?;
+            check_access(&call, operation)?;
             let running = async {
-                crate::handlers::dispatch(&call, operation.id, operation.accept(arguments)?).await
+                let reply = handlers::dispatch(&call, operation.id, operation.accept(arguments)?);
+                reply.ok_or_else(unknown_operation)?.await
             };
             privacy::screen(&call, operation, running.await).await
         });
@@ -58,6 +60,24 @@ impl Admitted {
     }
 }
 
+/// Runs a route that anyone may call. Its handler limits and records what it must, since only that
+/// knows whose record it is.
+pub async fn run_open(
+    visit: Visit,
+    operation: &'static Operation,
+    arguments: Value,
+) -> Result<Value> {
+    let running = async move {
+        let reply = handlers::dispatch_open(&visit, operation.id, operation.accept(arguments)?);
+        reply.ok_or_else(unknown_operation)?.await
+    };
+    tokio::spawn(running).await?.map_err(Error::for_a_person)
+}
+
+pub fn unknown_operation() -> Error {
+    Error::new(ErrorCode::UnknownTool, "There is no tool of that name.")
+}
+
 fn check_rate(app: &App, caller: &Caller) -> Result<()> {
     let Some(limiter) = &app.rate_limiter else { return Ok(()) };
     limiter.check_key(&caller.account_id).map_err(|refusal| {
@@ -68,11 +88,14 @@ fn check_rate(app: &App, caller: &Caller) -> Result<()> {
     })
 }
 
-fn check_scope(caller: &Caller, operation: &Operation) -> Result<()> {
-    if caller.may(operation.scope) {
-        return Ok(());
+fn check_access(call: &Call, operation: &Operation) -> Result<()> {
+    if let Some(role) = operation.route.as_ref().and_then(|route| route.access.role()) {
+        orgs::require(call, role)?;
     }
-    let Operation { name, scope, .. } = operation;
+    let Some(scope) = operation.scope.filter(|scope| !call.caller.may(*scope)) else {
+        return Ok(());
+    };
+    let name = &operation.name;
     let message = format!("{name} needs the `{scope}` scope, which this connection lacks.");
     Err(Error::new(ErrorCode::InsufficientScope, message))
 }

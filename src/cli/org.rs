@@ -7,7 +7,8 @@ use jobwire_protocol::{Actor, OrgRole, Scope};
 use super::output;
 use crate::context::{App, Call, Caller, LOCAL_ACCOUNT, Member};
 use crate::error::{Error, Result};
-use crate::orgs::{self, Organisation, Policy, members};
+use crate::orgs::{self, Organisation, members};
+use jobwire_protocol::Policy;
 use crate::users;
 
 #[derive(Subcommand)]

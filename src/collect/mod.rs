@@ -25,6 +25,7 @@ pub use self::tasks::RETENTION;
 use crate::context::Call;
 use crate::credits::{self, budget};
 use crate::error::Result;
+use crate::handlers::CollectToolset;
 
 impl CollectToolset for Call {
     async fn collect_get_usage(&self) -> Result<CollectGetUsageOutput> {

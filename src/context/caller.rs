@@ -1,4 +1,4 @@
-use jobwire_protocol::{Actor, OrgRole, Scope};
+use jobwire_protocol::{Actor, Operation, OrgRole, Scope};
 use tokio::time::Instant;
 
 use crate::activity::SentForm;
@@ -70,6 +70,11 @@ impl Caller {
 
     pub fn may(&self, scope: Scope) -> bool {
         self.scopes.contains(&scope)
+    }
+
+    /// Whether it has the scope of a tool, a prompt or a resource.
+    pub fn may_run(&self, operation: &Operation) -> bool {
+        operation.scope.is_some_and(|scope| self.may(scope))
     }
 
     pub fn is_overdue(&self) -> bool {

@@ -98,7 +98,7 @@ pub(super) fn check(app: &App, budget: &CreditBudget, credits: i64) -> Result<()
     Ok(())
 }
 
-pub async fn set(call: &Call, connection_id: &str, per_task: u32, daily: u32) -> Result<()> {
+pub async fn set(call: &Call, connection_id: &str, per_task: i64, daily: i64) -> Result<()> {
     if call.caller.is_agent() {
         return Err(Error::forbidden("Only the user can change a budget."));
     }
@@ -111,8 +111,8 @@ pub async fn set(call: &Call, connection_id: &str, per_task: u32, daily: u32) ->
          VALUES ($1, $2, $3, $4) ON CONFLICT (connection_id) DO UPDATE SET per_task = $3, daily = $4",
         connection_id,
         call.account_id(),
-        i64::from(per_task),
-        i64::from(daily),
+        per_task,
+        daily,
     )
     .execute(&mut tx)
     .await?;

@@ -27,7 +27,7 @@ const RESUMES: [&str; 5] = [
     include_str!("../../tests/fixtures/resumes/resume.md"),
     include_str!("../../tests/fixtures/resumes/resume.txt"),
     include_str!("../../tests/fixtures/resumes/resume.json"),
-    include_str!("../fit/fixtures/nurse.txt"),
+    include_str!("../../crates/fit/src/fixtures/nurse.txt"),
     include_str!("../demo/imani-castellan.md"),
 ];
 const POSTINGS: [&str; 3] = [
@@ -97,8 +97,8 @@ fn postings() {
 #[test]
 fn sponsorship_sentences() {
     let sentences = [
-        lines(include_str!("../catalog/reading/sponsorship/cases/sponsors.txt")),
-        lines(include_str!("../catalog/reading/sponsorship/cases/no_sponsor.txt")),
+        lines(include_str!("../../crates/postings/src/reading/sponsorship/cases/sponsors.txt")),
+        lines(include_str!("../../crates/postings/src/reading/sponsorship/cases/no_sponsor.txt")),
     ];
     run(&sentences.concat(), |text| drop(job(&format!("Analyst\nAustin\n{text}"))));
 }
@@ -116,7 +116,7 @@ fn resumes() {
 fn questions_of_a_form() {
     let (seeker, job) = (seeker(RESUMES[0]).unwrap(), job(POSTINGS[0]));
     let letter = writing::letter(&seeker, &job);
-    run(&lines(include_str!("../writing/eligibility/cases.txt")), |text| {
+    run(&lines(include_str!("../../crates/writing/src/eligibility/cases.txt")), |text| {
         let mut parts = text.split('|').map(str::to_owned);
         let question = FormQuestion {
             question: parts.next().unwrap_or_default(),
@@ -133,7 +133,7 @@ fn questions_of_a_form() {
 fn a_models_text() {
     let (seeker, job) = (seeker(RESUMES[0]).unwrap(), job(POSTINGS[0]));
     let letter = writing::letter(&seeker, &job).cover_letter;
-    run(&lines(include_str!("../writing/gate/cases.txt")), |text| {
+    run(&lines(include_str!("../../crates/writing/src/gate/cases.txt")), |text| {
         _ = gate::check_letter(&letter.replacen("\n\n", &format!("\n\n{text} "), 1), &seeker, &job);
         _ = gate::check_line(text, "Cut costs 18% to $2.5M in six months, with a team of three");
     });

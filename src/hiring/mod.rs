@@ -34,6 +34,7 @@ pub use self::desk::Desk;
 use self::intake::Intake;
 use crate::context::{App, Call};
 use crate::error::{Error, Result};
+use crate::handlers::HiringToolset;
 use crate::worker::Handler;
 
 pub async fn handlers(app: &App) -> Result<[Handler; 4]> {

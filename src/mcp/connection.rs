@@ -35,7 +35,7 @@ impl Connection {
 
     /// What the caller is shown.
     pub(super) fn offered(&self, kind: OperationKind) -> impl Iterator<Item = &'static Operation> {
-        self.served(kind).filter(|operation| self.caller.may(operation.scope))
+        self.served(kind).filter(|operation| self.caller.may_run(operation))
     }
 
     pub async fn answer(&self, message: Value, envelope: Envelope<'_>) -> Answer {

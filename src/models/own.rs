@@ -1,6 +1,6 @@
 //! A model that a user brings. Its key is encrypted at rest, and never shown again.
 
-use jobwire_protocol::ActivityKind;
+use jobwire_protocol::{ActivityKind, ModelProvider, SetModelInput};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
@@ -28,6 +28,22 @@ pub struct OwnModel {
 impl OwnModel {
     fn url(&self) -> Url {
         self.url.clone().unwrap_or_else(|| self.provider.usual_url())
+    }
+}
+
+impl TryFrom<&SetModelInput> for OwnModel {
+    type Error = Error;
+
+    fn try_from(given: &SetModelInput) -> Result<Self> {
+        let url = given.url.as_deref().map(Url::parse).transpose().map_err(|fault| {
+            Error::invalid(format!("This is no address: {fault}.")).with_field("url")
+        })?;
+        let provider = match given.provider {
+            ModelProvider::Anthropic => Provider::Anthropic,
+            ModelProvider::Openai => Provider::Openai,
+        };
+        let (fast_model, smart_model) = (given.fast_model.clone(), given.smart_model.clone());
+        Ok(Self { provider, url, fast_model, smart_model })
     }
 }
 

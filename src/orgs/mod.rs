@@ -8,7 +8,7 @@ pub mod limits;
 pub mod members;
 
 pub use access::{bind, require, scopes_of};
-use jobwire_protocol::{ActivityKind, OrgRole};
+use jobwire_protocol::{Policy, ActivityKind, OrgRole};
 use jobwire_text as text;
 
 use crate::activity::Change;
@@ -34,15 +34,6 @@ pub struct Organisation {
     /// By the operator: its published jobs may enter the seekers' catalog.
     pub is_approved: bool,
     /// A candidate is erased after so many days without activity.
-    pub retention_days: Option<i64>,
-}
-
-/// What an admin may change. None keeps a setting as it is.
-#[derive(Default, serde::Deserialize)]
-pub struct Policy {
-    pub name: Option<String>,
-    pub allows_assistants: Option<bool>,
-    /// 0 keeps candidates until they are erased by hand.
     pub retention_days: Option<i64>,
 }
 

@@ -3,6 +3,8 @@
 
 use std::path::PathBuf;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use jobwire_protocol::Download;
 use jobwire_text::fingerprint;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use tokio::fs;
@@ -36,6 +38,20 @@ impl File {
     pub fn escaped_name(&self) -> String {
         const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
         utf8_percent_encode(&self.file_name, ESCAPED).to_string()
+    }
+}
+
+impl From<File> for Download {
+    fn from(File { file_name, mime, bytes }: File) -> Self {
+        Self { file_name, mime, base64: BASE64_STANDARD.encode(bytes) }
+    }
+}
+
+impl TryFrom<Download> for File {
+    type Error = Error;
+
+    fn try_from(Download { file_name, mime, base64 }: Download) -> Result<Self> {
+        Ok(Self { file_name, mime, bytes: BASE64_STANDARD.decode(base64).map_err(Error::internal)? })
     }
 }
 

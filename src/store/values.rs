@@ -1,6 +1,5 @@
 //! What can go into a query, and JSON columns coming out.
 
-use jobwire_protocol::Keyword;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sqlx::error::BoxDynError;
@@ -44,6 +43,13 @@ impl<T: Bind> Bind for Option<T> {
         self.map_or(T::NULL, T::into_param)
     }
 }
+
+/// An enum of the schema. Its value is spelt the same on the wire and in the database.
+pub trait Keyword: Copy {
+    fn keyword(self) -> &'static str;
+}
+
+include!(concat!(env!("OUT_DIR"), "/keywords.rs"));
 
 impl<T: Keyword> Bind for T {
     const NULL: Param = Param::Text(None);

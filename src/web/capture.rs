@@ -1,27 +1,18 @@
-//! The browser extension: its download, and the route that it saves postings through.
+//! The browser extension's download.
 
 use std::io::{Cursor, Write};
 
-use axum::extract::{FromRequestParts, State};
-use axum::http::header::WWW_AUTHENTICATE;
-use axum::http::request::Parts;
-use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
-use axum::{Json, Router};
-use jobwire_postings::formats::captured::Capture;
-use jobwire_protocol::{ErrorCode, SavePostingOutput};
+use axum::Router;
+use axum::extract::State;
+use axum::routing::get;
 use serde_json::{Value, json};
 use url::Url;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::api::{Body, change};
-use super::request;
-use crate::auth::keys;
-use crate::context::{App, Call, Caller};
+use crate::context::App;
 use crate::error::{Error, Result};
 use crate::profile::downloads::File;
-use crate::workspace::capture;
 
 const MANIFEST: &str = include_str!("../../extension/manifest.json");
 const FILES: [(&str, &[u8]); 5] = [
@@ -33,34 +24,7 @@ const FILES: [(&str, &[u8]); 5] = [
 ];
 
 pub fn routes() -> Router<App> {
-    Router::new().route("/api/ingest", post(ingest)).route("/capture/extension.zip", get(extension))
-}
-
-/// Whoever sent a key. A cookie or an OAuth token will not do, so the request's origin is no matter.
-struct KeyHolder(Caller);
-
-impl FromRequestParts<App> for KeyHolder {
-    type Rejection = Response;
-
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Response> {
-        let secret = request::bearer(&parts.headers).unwrap_or_default();
-        let caller = keys::authenticate(app, secret, false).await.map_err(Error::into_response)?;
-        caller.map(Self).ok_or_else(|| {
-            let page = app.url("/capture");
-            let message = format!("The key is missing, expired or revoked. Make one at {page}.");
-            ([(WWW_AUTHENTICATE, "Bearer")], Error::new(ErrorCode::Unauthorized, message))
-                .into_response()
-        })
-    }
-}
-
-async fn ingest(
-    State(app): State<App>,
-    KeyHolder(caller): KeyHolder,
-    Body(page): Body<Capture>,
-) -> Result<Json<SavePostingOutput>> {
-    change(&app, &caller, "ingest", async move |call: Call| capture::ingest(&call, page).await)
-        .await
+    Router::new().route("/capture/extension.zip", get(extension))
 }
 
 async fn extension(State(app): State<App>) -> Result<File> {

@@ -1,25 +1,18 @@
-//! `/interview/{token}`: the candidate's page, and what it sends. The link is their only proof.
+//! `/interview/{token}`: the candidate's page. The link is their only proof.
 
 use askama::Template;
+use jobwire_protocol::{route};
 use axum::Router;
 use axum::extract::{Path, State};
-use axum::routing::{delete, get, post};
-use serde::Deserialize;
+use axum::routing::get;
 
-use super::api::Body;
 use super::page::{Page, render};
 use crate::clock;
 use crate::context::App;
-use crate::error::{Error, Result};
-use crate::hiring::sitting::{self, Answer, Sitting, Stage, Turn};
+use crate::hiring::sitting::{self, Sitting, Stage, Turn};
 
 pub fn routes() -> Router<App> {
-    Router::new()
-        .route("/interview/{token}", get(show))
-        .route("/api/interview/{token}", delete(withdraw))
-        .route("/api/interview/{token}/consent", post(consent))
-        .route("/api/interview/{token}/decline", post(decline))
-        .route("/api/interview/{token}/answers", post(answer))
+    Router::new().route("/interview/{token}", get(show))
 }
 
 #[derive(Template)]
@@ -29,7 +22,7 @@ struct Interview {
     stage: Stage,
     answered: Vec<Turn>,
     has_model: bool,
-    api: String,
+    token: String,
 }
 
 /// It changes nothing, as mail scanners open links too.
@@ -48,7 +41,7 @@ async fn show(State(app): State<App>, Path(token): Path<String>) -> Page {
         stage,
         answered,
         has_model,
-        api: format!("/api/interview/{token}"),
+        token,
     })
 }
 
@@ -62,40 +55,4 @@ impl Interview {
     fn deadline(&self) -> String {
         clock::readable(self.sitting.expires_at)
     }
-}
-
-#[derive(Deserialize)]
-struct Consent {
-    agrees: bool,
-    /// The page said that a model reads the answers.
-    #[serde(default)]
-    to_model: bool,
-}
-
-async fn consent(
-    State(app): State<App>,
-    Path(token): Path<String>,
-    Body(consent): Body<Consent>,
-) -> Result<()> {
-    if !consent.agrees {
-        return Err(Error::invalid("The interview starts once you agree.").with_field("agrees"));
-    }
-    sitting::consent(&app, &token, consent.to_model).await
-}
-
-async fn answer(
-    State(app): State<App>,
-    Path(token): Path<String>,
-    Body(answer): Body<Answer>,
-) -> Result<()> {
-    // A task of its own, so that a dropped connection cannot lose an answer that arrived.
-    tokio::spawn(async move { sitting::answer(&app, &token, answer).await }).await?
-}
-
-async fn decline(State(app): State<App>, Path(token): Path<String>) -> Result<()> {
-    sitting::decline(&app, &token).await
-}
-
-async fn withdraw(State(app): State<App>, Path(token): Path<String>) -> Result<()> {
-    sitting::withdraw(&app, &token).await
 }

@@ -54,6 +54,13 @@ pub fn router(app: &App) -> Router {
         .with_state(app.clone())
 }
 
+/// axum tells a router's paths in its `Debug` form alone.
+pub fn paths(app: &App) -> Vec<String> {
+    let described = format!("{:?}", router(app));
+    let quoted = described.split('"').skip(1).step_by(2);
+    quoted.filter(|text| text.starts_with('/') && !text.contains("__private")).map(From::from).collect()
+}
+
 /// The pages, and the web API that they call.
 fn site() -> Router<App> {
     Router::new()

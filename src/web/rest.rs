@@ -7,7 +7,7 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
-use jobwire_protocol::{ErrorCode, Operation, OperationKind};
+use jobwire_protocol::{ErrorCode, Operation};
 use serde_json::{Map, Value};
 
 use super::oauth::discovery::challenge;
@@ -40,8 +40,7 @@ async fn serve(
         let message = format!("A request has {} MB at most.", MAX_MESSAGE_BYTES >> 20);
         Error::new(ErrorCode::TooLarge, message)
     })?;
-    let mut tools = Operation::all().iter().filter(|one| one.kind == OperationKind::Tool);
-    let tool = tools.find(|tool| tool.is_called(&name)).ok_or_else(|| {
+    let tool = Operation::tool(&name).ok_or_else(|| {
         Error::new(ErrorCode::UnknownTool, "There is no such tool. See /api/v1/openapi.json.")
     })?;
     if !bytes.is_empty() && !request::is_json(&headers) {
@@ -58,7 +57,7 @@ async fn serve(
         ErrorCode::InsufficientScope => Some("insufficient_scope"),
         _ => return Err(error),
     };
-    let resource = if tool.scope.is_hiring() { HIRING_PATH } else { "" };
+    let resource = if tool.is_hiring() { HIRING_PATH } else { "" };
     Ok((challenge(&app, &headers, resource, fault), error).into_response())
 }
 
@@ -70,7 +69,7 @@ async fn run(
 ) -> Result<Value> {
     let caller = auth::authenticate(app, secret.unwrap_or_default(), Carrier::Header).await?;
     // A credential serves a seeker or an organisation, never both.
-    let caller = caller.filter(|caller| caller.member.is_some() == tool.scope.is_hiring());
+    let caller = caller.filter(|caller| caller.member.is_some() == tool.is_hiring());
     let caller = caller.ok_or_else(|| {
         let message = "Send a valid key or token for this tool, as Authorization: Bearer.";
         Error::new(ErrorCode::Unauthorized, message)

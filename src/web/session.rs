@@ -31,17 +31,10 @@ pub struct Visitor {
     pub is_exposed: bool,
 }
 
-/// The author of a change, who becomes an anonymous owner if they are new and sign-up is open.
-pub struct Owner {
-    pub caller: Caller,
-}
+/// [`signed_in`] as an extractor.
+pub struct SignedIn(pub Caller);
 
-/// The author of a change that only a signed-in person may make.
-pub struct SignedIn {
-    pub caller: Caller,
-}
-
-/// Where an extractor leaves the secret of a new session for [`set_cookie`].
+/// Where [`owner`] leaves the secret of a new session for [`set_cookie`].
 #[derive(Clone, Default)]
 struct NewSession(Arc<OnceLock<String>>);
 
@@ -113,39 +106,40 @@ impl FromRequestParts<App> for Visitor {
     }
 }
 
-impl FromRequestParts<App> for Owner {
-    type Rejection = Error;
-
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        check_own_page(app, &parts.headers)?;
-        let visitor = Visitor::from_request_parts(parts, app).await?;
-        let form = visitor.form(&parts.headers)?;
-        if let Some(session) = visitor.session {
-            return Ok(Self { caller: Caller { form, ..Caller::person(&session.account_id) } });
-        }
-        if parts.method.is_safe() {
-            return Err(sessions::sign_in_first());
-        }
-        let Network(network) = Network::of(app, parts);
-        let (account_id, secret) = sessions::start_anonymous(app, &network).await?;
-        if let Some(NewSession(slot)) = parts.extensions.get() {
-            _ = slot.set(secret);
-        }
-        Ok(Self { caller: Caller::person(&account_id) })
-    }
-}
-
 impl FromRequestParts<App> for SignedIn {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        check_own_page(app, &parts.headers)?;
-        let visitor = Visitor::from_request_parts(parts, app).await?;
-        let form = visitor.form(&parts.headers)?;
-        let person = || Caller { form, ..Caller::person(visitor.account_id()) };
-        let caller = visitor.is_signed_in().then(person);
-        Ok(Self { caller: caller.ok_or_else(sessions::sign_in_first)? })
+        signed_in(app, parts).await.map(Self)
     }
+}
+
+/// The author of a change, who becomes an anonymous owner if they are new and sign-up is open.
+pub async fn owner(app: &App, parts: &mut Parts) -> Result<Caller> {
+    check_own_page(app, &parts.headers)?;
+    let visitor = Visitor::from_request_parts(parts, app).await?;
+    let form = visitor.form(&parts.headers)?;
+    if let Some(session) = visitor.session {
+        return Ok(Caller { form, ..Caller::person(&session.account_id) });
+    }
+    if parts.method.is_safe() {
+        return Err(sessions::sign_in_first());
+    }
+    let Network(network) = Network::of(app, parts);
+    let (account_id, secret) = sessions::start_anonymous(app, &network).await?;
+    if let Some(NewSession(slot)) = parts.extensions.get() {
+        _ = slot.set(secret);
+    }
+    Ok(Caller::person(&account_id))
+}
+
+/// The author of a change that only a signed-in person may make.
+pub async fn signed_in(app: &App, parts: &mut Parts) -> Result<Caller> {
+    check_own_page(app, &parts.headers)?;
+    let visitor = Visitor::from_request_parts(parts, app).await?;
+    let form = visitor.form(&parts.headers)?;
+    let person = || Caller { form, ..Caller::person(visitor.account_id()) };
+    visitor.is_signed_in().then(person).ok_or_else(sessions::sign_in_first)
 }
 
 /// Refuses what an agent sent, and what another site made a browser send.

@@ -2,7 +2,8 @@
 
 use jiff::Timestamp;
 use jobwire_postings::formats::Fault;
-use jobwire_postings::formats::captured::{self, Capture, ORIGIN};
+use jobwire_postings::formats::captured::{self, ORIGIN};
+use jobwire_protocol::Capture;
 use jobwire_postings::posting::{Posting, Stated};
 use jobwire_protocol::{
     ActivityKind, ErrorCode, JobRef, SavePostingInput, SavePostingOutput, Scope, Stage,

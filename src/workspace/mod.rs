@@ -16,6 +16,7 @@ use jobwire_protocol::*;
 use crate::board::{claims, lists, matches, tracker, tracking};
 use crate::context::Call;
 use crate::error::Result;
+use crate::handlers::WorkspaceToolset;
 
 impl WorkspaceToolset for Call {
     async fn save_search(&self, input: SaveSearchInput) -> Result<SaveSearchOutput> {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::model::{Model, Operation};
+use crate::model::{ContactDetails, Model, Operation};
 use crate::publish::{self, Form};
 
 pub fn emit(model: &Model) -> Value {
@@ -19,6 +19,15 @@ pub fn examples(model: &Model) -> Value {
 fn describe(model: &Model, operation: &Operation) -> Value {
     let Operation { header, input, output, .. } = operation;
     let clearable = model.fields(input).into_iter().filter(|field| field.is_patch());
+    let route = header.route.as_ref().map(|route| {
+        json!({
+            "method": route.method(),
+            "path": route.path(),
+            "access": route.access,
+            "fileMb": route.file_mb,
+            "isDownload": output.is_download(),
+        })
+    });
     json!({
         "id": operation.id(),
         "kind": operation.kind,
@@ -32,8 +41,10 @@ fn describe(model: &Model, operation: &Operation) -> Value {
         "meta": header.meta,
         "uri": header.uri,
         "mimeType": header.mime_type,
+        "route": route,
+        "redacted": publish::redacted(model, output, ContactDetails::Keep),
         "clearable": clearable.map(|field| field.name.as_str()).collect::<Vec<_>>(),
-        "inputSchema": publish::root(model, input, Form::Input),
+        "inputSchema": publish::input(model, operation),
         "outputSchema": publish::root(model, output, Form::Output),
     })
 }

@@ -1,22 +1,14 @@
 //! One trait for each toolset, and the dispatch that needs them all. A schema without a handler
 //! therefore does not compile.
 
+use std::collections::BTreeSet;
+
 use heck::ToUpperCamelCase;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::types::{doc, rust_type};
-use crate::model::{Model, Operation};
-
-/// Goes with the types, as the contract names each operation by it.
-pub fn operation_ids(model: &Model) -> TokenStream {
-    let ids = model.operations.iter().map(|operation| format_ident!("{}", operation.id()));
-    quote! {
-        /// In the order of the contract's operations.
-        #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Deserialize)]
-        pub enum OperationId { #(#ids,)* }
-    }
-}
+use crate::model::{Model, Operation, Route};
 
 pub fn emit(model: &Model) -> TokenStream {
     let trait_name = |toolset: &str| format_ident!("{}Toolset", toolset.to_upper_camel_case());
@@ -25,20 +17,25 @@ pub fn emit(model: &Model) -> TokenStream {
         let methods = model.operations_of(toolset).map(|operation| method(model, operation));
         quote!(pub trait #name { #(#methods)* })
     });
-    let bounds = model.toolsets().into_iter().map(trait_name);
-    let arms = model.operations.iter().map(|operation| arm(model, operation));
-    quote! {
-        #(#traits)*
-
-        /// Runs a handler on arguments that are already valid.
-        pub fn dispatch<H: Sync #(+ #bounds)*>(
-            handler: &H,
-            id: OperationId,
-            arguments: Value,
-        ) -> Reply<'_> {
-            match id { #(#arms)* }
+    let is_open = |one: &&Operation| one.header.route.as_ref().is_some_and(Route::is_open);
+    let (open, recorded): (Vec<_>, Vec<_>) = model.operations.iter().partition(is_open);
+    let dispatchers = [("dispatch", recorded), ("dispatch_open", open)].map(|(name, operations)| {
+        let name = format_ident!("{name}");
+        let toolsets: BTreeSet<&str> = operations.iter().map(|one| &*one.toolset).collect();
+        let bounds = toolsets.into_iter().map(trait_name);
+        let arms = operations.iter().map(|operation| arm(model, operation));
+        quote! {
+            /// Runs a handler on arguments that are already valid. None if it is the other's.
+            pub fn #name<H: Sync #(+ #bounds)*>(
+                handler: &H,
+                id: OperationId,
+                arguments: Value,
+            ) -> Option<Reply<'_>> {
+                Some(match id { #(#arms)* _ => return None })
+            }
         }
-    }
+    });
+    quote!(#(#traits)* #(#dispatchers)*)
 }
 
 fn method(model: &Model, operation: &Operation) -> TokenStream {

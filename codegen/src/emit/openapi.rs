@@ -1,30 +1,52 @@
-//! Every tool as `POST /api/v1/{tool}`, in OpenAPI 3.1.
+//! OpenAPI 3.1: one document with every tool as `POST /api/v1/{tool}`, and one with the site's routes.
+
+use std::collections::BTreeSet;
 
 use serde_json::{Map, Value, json};
 
-use crate::model::{Model, Operation};
+use crate::model::{Model, Operation, Route};
 use crate::publish::{self, Form};
 
-pub fn emit(model: &Model) -> Value {
-    let paths: Map<String, Value> = (model.tools())
-        .map(|tool| (format!("/api/v1/{}", tool.name), json!({ "post": operation(model, tool) })))
-        .collect();
-    let is_input = |name: &str| {
-        let is_whole = |tool: &Operation| model.types[name].at == tool.input.at;
-        model.operations.iter().any(is_whole)
-    };
-    let schemas: Map<String, Value> = (model.types.keys())
-        .filter(|name| !is_input(name))
-        .map(|name| (name.clone(), publish::named(model, name, Form::Linked)))
-        .collect();
+const FAILURE: &str = "Failure";
+
+pub fn of_tools(model: &Model) -> Value {
+    let paths = (model.tools())
+        .map(|tool| (format!("/api/v1/{}", tool.name), json!({ "post": describe_tool(model, tool) })));
+    let description = "Every MCP tool over HTTP: arguments in, structured result out.";
+    let mut document = document(model, description, paths.collect(), model.tools());
+    document["security"] = json!([{ "bearer": [] }]);
+    document
+}
+
+pub fn of_routes(model: &Model) -> Value {
+    let mut paths = Value::Object(Map::new());
+    for (operation, route) in model.routes() {
+        let method = route.method().to_lowercase();
+        paths[route.path()][method] = describe_route(model, operation, route);
+    }
+    let description = "What the site's pages call. `x-access` says who may.";
+    let mut document = document(model, description, paths, model.routes().map(|(one, _)| one));
+    document["components"]["securitySchemes"]["session"] =
+        json!({ "type": "apiKey", "in": "cookie", "name": "jobwire_session" });
+    document
+}
+
+fn document<'a>(
+    model: &'a Model,
+    description: &str,
+    paths: Value,
+    operations: impl Iterator<Item = &'a Operation>,
+) -> Value {
+    let in_failure = model.types.get(FAILURE).map(|_| model.fields_of(FAILURE));
+    let outputs = operations.map(|operation| &operation.output);
+    let shapes = outputs.chain(in_failure.into_iter().flatten().map(|field| &field.shape));
+    let mut linked: BTreeSet<&str> = shapes.flat_map(|shape| model.types_in(shape)).collect();
+    linked.extend(model.types.contains_key(FAILURE).then_some(FAILURE));
+    let schemas: Value =
+        linked.into_iter().map(|name| (name, publish::named(model, name, Form::Linked))).collect();
     json!({
         "openapi": "3.1.0",
-        "info": {
-            "title": "Jobwire",
-            "version": env!("CARGO_PKG_VERSION"),
-            "description": "Every MCP tool over HTTP: arguments in, structured result out.",
-        },
-        "security": [{ "bearer": [] }],
+        "info": { "title": "Jobwire", "version": env!("CARGO_PKG_VERSION"), "description": description },
         "paths": paths,
         "components": {
             "securitySchemes": { "bearer": { "type": "http", "scheme": "bearer" } },
@@ -33,7 +55,60 @@ pub fn emit(model: &Model) -> Value {
     })
 }
 
-fn operation(model: &Model, tool: &Operation) -> Value {
+fn describe_route(model: &Model, operation: &Operation, route: &Route) -> Value {
+    let mut input = publish::input(model, operation);
+    let mut parameters = Vec::new();
+    for name in route.variables() {
+        let declared = input["properties"].as_object_mut().and_then(|all| all.shift_remove(name));
+        let schema = declared.unwrap_or_else(|| json!({ "type": "string" }));
+        parameters.push(json!({ "name": name, "in": "path", "required": true, "schema": schema }));
+        if let Some(Value::Array(required)) = input.get_mut("required") {
+            required.retain(|field| field != name);
+        }
+    }
+    let security = match route.access.as_str() {
+        "anyone" => json!([]),
+        "key" => json!([{ "bearer": [] }]),
+        _ => json!([{ "session": [] }]),
+    };
+    let mut described = json!({
+        "operationId": operation.name,
+        "summary": operation.header.title,
+        "description": operation.header.description,
+        "tags": [operation.toolset],
+        "x-access": route.access,
+        "security": security,
+        "responses": responses(model, operation),
+    });
+    if route.method() == "GET" {
+        for (name, schema) in input["properties"].as_object().into_iter().flatten() {
+            let required = input["required"].as_array().is_some_and(|all| all.contains(&json!(name)));
+            parameters
+                .push(json!({ "name": name, "in": "query", "required": required, "schema": schema }));
+        }
+    } else {
+        described["requestBody"] = json!({ "content": { "application/json": { "schema": input } } });
+    }
+    described["parameters"] = parameters.into();
+    described
+}
+
+fn responses(model: &Model, operation: &Operation) -> Value {
+    let json_of = |schema: Value| json!({ "application/json": { "schema": schema } });
+    let result = match operation.output.is_download() {
+        true => json!({ "*/*": {} }),
+        false => json_of(publish::root(model, &operation.output, Form::Linked)),
+    };
+    json!({
+        "200": { "description": "The result.", "content": result },
+        "4XX": {
+            "description": "Why the call was refused, and what to do.",
+            "content": json_of(publish::link(FAILURE)),
+        },
+    })
+}
+
+fn describe_tool(model: &Model, tool: &Operation) -> Value {
     let mut input = publish::root(model, &tool.input, Form::Input);
     for field in model.fields(&tool.input).into_iter().filter(|field| field.is_patch()) {
         let schema = &mut input["properties"][&field.name];
@@ -42,7 +117,6 @@ fn operation(model: &Model, tool: &Operation) -> Value {
     let examples: Map<String, Value> = (tool.header.examples.iter().zip(1..))
         .map(|(example, number)| (format!("example{number}"), json!({ "value": example.input })))
         .collect();
-    let reply = |description: &str, schema: Value| json!({ "description": description, "content": { "application/json": { "schema": schema } } });
     json!({
         "operationId": tool.name,
         "summary": tool.header.title,
@@ -53,9 +127,6 @@ fn operation(model: &Model, tool: &Operation) -> Value {
         "requestBody": {
             "content": { "application/json": { "schema": input, "examples": examples } },
         },
-        "responses": {
-            "200": reply("The result.", publish::root(model, &tool.output, Form::Linked)),
-            "4XX": reply("Why the call was refused, and what to do.", publish::link("Failure")),
-        },
+        "responses": responses(model, tool),
     })
 }

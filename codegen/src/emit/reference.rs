@@ -1,28 +1,35 @@
-//! The reference of the protocol page, in Markdown.
+//! The references of the protocol page and the web API's page, in Markdown.
 
 use std::collections::BTreeSet;
 
-use crate::model::{Field, Kind, Model, Operation, OperationKind, Shape};
+use crate::model::{Field, Kind, Model, Operation, OperationKind, Route, Shape};
 
-pub fn emit(model: &Model) -> String {
+pub fn of_tools(model: &Model) -> String {
     let mut page = Page { model, blocks: Vec::new(), linked: BTreeSet::new() };
-    for toolset in model.toolsets() {
+    let is_served = |toolset: &&str| model.endpoints.values().flatten().any(|set| set == toolset);
+    for toolset in model.toolsets().into_iter().filter(is_served) {
         page.blocks.push(format!("## The `{toolset}` toolset"));
         page.blocks.push(tool_table(model, toolset));
         model.operations_of(toolset).for_each(|operation| page.operation(operation));
     }
-    page.blocks.push("## Shared types".to_owned());
-    let mut written = BTreeSet::new();
-    while let Some(name) = page.linked.difference(&written).next().copied() {
-        written.insert(name);
-        page.shared_type(name);
-    }
-    page.blocks.join("\n\n") + "\n"
+    page.with_shared_types()
+}
+
+pub fn of_routes(model: &Model) -> String {
+    let rows = model.routes().map(|(Operation { name, header, .. }, route)| {
+        format!("\n| `{}` | [{}](#{name}) | `{}` |", route.address, cell(&header.title), route.access)
+    });
+    let table = format!("| Route | Does | Who |\n|---|---|---|{}", rows.collect::<String>());
+    let blocks = vec!["## Routes".to_owned(), table];
+    let mut page = Page { model, blocks, linked: BTreeSet::new() };
+    model.routes().for_each(|(operation, _)| page.operation(operation));
+    page.with_shared_types()
 }
 
 pub fn tool_table(model: &Model, toolset: &str) -> String {
     let rows = model.tools().filter(|tool| tool.toolset == toolset).map(|tool| {
-        format!("\n| `{}` | {} | `{}` |", tool.name, cell(&tool.header.title), tool.header.scope)
+        let scope = tool.header.scope.as_deref().unwrap_or_default();
+        format!("\n| `{}` | {} | `{scope}` |", tool.name, cell(&tool.header.title))
     });
     format!("| Tool | Does | Scope |\n|---|---|---|{}", rows.collect::<String>())
 }
@@ -35,16 +42,32 @@ struct Page<'a> {
 }
 
 impl<'a> Page<'a> {
+    fn with_shared_types(mut self) -> String {
+        self.blocks.push("## Shared types".to_owned());
+        let mut written = BTreeSet::new();
+        while let Some(name) = self.linked.difference(&written).next().copied() {
+            written.insert(name);
+            self.shared_type(name);
+        }
+        self.blocks.join("\n\n") + "\n"
+    }
+
     fn operation(&mut self, operation: &'a Operation) {
         let Operation { name, header, input, output, .. } = operation;
         self.blocks.push(match operation.kind {
-            OperationKind::Tool => format!("### {name}"),
+            OperationKind::Tool | OperationKind::Route => format!("### {name}"),
             OperationKind::Prompt => format!("### Prompt {name}"),
             OperationKind::Resource => {
                 format!("### Resource `{}`", header.uri.as_ref().unwrap_or(name))
             }
         });
-        self.blocks.push(header.description.clone());
+        self.blocks.push(match &header.route {
+            Some(Route { address, file_mb, .. }) => {
+                let limit = file_mb.map(|most| format!(" The file may have {most} MB."));
+                format!("`{address}`. {}{}", header.description, limit.unwrap_or_default())
+            }
+            None => header.description.clone(),
+        });
         for (label, names) in [("Own errors", &header.errors), ("Also called", &header.aliases)] {
             if !names.is_empty() {
                 self.blocks.push(format!("{label}: {}.", quoted(names)));
@@ -52,6 +75,8 @@ impl<'a> Page<'a> {
         }
         self.table("Argument", &self.model.fields(input), true);
         match output.name().filter(|name| self.model.types[*name].at != output.at) {
+            Some(_) if output.is_download() => self.blocks.push("Returns the file.".to_owned()),
+            Some(_) if self.model.fields(output).is_empty() => {}
             Some(_) => {
                 let shared = self.type_of(output);
                 self.blocks.push(format!("Returns {shared}."));

@@ -19,6 +19,17 @@ pub fn emit(model: &Model) -> TokenStream {
     quote!(#(#items)*)
 }
 
+/// Lets the server's own trait `Keyword` be bound to a query, whichever enum it is.
+pub fn keywords(model: &Model) -> TokenStream {
+    let enums = model.types.keys().filter(|name| model.values_of(name).is_some());
+    let names = enums.map(|name| format_ident!("{name}"));
+    quote! {
+        #(impl Keyword for jobwire_protocol::#names {
+            fn keyword(self) -> &'static str { self.as_str() }
+        })*
+    }
+}
+
 pub fn doc(text: Option<&str>) -> Option<TokenStream> {
     text.map(|text| format!(" {text}")).map(|text| quote!(#[doc = #text]))
 }
@@ -65,10 +76,6 @@ fn enumeration(name: &str, values: &[String]) -> TokenStream {
             pub fn as_str(self) -> &'static str {
                 match self { #(Self::#variants => #values,)* }
             }
-        }
-
-        impl Keyword for #name {
-            fn keyword(self) -> &'static str { self.as_str() }
         }
 
         impl std::fmt::Display for #name {

@@ -30,6 +30,14 @@ pub struct Standing {
 }
 
 impl WorkRights {
+    /// Adds a right, in place of the same one. "No right" and a right in the same country cannot
+    /// both be meant, so the newer stands.
+    pub fn state(&mut self, right: WorkRight) {
+        let clashes = |old| old == right.kind || [old, right.kind].contains(&RightKind::None);
+        self.stated.retain(|old| old.country != right.country || !clashes(old.kind));
+        self.stated.push(right);
+    }
+
     /// `country` is an ISO code.
     pub fn in_country(&self, country: &str) -> Standing {
         let Some(right) = self.right_in(country) else {

@@ -57,7 +57,7 @@ pub fn forgive(schema: &Value, value: &mut Value) {
     }
     match (expected, &mut *value) {
         // PostgreSQL cannot store this character, and no text needs it.
-        ("string", Value::String(text)) => text.retain(|letter| letter != '\0'),
+        ("string", Value::String(text)) if text.contains('\0') => *text = text.replace('\0', ""),
         ("integer", Value::Number(number)) if number.is_f64() => {
             if let Some(whole) = number.as_f64().filter(|n| n.fract() == 0.0 && n.abs() < 1e15) {
                 *value = Value::from(whole as i64);
@@ -103,6 +103,9 @@ fn spells_null(value: &Value) -> bool {
 }
 
 fn means_absent(schema: &Value, value: &Value) -> bool {
+    if value.is_null() && schema["type"][1] == "null" {
+        return false;
+    }
     // `"minLength": 0` declares that an empty text is a value, which clears the field.
     (value == "" && schema["minLength"] != 0)
         || (spells_null(value) && !(value.is_array() && is_list_of_text(schema)))

@@ -9,15 +9,15 @@ mod size;
 mod support;
 
 pub use arguments::{BadArguments, forgive, typed};
-pub use operation::{Operation, OperationKind, toolsets_at};
+pub use operation::{Operation, OperationKind, Route, toolsets_at};
 pub use size::fitting;
-pub use support::{Keyword, Patch};
+pub use support::Patch;
 pub use types::*;
 
 // Every type gets the same helpers, whether or not anything calls them.
 #[allow(dead_code, clippy::enum_variant_names)]
 mod types {
-    use super::support::{Keyword, Patch, plain_number};
+    use super::support::{Patch, plain_number};
 
     include!(concat!(env!("OUT_DIR"), "/types.rs"));
 }

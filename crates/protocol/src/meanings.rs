@@ -1,6 +1,24 @@
 //! What the schema's enums mean, where their values fall into groups.
 
-use crate::{QueueStatus, Scope, Stage, TaskStatus};
+use crate::{Access, OrgRole, QueueStatus, Scope, Stage, Stance, TaskStatus};
+
+impl Access {
+    /// The least role that it takes in an organisation, if it is about one.
+    pub fn role(self) -> Option<OrgRole> {
+        match self {
+            Self::Viewer => Some(OrgRole::Viewer),
+            Self::Member => Some(OrgRole::Member),
+            Self::Admin => Some(OrgRole::Admin),
+            Self::Anyone | Self::Key | Self::Owner | Self::SignedIn | Self::Operator => None,
+        }
+    }
+}
+
+impl Stance {
+    pub fn is_deal_breaker(self) -> bool {
+        matches!(self, Self::Require | Self::Exclude)
+    }
+}
 
 impl Scope {
     pub const HIRING: [Self; 3] = [Self::HiringRead, Self::HiringWrite, Self::HiringSpend];
@@ -32,12 +50,12 @@ impl Stage {
     }
 
     /// The application is over.
-    fn has_ended(self) -> bool {
+    pub fn has_ended(self) -> bool {
         matches!(self, Self::Rejected | Self::Withdrawn)
     }
 
     /// Of two accounts of one job, the one with more progress is the later.
-    fn progress(self) -> u8 {
+    pub fn progress(self) -> u8 {
         match self {
             Self::Saved => 0,
             Self::Queued => 1,
@@ -53,6 +71,14 @@ impl Stage {
     /// Only the employer can bring it about.
     pub fn is_reply(self) -> bool {
         self.is_past_applied() && self != Self::Withdrawn
+    }
+}
+
+impl TryFrom<String> for Stage {
+    type Error = String;
+
+    fn try_from(stored: String) -> Result<Self, String> {
+        stored.parse()
     }
 }
 

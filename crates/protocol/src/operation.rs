@@ -1,4 +1,4 @@
-//! The tools, prompts and resources, as the generator published them.
+//! The tools, prompts, resources and routes, as the generator published them.
 
 use std::collections::BTreeMap;
 use std::sync::{LazyLock, OnceLock};
@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::{OperationId, Scope, arguments};
+use super::{Access, OperationId, Scope, arguments};
 use crate::BadArguments;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -17,6 +17,19 @@ pub enum OperationKind {
     Tool,
     Prompt,
     Resource,
+    Route,
+}
+
+/// Where the site serves an operation, and to whom.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Route {
+    pub method: String,
+    pub path: String,
+    pub access: Access,
+    /// The size of the largest file that it takes.
+    pub file_mb: Option<usize>,
+    pub is_download: bool,
 }
 
 #[derive(Deserialize)]
@@ -29,7 +42,12 @@ pub struct Operation {
     pub aliases: Vec<String>,
     pub title: String,
     pub description: String,
-    pub scope: Scope,
+    /// None for a route, which goes by its `access`.
+    pub scope: Option<Scope>,
+    pub route: Option<Route>,
+    /// The texts of a reply that lose their contact details: true for a text, and an object for
+    /// the fields that hold any, with `*` for every item. Null if there are none.
+    pub redacted: Value,
     pub annotations: Value,
     pub meta: Option<Value>,
     pub uri: Option<String>,
@@ -63,6 +81,19 @@ impl Operation {
     /// In the order in which they are listed.
     pub fn all() -> &'static [Self] {
         &CONTRACT.operations
+    }
+
+    pub fn of(id: OperationId) -> &'static Self {
+        &CONTRACT.operations[id as usize]
+    }
+
+    /// By its name or an alias.
+    pub fn tool(name: &str) -> Option<&'static Self> {
+        Self::all().iter().find(|one| one.kind == OperationKind::Tool && one.is_called(name))
+    }
+
+    pub fn is_hiring(&self) -> bool {
+        self.scope.is_some_and(Scope::is_hiring)
     }
 
     pub fn is_called(&self, name: &str) -> bool {

@@ -46,11 +46,6 @@ impl<T: Serialize> Serialize for Patch<T> {
     }
 }
 
-/// An enum of the schema. Its value is spelt the same on the wire and in the database.
-pub trait Keyword: Copy {
-    fn keyword(self) -> &'static str;
-}
-
 /// Writes `95000` rather than `95000.0`.
 pub fn plain_number<S: Serializer>(
     number: &(impl Copy + Into<Option<f64>>),

@@ -4,45 +4,11 @@
 
 use jobwire_postings::posting::{Posting, Stated};
 use jobwire_postings::reading;
-use jobwire_protocol::{PayInterval, Reading, SponsorStatus};
+use jobwire_protocol::{PayInterval, Reading, SponsorStatus, Stance, Wish, WishSubject as Subject};
 use jobwire_text::table::parse_amount;
 use jobwire_text::{clip, fold, grouped, is_same_name, split_words};
-use serde::{Deserialize, Serialize};
 
 const MOST_WISHES: usize = 40;
-const LONGEST_VALUE: usize = 200;
-pub const MOST_WEIGHT: u8 = 5;
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Wish {
-    pub stance: Stance,
-    pub subject: Subject,
-    /// Phrases with commas between them, of which any will do; or pay, such as `90000 EUR`.
-    #[serde(default)]
-    pub value: String,
-    pub weight: u8,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Stance {
-    Prefer,
-    Avoid,
-    Require,
-    Exclude,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Subject {
-    Text,
-    Title,
-    Company,
-    Location,
-    Pay,
-    Remote,
-    Sponsorship,
-}
 
 /// What a rubric asks about. Its texts are as [`spaced`] gives them.
 pub struct Traits {
@@ -52,12 +18,6 @@ pub struct Traits {
     pub description: String,
     pub top_yearly_pay: Option<f64>,
     pub reading: Reading,
-}
-
-impl Stance {
-    pub fn is_deal_breaker(self) -> bool {
-        matches!(self, Self::Require | Self::Exclude)
-    }
 }
 
 /// Wishes, ready to judge many postings.
@@ -86,12 +46,6 @@ pub fn add(wishes: &mut Vec<Wish>, wish: Wish) -> Result<(), String> {
         Some(other) if (other.stance, other.weight) == (wish.stance, wish.weight) => return Ok(()),
         Some(_) => "you have another about the same thing, which you must remove first".to_owned(),
         None if wishes.len() >= MOST_WISHES => format!("a rubric has {MOST_WISHES} at most"),
-        None if !(1..=MOST_WEIGHT).contains(&wish.weight) => {
-            format!("its weight must be 1 to {MOST_WEIGHT}")
-        }
-        None if wish.value.chars().count() > LONGEST_VALUE => {
-            format!("it is over {LONGEST_VALUE} characters")
-        }
         None if Test::of(&wish).is_some() => {
             wishes.push(wish);
             return Ok(());
@@ -132,7 +86,7 @@ impl Rubric {
     pub fn judge(&self, job: &Traits) -> Option<Judgment> {
         let (mut earned, mut possible, mut wishes_met) = (0.0, 0.0, Vec::new());
         for (position, (wish, test)) in self.0.iter().enumerate() {
-            let weight = f64::from(wish.weight);
+            let weight = wish.weight as f64;
             match (wish.stance, test.holds(wish.subject, job)) {
                 (Stance::Require, Some(false)) | (Stance::Exclude, Some(true)) => return None,
                 (Stance::Require | Stance::Exclude, _) => continue,

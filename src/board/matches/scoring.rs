@@ -8,7 +8,8 @@ use jobwire_geo as geo;
 use jobwire_postings::posting::Posting;
 use jobwire_protocol::Reading;
 
-use super::rubric::{Rubric, Traits, Wish, spaced};
+use super::rubric::{Rubric, Traits, spaced};
+use jobwire_protocol::Wish;
 use crate::error::Result;
 use crate::profile::{Seeker, StoredProfile};
 use crate::store::{Db, Json, sql};

@@ -1,9 +1,8 @@
 //! The rubric and the daily mail. Only the user sets or reads them.
 
-use jobwire_protocol::ActivityKind;
+use jobwire_protocol::{ActivityKind, Wish, WishSubject};
 
-use super::mail;
-use super::rubric::{self, Subject, Wish};
+use super::{mail, rubric};
 use crate::activity::Change;
 use crate::clock::Millis;
 use crate::context::Call;
@@ -35,7 +34,7 @@ pub(super) async fn begin(call: &Call) -> Result<Tx> {
 }
 
 pub async fn add_wish(call: &Call, mut wish: Wish) -> Result<()> {
-    if wish.subject == Subject::Pay {
+    if wish.subject == WishSubject::Pay {
         let countries = preferences::of(&call.app, call.account_id()).await?.countries;
         let spell = move || rubric::with_currency(wish.value, countries);
         wish.value = tokio::task::spawn_blocking(spell).await?;

@@ -12,7 +12,7 @@ mod state;
 
 use jobwire_fit as fit;
 use jobwire_protocol::{ActivityKind, Actor, ErrorCode, InterviewResult, Requirement};
-use serde::Deserialize;
+use jobwire_protocol::InterviewAnswer;
 use tokio::task::spawn_blocking;
 
 pub use self::follow_up::MOST_FOLLOW_UPS;
@@ -32,20 +32,6 @@ use crate::store::{Json, Tx, sql};
 /// In characters.
 pub const LONGEST_ANSWER: usize = 5000;
 const STEPS: Limit = Limit { of: "requests for this interview", most: 60, window: HOUR };
-
-#[derive(Deserialize)]
-pub struct Answer {
-    /// Of the question that the candidate saw.
-    position: i64,
-    #[serde(default)]
-    answer: String,
-    #[serde(default)]
-    skips: bool,
-    #[serde(default)]
-    pasted: u32,
-    #[serde(default)]
-    absences: u32,
-}
 
 /// What follows an answer.
 enum Sequel {
@@ -74,9 +60,8 @@ pub async fn consent(app: &App, token: &str, allows_model: bool) -> Result<()> {
     .await
 }
 
-pub async fn answer(app: &App, token: &str, given: Answer) -> Result<()> {
-    let words = given.words()?;
-    let given = &given;
+pub async fn answer(app: &App, given: &InterviewAnswer) -> Result<()> {
+    let (token, words) = (given.token.as_str(), words_of(given)?);
     step(app, token, "answer question", |call, sitting| async move {
         let arrived_at = app.now();
         sitting.check_unexpired(arrived_at)?;
@@ -91,8 +76,8 @@ pub async fn answer(app: &App, token: &str, given: Answer) -> Result<()> {
         let answered = Turn {
             answer: Some(words.to_owned()),
             answered_at: Some(arrived_at),
-            pasted: given.pasted.into(),
-            absences: given.absences.into(),
+            pasted: given.pasted,
+            absences: given.absences,
             model_failed: matches!(follow_up, Outcome::ModelFailed),
             ..turn.clone()
         };
@@ -173,20 +158,18 @@ async fn sequel(sitting: &Sitting, turns: Vec<Turn>, follow_up: Outcome) -> Resu
     })
 }
 
-impl Answer {
-    /// Empty for a skip.
-    fn words(&self) -> Result<&str> {
-        let refusal = match self.answer.trim() {
-            _ if self.skips => return Ok(""),
-            "" => Error::invalid("Write an answer, or skip the question."),
-            words if words.chars().count() <= LONGEST_ANSWER => return Ok(words),
-            _ => Error::new(
-                ErrorCode::TooLarge,
-                format!("An answer has up to {LONGEST_ANSWER} characters. Shorten it."),
-            ),
-        };
-        Err(refusal.with_field("answer"))
-    }
+/// Empty for a skip.
+fn words_of(given: &InterviewAnswer) -> Result<&str> {
+    let refusal = match given.answer.trim() {
+        _ if given.skips => return Ok(""),
+        "" => Error::invalid("Write an answer, or skip the question."),
+        words if words.chars().count() <= LONGEST_ANSWER => return Ok(words),
+        _ => Error::new(
+            ErrorCode::TooLarge,
+            format!("An answer has up to {LONGEST_ANSWER} characters. Shorten it."),
+        ),
+    };
+    Err(refusal.with_field("answer"))
 }
 
 /// Runs a candidate's request on the organisation's record.

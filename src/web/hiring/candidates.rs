@@ -1,27 +1,23 @@
-//! Candidates: the pool, one person, their report for a job, uploads, export and erasure.
+//! Candidates: the pool, one person, their report for a job, and uploads.
 
 use askama::Template;
-use axum::Json;
+use jobwire_protocol::{route, tool};
 use axum::extract::Path;
 use jobwire_protocol::{
-    CandidateBrief, CandidateContact, CandidateFlag, CandidateFlagKind, Decision,
+    CandidateBrief, CandidateFlag, CandidateFlagKind, Decision,
     DuplicateCandidate, FindKind, HiringFindInput, HiringFindOutput, HiringJobStatus, Importance,
-    IntakeOutcome, InterviewStatus, InvitationDelivery, OrgRole, ReportLink, ReportRef,
+    InterviewStatus, InvitationDelivery, OrgRole, ReportLink, ReportRef,
     ResponseFormat,
 };
 use serde::Deserialize;
-use serde_json::{Value, json};
 
-use super::seat::{Author, Seat};
-use crate::error::{Error, Result};
+use super::seat::Seat;
+use crate::error::Result;
 use crate::hiring::candidates::{self, Candidate};
 use crate::hiring::careers::{self, Application};
-use crate::hiring::intake::{self, Intake, Upload};
 use crate::hiring::interviews::{self, Exchange};
 use crate::hiring::jobs::{self, Job};
-use crate::hiring::{brief, find, flags, invitations, records};
-use crate::profile::downloads::File;
-use crate::web::api::Body;
+use crate::hiring::{brief, find, flags, invitations};
 use crate::web::labels::Label;
 use crate::web::page::{Frame, Page, Params, render};
 
@@ -140,66 +136,6 @@ pub async fn uploads(frame: Frame, seat: Seat, Params(to): Params<Destination>) 
     seat.require(OrgRole::Member)?;
     let jobs = open_jobs(&seat).await?;
     render(Uploads { frame, seat, jobs, chosen: to.job })
-}
-
-#[derive(Deserialize)]
-pub struct NewResume {
-    resume: EncodedFile,
-    job_id: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct EncodedFile {
-    file_name: String,
-    base64: String,
-}
-
-pub async fn upload(
-    Author(seat): Author,
-    Body(NewResume { resume, job_id }): Body<NewResume>,
-) -> Result<Json<Value>> {
-    seat.require(OrgRole::Member)?;
-    let app = &seat.app;
-    let adding = |call| async move {
-        let garbled = || Error::invalid("The file did not arrive whole. Try again.");
-        let upload = Upload::decode(app, &resume.file_name, resume.base64).await?;
-        let upload = Some(upload.ok_or_else(garbled)?);
-        intake::add(&call, Intake { upload, job_id, ..Intake::default() }).await
-    };
-    let added = seat.record("upload resume", adding).await?;
-    Ok(Json(json!({
-        "name": added.name,
-        "url": seat.local(&added.url),
-        "is_new": added.outcome == IntakeOutcome::Added,
-        "warnings": Vec::from_iter(added.flags.iter().map(|flag| &flag.message)),
-    })))
-}
-
-pub async fn contact(
-    Author(seat): Author,
-    Path((_, id)): Path<(String, String)>,
-) -> Result<Json<CandidateContact>> {
-    let disclosing = |call| async move { brief::disclose(&call, &id).await };
-    seat.record("view contact", disclosing).await.map(Json)
-}
-
-pub async fn resume(Author(seat): Author, Path((_, id)): Path<(String, String)>) -> Result<File> {
-    seat.record("download resume", |call| async move { records::resume_file(&call, &id).await })
-        .await
-}
-
-pub async fn export(Author(seat): Author, Path((_, id)): Path<(String, String)>) -> Result<File> {
-    let file_name = format!("candidate-{id}.json");
-    let copy =
-        seat.record("export candidate", |call| async move { records::export(&call, &id).await });
-    let copy = copy.await?;
-    let bytes = tokio::task::spawn_blocking(move || serde_json::to_vec_pretty(&copy)).await??;
-    Ok(File { file_name, mime: "application/json".to_owned(), bytes })
-}
-
-pub async fn erase(Author(seat): Author, Path((_, id)): Path<(String, String)>) -> Result<()> {
-    seat.record("erase candidate", |call| async move { records::erase(&call, &id).await }).await
 }
 
 async fn look_up(seat: &Seat, type_: FindKind, query: &str) -> Result<HiringFindOutput> {

@@ -1,7 +1,7 @@
 //! The overview, and jobs: their list, their form, their pipeline and their finalists.
 
 use askama::Template;
-use axum::Json;
+use jobwire_protocol::{route, tool};
 use axum::extract::Path;
 use jobwire_protocol::{
     CandidateComparison, Decision, FormQuestion, HiringCompareCandidatesInput, HiringJobStatus,
@@ -9,14 +9,12 @@ use jobwire_protocol::{
     JobRequirement, OrgRole, ResponseFormat,
 };
 use serde::Deserialize;
-use serde_json::Value;
 
 use super::obstacle;
-use super::seat::{Author, Seat};
-use crate::error::{Error, Result};
+use super::seat::Seat;
+use crate::error::Error;
 use crate::hiring::jobs::{self, Job, Review};
 use crate::hiring::{overview, ranking};
-use crate::web::api::Body;
 use crate::web::labels::Label;
 use crate::web::page::{Frame, Page, Params, render};
 
@@ -80,14 +78,6 @@ pub async fn edit(frame: Frame, seat: Seat, Path((_, id)): Path<(String, String)
     seat.require(OrgRole::Member)?;
     let job = jobs::load(seat.desk(), &id).await?;
     render(JobForm { frame, seat, job, is_new: false })
-}
-
-/// The tool, less the rows of questions that were left empty.
-pub async fn save(Author(seat): Author, Body(mut draft): Body<Value>) -> Result<Json<Value>> {
-    if let Some(Value::Array(rows)) = draft.get_mut("questions") {
-        rows.retain(|row| row.get("question").is_some());
-    }
-    super::run(&seat, "hiring_save_job", draft).await
 }
 
 #[derive(Deserialize)]

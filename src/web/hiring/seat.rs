@@ -6,16 +6,18 @@ use std::collections::HashMap;
 use axum::extract::{FromRequestParts, Path};
 use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
-use jobwire_protocol::{Actor, ErrorCode, OrgRole};
+use jobwire_protocol::{Actor, ErrorCode, Operation, OperationId, OrgRole};
+use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use crate::activity::forms;
 use crate::call;
-use crate::context::{App, Call, Caller};
+use crate::context::{App, Caller};
 use crate::error::{Error, Result};
 use crate::hiring::Desk;
 use crate::orgs::{self, Organisation};
 use crate::web::page::ErrorPage;
-use crate::web::session::{SignedIn, Visitor};
+use crate::web::session::Visitor;
 use crate::web::sign_in;
 
 /// A member, in the organisation that the path names as `{slug}`.
@@ -26,9 +28,6 @@ pub struct Seat {
     pub revision: i64,
     pub caller: Caller,
 }
-
-/// The same, as the author of a change through the web API.
-pub struct Author(pub Seat);
 
 impl FromRequestParts<App> for Seat {
     type Rejection = Response;
@@ -44,17 +43,8 @@ impl FromRequestParts<App> for Seat {
     }
 }
 
-impl FromRequestParts<App> for Author {
-    type Rejection = Error;
-
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        let SignedIn { caller } = SignedIn::from_request_parts(parts, app).await?;
-        Seat::of(app, parts, &caller).await.map(Self)
-    }
-}
-
 impl Seat {
-    async fn of(app: &App, parts: &mut Parts, person: &Caller) -> Result<Self> {
+    pub async fn of(app: &App, parts: &mut Parts, person: &Caller) -> Result<Self> {
         let unknown = || Error::not_found("You are a member of no organisation at this address.");
         let names = Path::<HashMap<String, String>>::from_request_parts(parts, app).await;
         let slug =
@@ -89,8 +79,13 @@ impl Seat {
         format!("/hiring/{}{rest}", self.organisation.slug)
     }
 
-    pub fn api(&self, rest: &str) -> String {
-        format!("/api{}", self.at(rest))
+    pub fn slug(&self) -> &str {
+        &self.organisation.slug
+    }
+
+    /// The path through which a page calls a hiring tool.
+    pub fn tool(&self, name: &str) -> String {
+        format!("/api/hiring/{}/tools/{name}", self.slug())
     }
 
     pub fn may_write(&self) -> bool {
@@ -108,12 +103,9 @@ impl Seat {
         }
     }
 
-    /// Runs what is no tool, within the same limits and on the same record.
-    pub async fn record<T, F: Future<Output = Result<T>>>(
-        &self,
-        action: &'static str,
-        run: impl FnOnce(Call) -> F,
-    ) -> Result<T> {
-        call::admit(&self.app, &self.caller).await?.record(action, None, run).await
+    /// Runs an operation for a page, just as its route would.
+    pub async fn run<T: DeserializeOwned>(&self, id: OperationId, input: Value) -> Result<T> {
+        let admitted = call::admit(&self.app, &self.caller).await?;
+        Ok(serde_json::from_value(admitted.run(Operation::of(id), input).await?)?)
     }
 }

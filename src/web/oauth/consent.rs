@@ -103,7 +103,7 @@ pub async fn answer(
     uri: Uri,
     form: Bytes,
 ) -> Page {
-    let SignedIn { caller } = match person {
+    let SignedIn(caller) = match person {
         // They signed out while the question was open. It is asked again afterwards.
         Err(error) if error.code() == ErrorCode::Unauthorized => {
             return Ok(sign_in::and_return_to(&uri));

@@ -1,6 +1,7 @@
 //! `/agent`: set-up, keys, connected agents and the safety settings.
 
 use askama::Template;
+use jobwire_protocol::{route, tool};
 use axum::extract::State;
 use jobwire_protocol::{Activity, Allowance};
 use serde::Deserialize;

@@ -1,6 +1,7 @@
 //! `/board`: every job by stage, one job with its history, and the form for a posting of one's own.
 
 use askama::Template;
+use jobwire_protocol::{route, tool};
 use axum::extract::{Path, State};
 use jobwire_postings::posting::Posting;
 use jobwire_protocol::{

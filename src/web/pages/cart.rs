@@ -1,6 +1,7 @@
 //! `/cart`: the queue.
 
 use askama::Template;
+use jobwire_protocol::{tool};
 use axum::extract::State;
 use jobwire_protocol::{JobFlag, QueueCounts, QueueItem, QueueStatus};
 use serde::Deserialize;

@@ -1,6 +1,7 @@
 //! `/resumes`, a job's tailored resume and interview prep, and `/capture`.
 
 use askama::Template;
+use jobwire_protocol::{route, tool};
 use axum::Router;
 use axum::extract::{Path, State};
 use axum::routing::get;

@@ -1,6 +1,7 @@
 //! `/insights`: the search in charts, saved reports, and usage.
 
 use askama::Template;
+use jobwire_protocol::{tool};
 use axum::extract::State;
 use jiff::civil::Date;
 use jobwire_protocol::{GetInsightsInput, GetInsightsOutput, ReportInfo, ResponseRate, Tally};

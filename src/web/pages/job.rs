@@ -1,6 +1,7 @@
 //! `/jobs/{slug}`: one posting, its employer's record, and the fit and pack that were made for it.
 
 use askama::Template;
+use jobwire_protocol::{tool};
 use axum::extract::{Path, State};
 use jobwire_protocol::{
     AnswerSource, Company, Coverage, ErrorCode, Fit, Importance, Job, JobFlag, JobRef, Pack,

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use askama::Template;
+use jobwire_protocol::{tool};
 use axum::extract::State;
-use jobwire_protocol::{JobType, SearchJobsOutput, Track};
+use jobwire_protocol::{Operation, OperationId, JobType, SearchJobsOutput, Track};
 use jobwire_text as text;
 use serde_json::{Map, Value, json};
 use url::form_urlencoded;
@@ -64,7 +65,7 @@ pub async fn show(
 /// Queued jobs stay in the list, so that a row does not vanish under the pointer.
 pub async fn search(app: &App, account_id: &str, mut arguments: Value) -> Result<SearchJobsOutput> {
     arguments["excludeQueued"] = false.into();
-    let input = serde_json::from_value(api::tool("search_jobs")?.accept(arguments)?)?;
+    let input = serde_json::from_value(Operation::of(OperationId::SearchJobs).accept(arguments)?)?;
     browse::search_titles(app, account_id, input).await
 }
 

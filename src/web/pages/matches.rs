@@ -1,12 +1,13 @@
 //! `/matches`: what the saved searches found, the short list, and the rubric.
 
 use askama::Template;
+use jobwire_protocol::{route, tool};
 use axum::extract::State;
 use jobwire_protocol::{MatchView, SavedSearch};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::board::matches::rubric::{MOST_WEIGHT, Stance, Subject, Wish};
+use jobwire_protocol::{Stance, Wish, WishSubject as Subject};
 use crate::board::matches::settings::{self, MatchSettings};
 use crate::board::matches::{self, Listing, Selection, USER, run, searches};
 use crate::context::App;

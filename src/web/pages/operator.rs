@@ -1,6 +1,7 @@
 //! `/operator`: sources and their health, registers and imports.
 
 use askama::Template;
+use jobwire_protocol::{route};
 use axum::extract::State;
 use jobwire_protocol::SourceOutcome;
 

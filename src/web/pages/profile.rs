@@ -1,6 +1,7 @@
 //! `/profile`: the resume and its facts, work rights, preferences and answers.
 
 use askama::Template;
+use jobwire_protocol::{route, tool};
 use axum::extract::State;
 use jobwire_geo as geo;
 use jobwire_protocol::{

@@ -1,6 +1,7 @@
 //! `/settings`: the account, the user's own model, and their data.
 
 use askama::Template;
+use jobwire_protocol::{route};
 use axum::extract::State;
 
 use crate::context::App;

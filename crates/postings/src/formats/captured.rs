@@ -1,8 +1,8 @@
 //! A posting that a user brought: a page as their browser showed it, or text that they pasted.
 
 use jiff::Timestamp;
+use jobwire_protocol::Capture;
 use jobwire_text::{fingerprint, words};
-use serde::Deserialize;
 
 use super::context::{checked, id_from_url, required_url};
 use super::html::{self, Document};
@@ -12,18 +12,6 @@ use crate::posting::Posting;
 
 /// No source has this origin, so no sync closes what a user captured.
 pub const ORIGIN: &str = "capture";
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
-pub struct Capture {
-    pub url: String,
-    /// The content of the page's JSON-LD scripts. A `JobPosting` there beats the fields below.
-    pub linked_data: Vec<String>,
-    pub title: String,
-    pub company: String,
-    pub location: String,
-    pub text: String,
-}
 
 pub fn read(capture: Capture, now: Timestamp) -> Reading {
     let Capture { url, linked_data, title, company, location, text } = capture;

@@ -118,10 +118,8 @@ fn on_remote(clause: &[Term], at: usize) -> Option<Stance> {
         return (is_whole && is_plain).then_some(Stance::Denies);
     }
     let is_a_choice = before.tail(2).contains(&Or) || after.head(2).contains(&Or);
-    if clause.contains(&Hybrid)
-        && !is_a_choice
-        && !(before.contains(&ThisRole) && !before.contains(&Hybrid))
-    {
+    let is_said_of_the_role = before.contains(&ThisRole) && !before.contains(&Hybrid);
+    if clause.contains(&Hybrid) && !is_a_choice && !is_said_of_the_role {
         return Some(Stance::NamesAnOffice);
     }
     if near.contains(&Limit) || before.head(2).contains(&Limit) || clause.contains(&Elsewhere) {

@@ -1,0 +1,33 @@
+//! Files that come from a form, and files that go to the browser.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use jobwire_protocol::{Download, NewResume, ProofPurpose};
+use tokio::task::spawn_blocking;
+
+use super::proof;
+use crate::context::Call;
+use crate::error::{Error, Result};
+use crate::profile::downloads::File;
+
+pub async fn decode(base64: String) -> Result<Vec<u8>> {
+    let bytes = spawn_blocking(|| BASE64_STANDARD.decode(base64)).await?;
+    bytes.map_err(|_| Error::invalid("The file is not base64."))
+}
+
+pub async fn download(file: File) -> Result<Download> {
+    Ok(spawn_blocking(|| file.into()).await?)
+}
+
+pub async fn download_json(file_name: String, bytes: Vec<u8>) -> Result<Download> {
+    download(File { file_name, mime: "application/json".to_owned(), bytes }).await
+}
+
+/// A resume's name and bytes, with a call that may ask a model only if the page proved its work.
+pub async fn receive_resume(call: &Call, given: NewResume) -> Result<(Call, String, Vec<u8>)> {
+    let (mut call, bytes) = (call.clone(), decode(given.file.base64).await?);
+    call.caller.may_ask_model = match given.pow {
+        Some(pow) => proof::pays(&call.app, call.account_id(), ProofPurpose::Resume, &pow).await?,
+        None => false,
+    };
+    Ok((call, given.file.file_name, bytes))
+}
