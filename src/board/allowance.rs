@@ -3,6 +3,8 @@
 
 use std::collections::HashSet;
 
+use const_format::formatcp;
+use jobwire_protocol::tool::{CLAIM_JOB, GET_APPLY_PACK};
 use jiff::civil::Date;
 use jobwire_protocol::{Allowance, ErrorCode, Stage};
 
@@ -26,11 +28,11 @@ pub struct RecentWork {
 impl RecentWork {
     pub async fn load<'a>(on: impl Into<Executor<'a>>, call: &Call) -> Result<Self> {
         let since = call.app.now() - RECENT;
-        let text = "SELECT job_id FROM board_event
+        let text = formatcp!("SELECT job_id FROM board_event
                 WHERE account_id = $1 AND stage = 'queued' AND at > $2 AND by_agent
             UNION SELECT job.id FROM activity JOIN job ON job.id = target OR job.slug = target
                 WHERE activity.account_id = $1 AND at > $2 AND actor = 'agent'
-                    AND action IN ('claim_job', 'get_apply_pack') AND outcome IN ('ok', 'pending')";
+                    AND action IN ('{CLAIM_JOB}', '{GET_APPLY_PACK}') AND outcome IN ('ok', 'pending')");
         let job_ids = sql!(text, call.account_id(), since).column::<String>(on).await?;
         Ok(Self { since: clock::date(since), job_ids: job_ids.into_iter().collect() })
     }

@@ -1,5 +1,7 @@
 //! Finds a stored job, and gives it the shapes that the tools return.
 
+use const_format::formatcp;
+use jobwire_protocol::tool::{SEARCH_JOBS};
 use jobwire_postings::posting::Posting;
 use jobwire_protocol::{
     Company, H1b, Job, JobFlag, JobRef, JobSummary, Reading, SponsorRollup, SponsorStatus,
@@ -65,7 +67,7 @@ pub async fn find(db: &Db, account_id: &str, which: &JobRef) -> Result<JobRow> {
     let job = sql!(text, name.trim(), account_id).optional(db).await?;
     job.ok_or_else(|| {
         Error::not_found("No job has that id or slug.")
-            .advising_agents("Take one from search_jobs.")
+            .advising_agents(formatcp!("Take one from {SEARCH_JOBS}."))
     })
 }
 

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use jobwire_protocol::tool::{AGENT_BRIEFING};
 use jobwire_protocol::{Actor, Scope};
 
 use super::{User, org, output};
@@ -36,7 +37,7 @@ pub async fn demo(settings: Settings) -> anyhow::Result<()> {
          Its people, employers and postings are fictional, and are gone when it stops.\n\n\
          Sign in as its job seeker:\n  {}\n\n\
          Connect Claude Code:\n  {}\n\n\
-         Then ask: \"Call agent_briefing, and find me three jobs that I can take.\"\n\n\
+         Then ask: \"Call {AGENT_BRIEFING}, and find me three jobs that I can take.\"\n\n\
          Or connect it as a recruiter, and ask: \"Who should I interview?\"\n  {}",
         app.base_url,
         links::create(app, LOCAL_ACCOUNT).await?,

@@ -3,6 +3,8 @@
 //! It claims its key, is checked without the lock, and then commits together with its receipt.
 //! Copies may all get as far as the last step, where the first wins and the others replay it.
 
+use const_format::formatcp;
+use jobwire_protocol::tool::{COLLECT_ESTIMATE, COLLECT_GET_COMMAND};
 use jobwire_protocol::{CommandKind, CommandReply, ErrorCode};
 use jobwire_text::fingerprint;
 use serde::Serialize;
@@ -93,19 +95,19 @@ impl<'a> Command<'a> {
             }
             return refuse(
                 ErrorCode::CommandKeyExpired,
-                "This key is over 15 minutes old, so this call did nothing. If it was sent before, \
-                 ask collect_get_command about it. Otherwise take a new one from collect_estimate.",
+                formatcp!("This key is over 15 minutes old, so this call did nothing. If it was sent before, \
+                 ask {COLLECT_GET_COMMAND} about it. Otherwise take a new one from {COLLECT_ESTIMATE}."),
             );
         };
         match receipt.state {
             State::Sealed => refuse(
                 ErrorCode::CommandSealed,
-                "This key was sealed, so its command never runs. Take a new one from collect_estimate.",
+                formatcp!("This key was sealed, so its command never runs. Take a new one from {COLLECT_ESTIMATE}."),
             ),
             _ if receipt.input_hash.as_ref() != Some(&self.input_hash) => refuse(
                 ErrorCode::CommandKeyReused,
-                "This key was used with other arguments; collect_get_command says how that ended. \
-                 For new work, take a new key from collect_estimate.",
+                formatcp!("This key was used with other arguments; {COLLECT_GET_COMMAND} says how that ended. \
+                 For new work, take a new key from {COLLECT_ESTIMATE}."),
             ),
             State::Processing => Ok(None),
             State::Accepted { task_id } => Ok(Some(task_id)),

@@ -1,5 +1,7 @@
 //! What became of a command key.
 
+use const_format::formatcp;
+use jobwire_protocol::tool::{COLLECT_GET_TASK, COLLECT_LIST_TASKS, COLLECT_SEAL_COMMAND};
 use jobwire_protocol::{ActivityKind, CommandOutcome, CommandReceipt, CommandRejection, Failure};
 use sqlx::types::Text;
 
@@ -136,15 +138,15 @@ impl State {
 fn bare(key: &Key, outcome: CommandOutcome) -> CommandReceipt {
     let hint = match outcome {
         CommandOutcome::Unknown => {
-            "It has not arrived, but still may. Keep the key: send the same call again, or abandon \
-             it with collect_seal_command if the user agrees."
+            formatcp!("It has not arrived, but still may. Keep the key: send the same call again, or abandon \
+             it with {COLLECT_SEAL_COMMAND} if the user agrees.")
         }
         CommandOutcome::Processing => "It has arrived. Keep the key, and ask again in a moment.",
-        CommandOutcome::Accepted => "Follow its task with collect_get_task.",
+        CommandOutcome::Accepted => formatcp!("Follow its task with {COLLECT_GET_TASK}."),
         CommandOutcome::Rejected => "Nothing was charged. Mend the cause, and use a new key.",
         CommandOutcome::NotAcceptedFinal => "It never ran and never will. A new key is safe.",
         CommandOutcome::ReceiptExpired => {
-            "Receipts last 30 days, so it may or may not have run. Look in collect_list_tasks."
+            formatcp!("Receipts last 30 days, so it may or may not have run. Look in {COLLECT_LIST_TASKS}.")
         }
     };
     let (kind, key) = (key.kind, key.text.clone());

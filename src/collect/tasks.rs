@@ -1,5 +1,7 @@
 //! A task's rows, and its end, which settles its credits.
 
+use const_format::formatcp;
+use jobwire_protocol::tool::{COLLECT_LIST_TASKS};
 use jobwire_protocol::{ActivityKind, SourceOutcome, TaskInput, TaskStatus};
 use jobwire_text::counted;
 use sqlx::types::Text;
@@ -76,7 +78,7 @@ pub async fn own<'a>(on: impl Into<Executor<'a>>, account_id: &str, id: &str) ->
     let task = by_id(on, id.trim()).await?.filter(|task| task.account_id == account_id);
     task.ok_or_else(|| {
         Error::not_found("No task has that id.")
-            .advising_agents("Take one from collect_list_tasks.")
+            .advising_agents(formatcp!("Take one from {COLLECT_LIST_TASKS}."))
     })
 }
 

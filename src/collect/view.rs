@@ -1,5 +1,6 @@
 //! Tasks as the tools and the page show them. Reading is free, and starts nothing.
 
+use jobwire_protocol::tool::{ADD_TO_QUEUE, COLLECT_GET_TASK, GET_JOB};
 use jobwire_protocol::{
     CollectListTasksInput, CollectListTasksOutput, Reading, Task, TaskBoard, TaskInput, TaskReport,
     TaskResult, TaskSource, TaskStatus, fitting,
@@ -79,7 +80,7 @@ fn hint(task: &Task, sources: &[SourceRow]) -> String {
     let matched: i64 = sources.iter().map(|source| source.matched).sum();
     let state = match task.status {
         TaskStatus::Queued | TaskStatus::Running => {
-            return "It is under way. Call collect_get_task again in a few seconds.".to_owned();
+            return format!("It is under way. Call {COLLECT_GET_TASK} again in a few seconds.");
         }
         TaskStatus::Succeeded => "Every source was read.",
         TaskStatus::Partial => "Not every source was read in full; tell the user which, and why.",
@@ -89,9 +90,9 @@ fn hint(task: &Task, sources: &[SourceRow]) -> String {
     let next = match task.result_count {
         0 => "It has no results.".to_owned(),
         count if count == task.max_results && matched > count => {
-            format!("{matched} postings matched, over maxResults. Pass a jobId to add_to_queue.")
+            format!("{matched} postings matched, over maxResults. Pass a jobId to {ADD_TO_QUEUE}.")
         }
-        _ => "Pass a jobId to add_to_queue or get_job.".to_owned(),
+        _ => format!("Pass a jobId to {ADD_TO_QUEUE} or {GET_JOB}."),
     };
     format!("{state} {next}")
 }

@@ -3,6 +3,8 @@
 
 use std::sync::Arc;
 
+use const_format::formatcp;
+use jobwire_protocol::tool::{HIRING_CHECK_PROGRESS};
 use jobwire_fit::{self as fit, Role};
 use jobwire_protocol::{
     ActivityKind, CreditPurpose, Fit, HiringAnalyzeResumesInput, HiringAnalyzeResumesOutput,
@@ -24,7 +26,7 @@ use crate::store::{Json, Tx, sql};
 use crate::worker::{Handler, Next};
 use crate::{crypto, orgs};
 
-const STARTED: &str = "The analysis has started. Pass the handle to hiring_check_progress.";
+const STARTED: &str = formatcp!("The analysis has started. Pass the handle to {HIRING_CHECK_PROGRESS}.");
 
 pub struct Analysis {
     pub fit: Fit,

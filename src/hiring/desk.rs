@@ -1,5 +1,8 @@
 //! One organisation's view of the hiring data, and the addresses of its pages.
 
+use const_format::formatcp;
+use jobwire_protocol::tool::{HIRING_FIND};
+
 use crate::context::{App, Call, Caller};
 use crate::error::{Error, Result};
 
@@ -51,5 +54,5 @@ impl<'a> Desk<'a> {
 /// The same for an id that is another organisation's as for one that never existed.
 pub fn missing(what: &str) -> Error {
     Error::not_found(format!("This organisation has no such {what}."))
-        .advising_agents("Look it up with hiring_find.")
+        .advising_agents(formatcp!("Look it up with {HIRING_FIND}."))
 }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use jobwire_protocol::tool::{HIRING_CHECK_PROGRESS};
 use jobwire_protocol::{Fit, ResponseFormat, Standing, WorkProgress, WorkStatus};
 use jobwire_text::counted;
 
@@ -130,7 +131,7 @@ pub async fn progress(
     let mut results = results(desk, task, &job, format).await?;
     let (status, message) = match task.finished_at {
         None => {
-            (WorkStatus::Running, "Still running. Call hiring_check_progress shortly.".to_owned())
+            (WorkStatus::Running, format!("Still running. Call {HIRING_CHECK_PROGRESS} shortly."))
         }
         Some(end) if task.kind == SEARCH => {
             let (all, end) = (counted(task.size, "candidate"), clock::readable(end));

@@ -1,6 +1,8 @@
 //! An account's several resumes. While it has any, exactly one is the default, which the profile,
 //! fit and packs read.
 
+use const_format::formatcp;
+use jobwire_protocol::tool::{GET_DOCUMENTS};
 use jobwire_protocol::{ActivityKind, ListedResume, ResumeInfo};
 use jobwire_resume::Outline;
 
@@ -130,6 +132,6 @@ async fn promote(tx: &mut Tx, account_id: &str, id: &str) -> Result<()> {
 
 fn unknown() -> Error {
     Error::not_found("No resume has that id.")
-        .advising_agents("Take one from get_documents.")
+        .advising_agents(formatcp!("Take one from {GET_DOCUMENTS}."))
         .with_field("resumeId")
 }

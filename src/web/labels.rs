@@ -3,6 +3,7 @@
 use std::borrow::Borrow;
 use std::sync::LazyLock;
 
+use jobwire_protocol::tool::{CHECK_FIT, GET_APPLY_PACK, GET_JOB};
 use jobwire_geo as geo;
 use jobwire_protocol::{
     Activity, ActivityKind, Coverage, JobFlag, JobType, PayInterval, QueueStatus, RightKind,
@@ -199,7 +200,7 @@ pub fn activity_tone(event: &Activity) -> &'static str {
 
 /// Its target then has a page.
 pub fn reads_a_job(event: &Activity) -> bool {
-    event.outcome == "ok" && ["get_job", "check_fit", "get_apply_pack"].contains(&&*event.action)
+    event.outcome == "ok" && [GET_JOB, CHECK_FIT, GET_APPLY_PACK].contains(&&*event.action)
 }
 
 /// The name of a country or a region.

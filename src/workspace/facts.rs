@@ -3,6 +3,7 @@
 //! Letters and tailored resumes trust the profile, so a correction must not be a way to plant a
 //! claim in it: skills and history are taken only in words that the user has already written.
 
+use jobwire_protocol::tool::{GET_PROFILE};
 use jobwire_protocol::{
     CorrectProfileInput, CorrectProfileOutput, ListedCorrection, Patch, ResumeFacts,
 };
@@ -129,6 +130,6 @@ fn set_date(fact: &mut Option<String>, given: &Option<String>) {
 }
 
 fn entry<'a, T>(entries: &'a mut [T], index: i64, field: &str) -> Result<&'a mut T> {
-    let message = format!("`{field}` has no entry {index}. Count from 0 in get_profile's list.");
+    let message = format!("`{field}` has no entry {index}. Count from 0 in {GET_PROFILE}'s list.");
     entries.get_mut(index as usize).ok_or_else(|| Error::invalid(message).with_field(field))
 }

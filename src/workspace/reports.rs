@@ -1,5 +1,7 @@
 //! Saved reports, which keep a period's insights as they were, and usage.
 
+use const_format::formatcp;
+use jobwire_protocol::tool::{GET_INSIGHTS};
 use jobwire_protocol::{
     ActivityKind, Actor, GetInsightsInput, GetInsightsOutput, Insights, ReportInfo,
     SaveReportInput, SaveReportOutput, Usage,
@@ -106,5 +108,5 @@ async fn usage(app: &App, account_id: &str) -> Result<Usage> {
 }
 
 fn no_such_report() -> Error {
-    Error::not_found("There is no such report.").advising_agents("get_insights lists them all.")
+    Error::not_found("There is no such report.").advising_agents(formatcp!("{GET_INSIGHTS} lists them all."))
 }

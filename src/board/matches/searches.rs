@@ -1,5 +1,7 @@
 //! Saved searches. A filter that one leaves out follows the preferences, as they are at each run.
 
+use const_format::formatcp;
+use jobwire_protocol::tool::{GET_MATCHES};
 use jobwire_protocol::{
     ActivityKind, SaveSearchInput, SaveSearchOutput, SavedSearch, SearchFilters,
 };
@@ -61,5 +63,5 @@ pub async fn save(call: &Call, input: SaveSearchInput) -> Result<SaveSearchOutpu
 
 pub(super) fn no_such_search() -> Error {
     Error::not_found("No saved search has that name.")
-        .advising_agents("get_matches names them all.")
+        .advising_agents(formatcp!("{GET_MATCHES} names them all."))
 }

@@ -6,6 +6,8 @@
 mod hold;
 mod sending;
 
+use const_format::formatcp;
+use jobwire_protocol::tool::{HIRING_ADD_CANDIDATE};
 use jobwire_protocol::{
     ActivityKind, CreditPurpose, Decision, HiringInviteToInterviewInput,
     HiringInviteToInterviewOutput, HiringJobStatus, InterviewStatus,
@@ -37,7 +39,7 @@ pub async fn invite(
     let (job, report) = reports::locate(desk, &input).await?;
     let Some(email) = &report.candidate.email else {
         let message = "This candidate has no email address. Add one to their details first.";
-        return Err(Error::invalid(message).advising_agents("hiring_add_candidate does that."));
+        return Err(Error::invalid(message).advising_agents(formatcp!("{HIRING_ADD_CANDIDATE} does that.")));
     };
     let subject = ("invite", &job.id, &report.candidate.id, email);
     let order = Order {

@@ -1,5 +1,7 @@
 //! `/agent`: set-up, keys, connected agents and the safety settings.
 
+use const_format::formatcp;
+use jobwire_protocol::tool::{AGENT_BRIEFING};
 use askama::Template;
 use jobwire_protocol::{route, tool};
 use axum::extract::State;
@@ -19,8 +21,8 @@ use crate::web::page::{Frame, Page, Params, render};
 
 /// Every active key, and the latest that have ended.
 const KEYS_SHOWN: usize = 15;
-const FIRST_REQUEST: &str = "Use the jobwire server. Call agent_briefing, then work through my \
-    queue one job at a time. Stop and ask me whenever the apply pack has no answer.";
+const FIRST_REQUEST: &str = formatcp!("Use the jobwire server. Call {AGENT_BRIEFING}, then work through my \
+    queue one job at a time. Stop and ask me whenever the apply pack has no answer.");
 
 #[derive(Deserialize)]
 pub struct Choice {

@@ -1,5 +1,7 @@
 //! A resume or a letter as a file to send.
 
+use const_format::formatcp;
+use jobwire_protocol::tool::{TAILOR_RESUME};
 use jobwire_geo as geo;
 use jobwire_protocol::{
     CreditPurpose, DocumentFormat, DocumentKind, DraftChangeKind, ExportDocumentInput,
@@ -104,7 +106,7 @@ async fn draft(call: &Call, job: &FullJob, resume_id: Option<&str>) -> Result<Co
     let kept = kept.filter(|kept| resume_id.is_none_or(|id| id == kept.provenance.resume_id));
     let Kept { provenance, value } = kept.ok_or_else(|| {
         Error::not_found("This job has no such draft.")
-            .advising_agents("Call tailor_resume first, or leave `jobId` out.")
+            .advising_agents(formatcp!("Call {TAILOR_RESUME} first, or leave `jobId` out."))
     })?;
     let warning =
         "The resume, the profile or the posting has changed since this draft. Tailor it again.";

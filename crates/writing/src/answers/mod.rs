@@ -5,6 +5,8 @@ mod meaning;
 
 use std::sync::LazyLock;
 
+use const_format::formatcp;
+use jobwire_protocol::tool::{GET_RESUME_FILE};
 use jobwire_fit::{Seeker, rights};
 use jobwire_protocol::{Answer, AnswerSource, FieldType, FormQuestion, Job, QuestionGroup};
 use jobwire_text as text;
@@ -81,7 +83,7 @@ impl<'a> Sources<'a> {
         }
         let (answer, source) = match meaning.field()? {
             Subject::Resume if field.field_type == FieldType::File => {
-                let advice = "Upload the file from get_resume_file.";
+                let advice = formatcp!("Upload the file from {GET_RESUME_FILE}.");
                 return Some((advice.to_owned(), AnswerSource::ResumeFile));
             }
             Subject::CoverLetter if field.field_type == FieldType::File => {
