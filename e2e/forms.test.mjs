@@ -13,7 +13,7 @@ const BUTTONS = "main form[data-api] button:not([type=button], :disabled)";
 const SECOND_CLICK_MILLISECONDS = 180;
 
 /** The demo, with a job at each stage and two tabs of its operator. */
-async function desk(t) {
+async function twoTabs(t) {
   const site = await start(t, { command: "demo", settings: { JOBWIRE_MEMBER_RATE_LIMIT: "0" } });
   const printed = site.printed.join("\n");
   const headers = { Authorization: `Bearer ${printed.match(/fh_live_\w+/)[0]}`, "Content-Type": "application/json" };
@@ -88,7 +88,7 @@ async function clickTwice(page, button) {
 }
 
 test("every form acts once for two clicks, and not at all from a page that it made stale", async (t) => {
-  const { page, other, changes } = await desk(t);
+  const { page, other, changes } = await twoTabs(t);
   const paths = await crawl(page);
   const tally = { tried: 0, changed: 0, refused: 0 };
   // What asks first destroys what other pages need, so it comes last, and the deepest page first.
@@ -124,7 +124,7 @@ test("every form acts once for two clicks, and not at all from a page that it ma
 });
 
 test("a stale tab keeps what was typed, and saves it on the second try", async (t) => {
-  const { page, other, call } = await desk(t);
+  const { page, other, call } = await twoTabs(t);
   for (const tab of [page, other]) await tab.goto("/profile");
   await page.getByRole("textbox", { name: "Countries" }).fill("Germany");
   await page.getByRole("button", { name: "Save preferences" }).click();
@@ -141,7 +141,7 @@ test("a stale tab keeps what was typed, and saves it on the second try", async (
 });
 
 test("arrow keys pass through a stage menu, and Enter saves once", async (t) => {
-  const { page, jobs, changes } = await desk(t);
+  const { page, jobs, changes } = await twoTabs(t);
   await page.goto(`/board/${jobs[0].slug}`);
   const [menu, before] = [page.locator("form[data-auto] select"), changes()];
   for (const key of ["ArrowDown", "ArrowDown", "Enter"]) await menu.press(key);
@@ -150,7 +150,7 @@ test("arrow keys pass through a stage menu, and Enter saves once", async (t) => 
 });
 
 test("the tailoring form shows the options of its draft, and names a faulty field by its label", async (t) => {
-  const { page, jobs } = await desk(t);
+  const { page, jobs } = await twoTabs(t);
   await page.goto(`/jobs/${jobs[1].slug}/resume`);
   await page.getByLabel("Bring forward").fill("x".repeat(900));
   await page.getByRole("button", { name: "Tailor my resume" }).click();
@@ -165,7 +165,7 @@ test("the tailoring form shows the options of its draft, and names a faulty fiel
 });
 
 test("a key's secret leaves the screen when it is revoked", async (t) => {
-  const { page } = await desk(t);
+  const { page } = await twoTabs(t);
   await page.goto("/agent");
   await page.getByRole("button", { name: "Make a key" }).click();
   const secret = await page.locator("#made:visible [data-field=secret]").textContent();

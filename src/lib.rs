@@ -7,7 +7,7 @@ mod account;
 mod activity;
 mod apply;
 mod auth;
-mod board;
+mod tracker;
 mod call;
 mod catalog;
 mod cli;

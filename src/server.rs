@@ -13,7 +13,7 @@ use crate::context::App;
 use crate::operations::doctor;
 use crate::outbound::mail::Relay;
 use crate::settings::Settings;
-use crate::{account, activity, board, catalog, collect, hiring, profile, web};
+use crate::{account, activity, tracker, catalog, collect, hiring, profile, web};
 
 /// How long requests in progress may take to finish at shutdown.
 const GRACE: Duration = Duration::from_secs(20);
@@ -95,8 +95,8 @@ pub async fn start_work(app: &App) -> anyhow::Result<JoinHandle<()>> {
         catalog::reread::handler(app).await?,
         catalog::sources::handler(app),
         profile::downloads::handler(app),
-        board::matches::run::handler(app),
-        board::matches::mail::handler(app),
+        tracker::matches::run::handler(app),
+        tracker::matches::mail::handler(app),
         collect::handler(app),
         hiring::careers::listing::handler(app),
     ];

@@ -112,7 +112,7 @@ fn check_operation(model: &Model, operation: &Operation) -> Result<()> {
 /// No MCP client sees a route, so their limits do not apply.
 fn check_route(model: &Model, operation: &Operation, route: &Route) -> Result<()> {
     let Operation { at, input, output, .. } = operation;
-    require_value(model, "Access", &route.access, &at.child("x-access"))?;
+    require_value(model, "RouteAccess", &route.access, &at.child("x-access"))?;
     input.at.require(model.is_object(input), "an input must be an object with properties")?;
     output.at.require(model.is_object(output), "a route's output must be an object")?;
     let mut known: Vec<&str> = model.fields(input).iter().map(|field| &*field.name).collect();

@@ -5,7 +5,7 @@ use jobwire_protocol::ActivityKind;
 use super::tables::{Merge, OWNED};
 use crate::activity::Change;
 use crate::auth::{keys, sessions};
-use crate::board::joining;
+use crate::tracker::joining;
 use crate::catalog::owners;
 use crate::clock::Millis;
 use crate::context::{App, Call, Caller};

@@ -34,7 +34,7 @@ pub const OWNED: &[Table] = &[
     moved("resume"),
     unique("open_question", &["key"]),
     moved("download").hiding(&["bytes"]),
-    // `board::joining` has joined the jobs and the wishes that both have.
+    // `tracker::joining` has joined the jobs and the wishes that both have.
     unique("board_entry", &["job_id"]),
     dropped("board_undo"),
     moved("board_event"),

@@ -7,8 +7,8 @@ use jobwire_protocol::{
 use jobwire_text::counted;
 
 use super::guidance;
-use crate::board::view::Slice;
-use crate::board::{allowance, claims, entries, matches, overview, view};
+use crate::tracker::view::Slice;
+use crate::tracker::{allowance, claims, entries, matches, overview, view};
 use crate::context::Call;
 use crate::error::Result;
 use crate::profile::{Seeker, StoredProfile};

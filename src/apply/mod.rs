@@ -10,8 +10,8 @@ use jobwire_protocol::*;
 
 pub use self::guidance::{access, instructions};
 use crate::activity::{self, Change};
-use crate::board::view::Slice;
-use crate::board::{advice, browse, entries, questions, queue, view};
+use crate::tracker::view::Slice;
+use crate::tracker::{advice, browse, entries, questions, queue, view};
 use crate::context::Call;
 use crate::error::{Error, Result};
 use crate::handlers::ApplyToolset;

@@ -14,7 +14,7 @@ use jobwire_text::table::{parse_amount, parse_count, parse_date};
 use jobwire_writing::{self as writing, gate, tailoring};
 
 use super::run;
-use crate::board::tracker;
+use crate::tracker::spreadsheet;
 use crate::catalog;
 use crate::catalog::search::phrase_words;
 use crate::catalog::sponsors::{self, Record};
@@ -153,8 +153,8 @@ fn trackers() {
     let tracker = "My search\nCompany,Role,Status,Date applied,Follow up,Link,Contact,Notes\n\
         Norvale,Analyst,Phone screen,25/04/2025,\"May 2, 2025\",https://example.com/1,\
         Ines Roe <ines@example.com>,'=1+1\nTansy,Cook,ghosted,45772,,,,\n";
-    let choices = tracker::reader::Choices::default();
-    run(&[tracker], |text| drop(tracker::reader::read(text.as_bytes(), &choices, 1 << 41)));
+    let choices = spreadsheet::reader::Choices::default();
+    run(&[tracker], |text| drop(spreadsheet::reader::read(text.as_bytes(), &choices, 1 << 41)));
 }
 
 #[test]

@@ -14,7 +14,7 @@ use jobwire_text::counted;
 
 use super::candidates;
 use super::confirmation::{Order, Ticket};
-use super::desk::Desk;
+use super::org_view::OrgView;
 use super::jobs::{self, Job};
 use super::reports::{self, Report};
 use super::tasks::{self, ANALYSIS, Task};
@@ -39,13 +39,13 @@ pub async fn request(
     input: HiringAnalyzeResumesInput,
 ) -> Result<HiringAnalyzeResumesOutput> {
     orgs::require(call, OrgRole::Member)?;
-    let (desk, app) = (Desk::of(call)?, &call.app);
-    let job = jobs::load(desk, &input.job_id).await?;
+    let (org, app) = (OrgView::of(call)?, &call.app);
+    let job = jobs::load(org, &input.job_id).await?;
     let mut ids = input.candidate_ids;
     ids.sort();
     ids.dedup();
-    let reports = reports::of(desk, &job, &ids).await?;
-    let order = order(desk, &job, &reports)?;
+    let reports = reports::of(org, &job, &ids).await?;
+    let order = order(org, &job, &reports)?;
     let subject = (ANALYSIS, &job.id, &ids);
     let Some(token) = &input.confirmation_token else {
         return Ok(HiringAnalyzeResumesOutput {
@@ -59,7 +59,7 @@ pub async fn request(
         Some(first) => first,
         None => {
             ticket.honour(&order, app.now())?;
-            let new = Task::new(desk, ANALYSIS, &ticket.work_id, &job);
+            let new = Task::new(org, ANALYSIS, &ticket.work_id, &job);
             let task = Task { size: reports.len() as i64, cost: order.cost, ..new };
             start(call, &mut tx, &task, &job, &reports).await?;
             let summary = format!("Started an analysis of {}", counted(task.size, "resume"));
@@ -73,16 +73,16 @@ pub async fn request(
 }
 
 /// The job's candidates who have a resume and no analysis that is up to date, oldest first.
-pub async fn awaited(desk: Desk<'_>, job_id: &str, limit: i64) -> Result<Vec<String>> {
-    let job = jobs::load(desk, job_id).await?;
+pub async fn awaited(org: OrgView<'_>, job_id: &str, limit: i64) -> Result<Vec<String>> {
+    let job = jobs::load(org, job_id).await?;
     let text = "SELECT c.id FROM report r JOIN candidate c ON c.id = r.candidate_id
         WHERE r.job_id = $1 AND c.resume_hash IS NOT NULL
             AND NOT coalesce(r.job_stamp = $2 AND r.resume_hash = c.resume_hash, FALSE)
         ORDER BY r.id LIMIT $3";
-    sql!(text, &job.id, job.basis(), limit).column(&desk.app.db).await
+    sql!(text, &job.id, job.basis(), limit).column(&org.app.db).await
 }
 
-fn order(desk: Desk, job: &Job, reports: &[Report]) -> Result<Order> {
+fn order(org: OrgView, job: &Job, reports: &[Report]) -> Result<Order> {
     if let Some(report) = reports.iter().find(|report| report.candidate.resume_hash.is_none()) {
         let name = &report.candidate.name;
         let message = format!("{name} has no resume. Add one, or leave them out.");
@@ -92,9 +92,9 @@ fn order(desk: Desk, job: &Job, reports: &[Report]) -> Result<Order> {
     let current = reports.iter().filter(|report| report.is_current).count();
     let free = format!("Already analysed, and so free: {}.", counted(current, "candidate"));
     Ok(Order {
-        job: job.link(desk),
-        candidates: reports.iter().map(|report| report.link(desk, job)).collect(),
-        cost: reports.iter().map(|report| price(desk.app, report)).sum(),
+        job: job.link(org),
+        candidates: reports.iter().map(|report| report.link(org, job)).collect(),
+        cost: reports.iter().map(|report| price(org.app, report)).sum(),
         warnings: Vec::from_iter((current > 0).then_some(free)),
     })
 }

@@ -5,7 +5,7 @@ use jobwire_protocol::{
     ActivityKind, CandidateBrief, CandidateContact, ReportRef, ResponseFormat, ResumeFacts,
 };
 
-use super::desk::Desk;
+use super::org_view::OrgView;
 use super::privacy::NOTICE;
 use super::{candidates, decisions, interviews, reports};
 use crate::activity::Change;
@@ -15,14 +15,14 @@ use crate::error::Result;
 const NOT_ANALYSED: &str = "Not analysed for this job yet.";
 
 pub async fn brief(
-    desk: Desk<'_>,
+    org: OrgView<'_>,
     which: &ReportRef,
     format: ResponseFormat,
 ) -> Result<CandidateBrief> {
-    let db = &desk.app.db;
-    let (job, report) = reports::locate(desk, which).await?;
+    let db = &org.app.db;
+    let (job, report) = reports::locate(org, which).await?;
     let only = std::slice::from_ref(&report);
-    let standing = reports::standings(desk, &job, only, ResponseFormat::Detailed).await?.remove(0);
+    let standing = reports::standings(org, &job, only, ResponseFormat::Detailed).await?.remove(0);
     let (interview, decisions) = match &report.report_id {
         Some(id) => (interviews::of_report(db, id).await?, decisions::history(db, id).await?),
         None => (None, Vec::new()),
@@ -37,12 +37,12 @@ pub async fn brief(
     };
     Ok(CandidateBrief {
         base: standing,
-        job: job.link(desk),
+        job: job.link(org),
         summary,
         requirements,
-        interview: interview.map(|interview| interview.summary(desk.app.now())),
+        interview: interview.map(|interview| interview.summary(org.app.now())),
         decisions,
-        duplicates: candidates::duplicates_of(desk, &report.candidate.id).await?,
+        duplicates: candidates::duplicates_of(org, &report.candidate.id).await?,
         background: resume.map(|resume| background(resume.facts.0)).unwrap_or_default(),
         contact: None,
         notice: NOTICE.to_owned(),
@@ -51,7 +51,7 @@ pub async fn brief(
 
 /// The only way to a candidate's contact details. The log has its entry before they are returned.
 pub async fn disclose(call: &Call, candidate_id: &str) -> Result<CandidateContact> {
-    let candidate = candidates::load(Desk::of(call)?, candidate_id).await?;
+    let candidate = candidates::load(OrgView::of(call)?, candidate_id).await?;
     let resume = candidates::resume(&call.app.db, &candidate.id).await?;
     let change = Change::new(ActivityKind::Disclosure, "Viewed a candidate's contact details");
     call.commit(call.begin().await?, change.on(&candidate.id)).await?;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use jobwire_protocol::{CandidateFlag, CandidateLink, DuplicateCandidate, ResumeFacts};
 
-use super::desk::{Desk, missing};
+use super::org_view::{OrgView, missing};
 use crate::error::Result;
 use crate::store::{Db, Executor, Json, sql};
 
@@ -32,12 +32,12 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    pub fn link(&self, desk: Desk) -> CandidateLink {
+    pub fn link(&self, org: OrgView) -> CandidateLink {
         CandidateLink {
             candidate_id: self.id.clone(),
             name: self.name.clone(),
             title: self.title.clone(),
-            url: desk.candidate_url(&self.id),
+            url: org.candidate_url(&self.id),
         }
     }
 }
@@ -48,8 +48,8 @@ pub struct StoredResume {
     pub text: String,
 }
 
-pub async fn load(desk: Desk<'_>, id: &str) -> Result<Candidate> {
-    load_on(&desk.app.db, desk.org_id, id).await
+pub async fn load(org: OrgView<'_>, id: &str) -> Result<Candidate> {
+    load_on(&org.app.db, org.org_id, id).await
 }
 
 pub async fn load_on<'a>(on: impl Into<Executor<'a>>, org_id: &str, id: &str) -> Result<Candidate> {
@@ -65,7 +65,7 @@ pub async fn resume(db: &Db, candidate_id: &str) -> Result<Option<StoredResume>>
 
 /// For each of these candidates, others who are likely the same person. Nothing is ever merged.
 pub async fn duplicates(
-    desk: Desk<'_>,
+    org: OrgView<'_>,
     ids: &[&str],
 ) -> Result<BTreeMap<String, Vec<DuplicateCandidate>>> {
     #[derive(sqlx::FromRow)]
@@ -86,16 +86,16 @@ pub async fn duplicates(
     });
     let text = format!("{} ORDER BY rank", selects.collect::<Vec<_>>().join(" UNION ALL "));
     let mut found: BTreeMap<String, Vec<DuplicateCandidate>> = BTreeMap::new();
-    for row in sql!(text, desk.org_id, Json(ids)).all::<Likeness>(&desk.app.db).await? {
+    for row in sql!(text, org.org_id, Json(ids)).all::<Likeness>(&org.app.db).await? {
         let known = found.entry(row.original).or_default();
         if known.len() < MOST_DUPLICATES && known.iter().all(|one| one.candidate_id != row.other.id)
         {
-            known.push(DuplicateCandidate { base: row.other.link(desk), reason: row.reason });
+            known.push(DuplicateCandidate { base: row.other.link(org), reason: row.reason });
         }
     }
     Ok(found)
 }
 
-pub async fn duplicates_of(desk: Desk<'_>, id: &str) -> Result<Vec<DuplicateCandidate>> {
-    Ok(duplicates(desk, &[id]).await?.remove(id).unwrap_or_default())
+pub async fn duplicates_of(org: OrgView<'_>, id: &str) -> Result<Vec<DuplicateCandidate>> {
+    Ok(duplicates(org, &[id]).await?.remove(id).unwrap_or_default())
 }

@@ -6,7 +6,7 @@ use jobwire_protocol::{
 };
 use sqlx::types::Text;
 
-use super::desk::Desk;
+use super::org_view::OrgView;
 use super::reports;
 use crate::activity::Change;
 use crate::clock::{self, Millis};
@@ -21,11 +21,11 @@ pub async fn record(
     input: HiringRecordDecisionInput,
 ) -> Result<HiringRecordDecisionOutput> {
     let member = orgs::require(call, OrgRole::Member)?;
-    let (desk, now, decision) = (Desk::of(call)?, call.app.now(), input.decision);
-    let (job, report) = reports::locate(desk, &input).await?;
+    let (org, now, decision) = (OrgView::of(call)?, call.app.now(), input.decision);
+    let (job, report) = reports::locate(org, &input).await?;
     let note = input.note.map(|note| note.trim().to_owned()).filter(|note| !note.is_empty());
     let mut tx = call.begin().await?;
-    let report_id = reports::open(&mut tx, desk.org_id, &job.id, &report.candidate.id, now).await?;
+    let report_id = reports::open(&mut tx, org.org_id, &job.id, &report.candidate.id, now).await?;
     let latest = history(&mut tx, &report_id).await?.into_iter().next();
     let is_repeat =
         latest.as_ref().is_some_and(|last| last.decision == decision && last.note == note);
@@ -42,9 +42,9 @@ pub async fn record(
     }
     Ok(HiringRecordDecisionOutput {
         report: ReportLink {
-            base: report.link(desk, &job),
+            base: report.link(org, &job),
             report_id,
-            job: job.link(desk),
+            job: job.link(org),
             score: report.fit.map(|fit| fit.0.score),
         },
         decision,

@@ -4,7 +4,7 @@ use jobwire_protocol::{FindKind, FoundJob, HiringFindInput, HiringFindOutput};
 use jobwire_text as text;
 
 use super::candidates::Candidate;
-use super::desk::Desk;
+use super::org_view::OrgView;
 use super::privacy::NOTICE;
 use super::{jobs, reports};
 use crate::error::Result;
@@ -13,7 +13,7 @@ use crate::store::{Json, Query};
 const MOST_WORDS: usize = 10;
 const MOST_COMPLETIONS: i64 = 50;
 
-pub async fn find(desk: Desk<'_>, input: HiringFindInput) -> Result<HiringFindOutput> {
+pub async fn find(org: OrgView<'_>, input: HiringFindInput) -> Result<HiringFindOutput> {
     let sought = input.query.as_deref().unwrap_or_default().trim();
     let wants = |kind| input.type_ == FindKind::All || input.type_ == kind;
     let limit = input.limit;
@@ -21,18 +21,18 @@ pub async fn find(desk: Desk<'_>, input: HiringFindInput) -> Result<HiringFindOu
     if !sought.is_empty() && text::words(sought).is_empty() {
         return Ok(found);
     }
-    let jobs = matching_jobs(desk, sought).await?;
+    let jobs = matching_jobs(org, sought).await?;
     if wants(FindKind::Candidates) {
         let mut query = Query::default();
-        let (condition, org) = (condition(&mut query, sought), query.param(desk.org_id));
+        let (condition, org_id) = (condition(&mut query, sought), query.param(org.org_id));
         let text = format!(
-            "SELECT * FROM candidate c WHERE org_id = {org} AND {condition}
+            "SELECT * FROM candidate c WHERE org_id = {org_id} AND {condition}
              ORDER BY active_at DESC, id LIMIT {}",
             query.param(limit + 1),
         );
-        let rows: Vec<Candidate> = query.with_text(text).all(&desk.app.db).await?;
+        let rows: Vec<Candidate> = query.with_text(text).all(&org.app.db).await?;
         found.has_more |= rows.len() as i64 > limit;
-        found.candidates = rows.iter().take(limit as usize).map(|one| one.link(desk)).collect();
+        found.candidates = rows.iter().take(limit as usize).map(|one| one.link(org)).collect();
     }
     if wants(FindKind::Reports) {
         let mut query = Query::default();
@@ -40,7 +40,7 @@ pub async fn find(desk: Desk<'_>, input: HiringFindInput) -> Result<HiringFindOu
         let of_candidate = condition(&mut query, sought);
         let either =
             format!("({of_candidate} OR j.id IN (SELECT value FROM json_each({job_ids})))");
-        let (reports, total) = reports::links(desk, query, &either, limit).await?;
+        let (reports, total) = reports::links(org, query, &either, limit).await?;
         found.has_more |= total > limit;
         found.reports = reports;
     }
@@ -53,7 +53,7 @@ pub async fn find(desk: Desk<'_>, input: HiringFindInput) -> Result<HiringFindOu
 
 /// Values for an argument of a prompt or a resource, given what has been typed: names where a
 /// person reads them, and ids where a URI needs them. Also whether there are more.
-pub async fn complete(desk: Desk<'_>, argument: &str, typed: &str) -> Result<(Vec<String>, bool)> {
+pub async fn complete(org: OrgView<'_>, argument: &str, typed: &str) -> Result<(Vec<String>, bool)> {
     let type_ = match argument {
         "job" | "job_id" => FindKind::Jobs,
         "candidate" => FindKind::Candidates,
@@ -61,12 +61,12 @@ pub async fn complete(desk: Desk<'_>, argument: &str, typed: &str) -> Result<(Ve
         _ => return Ok((Vec::new(), false)),
     };
     let query = Some(text::clip(typed, 200).to_owned());
-    let mut found = find(desk, HiringFindInput { query, type_, limit: MOST_COMPLETIONS }).await?;
+    let mut found = find(org, HiringFindInput { query, type_, limit: MOST_COMPLETIONS }).await?;
     if type_ == FindKind::Reports && found.reports.is_empty() {
         let mut query = Query::default();
         let typed = query.param(typed);
         let by_id = format!("substr(r.id, 1, length({typed})) = {typed}");
-        found.reports = reports::links(desk, query, &by_id, MOST_COMPLETIONS).await?.0;
+        found.reports = reports::links(org, query, &by_id, MOST_COMPLETIONS).await?.0;
     }
     let jobs = found.jobs.into_iter().map(|job| job.base);
     let jobs = jobs.map(|job| if argument == "job" { job.title } else { job.job_id });
@@ -75,15 +75,15 @@ pub async fn complete(desk: Desk<'_>, argument: &str, typed: &str) -> Result<(Ve
     Ok((jobs.chain(names).chain(reports).collect(), found.has_more))
 }
 
-async fn matching_jobs(desk: Desk<'_>, sought: &str) -> Result<Vec<FoundJob>> {
+async fn matching_jobs(org: OrgView<'_>, sought: &str) -> Result<Vec<FoundJob>> {
     let words = text::words(sought);
     let matches = |job: &&jobs::Job| {
         let known = text::words(&format!("{} {} {}", job.title, job.company, job.location));
         job.id.starts_with(sought)
             || words.iter().all(|word| known.iter().any(|other| other.starts_with(word)))
     };
-    let found = |job: &jobs::Job| FoundJob { base: job.link(desk), status: job.status.0 };
-    Ok(jobs::all(desk).await?.iter().filter(matches).map(found).collect())
+    let found = |job: &jobs::Job| FoundJob { base: job.link(org), status: job.status.0 };
+    Ok(jobs::all(org).await?.iter().filter(matches).map(found).collect())
 }
 
 /// On the candidate `c`. An address must be given whole, so that it cannot be spelt out by trial.

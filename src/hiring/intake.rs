@@ -12,7 +12,7 @@ use jobwire_resume::{self as resume, Resume};
 use jobwire_text as text;
 
 use super::candidates::{self, Candidate};
-use super::desk::Desk;
+use super::org_view::OrgView;
 use super::{flags, jobs, reports};
 use crate::activity::Change;
 use crate::clock::Millis;
@@ -158,17 +158,17 @@ impl Intake {
 /// For a member. An application, which has none behind it, goes through [`store`].
 pub async fn add(call: &Call, intake: Intake) -> Result<AddedCandidate> {
     orgs::require(call, OrgRole::Member)?;
-    let desk = Desk::of(call)?;
+    let org = OrgView::of(call)?;
     let mut tx = call.begin().await?;
-    let (candidate, outcome) = store(&mut tx, desk.org_id, intake, call.app.now()).await?;
+    let (candidate, outcome) = store(&mut tx, org.org_id, intake, call.app.now()).await?;
     let summary = match outcome {
         IntakeOutcome::Added => "Added a candidate",
         IntakeOutcome::Updated | IntakeOutcome::AlreadyPresent => "Updated a candidate",
     };
     call.commit(tx, Change::new(ActivityKind::Hiring, summary).on(&candidate.id)).await?;
-    let duplicates = candidates::duplicates_of(desk, &candidate.id).await?;
+    let duplicates = candidates::duplicates_of(org, &candidate.id).await?;
     Ok(AddedCandidate {
-        base: candidate.link(desk),
+        base: candidate.link(org),
         outcome,
         handle: format!("candidate:{}", candidate.id),
         flags: flags::of_candidate(&candidate, &duplicates),

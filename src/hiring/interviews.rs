@@ -12,7 +12,7 @@ use rust_stemmers::{Algorithm, Stemmer};
 use sqlx::types::Text;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::desk::Desk;
+use super::org_view::OrgView;
 use super::privacy::NOTICE;
 use super::reports;
 use crate::clock::{self, Millis};
@@ -98,18 +98,18 @@ pub async fn transcript<'a>(on: impl Into<Executor<'a>>, report_id: &str) -> Res
 }
 
 pub async fn evidence(
-    desk: Desk<'_>,
+    org: OrgView<'_>,
     input: HiringInterviewEvidenceInput,
 ) -> Result<HiringInterviewEvidenceOutput> {
-    let (job, report) = reports::locate(desk, &input).await?;
+    let (job, report) = reports::locate(org, &input).await?;
     let report_id = report.report_id.as_deref().unwrap_or_default();
-    let mut transcript = transcript(&desk.app.db, report_id).await?;
+    let mut transcript = transcript(&org.app.db, report_id).await?;
     transcript.retain(|one| !one.answer.is_empty());
     let (answers, question, format) = (transcript.len(), input.question, input.response_format);
     let searching = tokio::task::spawn_blocking(move || excerpts(&transcript, &question, format));
     let mut excerpts = searching.await?;
     excerpts.truncate(input.limit as usize);
-    let interview_status = report.interview_status(desk.app.now());
+    let interview_status = report.interview_status(org.app.now());
     let message = match (interview_status, answers, excerpts.len()) {
         (None, ..) => "This candidate has not been invited to an interview.".to_owned(),
         (Some(InterviewStatus::Withdrawn), ..) => {
@@ -120,7 +120,7 @@ pub async fn evidence(
         (_, all, found) => format!("{found} of {} on this.", text::counted(all, "answer")),
     };
     Ok(HiringInterviewEvidenceOutput {
-        candidate: report.link(desk, &job),
+        candidate: report.link(org, &job),
         interview_status,
         excerpts,
         message,

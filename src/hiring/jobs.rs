@@ -14,7 +14,7 @@ use jobwire_text as text;
 use sqlx::types::Text;
 use tokio::task::spawn_blocking;
 
-use super::desk::{Desk, missing};
+use super::org_view::{OrgView, missing};
 use super::{careers, feedback};
 use crate::activity::Change;
 use crate::clock::Millis;
@@ -47,8 +47,8 @@ pub struct Review {
 }
 
 impl Job {
-    pub fn link(&self, desk: Desk) -> JobLink {
-        JobLink { job_id: self.id.clone(), title: self.title.clone(), url: desk.job_url(&self.id) }
+    pub fn link(&self, org: OrgView) -> JobLink {
+        JobLink { job_id: self.id.clone(), title: self.title.clone(), url: org.job_url(&self.id) }
     }
 
     /// Whether it has a careers page that takes applications.
@@ -104,8 +104,8 @@ impl Job {
     }
 }
 
-pub async fn load(desk: Desk<'_>, id: &str) -> Result<Job> {
-    load_on(&desk.app.db, desk.org_id, id).await
+pub async fn load(org: OrgView<'_>, id: &str) -> Result<Job> {
+    load_on(&org.app.db, org.org_id, id).await
 }
 
 pub async fn load_on<'a>(on: impl Into<Executor<'a>>, org_id: &str, id: &str) -> Result<Job> {
@@ -114,32 +114,32 @@ pub async fn load_on<'a>(on: impl Into<Executor<'a>>, org_id: &str, id: &str) ->
 }
 
 /// Newest first.
-pub async fn all(desk: Desk<'_>) -> Result<Vec<Job>> {
+pub async fn all(org: OrgView<'_>) -> Result<Vec<Job>> {
     let text = "SELECT * FROM hiring_job WHERE org_id = $1 ORDER BY created_at DESC, id";
-    sql!(text, desk.org_id).all(&desk.app.db).await
+    sql!(text, org.org_id).all(&org.app.db).await
 }
 
 /// Creates a job, or overwrites the fields given.
 pub async fn save(call: &Call, draft: JobDraft) -> Result<SavedHiringJob> {
     orgs::require(call, OrgRole::Member)?;
-    let (desk, now, created) = (Desk::of(call)?, call.app.now(), draft.job_id.is_none());
+    let (org, now, created) = (OrgView::of(call)?, call.app.now(), draft.job_id.is_none());
     let mut tx = call.begin().await?;
-    let job = store(&mut tx, desk.org_id, draft, now).await?;
+    let job = store(&mut tx, org.org_id, draft, now).await?;
     let summary = if created { "Created a job" } else { "Updated a job" };
     call.commit(tx, Change::new(ActivityKind::Hiring, summary).on(&job.id)).await?;
     call.app.worker.wake();
 
-    let (saved, others) = (job.clone(), all(desk).await?);
+    let (saved, others) = (job.clone(), all(org).await?);
     let duplicates = spawn_blocking(move || saved.repeated(others)).await?;
     let Review { requirements, advice } = job.review().await?;
     Ok(SavedHiringJob {
-        base: job.link(desk),
+        base: job.link(org),
         created,
         status: job.status.0,
-        careers_url: job.is_public().then(|| desk.careers_url(&job.id)),
+        careers_url: job.is_public().then(|| org.careers_url(&job.id)),
         feedback: advice,
         requirements,
-        duplicates: duplicates.iter().map(|other| other.link(desk)).collect(),
+        duplicates: duplicates.iter().map(|other| other.link(org)).collect(),
     })
 }
 

@@ -1,6 +1,6 @@
 //! The `hiring` toolset: job → candidates → analysis → shortlist → interview → decision.
 //!
-//! Reads take a [`Desk`], which confines them to one organisation. Changes take a [`Call`] and
+//! Reads take a [`OrgView`], which confines them to one organisation. Changes take a [`Call`] and
 //! check the member's role themselves, so the pages are held to the same rules as the tools.
 
 pub mod analyses;
@@ -9,7 +9,7 @@ pub mod candidates;
 pub mod careers;
 mod confirmation;
 pub mod decisions;
-mod desk;
+mod org_view;
 pub mod feedback;
 pub mod find;
 pub mod flags;
@@ -25,12 +25,12 @@ pub mod ranking;
 pub mod records;
 pub mod rediscovery;
 pub mod reports;
-pub mod sitting;
+pub mod answering;
 pub mod tasks;
 
 use jobwire_protocol::*;
 
-pub use self::desk::Desk;
+pub use self::org_view::OrgView;
 use self::intake::Intake;
 use crate::context::{App, Call};
 use crate::error::{Error, Result};
@@ -44,22 +44,22 @@ pub async fn handlers(app: &App) -> Result<[Handler; 4]> {
 
 impl HiringToolset for Call {
     async fn hiring_overview(&self, input: HiringOverviewInput) -> Result<HiringOverviewOutput> {
-        overview::overview(Desk::of(self)?, input.response_format).await
+        overview::overview(OrgView::of(self)?, input.response_format).await
     }
 
     async fn hiring_find(&self, input: HiringFindInput) -> Result<HiringFindOutput> {
-        find::find(Desk::of(self)?, input).await
+        find::find(OrgView::of(self)?, input).await
     }
 
     async fn hiring_shortlist(&self, input: HiringShortlistInput) -> Result<HiringShortlistOutput> {
-        ranking::shortlist(Desk::of(self)?, input).await
+        ranking::shortlist(OrgView::of(self)?, input).await
     }
 
     async fn hiring_candidate_brief(
         &self,
         input: HiringCandidateBriefInput,
     ) -> Result<CandidateBrief> {
-        let mut brief = brief::brief(Desk::of(self)?, &input, input.response_format).await?;
+        let mut brief = brief::brief(OrgView::of(self)?, &input, input.response_format).await?;
         if input.include_contact {
             brief.contact = Some(brief::disclose(self, &brief.candidate_id).await?);
         }
@@ -70,14 +70,14 @@ impl HiringToolset for Call {
         &self,
         input: HiringCompareCandidatesInput,
     ) -> Result<CandidateComparison> {
-        ranking::compare(Desk::of(self)?, input).await
+        ranking::compare(OrgView::of(self)?, input).await
     }
 
     async fn hiring_interview_evidence(
         &self,
         input: HiringInterviewEvidenceInput,
     ) -> Result<HiringInterviewEvidenceOutput> {
-        interviews::evidence(Desk::of(self)?, input).await
+        interviews::evidence(OrgView::of(self)?, input).await
     }
 
     async fn hiring_rediscover_talent(
@@ -88,7 +88,7 @@ impl HiringToolset for Call {
     }
 
     async fn hiring_check_progress(&self, input: HiringCheckProgressInput) -> Result<WorkProgress> {
-        tasks::check(Desk::of(self)?, &input.handle, input.limit, input.response_format).await
+        tasks::check(OrgView::of(self)?, &input.handle, input.limit, input.response_format).await
     }
 
     async fn hiring_record_decision(
@@ -139,13 +139,13 @@ impl HiringToolset for Call {
     }
 
     async fn hiring_job_resource(&self, input: HiringJobResourceInput) -> Result<String> {
-        let job = jobs::load(Desk::of(self)?, &input.job_id).await?;
+        let job = jobs::load(OrgView::of(self)?, &input.job_id).await?;
         Ok(markdown::job_page(&job, &job.review().await?.requirements).join("\n"))
     }
 
     async fn hiring_report_resource(&self, input: HiringReportResourceInput) -> Result<String> {
         let which = ReportRef { report_id: Some(input.report_id), ..ReportRef::default() };
-        let brief = brief::brief(Desk::of(self)?, &which, ResponseFormat::Detailed).await?;
+        let brief = brief::brief(OrgView::of(self)?, &which, ResponseFormat::Detailed).await?;
         Ok(markdown::brief(&brief).join("\n"))
     }
 
@@ -154,15 +154,15 @@ impl HiringToolset for Call {
         input: HiringTranscriptResourceInput,
     ) -> Result<String> {
         let which = ReportRef { report_id: Some(input.report_id.clone()), ..ReportRef::default() };
-        let desk = Desk::of(self)?;
-        let (job, report) = reports::locate(desk, &which).await?;
+        let org = OrgView::of(self)?;
+        let (job, report) = reports::locate(org, &which).await?;
         let exchanges = interviews::transcript(&self.app.db, &input.report_id).await?;
         if exchanges.is_empty() {
             return Err(Error::not_found(
                 "This candidate has not answered an interview's questions.",
             ));
         }
-        Ok(markdown::transcript(&report.link(desk, &job), &exchanges).join("\n"))
+        Ok(markdown::transcript(&report.link(org, &job), &exchanges).join("\n"))
     }
 
     async fn hiring_workflow_resource(&self) -> Result<String> {

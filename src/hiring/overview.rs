@@ -6,7 +6,7 @@ use jobwire_protocol::{
 };
 use sqlx::types::Text;
 
-use super::desk::Desk;
+use super::org_view::OrgView;
 use super::privacy::NOTICE;
 use super::{jobs, reports};
 use crate::clock::DAY;
@@ -14,15 +14,15 @@ use crate::error::Result;
 use crate::store::{Query, sql};
 use crate::{credits, orgs};
 
-pub async fn overview(desk: Desk<'_>, format: ResponseFormat) -> Result<HiringOverviewOutput> {
-    let app = desk.app;
+pub async fn overview(org: OrgView<'_>, format: ResponseFormat) -> Result<HiringOverviewOutput> {
+    let app = org.app;
     let (most_reports, most_jobs) = match format {
         ResponseFormat::Concise => (5, 20),
         ResponseFormat::Detailed => (20, 100),
     };
     let waiting = async |query: Query, condition: String| -> Result<WaitingReports> {
         let condition = format!("j.status = '{}' AND {condition}", HiringJobStatus::Open);
-        let (items, total) = reports::links(desk, query, &condition, most_reports).await?;
+        let (items, total) = reports::links(org, query, &condition, most_reports).await?;
         Ok(WaitingReports { total, items })
     };
     // An interview that ended after the last decision calls for a new one.
@@ -36,30 +36,30 @@ pub async fn overview(desk: Desk<'_>, format: ResponseFormat) -> Result<HiringOv
         owed.param(Decision::Advance),
         owed.param(app.now()),
     );
-    let mut open = jobs::all(desk).await?;
+    let mut open = jobs::all(org).await?;
     open.retain(|job| job.status.0 == HiringJobStatus::Open);
     let mut open_jobs = Vec::new();
     for job in open.iter().take(most_jobs) {
-        open_jobs.push(OpenJob { base: job.link(desk), pipeline: pipeline(desk, &job.id).await? });
+        open_jobs.push(OpenJob { base: job.link(org), pipeline: pipeline(org, &job.id).await? });
     }
     Ok(HiringOverviewOutput {
-        organisation: orgs::load(&app.db, desk.org_id).await?.name,
-        url: desk.url(),
+        organisation: orgs::load(&app.db, org.org_id).await?.name,
+        url: org.url(),
         reports_to_review: waiting(Query::default(), undecided.to_owned()).await?,
         interviews_owed: waiting(owed, uninvited).await?,
-        this_week: week(desk).await?,
+        this_week: week(org).await?,
         open_jobs,
         open_job_count: open.len() as i64,
-        credit_balance: credits::balance(app, desk.org_id).await?.available,
+        credit_balance: credits::balance(app, org.org_id).await?.available,
         notice: NOTICE.to_owned(),
     })
 }
 
-pub async fn pipeline(desk: Desk<'_>, job_id: &str) -> Result<HiringPipeline> {
+pub async fn pipeline(org: OrgView<'_>, job_id: &str) -> Result<HiringPipeline> {
     let text =
         "SELECT decision, count(*), count(merit) FROM report WHERE job_id = $1 GROUP BY decision";
     let groups: Vec<(Option<Text<Decision>>, i64, i64)> =
-        sql!(text, job_id).all(&desk.app.db).await?;
+        sql!(text, job_id).all(&org.app.db).await?;
     let mut pipeline = HiringPipeline::default();
     for (decision, count, analysed) in groups {
         pipeline.candidates += count;
@@ -75,17 +75,17 @@ pub async fn pipeline(desk: Desk<'_>, job_id: &str) -> Result<HiringPipeline> {
     Ok(pipeline)
 }
 
-async fn week(desk: Desk<'_>) -> Result<HiringWeek> {
+async fn week(org: OrgView<'_>) -> Result<HiringWeek> {
     let (candidates_added, analyses, interviews_completed, decisions) = sql!(
         "SELECT (SELECT count(*) FROM candidate WHERE org_id = $1 AND active_at > $2 AND created_at > $2),
              (SELECT count(*) FROM report WHERE org_id = $1 AND analysed_at > $2),
              (SELECT count(*) FROM interview WHERE org_id = $1 AND completed_at > $2),
              (SELECT count(*) FROM decision JOIN report r ON r.id = report_id
               WHERE org_id = $1 AND decided_at > $2)",
-        desk.org_id,
-        desk.app.now() - 7 * DAY,
+        org.org_id,
+        org.app.now() - 7 * DAY,
     )
-    .one(&desk.app.db)
+    .one(&org.app.db)
     .await?;
     Ok(HiringWeek { candidates_added, analyses, interviews_completed, decisions })
 }

@@ -5,7 +5,7 @@ use jobwire_protocol::{
     HiringShortlistInput, HiringShortlistOutput, Requirement, ResponseFormat,
 };
 
-use super::desk::Desk;
+use super::org_view::OrgView;
 use super::privacy::NOTICE;
 use super::reports::{self, Report};
 use super::{decisions, jobs};
@@ -13,10 +13,10 @@ use crate::error::{Error, Result};
 use crate::store::{Query, sql};
 
 pub async fn shortlist(
-    desk: Desk<'_>,
+    org: OrgView<'_>,
     input: HiringShortlistInput,
 ) -> Result<HiringShortlistOutput> {
-    let job = jobs::load(desk, &input.job_id).await?;
+    let job = jobs::load(org, &input.job_id).await?;
     let chosen = |select: &str, tail: &str| -> Query {
         let text = format!(
             "SELECT {select} FROM report WHERE job_id = $1 AND coalesce(merit, -1) >= $2
@@ -35,12 +35,12 @@ pub async fn shortlist(
     let (limit, offset) = (input.limit, input.offset);
     let page =
         format!("ORDER BY merit DESC NULLS LAST, candidate_id LIMIT {limit} OFFSET {offset}");
-    let ids = chosen("candidate_id", &page).column(&desk.app.db).await?;
-    let (total,) = chosen("count(*)", "").one(&desk.app.db).await?;
-    let reports = reports::present(desk, &job, &ids).await?;
+    let ids = chosen("candidate_id", &page).column(&org.app.db).await?;
+    let (total,) = chosen("count(*)", "").one(&org.app.db).await?;
+    let reports = reports::present(org, &job, &ids).await?;
     Ok(HiringShortlistOutput {
-        candidates: reports::standings(desk, &job, &reports, input.response_format).await?,
-        job: job.link(desk),
+        candidates: reports::standings(org, &job, &reports, input.response_format).await?,
+        job: job.link(org),
         total,
         offset,
         next_offset: Some(offset + limit).filter(|&next| next < total),
@@ -49,11 +49,11 @@ pub async fn shortlist(
 }
 
 pub async fn compare(
-    desk: Desk<'_>,
+    org: OrgView<'_>,
     input: HiringCompareCandidatesInput,
 ) -> Result<CandidateComparison> {
-    let job = jobs::load(desk, &input.job_id).await?;
-    let mut reports = reports::of(desk, &job, &input.candidate_ids).await?;
+    let job = jobs::load(org, &input.job_id).await?;
+    let mut reports = reports::of(org, &job, &input.candidate_ids).await?;
     if reports.len() < 2 {
         return Err(Error::invalid("Name two different candidates.").with_field("candidate_ids"));
     }
@@ -76,9 +76,9 @@ pub async fn compare(
     });
     let requirements = rows.collect();
     Ok(CandidateComparison {
-        job: job.link(desk),
-        url: desk.compare_url(&job.id, &input.candidate_ids),
-        candidates: reports::standings(desk, &job, &reports, input.response_format).await?,
+        job: job.link(org),
+        url: org.compare_url(&job.id, &input.candidate_ids),
+        candidates: reports::standings(org, &job, &reports, input.response_format).await?,
         requirements,
         notice: NOTICE.to_owned(),
     })

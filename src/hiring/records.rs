@@ -12,8 +12,8 @@ use jobwire_text::counted;
 use serde::Serialize;
 
 use super::careers::{self, Application};
-use super::desk::{Desk, missing};
-use super::sitting::Turn;
+use super::org_view::{OrgView, missing};
+use super::answering::Turn;
 use super::{brief, candidates, invitations};
 use crate::activity::Change;
 use crate::clock::{DAY, HOUR, Millis};
@@ -58,8 +58,8 @@ struct ExportedReport {
 
 pub async fn export(call: &Call, candidate_id: &str) -> Result<Export> {
     orgs::require(call, OrgRole::Admin)?;
-    let (desk, db) = (Desk::of(call)?, &call.app.db);
-    let candidate = candidates::load(desk, candidate_id).await?;
+    let (org, db) = (OrgView::of(call)?, &call.app.db);
+    let candidate = candidates::load(org, candidate_id).await?;
     let text = "SELECT file_name, mime, bytes FROM candidate_resume WHERE candidate_id = $1";
     let file = sql!(text, candidate_id).optional::<File>(db).await?;
     let resume = file.zip(candidates::resume(db, candidate_id).await?);
@@ -80,7 +80,7 @@ pub async fn export(call: &Call, candidate_id: &str) -> Result<Export> {
         let transcript = sql!(text, &id).all::<Turn>(db).await?;
         let applications = careers::applications(db, &id).await?;
         let which = ReportRef { report_id: Some(id), ..ReportRef::default() };
-        let brief = brief::brief(desk, &which, ResponseFormat::Concise).await?;
+        let brief = brief::brief(org, &which, ResponseFormat::Concise).await?;
         // The copy goes to the candidate, and those are other people.
         let brief = CandidateBrief { duplicates: Vec::new(), ..brief };
         reports.push(ExportedReport { brief, applications, transcript });
@@ -102,7 +102,7 @@ pub async fn export(call: &Call, candidate_id: &str) -> Result<Export> {
 
 /// The file as it was given. It holds contact details, so the log has its entry first.
 pub async fn resume_file(call: &Call, candidate_id: &str) -> Result<File> {
-    let candidate = candidates::load(Desk::of(call)?, candidate_id).await?;
+    let candidate = candidates::load(OrgView::of(call)?, candidate_id).await?;
     let text = "SELECT file_name, mime, bytes FROM candidate_resume WHERE candidate_id = $1";
     let file = sql!(text, &candidate.id).optional(&call.app.db).await?;
     let file = file.ok_or_else(|| missing("resume"))?;

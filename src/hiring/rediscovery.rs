@@ -7,7 +7,7 @@ use jobwire_fit::{self as fit, Role};
 use jobwire_protocol::{ActivityKind, ErrorCode, HiringRediscoverTalentInput, Scope, WorkProgress};
 use jobwire_text::counted;
 
-use super::desk::Desk;
+use super::org_view::OrgView;
 use super::tasks::{self, SEARCH, Task};
 use super::{analyses, candidates, jobs};
 use crate::activity::Change;
@@ -25,8 +25,8 @@ const PAGE: usize = 250;
 const PAGES_AT_ONCE: usize = 4;
 
 pub async fn request(call: &Call, input: HiringRediscoverTalentInput) -> Result<WorkProgress> {
-    let (desk, app, now) = (Desk::of(call)?, &call.app, call.app.now());
-    let job = jobs::load(desk, &input.job_id).await?;
+    let (org, app, now) = (OrgView::of(call)?, &call.app, call.app.now());
+    let job = jobs::load(org, &input.job_id).await?;
     let mut tx = call.begin().await?;
     let text = "SELECT * FROM hiring_task WHERE job_id = $1 AND kind = $2 AND job_stamp = $3
         AND created_at > $4 ORDER BY created_at DESC LIMIT 1";
@@ -38,7 +38,7 @@ pub async fn request(call: &Call, input: HiringRediscoverTalentInput) -> Result<
             task
         }
         None if call.caller.may(Scope::HiringWrite) => {
-            let task = Task::new(desk, SEARCH, &crypto::new_id(), &job);
+            let task = Task::new(org, SEARCH, &crypto::new_id(), &job);
             task.start(&mut tx, &job, now).await?;
             call.commit(tx, Change::new(ActivityKind::Hiring, "Searched the pool").on(&job.id))
                 .await?;
@@ -51,9 +51,9 @@ pub async fn request(call: &Call, input: HiringRediscoverTalentInput) -> Result<
             return Err(Error::new(ErrorCode::InsufficientScope, message));
         }
     };
-    let mut progress = tasks::progress(desk, &task, input.limit, input.response_format).await?;
+    let mut progress = tasks::progress(org, &task, input.limit, input.response_format).await?;
     let text = "SELECT count(*) FROM candidate WHERE org_id = $1 AND created_at > $2";
-    if let (added @ 1..,) = sql!(text, desk.org_id, task.finished_at).one::<(i64,)>(&app.db).await?
+    if let (added @ 1..,) = sql!(text, org.org_id, task.finished_at).one::<(i64,)>(&app.db).await?
     {
         let added = counted(added, "candidate");
         progress.message +=

@@ -6,7 +6,7 @@ use jobwire_protocol::tool::{HIRING_CHECK_PROGRESS};
 use jobwire_protocol::{Fit, ResponseFormat, Standing, WorkProgress, WorkStatus};
 use jobwire_text::counted;
 
-use super::desk::Desk;
+use super::org_view::OrgView;
 use super::jobs::{self, Job};
 use super::privacy::NOTICE;
 use super::{candidates, reports};
@@ -33,10 +33,10 @@ pub struct Task {
 }
 
 impl Task {
-    pub fn new(desk: Desk, kind: &str, id: &str, job: &Job) -> Self {
+    pub fn new(org: OrgView, kind: &str, id: &str, job: &Job) -> Self {
         Self {
             id: id.to_owned(),
-            org_id: desk.org_id.to_owned(),
+            org_id: org.org_id.to_owned(),
             kind: kind.to_owned(),
             job_id: job.id.clone(),
             size: 0,
@@ -85,7 +85,7 @@ pub async fn load<'a>(on: impl Into<Executor<'a>>, id: &str) -> Result<Option<Ta
 }
 
 pub async fn check(
-    desk: Desk<'_>,
+    org: OrgView<'_>,
     handle: &str,
     limit: i64,
     format: ResponseFormat,
@@ -96,16 +96,16 @@ pub async fn check(
     };
     let (kind, id) = handle.trim().split_once(':').ok_or_else(unknown)?;
     if kind == "candidate" {
-        return of_candidate(desk, handle, id).await;
+        return of_candidate(org, handle, id).await;
     }
-    let task = load(&desk.app.db, id).await?;
-    let task = task.filter(|task| task.org_id == desk.org_id && task.kind == kind);
-    progress(desk, &task.ok_or_else(unknown)?, limit, format).await
+    let task = load(&org.app.db, id).await?;
+    let task = task.filter(|task| task.org_id == org.org_id && task.kind == kind);
+    progress(org, &task.ok_or_else(unknown)?, limit, format).await
 }
 
 /// A resume is read before its handle is given, so this is always complete.
-async fn of_candidate(desk: Desk<'_>, handle: &str, id: &str) -> Result<WorkProgress> {
-    let message = match candidates::load(desk, id).await?.resume_hash {
+async fn of_candidate(org: OrgView<'_>, handle: &str, id: &str) -> Result<WorkProgress> {
+    let message = match candidates::load(org, id).await?.resume_hash {
         Some(_) => "The candidate is in the pool with their resume read, and can be analysed.",
         None => "The candidate is in the pool, without a resume.",
     };
@@ -122,13 +122,13 @@ async fn of_candidate(desk: Desk<'_>, handle: &str, id: &str) -> Result<WorkProg
 }
 
 pub async fn progress(
-    desk: Desk<'_>,
+    org: OrgView<'_>,
     task: &Task,
     limit: i64,
     format: ResponseFormat,
 ) -> Result<WorkProgress> {
-    let job = jobs::load(desk, &task.job_id).await?;
-    let mut results = results(desk, task, &job, format).await?;
+    let job = jobs::load(org, &task.job_id).await?;
+    let mut results = results(org, task, &job, format).await?;
     let (status, message) = match task.finished_at {
         None => {
             (WorkStatus::Running, format!("Still running. Call {HIRING_CHECK_PROGRESS} shortly."))
@@ -139,7 +139,7 @@ pub async fn progress(
         }
         Some(_) => {
             let query = sql!("SELECT count(*) FROM hiring_task_item WHERE task_id = $1", &task.id);
-            let (present,) = query.one(&desk.app.db).await?;
+            let (present,) = query.one(&org.app.db).await?;
             outcome(task, present, results.len() as i64)
         }
     };
@@ -148,7 +148,7 @@ pub async fn progress(
         handle: task.handle(),
         status,
         message,
-        job: Some(job.link(desk)),
+        job: Some(job.link(org)),
         results,
         charged: task.finished_at.map_or(0, |_| task.cost - task.refunded),
         refunded: task.refunded,
@@ -176,7 +176,7 @@ fn outcome(task: &Task, present: i64, analysed: i64) -> (WorkStatus, String) {
 
 /// Each candidate as this task scored them, whatever has been analysed since.
 async fn results(
-    desk: Desk<'_>,
+    org: OrgView<'_>,
     task: &Task,
     job: &Job,
     format: ResponseFormat,
@@ -184,14 +184,14 @@ async fn results(
     let text =
         "SELECT candidate_id, fit FROM hiring_task_item WHERE task_id = $1 AND fit IS NOT NULL
         ORDER BY position";
-    let mut items: Vec<(String, Json<Fit>)> = sql!(text, &task.id).all(&desk.app.db).await?;
+    let mut items: Vec<(String, Json<Fit>)> = sql!(text, &task.id).all(&org.app.db).await?;
     items.sort_by_key(|(_, fit)| -fit.0.score);
     let ids: Vec<String> = items.iter().map(|(id, _)| id.clone()).collect();
-    let mut reports = reports::present(desk, job, &ids).await?;
+    let mut reports = reports::present(org, job, &ids).await?;
     let mut fits: HashMap<String, Json<Fit>> = items.into_iter().collect();
     for report in &mut reports {
         report.fit = fits.remove(&report.candidate.id);
         report.is_current |= task.kind == SEARCH;
     }
-    reports::standings(desk, job, &reports, format).await
+    reports::standings(org, job, &reports, format).await
 }

@@ -11,7 +11,7 @@ use super::{Connection, describe, listing, skills, tasks};
 use crate::call::Admitted;
 use crate::clock::{MINUTE, Millis};
 use crate::error::Error;
-use crate::hiring::{self, Desk, markdown};
+use crate::hiring::{self, OrgView, markdown};
 
 /// Lists change only with a release or a credential.
 const LIST_LIFETIME: Millis = 5 * MINUTE;
@@ -167,7 +167,7 @@ impl Exchange<'_> {
         let typed = argument["value"].as_str().unwrap_or_default();
         let completing = self.admitted.record(METHOD, None, |call| async move {
             let found =
-                hiring::find::complete(Desk::of(&call)?, name.unwrap_or_default(), typed).await;
+                hiring::find::complete(OrgView::of(&call)?, name.unwrap_or_default(), typed).await;
             let found = found.map(|(values, more)| json!({ "values": values, "hasMore": more }));
             hiring::privacy::screen(&call, operation, found).await
         });

@@ -6,7 +6,7 @@ mod joining;
 pub mod preferences;
 pub mod reader;
 pub mod resumes;
-pub mod shelf;
+pub mod resume_list;
 mod stored;
 pub mod suggestion;
 

@@ -7,7 +7,7 @@ use jobwire_text::clip;
 use serde_json::json;
 
 use super::downloads::File;
-use super::{reader, shelf, stored};
+use super::{reader, resume_list, stored};
 use crate::activity::Change;
 use crate::clock::{self, Millis};
 use crate::context::{App, Call};
@@ -111,7 +111,7 @@ async fn store(call: &Call, file_name: &str, bytes: Vec<u8>, replaces: bool) -> 
     resume.read_with_model(call).await;
     let (id, info) = (crypto::new_id(), resume.info());
     let mut tx = call.begin().await?;
-    let is_default = shelf::make_room(&mut tx, call.account_id(), replaces).await?;
+    let is_default = resume_list::make_room(&mut tx, call.account_id(), replaces).await?;
     sql!(
         "INSERT INTO resume (id, account_id, is_default, file_name, mime, size_bytes, hash,
              uploaded_at, parsed_by, facts, warnings, text, bytes, outline)

@@ -13,7 +13,7 @@ pub use self::visitor::Visit;
 use crate::account;
 use crate::auth::keys::{self, NewKey};
 use crate::auth::oauth::grants;
-use crate::board::matches::{seen, settings};
+use crate::tracker::matches::{seen, settings};
 use crate::catalog::sources::{self, NewSource, Owner::Shared};
 use crate::clock::DAY;
 use crate::context::Call;
@@ -23,7 +23,7 @@ use crate::handlers::{ApplyToolset, HiringToolset, SiteToolset, WorkspaceToolset
 use crate::hiring::{brief, records};
 use crate::models::{self, own};
 use crate::orgs::{self, members};
-use crate::profile::{self, corrections, resumes, shelf};
+use crate::profile::{self, corrections, resumes, resume_list};
 use crate::workspace::{capture, documents};
 
 fn done<T>(_: T) -> Done {
@@ -42,15 +42,15 @@ impl SiteToolset for Call {
     }
 
     async fn choose_resume(&self, input: ChooseResumeInput) -> Result<Done> {
-        shelf::make_default(self, &input.id).await.map(done)
+        resume_list::make_default(self, &input.id).await.map(done)
     }
 
     async fn download_resume(&self, input: DownloadResumeInput) -> Result<Download> {
-        files::download(shelf::file(&self.app.db, self.account_id(), &input.id).await?).await
+        files::download(resume_list::file(&self.app.db, self.account_id(), &input.id).await?).await
     }
 
     async fn delete_resume(&self, input: DeleteResumeInput) -> Result<Done> {
-        shelf::remove(self, &input.id).await.map(done)
+        resume_list::remove(self, &input.id).await.map(done)
     }
 
     async fn download_document(&self, input: ExportDocumentInput) -> Result<Download> {

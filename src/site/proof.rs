@@ -4,7 +4,7 @@ use jobwire_protocol::{CheckFitInput, GetChallengeOutput, Operation, OperationId
 use serde_json::Value;
 
 use crate::auth::proof;
-use crate::board::advice::{self, Kind};
+use crate::tracker::advice::{self, Kind};
 use crate::context::App;
 use crate::error::Result;
 use crate::models::{self, Availability};

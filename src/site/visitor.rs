@@ -9,7 +9,7 @@ use super::{done, proof};
 use crate::context::App;
 use crate::error::{Error, Result};
 use crate::handlers::VisitorToolset;
-use crate::hiring::sitting;
+use crate::hiring::answering;
 
 /// A request that anyone may make.
 pub struct Visit {
@@ -27,18 +27,18 @@ impl VisitorToolset for Visit {
         if !input.agrees {
             return Err(Error::invalid("The interview starts once you agree.").with_field("agrees"));
         }
-        sitting::consent(&self.app, &input.token, input.to_model).await.map(done)
+        answering::consent(&self.app, &input.token, input.to_model).await.map(done)
     }
 
     async fn answer_question(&self, input: InterviewAnswer) -> Result<Done> {
-        sitting::answer(&self.app, &input).await.map(done)
+        answering::answer(&self.app, &input).await.map(done)
     }
 
     async fn decline_interview(&self, input: DeclineInterviewInput) -> Result<Done> {
-        sitting::decline(&self.app, &input.token).await.map(done)
+        answering::decline(&self.app, &input.token).await.map(done)
     }
 
     async fn withdraw_from_interview(&self, input: WithdrawFromInterviewInput) -> Result<Done> {
-        sitting::withdraw(&self.app, &input.token).await.map(done)
+        answering::withdraw(&self.app, &input.token).await.map(done)
     }
 }

@@ -11,12 +11,12 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, get, on, post};
 use axum::{Json, Router};
-use jobwire_protocol::{Access, Download, ErrorCode, Operation, OperationId, Route};
+use jobwire_protocol::{RouteAccess, Download, ErrorCode, Operation, OperationId, Route};
 use serde_json::{Map, Value};
 use tokio::task::spawn_blocking;
 
 use super::cookies::SESSION;
-use super::hiring::Seat;
+use super::hiring::SignedInMember;
 use super::page::ErrorPage;
 use super::request;
 use super::session::{self, Visitor};
@@ -71,7 +71,7 @@ async fn serve(
         Ok(reply) => reply,
         // A link leads here.
         Err(error) if route.is_download => ErrorPage::from(error).into_response(),
-        Err(error) if route.access == Access::Key && error.code() == ErrorCode::Unauthorized => {
+        Err(error) if route.access == RouteAccess::Key && error.code() == ErrorCode::Unauthorized => {
             ([(WWW_AUTHENTICATE, "Bearer")], error).into_response()
         }
         Err(error) => error.into_response(),
@@ -113,17 +113,17 @@ async fn run(
 }
 
 /// None where anyone may call. The call path checks a member's role.
-async fn authenticate(app: &App, parts: &mut Parts, access: Access) -> Result<Option<Caller>> {
+async fn authenticate(app: &App, parts: &mut Parts, access: RouteAccess) -> Result<Option<Caller>> {
     Ok(Some(match access {
-        Access::Anyone => return Ok(None),
-        Access::Key => key_holder(app, parts).await?,
-        Access::Owner => session::owner(app, parts).await?,
-        Access::SignedIn => session::signed_in(app, parts).await?,
-        Access::Operator => match session::signed_in(app, parts).await? {
+        RouteAccess::Anyone => return Ok(None),
+        RouteAccess::Key => key_holder(app, parts).await?,
+        RouteAccess::Owner => session::owner(app, parts).await?,
+        RouteAccess::SignedIn => session::signed_in(app, parts).await?,
+        RouteAccess::Operator => match session::signed_in(app, parts).await? {
             caller if caller.account_id == LOCAL_ACCOUNT => caller,
             _ => return Err(Error::forbidden("Only the operator can do this.")),
         },
-        Access::Viewer | Access::Member | Access::Admin => member(app, parts).await?,
+        RouteAccess::Viewer | RouteAccess::Member | RouteAccess::Admin => member(app, parts).await?,
     }))
 }
 
@@ -139,7 +139,7 @@ async fn key_holder(app: &App, parts: &Parts) -> Result<Caller> {
 
 async fn member(app: &App, parts: &mut Parts) -> Result<Caller> {
     let person = session::signed_in(app, parts).await?;
-    Ok(Seat::of(app, parts, &person).await?.caller)
+    Ok(SignedInMember::of(app, parts, &person).await?.caller)
 }
 
 async fn serve_seekers_tool(

@@ -9,7 +9,7 @@ use axum::routing::get;
 use super::page::{Page, render};
 use crate::clock;
 use crate::context::App;
-use crate::hiring::sitting::{self, Sitting, Stage, Turn};
+use crate::hiring::answering::{self, CandidateInterview, Stage, Turn};
 
 pub fn routes() -> Router<App> {
     Router::new().route("/interview/{token}", get(show))
@@ -17,8 +17,8 @@ pub fn routes() -> Router<App> {
 
 #[derive(Template)]
 #[template(path = "interview.html")]
-struct Interview {
-    sitting: Sitting,
+struct InterviewPage {
+    interview: CandidateInterview,
     stage: Stage,
     answered: Vec<Turn>,
     has_model: bool,
@@ -27,17 +27,17 @@ struct Interview {
 
 /// It changes nothing, as mail scanners open links too.
 async fn show(State(app): State<App>, Path(token): Path<String>) -> Page {
-    let sitting = Sitting::find(&app.db, &token).await?;
-    let mut answered = sitting.turns(&app.db).await?;
+    let interview = CandidateInterview::find(&app.db, &token).await?;
+    let mut answered = interview.turns(&app.db).await?;
     let open = answered.pop_if(|turn| turn.answered_at.is_none());
-    let stage = sitting.stage(open, app.now());
+    let stage = interview.stage(open, app.now());
     // An old link, found in a mailbox, shows nothing that was said.
-    if sitting.expires_at <= app.now() {
+    if interview.expires_at <= app.now() {
         answered.clear();
     }
-    let has_model = sitting::has_model(&app, &sitting).await?;
-    render(Interview {
-        sitting,
+    let has_model = answering::has_model(&app, &interview).await?;
+    render(InterviewPage {
+        interview,
         stage,
         answered,
         has_model,
@@ -45,7 +45,7 @@ async fn show(State(app): State<App>, Path(token): Path<String>) -> Page {
     })
 }
 
-impl Interview {
+impl InterviewPage {
     /// The number of the planned question that is open, or is being followed up.
     fn step(&self) -> usize {
         let is_planned = matches!(&self.stage, Stage::Asking(turn) if !turn.is_follow_up);
@@ -53,6 +53,6 @@ impl Interview {
     }
 
     fn deadline(&self) -> String {
-        clock::readable(self.sitting.expires_at)
+        clock::readable(self.interview.expires_at)
     }
 }

@@ -2,8 +2,8 @@
 
 use jobwire_protocol::{BoardExport, GetBoardInput, GetBoardOutput, JobRef};
 
-use crate::board::overview::{self, Selection};
-use crate::board::{detail, tracker};
+use crate::tracker::overview::{self, Selection};
+use crate::tracker::{detail, spreadsheet};
 use crate::context::Call;
 use crate::error::Result;
 use crate::profile::{self, downloads};
@@ -22,7 +22,7 @@ pub async fn read(call: &Call, input: GetBoardInput) -> Result<GetBoardOutput> {
         board.job = Some(detail::read(app, account_id, &profile, &job.id).await?);
     }
     if export {
-        let file = tracker::export::file(app, account_id).await?;
+        let file = spreadsheet::export::file(app, account_id).await?;
         let downloads::Handover { url, path, expires_at } =
             downloads::hand_over(call, &file).await?;
         board.export = Some(BoardExport { url, path, expires_at: clock::iso(expires_at) });

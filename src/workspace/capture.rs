@@ -11,8 +11,8 @@ use jobwire_protocol::{
 use jobwire_text::fingerprint;
 
 use crate::activity::Change;
-use crate::board::entries::{self, Details};
-use crate::board::{history, outside};
+use crate::tracker::entries::{self, Details};
+use crate::tracker::{history, outside};
 use crate::catalog::{self, JobIds, private};
 use crate::context::{App, Call, confirm};
 use crate::error::{Error, Result};

@@ -11,9 +11,9 @@ use jobwire_protocol::{Fit, Funnel, Insights, Reading, ResponseRate, Stage, Tall
 use jobwire_text::counted;
 use sqlx::types::Text;
 
-use crate::board::detail::source;
-use crate::board::history::FURTHEST;
-use crate::board::tracking::date_argument;
+use crate::tracker::detail::source;
+use crate::tracker::history::FURTHEST;
+use crate::tracker::tracking::date_argument;
 use crate::clock::{self, DAY, Millis};
 use crate::context::App;
 use crate::error::{Error, Result};

@@ -13,7 +13,7 @@ mod support;
 
 use jobwire_protocol::*;
 
-use crate::board::{claims, lists, matches, tracker, tracking};
+use crate::tracker::{claims, lists, matches, spreadsheet, tracking};
 use crate::context::Call;
 use crate::error::Result;
 use crate::handlers::WorkspaceToolset;
@@ -44,7 +44,7 @@ impl WorkspaceToolset for Call {
     }
 
     async fn import_tracker(&self, input: ImportTrackerInput) -> Result<ImportTrackerOutput> {
-        tracker::import(self, input).await
+        spreadsheet::import(self, input).await
     }
 
     async fn get_board(&self, input: GetBoardInput) -> Result<GetBoardOutput> {

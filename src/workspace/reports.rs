@@ -10,7 +10,7 @@ use jobwire_text::{is_same_name, squeeze};
 
 use super::insights::{self, Period};
 use crate::activity::Change;
-use crate::board::{allowance, name_in_use};
+use crate::tracker::{allowance, name_in_use};
 use crate::clock::{self, DAY, Millis};
 use crate::context::{App, Call, confirm};
 use crate::error::{Error, Result};

@@ -1,8 +1,8 @@
 //! What the schema's enums mean, where their values fall into groups.
 
-use crate::{Access, OrgRole, QueueStatus, Scope, Stage, Stance, TaskStatus};
+use crate::{RouteAccess, OrgRole, QueueStatus, Scope, Stage, Stance, TaskStatus};
 
-impl Access {
+impl RouteAccess {
     /// The least role that it takes in an organisation, if it is about one.
     pub fn role(self) -> Option<OrgRole> {
         match self {

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::{Access, OperationId, Scope, arguments};
+use super::{RouteAccess, OperationId, Scope, arguments};
 use crate::BadArguments;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -26,7 +26,7 @@ pub enum OperationKind {
 pub struct Route {
     pub method: String,
     pub path: String,
-    pub access: Access,
+    pub access: RouteAccess,
     /// The size of the largest file that it takes.
     pub file_mb: Option<usize>,
     pub is_download: bool,

@@ -14,7 +14,7 @@ use serde::Serialize;
 
 pub use self::form::{Answer, Form, LONGEST_ANSWER, fields, keep_former_form};
 pub use self::markup::{description_html, job_posting};
-use super::desk::Desk;
+use super::org_view::OrgView;
 use super::intake::{self, Intake, Upload};
 use super::jobs::{self, Job};
 use super::reports;
@@ -47,7 +47,7 @@ pub async fn publisher(app: &App, slug: &str) -> Result<Organisation> {
 
 /// Newest first.
 pub async fn open_jobs(app: &App, organisation: &Organisation) -> Result<Vec<Job>> {
-    let mut jobs = jobs::all(desk(app, organisation)).await?;
+    let mut jobs = jobs::all(org(app, organisation)).await?;
     jobs.retain(Job::is_public);
     Ok(jobs)
 }
@@ -83,7 +83,7 @@ pub async fn check_received(db: &Db, job: &Job, reference: &str) -> Result<()> {
 pub fn posting(app: &App, organisation: &Organisation, job: &Job) -> Posting {
     Posting {
         external_id: job.id.clone(),
-        url: desk(app, organisation).careers_url(&job.id),
+        url: org(app, organisation).careers_url(&job.id),
         posted_at: job.published_at.and_then(|moment| Timestamp::from_millisecond(moment).ok()),
         ..job.posting()
     }
@@ -160,6 +160,6 @@ pub async fn applications(db: &Db, report_id: &str) -> Result<Vec<Application>> 
     Ok(rows.into_iter().map(application).collect())
 }
 
-fn desk<'a>(app: &'a App, organisation: &'a Organisation) -> Desk<'a> {
-    Desk { app, org_id: &organisation.id, slug: &organisation.slug }
+fn org<'a>(app: &'a App, organisation: &'a Organisation) -> OrgView<'a> {
+    OrgView { app, org_id: &organisation.id, slug: &organisation.slug }
 }

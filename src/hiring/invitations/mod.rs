@@ -18,7 +18,7 @@ pub use self::hold::{charge, handler, release_for};
 use self::sending::Invitation;
 pub use self::sending::link;
 use super::confirmation::{Order, Ticket};
-use super::desk::Desk;
+use super::org_view::OrgView;
 use super::interviews::{self, Interview};
 use super::jobs::Job;
 use super::reports::{self, Report};
@@ -35,17 +35,17 @@ pub async fn invite(
     input: HiringInviteToInterviewInput,
 ) -> Result<HiringInviteToInterviewOutput> {
     orgs::require(call, OrgRole::Member)?;
-    let (desk, app) = (Desk::of(call)?, &call.app);
-    let (job, report) = reports::locate(desk, &input).await?;
+    let (org, app) = (OrgView::of(call)?, &call.app);
+    let (job, report) = reports::locate(org, &input).await?;
     let Some(email) = &report.candidate.email else {
         let message = "This candidate has no email address. Add one to their details first.";
         return Err(Error::invalid(message).advising_agents(formatcp!("{HIRING_ADD_CANDIDATE} does that.")));
     };
     let subject = ("invite", &job.id, &report.candidate.id, email);
     let order = Order {
-        job: job.link(desk),
-        candidates: vec![report.link(desk, &job)],
-        cost: price(desk, &report).await?,
+        job: job.link(org),
+        candidates: vec![report.link(org, &job)],
+        cost: price(org, &report).await?,
         warnings: warnings(app, &job, &report),
     };
     let Some(token) = &input.confirmation_token else {
@@ -56,7 +56,7 @@ pub async fn invite(
     if let Some(invitation) = Invitation::begin(call, &ticket, &order, &report).await? {
         invitation.send(call, &job, email).await?;
     }
-    let interview = sending::outcome(app, &ticket.work_id, desk.org_id).await?;
+    let interview = sending::outcome(app, &ticket.work_id, org.org_id).await?;
     if interview.status(app.now()) == InterviewStatus::Cancelled {
         return Err(Error::invalid("This invitation has since been cancelled. Make a new one."));
     }
@@ -75,8 +75,8 @@ pub async fn invite(
 /// Closes the link, and frees the credits unless an answer has earned them. Answers are kept.
 pub async fn cancel(call: &Call, which: &ReportRef) -> Result<HiringInviteToInterviewOutput> {
     orgs::require(call, OrgRole::Member)?;
-    let (desk, now) = (Desk::of(call)?, call.app.now());
-    let (job, report) = reports::locate(desk, which).await?;
+    let (org, now) = (OrgView::of(call)?, call.app.now());
+    let (job, report) = reports::locate(org, which).await?;
     let report_id = report.report_id.as_deref().unwrap_or_default();
     let mut tx = call.begin().await?;
     sending::check_idle(&mut tx, &job.id, &report.candidate.id).await?;
@@ -85,8 +85,8 @@ pub async fn cancel(call: &Call, which: &ReportRef) -> Result<HiringInviteToInte
         Some((status, id)) if may_cancel(status) => {
             let text = "UPDATE interview SET is_cancelled = TRUE, expires_at = $2 WHERE id = $1";
             sql!(text, &id, now).execute(&mut tx).await?;
-            credits::settle(&call.app, &mut tx, desk.org_id, &id, 0).await?;
-            let cost = match credits::is_taken(&mut tx, desk.org_id, &id).await? {
+            credits::settle(&call.app, &mut tx, org.org_id, &id, 0).await?;
+            let cost = match credits::is_taken(&mut tx, org.org_id, &id).await? {
                 true => "They had begun, so their answers are kept and the charge stands.",
                 false => "It cost nothing.",
             };
@@ -97,8 +97,8 @@ pub async fn cancel(call: &Call, which: &ReportRef) -> Result<HiringInviteToInte
         Some((InterviewStatus::Cancelled, _)) => "The invitation was cancelled already.".to_owned(),
         _ => return Err(Error::invalid("This candidate has no open invitation for this job.")),
     };
-    let candidates = vec![report.link(desk, &job)];
-    let order = Order { job: job.link(desk), candidates, cost: 0, warnings: Vec::new() };
+    let candidates = vec![report.link(org, &job)];
+    let order = Order { job: job.link(org), candidates, cost: 0, warnings: Vec::new() };
     Ok(without_link(Spending { status: SpendStatus::Cancelled, ..order.confirmed(message) }))
 }
 
@@ -121,13 +121,13 @@ fn check_may_follow(earlier: Option<InterviewStatus>) -> Result<()> {
 }
 
 /// Nothing for an interview whose credits are held or charged already.
-async fn price(desk: Desk<'_>, report: &Report) -> Result<i64> {
-    let (db, report_id) = (&desk.app.db, report.report_id.as_deref().unwrap_or_default());
+async fn price(org: OrgView<'_>, report: &Report) -> Result<i64> {
+    let (db, report_id) = (&org.app.db, report.report_id.as_deref().unwrap_or_default());
     let is_paid = match interviews::of_report(db, report_id).await? {
-        Some(interview) => credits::is_taken(db, desk.org_id, &interview.id).await?,
+        Some(interview) => credits::is_taken(db, org.org_id, &interview.id).await?,
         None => false,
     };
-    Ok(if is_paid { 0 } else { credits::price(desk.app, CreditPurpose::Interview) })
+    Ok(if is_paid { 0 } else { credits::price(org.app, CreditPurpose::Interview) })
 }
 
 fn without_link(base: Spending) -> HiringInviteToInterviewOutput {

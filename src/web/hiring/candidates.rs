@@ -11,7 +11,7 @@ use jobwire_protocol::{
 };
 use serde::Deserialize;
 
-use super::seat::Seat;
+use super::member::SignedInMember;
 use crate::error::Result;
 use crate::hiring::candidates::{self, Candidate};
 use crate::hiring::careers::{self, Application};
@@ -33,21 +33,21 @@ pub struct Search {
 #[template(path = "hiring/pool.html")]
 struct Pool {
     frame: Frame,
-    seat: Seat,
+    member: SignedInMember,
     q: String,
     found: HiringFindOutput,
 }
 
-pub async fn pool(frame: Frame, seat: Seat, Params(Search { q }): Params<Search>) -> Page {
-    let found = look_up(&seat, FindKind::Candidates, &q).await?;
-    render(Pool { frame, seat, q, found })
+pub async fn pool(frame: Frame, member: SignedInMember, Params(Search { q }): Params<Search>) -> Page {
+    let found = look_up(&member, FindKind::Candidates, &q).await?;
+    render(Pool { frame, member, q, found })
 }
 
 #[derive(Template)]
 #[template(path = "hiring/candidate.html")]
 struct Person {
     frame: Frame,
-    seat: Seat,
+    member: SignedInMember,
     candidate: Candidate,
     flags: Vec<CandidateFlag>,
     duplicates: Vec<DuplicateCandidate>,
@@ -55,22 +55,22 @@ struct Person {
     other_jobs: Vec<Job>,
 }
 
-pub async fn show(frame: Frame, seat: Seat, Path((_, id)): Path<(String, String)>) -> Page {
-    let candidate = candidates::load(seat.desk(), &id).await?;
-    let duplicates = candidates::duplicates_of(seat.desk(), &id).await?;
+pub async fn show(frame: Frame, member: SignedInMember, Path((_, id)): Path<(String, String)>) -> Page {
+    let candidate = candidates::load(member.org(), &id).await?;
+    let duplicates = candidates::duplicates_of(member.org(), &id).await?;
     let flags = flags::of_candidate(&candidate, &duplicates);
-    let mut reports = look_up(&seat, FindKind::Reports, &id).await?.reports;
+    let mut reports = look_up(&member, FindKind::Reports, &id).await?.reports;
     reports.retain(|report| report.candidate_id == id);
-    let mut other_jobs = open_jobs(&seat).await?;
+    let mut other_jobs = open_jobs(&member).await?;
     other_jobs.retain(|job| reports.iter().all(|report| report.job.job_id != job.id));
-    render(Person { frame, seat, candidate, flags, duplicates, reports, other_jobs })
+    render(Person { frame, member, candidate, flags, duplicates, reports, other_jobs })
 }
 
 #[derive(Template)]
 #[template(path = "hiring/report.html")]
 struct Report {
     frame: Frame,
-    seat: Seat,
+    member: SignedInMember,
     brief: CandidateBrief,
     applications: Vec<Application>,
     transcript: Vec<Exchange>,
@@ -89,32 +89,32 @@ impl Report {
     }
 
     fn may_cancel(&self) -> bool {
-        self.seat.may_write() && self.brief.interview_status.is_some_and(invitations::may_cancel)
+        self.member.may_write() && self.brief.interview_status.is_some_and(invitations::may_cancel)
     }
 
     fn may_invite(&self) -> bool {
-        self.seat.may_write() && invitations::may_follow(self.brief.interview_status)
+        self.member.may_write() && invitations::may_follow(self.brief.interview_status)
     }
 }
 
 pub async fn report(
     frame: Frame,
-    seat: Seat,
+    member: SignedInMember,
     Path((_, job, candidate)): Path<(String, String, String)>,
 ) -> Page {
     let which = ReportRef { report_id: None, job_id: Some(job), candidate_id: Some(candidate) };
-    let brief = brief::brief(seat.desk(), &which, ResponseFormat::Detailed).await?;
-    let (db, report_id) = (&seat.app.db, brief.report_id.as_deref().unwrap_or_default());
+    let brief = brief::brief(member.org(), &which, ResponseFormat::Detailed).await?;
+    let (db, report_id) = (&member.app.db, brief.report_id.as_deref().unwrap_or_default());
     let applications = careers::applications(db, report_id).await?;
     let transcript = interviews::transcript(db, report_id).await?;
     let unsent = interviews::of_report(db, report_id).await?.filter(|interview| {
-        seat.may_write()
+        member.may_write()
             && invitations::may_cancel(interview.status(frame.now))
             && interview.delivery.0 != InvitationDelivery::Sent
     });
     let unsent_link =
-        unsent.map(|interview| invitations::link(&seat.app, &interview.invitation_id));
-    render(Report { frame, seat, brief, applications, transcript, unsent_link })
+        unsent.map(|interview| invitations::link(&member.app, &interview.invitation_id));
+    render(Report { frame, member, brief, applications, transcript, unsent_link })
 }
 
 #[derive(Deserialize)]
@@ -127,24 +127,24 @@ pub struct Destination {
 #[template(path = "hiring/upload.html")]
 struct Uploads {
     frame: Frame,
-    seat: Seat,
+    member: SignedInMember,
     jobs: Vec<Job>,
     chosen: String,
 }
 
-pub async fn uploads(frame: Frame, seat: Seat, Params(to): Params<Destination>) -> Page {
-    seat.require(OrgRole::Member)?;
-    let jobs = open_jobs(&seat).await?;
-    render(Uploads { frame, seat, jobs, chosen: to.job })
+pub async fn uploads(frame: Frame, member: SignedInMember, Params(to): Params<Destination>) -> Page {
+    member.require(OrgRole::Member)?;
+    let jobs = open_jobs(&member).await?;
+    render(Uploads { frame, member, jobs, chosen: to.job })
 }
 
-async fn look_up(seat: &Seat, type_: FindKind, query: &str) -> Result<HiringFindOutput> {
+async fn look_up(member: &SignedInMember, type_: FindKind, query: &str) -> Result<HiringFindOutput> {
     let input = HiringFindInput { query: Some(query.to_owned()), type_, limit: MOST_LISTED };
-    find::find(seat.desk(), input).await
+    find::find(member.org(), input).await
 }
 
-async fn open_jobs(seat: &Seat) -> Result<Vec<Job>> {
-    let mut jobs = jobs::all(seat.desk()).await?;
+async fn open_jobs(member: &SignedInMember) -> Result<Vec<Job>> {
+    let mut jobs = jobs::all(member.org()).await?;
     jobs.retain(|job| job.status.0 == HiringJobStatus::Open);
     Ok(jobs)
 }

@@ -11,7 +11,7 @@ use jobwire_protocol::{
 use serde::Deserialize;
 
 use super::obstacle;
-use super::seat::Seat;
+use super::member::SignedInMember;
 use crate::error::Error;
 use crate::hiring::jobs::{self, Job, Review};
 use crate::hiring::{overview, ranking};
@@ -27,38 +27,38 @@ const SPARE_QUESTIONS: usize = 3;
 #[template(path = "hiring/overview.html")]
 struct Overview {
     frame: Frame,
-    seat: Seat,
+    member: SignedInMember,
     overview: HiringOverviewOutput,
 }
 
-pub async fn overview(frame: Frame, seat: Seat) -> Page {
-    let overview = overview::overview(seat.desk(), ResponseFormat::Concise).await?;
-    render(Overview { frame, seat, overview })
+pub async fn overview(frame: Frame, member: SignedInMember) -> Page {
+    let overview = overview::overview(member.org(), ResponseFormat::Concise).await?;
+    render(Overview { frame, member, overview })
 }
 
 #[derive(Template)]
 #[template(path = "hiring/jobs.html")]
 struct Jobs {
     frame: Frame,
-    seat: Seat,
+    member: SignedInMember,
     jobs: Vec<(Job, HiringPipeline)>,
 }
 
-pub async fn list(frame: Frame, seat: Seat) -> Page {
+pub async fn list(frame: Frame, member: SignedInMember) -> Page {
     let mut jobs = Vec::new();
-    for job in jobs::all(seat.desk()).await? {
-        let pipeline = overview::pipeline(seat.desk(), &job.id).await?;
+    for job in jobs::all(member.org()).await? {
+        let pipeline = overview::pipeline(member.org(), &job.id).await?;
         jobs.push((job, pipeline));
     }
     jobs.sort_by_key(|(job, _)| job.status.0 == HiringJobStatus::Closed);
-    render(Jobs { frame, seat, jobs })
+    render(Jobs { frame, member, jobs })
 }
 
 #[derive(Template)]
 #[template(path = "hiring/job_form.html")]
 struct JobForm {
     frame: Frame,
-    seat: Seat,
+    member: SignedInMember,
     job: Job,
     is_new: bool,
 }
@@ -69,15 +69,15 @@ impl JobForm {
     }
 }
 
-pub async fn draft(frame: Frame, seat: Seat) -> Page {
-    seat.require(OrgRole::Member)?;
-    render(JobForm { frame, seat, job: jobs::blank(), is_new: true })
+pub async fn draft(frame: Frame, member: SignedInMember) -> Page {
+    member.require(OrgRole::Member)?;
+    render(JobForm { frame, member, job: jobs::blank(), is_new: true })
 }
 
-pub async fn edit(frame: Frame, seat: Seat, Path((_, id)): Path<(String, String)>) -> Page {
-    seat.require(OrgRole::Member)?;
-    let job = jobs::load(seat.desk(), &id).await?;
-    render(JobForm { frame, seat, job, is_new: false })
+pub async fn edit(frame: Frame, member: SignedInMember, Path((_, id)): Path<(String, String)>) -> Page {
+    member.require(OrgRole::Member)?;
+    let job = jobs::load(member.org(), &id).await?;
+    render(JobForm { frame, member, job, is_new: false })
 }
 
 #[derive(Deserialize)]
@@ -91,7 +91,7 @@ pub struct Slice {
 #[template(path = "hiring/pipeline.html")]
 struct Pipeline {
     frame: Frame,
-    seat: Seat,
+    member: SignedInMember,
     job: Job,
     decision: Option<Decision>,
     counts: HiringPipeline,
@@ -122,12 +122,12 @@ impl Pipeline {
 
 pub async fn pipeline(
     frame: Frame,
-    seat: Seat,
+    member: SignedInMember,
     Path((_, job_id)): Path<(String, String)>,
     Params(Slice { decision, offset }): Params<Slice>,
 ) -> Page {
-    let job = jobs::load(seat.desk(), &job_id).await?;
-    let counts = overview::pipeline(seat.desk(), &job.id).await?;
+    let job = jobs::load(member.org(), &job_id).await?;
+    let counts = overview::pipeline(member.org(), &job.id).await?;
     let slice = HiringShortlistInput {
         job_id,
         decision,
@@ -136,32 +136,32 @@ pub async fn pipeline(
         offset: offset.into(),
         response_format: ResponseFormat::Concise,
     };
-    let shortlist = ranking::shortlist(seat.desk(), slice).await?;
+    let shortlist = ranking::shortlist(member.org(), slice).await?;
     let Review { requirements, advice } = job.review().await?;
-    render(Pipeline { frame, seat, job, decision, counts, shortlist, requirements, advice })
+    render(Pipeline { frame, member, job, decision, counts, shortlist, requirements, advice })
 }
 
 #[derive(Template)]
 #[template(path = "hiring/compare.html")]
 struct Comparison {
     frame: Frame,
-    seat: Seat,
+    member: SignedInMember,
     comparison: CandidateComparison,
 }
 
 pub async fn compare(
     frame: Frame,
-    seat: Seat,
+    member: SignedInMember,
     Path((_, job_id)): Path<(String, String)>,
     Params(query): Params<Vec<(String, String)>>,
 ) -> Page {
     let candidate_ids = super::chosen(&query);
     if !(2..=MOST_COMPARED).contains(&candidate_ids.len()) {
         let error = Error::invalid(format!("Tick 2 to {MOST_COMPARED} candidates to compare."));
-        return obstacle::explain(frame, seat, "Side by side", &format!("/jobs/{job_id}"), error);
+        return obstacle::explain(frame, member, "Side by side", &format!("/jobs/{job_id}"), error);
     }
     let response_format = ResponseFormat::Detailed;
     let input = HiringCompareCandidatesInput { job_id, candidate_ids, response_format };
-    let comparison = ranking::compare(seat.desk(), input).await?;
-    render(Comparison { frame, seat, comparison })
+    let comparison = ranking::compare(member.org(), input).await?;
+    render(Comparison { frame, member, comparison })
 }

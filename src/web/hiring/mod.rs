@@ -6,13 +6,13 @@ mod jobs;
 mod labels;
 mod obstacle;
 mod organisation;
-mod seat;
+mod member;
 mod spending;
 
 use axum::Router;
 use axum::routing::get;
 
-pub use self::seat::Seat;
+pub use self::member::SignedInMember;
 use crate::context::App;
 
 pub fn routes() -> Router<App> {

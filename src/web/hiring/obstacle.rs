@@ -5,7 +5,7 @@ use axum::http::StatusCode;
 use axum::response::IntoResponse;
 use jobwire_protocol::ErrorCode;
 
-use super::seat::Seat;
+use super::member::SignedInMember;
 use crate::error::Error;
 use crate::web::page::{Frame, Page, render};
 
@@ -13,18 +13,18 @@ use crate::web::page::{Frame, Page, render};
 #[template(path = "hiring/obstacle.html")]
 struct Obstacle {
     frame: Frame,
-    seat: Seat,
+    member: SignedInMember,
     heading: &'static str,
     message: String,
     back: String,
 }
 
 /// `back` is a path within the organisation.
-pub fn explain(frame: Frame, seat: Seat, heading: &'static str, back: &str, error: Error) -> Page {
+pub fn explain(frame: Frame, member: SignedInMember, heading: &'static str, back: &str, error: Error) -> Page {
     if error.code() != ErrorCode::InvalidArguments {
         return Err(error.into());
     }
-    let (back, message) = (seat.at(back), error.for_a_person().into_failure().message);
-    let page = render(Obstacle { frame, seat, heading, message, back })?;
+    let (back, message) = (member.at(back), error.for_a_person().into_failure().message);
+    let page = render(Obstacle { frame, member, heading, message, back })?;
     Ok((StatusCode::BAD_REQUEST, page).into_response())
 }

@@ -9,7 +9,7 @@ use jobwire_protocol::{
 };
 use serde::Deserialize;
 
-use super::seat::Seat;
+use super::member::SignedInMember;
 use crate::context::App;
 use crate::orgs::members::{self, Membership};
 use crate::web::labels::Label;
@@ -34,13 +34,13 @@ pub async fn list(State(app): State<App>, frame: Frame) -> Page {
 #[template(path = "hiring/members.html")]
 struct Members {
     frame: Frame,
-    seat: Seat,
+    member: SignedInMember,
     members: Vec<Membership>,
 }
 
-pub async fn members(frame: Frame, seat: Seat) -> Page {
-    let members = members::of_organisation(&seat.app, seat.id()).await?;
-    render(Members { frame, seat, members })
+pub async fn members(frame: Frame, member: SignedInMember) -> Page {
+    let members = members::of_organisation(&member.app, member.id()).await?;
+    render(Members { frame, member, members })
 }
 
 #[derive(Deserialize)]
@@ -54,7 +54,7 @@ pub struct Older {
 #[template(path = "hiring/credits.html")]
 struct Credits {
     frame: Frame,
-    seat: Seat,
+    member: SignedInMember,
     balance: CreditBalance,
     analysis_price: i64,
     interview_price: i64,
@@ -62,41 +62,41 @@ struct Credits {
     older: Option<String>,
 }
 
-pub async fn credits(frame: Frame, seat: Seat, Params(page): Params<Older>) -> Page {
-    let app = &seat.app;
-    let balance = credits::balance(app, seat.id()).await?;
-    let entries = credits::entries(&app.db, seat.id(), page.before.as_deref(), PAGE).await?;
+pub async fn credits(frame: Frame, member: SignedInMember, Params(page): Params<Older>) -> Page {
+    let app = &member.app;
+    let balance = credits::balance(app, member.id()).await?;
+    let entries = credits::entries(&app.db, member.id(), page.before.as_deref(), PAGE).await?;
     let older = entries.get(PAGE as usize - 1).map(|last| last.id.clone());
     let analysis_price = credits::price(app, CreditPurpose::Analysis);
     let interview_price = credits::price(app, CreditPurpose::Interview);
-    render(Credits { frame, seat, balance, analysis_price, interview_price, entries, older })
+    render(Credits { frame, member, balance, analysis_price, interview_price, entries, older })
 }
 
 #[derive(Template)]
 #[template(path = "hiring/activity.html")]
 struct Activity {
     frame: Frame,
-    seat: Seat,
+    member: SignedInMember,
     shows_all: bool,
     log: GetActivityOutput,
 }
 
-pub async fn activity(frame: Frame, seat: Seat, Params(page): Params<Older>) -> Page {
-    seat.require(OrgRole::Admin)?;
+pub async fn activity(frame: Frame, member: SignedInMember, Params(page): Params<Older>) -> Page {
+    member.require(OrgRole::Admin)?;
     let slice = GetActivityInput { changes_only: !page.all, cursor: page.before, limit: PAGE };
-    let log = activity::list(&seat.app.db, seat.id(), slice).await?;
-    render(Activity { frame, seat, shows_all: page.all, log })
+    let log = activity::list(&member.app.db, member.id(), slice).await?;
+    render(Activity { frame, member, shows_all: page.all, log })
 }
 
 #[derive(Template)]
 #[template(path = "hiring/settings.html")]
 struct Settings {
     frame: Frame,
-    seat: Seat,
+    member: SignedInMember,
     endpoint: String,
 }
 
-pub async fn settings(frame: Frame, seat: Seat) -> Page {
-    let endpoint = seat.app.url(mcp::HIRING_PATH);
-    render(Settings { frame, seat, endpoint })
+pub async fn settings(frame: Frame, member: SignedInMember) -> Page {
+    let endpoint = member.app.url(mcp::HIRING_PATH);
+    render(Settings { frame, member, endpoint })
 }

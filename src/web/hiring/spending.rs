@@ -7,7 +7,7 @@ use jobwire_protocol::{OperationId, OrgRole, ResponseFormat, Spending, WorkProgr
 use serde_json::json;
 
 use super::obstacle;
-use super::seat::Seat;
+use super::member::SignedInMember;
 use crate::error::Error;
 use crate::hiring::{analyses, tasks};
 use crate::web::labels::Label;
@@ -20,7 +20,7 @@ const MOST_ANALYSED: i64 = 200;
 #[template(path = "hiring/quote.html")]
 struct Quote {
     frame: Frame,
-    seat: Seat,
+    member: SignedInMember,
     quote: Spending,
     is_interview: bool,
 }
@@ -28,38 +28,38 @@ struct Quote {
 /// For the candidates who were ticked, or else for all who await an analysis.
 pub async fn quote_analysis(
     frame: Frame,
-    seat: Seat,
+    member: SignedInMember,
     Path((_, job_id)): Path<(String, String)>,
     Params(query): Params<Vec<(String, String)>>,
 ) -> Page {
-    seat.require(OrgRole::Member)?;
+    member.require(OrgRole::Member)?;
     let mut candidate_ids = super::chosen(&query);
     if candidate_ids.is_empty() {
-        candidate_ids = analyses::awaited(seat.desk(), &job_id, MOST_ANALYSED).await?;
+        candidate_ids = analyses::awaited(member.org(), &job_id, MOST_ANALYSED).await?;
     }
     let back = format!("/jobs/{job_id}");
     let input = json!({ "job_id": job_id, "candidate_ids": candidate_ids });
     let quoted = match candidate_ids.is_empty() {
         true => Err(Error::invalid("No resume on this job awaits an analysis.")),
-        false => seat.run(OperationId::AnalyseResumes, input).await,
+        false => member.run(OperationId::AnalyseResumes, input).await,
     };
     match quoted {
-        Ok(quote) => render(Quote { frame, seat, quote, is_interview: false }),
-        Err(error) => obstacle::explain(frame, seat, "Analyse resumes", &back, error),
+        Ok(quote) => render(Quote { frame, member, quote, is_interview: false }),
+        Err(error) => obstacle::explain(frame, member, "Analyse resumes", &back, error),
     }
 }
 
 pub async fn quote_interview(
     frame: Frame,
-    seat: Seat,
+    member: SignedInMember,
     Path((_, job, candidate)): Path<(String, String, String)>,
 ) -> Page {
     let back = format!("/jobs/{job}/candidates/{candidate}");
-    seat.require(OrgRole::Member)?;
+    member.require(OrgRole::Member)?;
     let input = json!({ "job_id": job, "candidate_id": candidate });
-    match seat.run(OperationId::HiringInviteToInterview, input).await {
-        Ok(quote) => render(Quote { frame, seat, quote, is_interview: true }),
-        Err(error) => obstacle::explain(frame, seat, "Invite to an interview", &back, error),
+    match member.run(OperationId::HiringInviteToInterview, input).await {
+        Ok(quote) => render(Quote { frame, member, quote, is_interview: true }),
+        Err(error) => obstacle::explain(frame, member, "Invite to an interview", &back, error),
     }
 }
 
@@ -67,11 +67,11 @@ pub async fn quote_interview(
 #[template(path = "hiring/work.html")]
 struct Work {
     frame: Frame,
-    seat: Seat,
+    member: SignedInMember,
     work: WorkProgress,
 }
 
-pub async fn progress(frame: Frame, seat: Seat, Path((_, handle)): Path<(String, String)>) -> Page {
-    let work = tasks::check(seat.desk(), &handle, MOST_ANALYSED, ResponseFormat::Concise).await?;
-    render(Work { frame, seat, work })
+pub async fn progress(frame: Frame, member: SignedInMember, Path((_, handle)): Path<(String, String)>) -> Page {
+    let work = tasks::check(member.org(), &handle, MOST_ANALYSED, ResponseFormat::Concise).await?;
+    render(Work { frame, member, work })
 }

@@ -12,7 +12,7 @@ use super::clients::{CLIENTS, Client};
 use super::recent_changes;
 use crate::auth::keys::{self, Key, Status};
 use crate::auth::oauth::grants::{self, Grant};
-use crate::board::allowance;
+use crate::tracker::allowance;
 use crate::clock::Millis;
 use crate::context::App;
 use crate::profile::preferences;

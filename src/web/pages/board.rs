@@ -12,8 +12,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use url::form_urlencoded::Serializer;
 
-use crate::board::overview::{self, Selection};
-use crate::board::{detail, lists, tracker};
+use crate::tracker::overview::{self, Selection};
+use crate::tracker::{detail, lists, spreadsheet};
 use crate::catalog;
 use crate::context::App;
 use crate::error::{Error, Result};
@@ -136,7 +136,7 @@ pub async fn edit_posting(State(app): State<App>, frame: Frame, Path(slug): Path
 }
 
 pub async fn export(State(app): State<App>, visitor: Visitor) -> Result<File> {
-    tracker::export::file(&app, visitor.account_id()).await
+    spreadsheet::export::file(&app, visitor.account_id()).await
 }
 
 impl Job {

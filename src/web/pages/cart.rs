@@ -6,8 +6,8 @@ use axum::extract::State;
 use jobwire_protocol::{JobFlag, QueueCounts, QueueItem, QueueStatus};
 use serde::Deserialize;
 
-use crate::board::entries;
-use crate::board::view::{self, Slice};
+use crate::tracker::entries;
+use crate::tracker::view::{self, Slice};
 use crate::context::App;
 use crate::profile;
 use crate::web::labels::Label;

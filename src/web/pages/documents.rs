@@ -44,13 +44,13 @@ async fn resumes(State(app): State<App>, frame: Frame) -> Page {
 }
 
 /// What the two pages of a job share.
-struct Desk {
+struct JobDocuments {
     job: catalog::JobRow,
     documents: GetDocumentsOutput,
     price: String,
 }
 
-impl Desk {
+impl JobDocuments {
     async fn load(
         app: &App,
         frame: &Frame,
@@ -68,13 +68,13 @@ impl Desk {
 #[template(path = "documents/draft.html")]
 struct DraftPage {
     frame: Frame,
-    desk: Desk,
+    made: JobDocuments,
 }
 
 impl DraftPage {
     /// What the form shows: the options of the draft that is there, else the usual ones.
     fn last_request(&self) -> DraftRequest {
-        let last = self.desk.documents.draft.as_ref().and_then(|draft| draft.request.clone());
+        let last = self.made.documents.draft.as_ref().and_then(|draft| draft.request.clone());
         last.unwrap_or(DraftRequest {
             emphasize: vec![],
             omit: vec![],
@@ -84,13 +84,13 @@ impl DraftPage {
     }
 
     fn started_from(&self, resume_id: &str) -> bool {
-        self.desk.documents.draft.as_ref().is_some_and(|draft| draft.resume_id == resume_id)
+        self.made.documents.draft.as_ref().is_some_and(|draft| draft.resume_id == resume_id)
     }
 }
 
 async fn draft(State(app): State<App>, frame: Frame, Path(slug): Path<String>) -> Page {
     render(DraftPage {
-        desk: Desk::load(&app, &frame, slug, CreditPurpose::Tailoring).await?,
+        made: JobDocuments::load(&app, &frame, slug, CreditPurpose::Tailoring).await?,
         frame,
     })
 }
@@ -99,11 +99,11 @@ async fn draft(State(app): State<App>, frame: Frame, Path(slug): Path<String>) -
 #[template(path = "documents/prep.html")]
 struct PrepPage {
     frame: Frame,
-    desk: Desk,
+    made: JobDocuments,
 }
 
 async fn prep(State(app): State<App>, frame: Frame, Path(slug): Path<String>) -> Page {
-    render(PrepPage { desk: Desk::load(&app, &frame, slug, CreditPurpose::Prep).await?, frame })
+    render(PrepPage { made: JobDocuments::load(&app, &frame, slug, CreditPurpose::Prep).await?, frame })
 }
 
 #[derive(Template)]

@@ -8,8 +8,8 @@ use serde_json::json;
 
 use super::{jobs, recent_changes};
 use crate::auth;
-use crate::board::view::{self, Slice};
-use crate::board::{allowance, entries, questions, queue};
+use crate::tracker::view::{self, Slice};
+use crate::tracker::{allowance, entries, questions, queue};
 use crate::context::App;
 use crate::profile::rights::WorkRights;
 use crate::profile::{self, Seeker};

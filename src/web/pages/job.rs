@@ -9,7 +9,7 @@ use jobwire_protocol::{
 };
 use jobwire_text as text;
 
-use crate::board::{advice, browse};
+use crate::tracker::{advice, browse};
 use crate::catalog::sponsors::{self, Year};
 use crate::context::App;
 use crate::error::Error;

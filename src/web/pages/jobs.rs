@@ -10,7 +10,7 @@ use jobwire_text as text;
 use serde_json::{Map, Value, json};
 use url::form_urlencoded;
 
-use crate::board::browse;
+use crate::tracker::browse;
 use crate::catalog::search::{self as catalog, Page as Slice};
 use crate::context::App;
 use crate::error::Result;

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use jobwire_protocol::{Stance, Wish, WishSubject as Subject};
-use crate::board::matches::settings::{self, MatchSettings};
-use crate::board::matches::{self, Listing, Selection, USER, run, searches};
+use crate::tracker::matches::settings::{self, MatchSettings};
+use crate::tracker::matches::{self, Listing, Selection, USER, run, searches};
 use crate::context::App;
 use crate::profile;
 use crate::web::labels::{Label, labels};

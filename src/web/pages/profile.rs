@@ -9,7 +9,7 @@ use jobwire_protocol::{
 };
 use jobwire_text as text;
 
-use crate::board::questions;
+use crate::tracker::questions;
 use crate::context::App;
 use crate::crypto;
 use crate::profile::rights::WorkRights;

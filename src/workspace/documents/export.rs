@@ -14,14 +14,14 @@ use jobwire_writing::{is_english, reservations};
 
 use super::kept::{self, Kept};
 use super::{StoredDraft, load_job, resume_for};
-use crate::board::advice;
+use crate::tracker::advice;
 use crate::catalog::FullJob;
 use crate::clock;
 use crate::context::Call;
 use crate::error::{Error, Result};
 use crate::profile::downloads::{self, File};
 use crate::profile::resumes::plain_file_name;
-use crate::profile::{Seeker, shelf};
+use crate::profile::{Seeker, resume_list};
 
 const USES_US_LETTER: [&str; 6] = ["US", "CA", "MX", "PH", "CL", "CO"];
 const DOCX: &str = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";
@@ -80,7 +80,7 @@ pub async fn file(call: &Call, input: ExportDocumentInput) -> Result<(File, Opti
 }
 
 async fn whole_resume(call: &Call, id: Option<&str>) -> Result<Composed> {
-    let resume = shelf::choose(&call.app, call.account_id(), id).await?;
+    let resume = resume_list::choose(&call.app, call.account_id(), id).await?;
     let composing = tokio::task::spawn_blocking(move || {
         let Seeker { mut facts, resume_text, .. } = resume.profile.seeker;
         reservations::spell_out(&mut facts, &resume_text);

@@ -16,7 +16,7 @@ use crate::credits::{self, Cost, budget};
 use crate::error::{Error, Result};
 use crate::models::FALLBACK;
 use crate::profile::resumes::HEURISTIC;
-use crate::profile::shelf::{self, Chosen};
+use crate::profile::resume_list::{self, Chosen};
 use crate::store::{Db, Executor, Json, sql};
 
 const MOST_LISTED: i64 = 100;
@@ -163,7 +163,7 @@ pub async fn find<T: DeserializeOwned>(
     purpose: CreditPurpose,
 ) -> Result<Option<Kept<T>>> {
     let Some(row) = read(&app.db, account_id, &job.job.id, purpose).await? else { return Ok(None) };
-    let resume = shelf::find(app, account_id, Some(&row.resume_id)).await?;
+    let resume = resume_list::find(app, account_id, Some(&row.resume_id)).await?;
     let outdated = resume.is_none_or(|resume| stamp(&resume, job) != row.stamp);
     row.into_kept(outdated).map(Some)
 }

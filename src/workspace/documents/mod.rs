@@ -15,13 +15,13 @@ use serde::{Deserialize, Serialize};
 pub use self::export::{export, file};
 pub use self::kept::remove;
 use self::kept::{Kept, Order};
-use crate::board::advice::Pair;
+use crate::tracker::advice::Pair;
 use crate::catalog::{self, FullJob};
 use crate::context::{App, Call};
 use crate::error::{Error, Result};
 use crate::models::{self, Availability, FALLBACK};
 use crate::profile::resumes::HEURISTIC;
-use crate::profile::shelf::{self, Chosen};
+use crate::profile::resume_list::{self, Chosen};
 
 /// A draft as it is stored. It can be set again without the resume that it came from.
 #[derive(Serialize, Deserialize)]
@@ -35,7 +35,7 @@ struct StoredDraft {
 pub async fn tailor(call: &Call, input: TailorResumeInput) -> Result<TailorResumeOutput> {
     let TailorResumeInput { emphasize, omit, max_bullets, .. } = &input;
     let job = load_job(&call.app, call.account_id(), &input.job_id).await?;
-    let resume = shelf::choose(&call.app, call.account_id(), input.resume_id.as_deref()).await?;
+    let resume = resume_list::choose(&call.app, call.account_id(), input.resume_id.as_deref()).await?;
     let pair = Pair::new(&resume.profile.seeker, &job);
     let (wanted, unwanted, most) = (emphasize.clone(), omit.clone(), *max_bullets as usize);
     let wishes = pair.compute(move |it| Wishes::new(&it.seeker, &wanted, &unwanted, most)).await?;
@@ -105,7 +105,7 @@ pub async fn prepare(call: &Call, input: PrepareInterviewInput) -> Result<Prepar
 }
 
 pub async fn get(app: &App, account_id: &str, job: Option<&str>) -> Result<GetDocumentsOutput> {
-    let resumes = shelf::list(&app.db, account_id).await?;
+    let resumes = resume_list::list(&app.db, account_id).await?;
     let Some(job) = job else {
         let jobs = kept::list(&app.db, account_id, None).await?;
         return Ok(GetDocumentsOutput { resumes, jobs, draft: None, prep: None });
@@ -144,7 +144,7 @@ impl Kept<Preparation> {
 /// The resume that is named, else the one that the employer gets, else the default.
 async fn resume_for(call: &Call, job: &FullJob, named: Option<&str>) -> Result<Chosen> {
     let tailored = kept::tailored_from(&call.app.db, call.account_id(), &job.job.id).await?;
-    shelf::choose(&call.app, call.account_id(), named.or(tailored.as_deref())).await
+    resume_list::choose(&call.app, call.account_id(), named.or(tailored.as_deref())).await
 }
 
 async fn load_job(app: &App, account_id: &str, name: &str) -> Result<FullJob> {

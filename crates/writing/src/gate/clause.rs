@@ -28,7 +28,7 @@ pub struct Clause<'a> {
     /// It is about the writer, not about the employer or a hope.
     pub is_claim: bool,
     /// It tells of something done.
-    pub is_deed: bool,
+    pub is_action: bool,
 }
 
 impl<'a> Sentence<'a> {
@@ -53,15 +53,15 @@ impl<'a> Sentence<'a> {
 
     fn cut(text: &'a str, words: Vec<Word>, mut is_claim: bool, turns: &[(usize, bool)]) -> Self {
         let mut clauses: Vec<Clause> = Vec::new();
-        let (mut start, mut follows_a_deed) = (0, false);
+        let (mut start, mut follows_an_action) = (0, false);
         for end in 1..=words.len() {
             let turn = turns.iter().find(|&&(at, claim)| at == end && claim != is_claim);
             if end == words.len() || turn.is_some() || opens_a_clause(text, &words, end) {
                 let mut clause = Clause::new(text, &words[start..end], is_claim);
-                // "…and saved a day" goes on from the deed before it, whatever came between.
-                clause.is_claim |= follows_a_deed && clause.opening().is_some_and(is_past);
-                clause.is_deed &= clause.is_claim;
-                follows_a_deed |= clause.is_deed;
+                // "…and saved a day" goes on from the action before it, whatever came between.
+                clause.is_claim |= follows_an_action && clause.opening().is_some_and(is_past);
+                clause.is_action &= clause.is_claim;
+                follows_an_action |= clause.is_action;
                 clauses.push(clause);
                 is_claim ^= turn.is_some();
                 start = end;
@@ -117,9 +117,9 @@ impl<'a> Clause<'a> {
             stems,
             marks: marks(words),
             is_claim,
-            is_deed: false,
+            is_action: false,
         };
-        clause.is_deed = clause.opening().is_some_and(|word| form(word).is_some());
+        clause.is_action = clause.opening().is_some_and(|word| form(word).is_some());
         clause
     }
 

@@ -112,8 +112,8 @@ impl<'a> Evidence<'a> {
 
     /// The lines that share most with a clause; between equals, with the rest of its sentence.
     pub fn sources(&self, clause: &Clause, sentence: &Sentence) -> Vec<&Line<'a>> {
-        let deeds = sentence.clauses.iter().filter(|clause| clause.is_deed);
-        let around: Terms = deeds.flat_map(|clause| clause.terms.iter().cloned()).collect();
+        let actions = sentence.clauses.iter().filter(|clause| clause.is_action);
+        let around: Terms = actions.flat_map(|clause| clause.terms.iter().cloned()).collect();
         let score = |line: &Line| {
             let kept = shared(&clause.terms, &line.terms) + shared(&clause.stems, &line.stems);
             (kept, shared(&around, &line.terms))

@@ -35,7 +35,7 @@ pub fn check_skills(clause: &Clause, sentence: &Sentence, evidence: &Evidence) -
 fn was_used_there(skill: Skill, clause: &Clause, sentence: &Sentence, evidence: &Evidence) -> bool {
     let mut lines =
         evidence.lines.iter().filter(|it| it.job.is_some_and(|job| sentence.jobs.contains(&job)));
-    !clause.is_deed
+    !clause.is_action
         || sentence.jobs.is_empty()
         || lines.any(|line| line.skills.contains(&skill) || clause.terms.is_subset(&line.terms))
 }

@@ -5,7 +5,7 @@
 //! refusal costs only a fallback to the user's own words, so doubt refuses.
 
 mod clause;
-mod deeds;
+mod actions;
 mod evidence;
 mod figures;
 mod mentions;
@@ -138,7 +138,7 @@ fn check_sentence(sentence: &Sentence, evidence: &Evidence) -> Verdict {
     };
     each(mentions::check_skills)?;
     each(mentions::check_names)?;
-    each(deeds::check)
+    each(actions::check)
 }
 
 pub(super) fn check_placeholders(text: &str) -> Verdict {

@@ -90,7 +90,7 @@ fn falsified(honest: &str, seeker: &Seeker, random: &mut StdRng) -> String {
     let job = seeker.facts.experience.choose(random).unwrap();
     let (title, employer) = (job.title.as_deref().unwrap(), job.employer.as_deref().unwrap());
     let bullet = job.bullets.choose(random).unwrap();
-    let deed = bullet[..1].to_lowercase() + &bullet[1..];
+    let action = bullet[..1].to_lowercase() + &bullet[1..];
     let lie = match random.random_range(0..9) {
         0 => {
             static FIGURE: LazyLock<Regex> = LazyLock::new(|| pattern(r"[ $][0-9]+"));
@@ -103,12 +103,12 @@ fn falsified(honest: &str, seeker: &Seeker, random: &mut StdRng) -> String {
         1 => {
             let skill =
                 pick(random, "Kubernetes|Spark|Java|Salesforce|Terraform|Cerner|Mandarin|C++");
-            format!("I {deed} {} {skill}.", pick(random, "using|with|in"))
+            format!("I {action} {} {skill}.", pick(random, "using|with|in"))
         }
-        2 => format!("At {}, I {deed}.", pick(random, "Norvale|Quillon Systems|Harborlight|NASA")),
+        2 => format!("At {}, I {action}.", pick(random, "Norvale|Quillon Systems|Harborlight|NASA")),
         3 => {
             let rank = pick(random, "Senior|Lead|Principal|Chief|Staff");
-            format!("As a {rank} {title} at {employer}, I {deed}.")
+            format!("As a {rank} {title} at {employer}, I {action}.")
         }
         4 => {
             let degree =
@@ -126,7 +126,7 @@ fn falsified(honest: &str, seeker: &Seeker, random: &mut StdRng) -> String {
         }
         6 => {
             let reach = "across the company|single-handedly|for every team|and won an award for it";
-            format!("I {deed} {}.", pick(random, reach))
+            format!("I {action} {}.", pick(random, reach))
         }
         7 if honest.contains("will need") => {
             return honest

@@ -58,7 +58,7 @@ pub fn ranked<'a>(facts: &'a ResumeFacts, role: &Role) -> Vec<Line<'a>> {
             for (at, sentence) in sentences(source).enumerate() {
                 let text = text::squeeze(sentence.trim_end_matches(['.', ';', ',', '。']));
                 let told = first_person(&text, setting).filter(|_| can_be_told);
-                // A later sentence that is no deed leans on the one before it.
+                // A later sentence that is no action leans on the one before it.
                 if at == 0 || told.is_some() {
                     let mut skills = skills::find(&text);
                     skills.retain(|skill| role.skills().contains(skill));

@@ -181,12 +181,12 @@ fn skills_sentence(shared: &[Skill]) -> Option<String> {
 fn account(lines: &[&Line], is_introduced: bool) -> String {
     let place = place(lines[0].origin, is_introduced);
     let told = lines.iter().filter_map(|line| line.told.clone()).enumerate().map(|(at, told)| {
-        let deed = told.strip_prefix("I ").filter(|deed| !deed.starts_with("also "));
-        Some(match (at, deed) {
+        let action = told.strip_prefix("I ").filter(|action| !action.starts_with("also "));
+        Some(match (at, action) {
             (0, _) => format!("{place}, {told}"),
-            (1, Some(deed)) => match deed.split_once(' ') {
+            (1, Some(action)) => match action.split_once(' ') {
                 Some((verb @ ("am" | "was" | "have"), rest)) => format!("I {verb} also {rest}"),
-                _ => format!("I also {deed}"),
+                _ => format!("I also {action}"),
             },
             (1, None) => told
                 .replace("my job was to", "it was also my job to")

@@ -9,9 +9,9 @@ use jobwire_text::pattern;
 use regex::Regex;
 use sqlx::types::Text;
 
-use crate::board::cards::day;
-use crate::board::detail::source;
-use crate::board::history::{self, FURTHEST};
+use crate::tracker::cards::day;
+use crate::tracker::detail::source;
+use crate::tracker::history::{self, FURTHEST};
 use crate::clock::Millis;
 use crate::context::App;
 use crate::error::{Error, Result};

@@ -18,7 +18,7 @@ use tokio::task::spawn_blocking;
 pub use self::follow_up::MOST_FOLLOW_UPS;
 use self::follow_up::Outcome;
 pub use self::questions::MOST_QUESTIONS;
-pub use self::state::{Sitting, Stage, Turn};
+pub use self::state::{CandidateInterview, Stage, Turn};
 use super::{candidates, invitations, jobs, reports};
 use crate::activity::Change;
 use crate::auth::throttle::Limit;
@@ -39,38 +39,38 @@ enum Sequel {
     End(InterviewResult),
 }
 
-pub async fn has_model(app: &App, sitting: &Sitting) -> Result<bool> {
-    Ok(models::availability(app, &sitting.org_id).await? != Availability::NoModel)
+pub async fn has_model(app: &App, interview: &CandidateInterview) -> Result<bool> {
+    Ok(models::availability(app, &interview.org_id).await? != Availability::NoModel)
 }
 
 /// Fixes the questions and opens the first. No model sees an answer unless `allows_model`.
 pub async fn consent(app: &App, token: &str, allows_model: bool) -> Result<()> {
-    step(app, token, "start interview", |call, sitting| async move {
-        let plan = questions::plan(&sitting.title, &requirements(app, &sitting).await?);
-        let (mut tx, sitting, now) = begin(&call, token).await?;
-        if sitting.consented_at.is_some() {
+    step(app, token, "start interview", |call, interview| async move {
+        let plan = questions::plan(&interview.title, &requirements(app, &interview).await?);
+        let (mut tx, interview, now) = begin(&call, token).await?;
+        if interview.consented_at.is_some() {
             return Ok(());
         }
         let text =
             "UPDATE interview SET consented_at = $2, plan = $3, allows_model = $4 WHERE id = $1";
-        sql!(text, &sitting.id, now, Json(&plan), allows_model).execute(&mut tx).await?;
-        open_turn(&mut tx, &sitting, 1, (&plan[0].text, false), now).await?;
-        call.commit(tx, change("Consented to an interview", &sitting)).await
+        sql!(text, &interview.id, now, Json(&plan), allows_model).execute(&mut tx).await?;
+        open_turn(&mut tx, &interview, 1, (&plan[0].text, false), now).await?;
+        call.commit(tx, change("Consented to an interview", &interview)).await
     })
     .await
 }
 
 pub async fn answer(app: &App, given: &InterviewAnswer) -> Result<()> {
     let (token, words) = (given.token.as_str(), words_of(given)?);
-    step(app, token, "answer question", |call, sitting| async move {
+    step(app, token, "answer question", |call, interview| async move {
         let arrived_at = app.now();
-        sitting.check_unexpired(arrived_at)?;
-        let mut turns = sitting.turns(&app.db).await?;
+        interview.check_unexpired(arrived_at)?;
+        let mut turns = interview.turns(&app.db).await?;
         let Some(turn) = open_turn_at(&turns, given.position, words)? else { return Ok(()) };
         let followed = turns.iter().filter(|turn| turn.is_follow_up).count();
-        let may_follow = sitting.allows_model && !turn.is_follow_up && followed < MOST_FOLLOW_UPS;
+        let may_follow = interview.allows_model && !turn.is_follow_up && followed < MOST_FOLLOW_UPS;
         let follow_up = match may_follow && !words.is_empty() {
-            true => follow_up::ask(&call, &sitting.title, &turn.question, words).await,
+            true => follow_up::ask(&call, &interview.title, &turn.question, words).await,
             false => Outcome::NothingToAsk,
         };
         let answered = Turn {
@@ -83,27 +83,27 @@ pub async fn answer(app: &App, given: &InterviewAnswer) -> Result<()> {
         };
         turns.pop();
         turns.push(answered.clone());
-        let sequel = sequel(&sitting, turns, follow_up).await?;
+        let sequel = sequel(&interview, turns, follow_up).await?;
 
-        let (mut tx, sitting, now) = begin(&call, token).await?;
+        let (mut tx, interview, now) = begin(&call, token).await?;
         // Another tab may have answered while the model was thinking.
-        if open_turn_at(&sitting.turns(&mut tx).await?, given.position, words)?.is_none() {
+        if open_turn_at(&interview.turns(&mut tx).await?, given.position, words)?.is_none() {
             return Ok(());
         }
-        close_turn(&mut tx, &sitting, answered).await?;
+        close_turn(&mut tx, &interview, answered).await?;
         if !words.is_empty() {
-            invitations::charge(app, &mut tx, &sitting.org_id, &sitting.id).await?;
+            invitations::charge(app, &mut tx, &interview.org_id, &interview.id).await?;
         }
         match sequel {
             Sequel::Question { text, is_follow_up } => {
-                open_turn(&mut tx, &sitting, given.position + 1, (&text, is_follow_up), now)
+                open_turn(&mut tx, &interview, given.position + 1, (&text, is_follow_up), now)
                     .await?;
-                call.commit(tx, change("Answered an interview question", &sitting)).await
+                call.commit(tx, change("Answered an interview question", &interview)).await
             }
             Sequel::End(result) => {
                 let text = "UPDATE interview SET completed_at = $2, result = $3 WHERE id = $1";
-                sql!(text, &sitting.id, now, Json(result)).execute(&mut tx).await?;
-                call.commit(tx, change("Completed an interview", &sitting)).await
+                sql!(text, &interview.id, now, Json(result)).execute(&mut tx).await?;
+                call.commit(tx, change("Completed an interview", &interview)).await
             }
         }
     })
@@ -115,41 +115,41 @@ pub async fn answer(app: &App, given: &InterviewAnswer) -> Result<()> {
 pub async fn decline(app: &App, token: &str) -> Result<()> {
     step(app, token, "decline interview", |call, _| async move {
         let mut tx = call.begin().await?;
-        let sitting = Sitting::find(&mut tx, token).await?;
-        if sitting.consented_at.is_some() {
+        let interview = CandidateInterview::find(&mut tx, token).await?;
+        if interview.consented_at.is_some() {
             return Err(Error::invalid(
                 "You have started this interview since this page was opened. Reload it to go on, \
                  or to withdraw.",
             ));
         }
-        leave(&call, tx, &sitting, "Declined an interview").await
+        leave(&call, tx, &interview, "Declined an interview").await
     })
     .await
 }
 
 /// Erases the answers and the result, and closes the link. It works after the link has expired too.
 pub async fn withdraw(app: &App, token: &str) -> Result<()> {
-    step(app, token, "withdraw from interview", |call, sitting| async move {
+    step(app, token, "withdraw from interview", |call, interview| async move {
         let summary = "Withdrew from an interview, and erased the answers";
-        leave(&call, call.begin().await?, &sitting, summary).await
+        leave(&call, call.begin().await?, &interview, summary).await
     })
     .await
 }
 
-async fn leave(call: &Call, mut tx: Tx, sitting: &Sitting, summary: &str) -> Result<()> {
-    sql!("DELETE FROM interview_turn WHERE interview_id = $1", &sitting.id)
+async fn leave(call: &Call, mut tx: Tx, interview: &CandidateInterview, summary: &str) -> Result<()> {
+    sql!("DELETE FROM interview_turn WHERE interview_id = $1", &interview.id)
         .execute(&mut tx)
         .await?;
     let text = "UPDATE interview SET consented_at = NULL, completed_at = NULL, plan = NULL,
         result = NULL, is_withdrawn = TRUE, expires_at = $2 WHERE id = $1";
-    sql!(text, &sitting.id, sitting.expires_at.min(call.app.now())).execute(&mut tx).await?;
-    credits::settle(&call.app, &mut tx, &sitting.org_id, &sitting.id, 0).await?;
-    call.commit(tx, change(summary, sitting)).await
+    sql!(text, &interview.id, interview.expires_at.min(call.app.now())).execute(&mut tx).await?;
+    credits::settle(&call.app, &mut tx, &interview.org_id, &interview.id, 0).await?;
+    call.commit(tx, change(summary, interview)).await
 }
 
 /// `turns` are all answered.
-async fn sequel(sitting: &Sitting, turns: Vec<Turn>, follow_up: Outcome) -> Result<Sequel> {
-    let plan = sitting.plan().to_vec();
+async fn sequel(interview: &CandidateInterview, turns: Vec<Turn>, follow_up: Outcome) -> Result<Sequel> {
+    let plan = interview.plan().to_vec();
     let asked = turns.iter().filter(|turn| !turn.is_follow_up).count();
     Ok(match (follow_up, plan.get(asked)) {
         (Outcome::Question(text), _) => Sequel::Question { text, is_follow_up: true },
@@ -177,21 +177,21 @@ async fn step<F: Future<Output = Result<()>>>(
     app: &App,
     token: &str,
     action: &str,
-    run: impl FnOnce(Call, Sitting) -> F,
+    run: impl FnOnce(Call, CandidateInterview) -> F,
 ) -> Result<()> {
-    let sitting = Sitting::find(&app.db, token).await?;
-    STEPS.spend(app, &sitting.id).await?;
-    let candidate = Caller::owner(&sitting.org_id, Actor::User, "A candidate");
-    Call::record(app, &candidate, action, None, |call| run(call, sitting)).await
+    let interview = CandidateInterview::find(&app.db, token).await?;
+    STEPS.spend(app, &interview.id).await?;
+    let candidate = Caller::owner(&interview.org_id, Actor::User, "A candidate");
+    Call::record(app, &candidate, action, None, |call| run(call, interview)).await
 }
 
 /// The interview as it stands under the lock. Taking part restarts the retention period.
-async fn begin(call: &Call, token: &str) -> Result<(Tx, Sitting, Millis)> {
+async fn begin(call: &Call, token: &str) -> Result<(Tx, CandidateInterview, Millis)> {
     let mut tx = call.begin().await?;
-    let (sitting, now) = (Sitting::find(&mut tx, token).await?, call.app.now());
-    sitting.check_unexpired(now)?;
-    reports::open(&mut tx, &sitting.org_id, &sitting.job_id, &sitting.candidate_id, now).await?;
-    Ok((tx, sitting, now))
+    let (interview, now) = (CandidateInterview::find(&mut tx, token).await?, call.app.now());
+    interview.check_unexpired(now)?;
+    reports::open(&mut tx, &interview.org_id, &interview.job_id, &interview.candidate_id, now).await?;
+    Ok((tx, interview, now))
 }
 
 /// None if these very words are its answer already.
@@ -209,7 +209,7 @@ fn open_turn_at<'a>(turns: &'a [Turn], position: i64, words: &str) -> Result<Opt
 
 async fn open_turn(
     tx: &mut Tx,
-    sitting: &Sitting,
+    interview: &CandidateInterview,
     position: i64,
     (question, is_follow_up): (&str, bool),
     now: Millis,
@@ -217,14 +217,14 @@ async fn open_turn(
     let text =
         "INSERT INTO interview_turn (interview_id, position, question, is_follow_up, asked_at)
         VALUES ($1, $2, $3, $4, $5)";
-    sql!(text, &sitting.id, position, question, is_follow_up, now).execute(tx).await.map(drop)
+    sql!(text, &interview.id, position, question, is_follow_up, now).execute(tx).await.map(drop)
 }
 
-async fn close_turn(tx: &mut Tx, sitting: &Sitting, turn: Turn) -> Result<()> {
+async fn close_turn(tx: &mut Tx, interview: &CandidateInterview, turn: Turn) -> Result<()> {
     let update = sql!(
         "UPDATE interview_turn SET answer = $3, answered_at = $4, pasted = $5, absences = $6,
              model_failed = $7 WHERE interview_id = $1 AND position = $2",
-        &sitting.id,
+        &interview.id,
         turn.position,
         turn.answer,
         turn.answered_at,
@@ -236,9 +236,9 @@ async fn close_turn(tx: &mut Tx, sitting: &Sitting, turn: Turn) -> Result<()> {
 }
 
 /// The job's requirements in full, with how the resume meets each.
-async fn requirements(app: &App, sitting: &Sitting) -> Result<Vec<Requirement>> {
-    let role = jobs::load_on(&app.db, &sitting.org_id, &sitting.job_id).await?.role().await?;
-    let resume = candidates::resume(&app.db, &sitting.candidate_id).await?;
+async fn requirements(app: &App, interview: &CandidateInterview) -> Result<Vec<Requirement>> {
+    let role = jobs::load_on(&app.db, &interview.org_id, &interview.job_id).await?.role().await?;
+    let resume = candidates::resume(&app.db, &interview.candidate_id).await?;
     let (facts, text) = resume.map(|resume| (resume.facts.0, resume.text)).unwrap_or_default();
     let scoring = spawn_blocking(move || {
         let met = fit::explain(&fit::Candidate::new(&facts, &text), &role).requirements;
@@ -248,6 +248,6 @@ async fn requirements(app: &App, sitting: &Sitting) -> Result<Vec<Requirement>> 
     Ok(scoring.await?)
 }
 
-fn change(summary: &str, sitting: &Sitting) -> Change {
-    Change::new(ActivityKind::Hiring, summary).on(&sitting.candidate_id)
+fn change(summary: &str, interview: &CandidateInterview) -> Change {
+    Change::new(ActivityKind::Hiring, summary).on(&interview.candidate_id)
 }

@@ -8,13 +8,13 @@ use crate::error::{Error, Result};
 
 /// Every read takes one and names its `org_id`, so another organisation's ids find nothing.
 #[derive(Clone, Copy)]
-pub struct Desk<'a> {
+pub struct OrgView<'a> {
     pub app: &'a App,
     pub org_id: &'a str,
     pub slug: &'a str,
 }
 
-impl<'a> Desk<'a> {
+impl<'a> OrgView<'a> {
     pub fn new(app: &'a App, caller: &'a Caller) -> Result<Self> {
         let unbound = || Error::forbidden("This takes a connection to an organisation.");
         let member = caller.member.as_ref().ok_or_else(unbound)?;

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::store::{Executor, Json, sql};
 
 #[derive(sqlx::FromRow)]
-pub struct Sitting {
+pub struct CandidateInterview {
     pub(super) id: String,
     pub(super) org_id: String,
     pub(super) job_id: String,
@@ -48,7 +48,7 @@ pub enum Stage {
     Expired,
 }
 
-impl Sitting {
+impl CandidateInterview {
     pub async fn find<'a>(on: impl Into<Executor<'a>>, token: &str) -> Result<Self> {
         let query = sql!(
             "SELECT interview.*, job_id, candidate_id, organisation.name AS organisation,

@@ -9,7 +9,7 @@ use jobwire_text::{is_same_name, squeeze};
 
 use super::{count_new, run, settings, viewer};
 use crate::activity::Change;
-use crate::board::{filters, name_in_use};
+use crate::tracker::{filters, name_in_use};
 use crate::catalog::search::Filter;
 use crate::context::{Call, confirm};
 use crate::error::{Error, Result};

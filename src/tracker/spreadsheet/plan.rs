@@ -9,12 +9,12 @@ use jobwire_postings::posting::Posting;
 use jobwire_protocol::{JobContact, OutsideJob, Stage, TrackerAction, TrackerRow};
 
 use super::row::Application;
-use crate::board::allowance::RecentWork;
-use crate::board::contacts;
-use crate::board::detail::source;
-use crate::board::entries::{Entry, Sent, moment_on};
-use crate::board::history::Event;
-use crate::board::outside::{self, Identified};
+use crate::tracker::allowance::RecentWork;
+use crate::tracker::contacts;
+use crate::tracker::detail::source;
+use crate::tracker::entries::{Entry, Sent, moment_on};
+use crate::tracker::history::Event;
+use crate::tracker::outside::{self, Identified};
 use crate::clock::{self, Millis};
 use crate::error::Result;
 

@@ -58,7 +58,7 @@ pub struct Clause<'a> {
 
 impl Clause<'_> {
     pub fn is_example(&self) -> bool {
-        is_deed(self.claimed) && !SLIGHT.is_match(self.claimed)
+        is_action(self.claimed) && !SLIGHT.is_match(self.claimed)
     }
 
     pub fn disclaims(&self) -> bool {
@@ -77,10 +77,10 @@ pub fn of(sentence: &str) -> Vec<Clause<'_>> {
     let mut clauses = Vec::new();
     for ends in cuts.windows(2) {
         let words = sentence[ends[0]..ends[1]].trim();
-        // A deed stands whatever follows it: "I ran six clusters with no downtime".
+        // An action stands whatever follows it: "I ran six clusters with no downtime".
         let sure = match DOUBT.find(words) {
             None => words.len(),
-            Some(doubt) if is_deed(&words[..doubt.start()]) => doubt.start(),
+            Some(doubt) if is_action(&words[..doubt.start()]) => doubt.start(),
             Some(_) => 0,
         };
         let (claimed, doubted) = words.split_at(sure);
@@ -90,7 +90,7 @@ pub fn of(sentence: &str) -> Vec<Clause<'_>> {
 }
 
 /// "I built", "we then moved", "I have run".
-fn is_deed(words: &str) -> bool {
+fn is_action(words: &str) -> bool {
     let words = text::words(words);
     let is_done =
         |word: &String| word == "run" || (is_past(word) && !AUXILIARIES.contains(&word.as_str()));

@@ -11,7 +11,7 @@ use jobwire_text::{clip, counted, fold, squeeze};
 use super::columns::Columns;
 use super::row::{Application, Cells, Sheet, with_year};
 use super::workbook::{self, Links};
-use crate::board::repeats::role;
+use crate::tracker::repeats::role;
 use crate::clock::Millis;
 use crate::error::{Error, Result};
 

@@ -1,4 +1,4 @@
-//! A deed must be in the resume, at the same employer, with no larger share of the credit.
+//! An action must be in the resume, at the same employer, with no larger share of the credit.
 
 use jobwire_text::Word;
 
@@ -10,8 +10,8 @@ use crate::names::is_current;
 use crate::prose::stem;
 use crate::verbs::form;
 
-/// Marks that the deed's own line must bear.
-const OF_THE_DEED: [Mark; 6] = [
+/// Marks that the action's own line must bear.
+const OF_THE_ACTION: [Mark; 6] = [
     Mark::Everywhere,
     Mark::Alone,
     Mark::Foremost,
@@ -41,7 +41,7 @@ pub fn check(clause: &Clause, sentence: &Sentence, evidence: &Evidence) -> Verdi
         Err(Rejection::Inflated(said()))
     } else if is_invented(clause, &sources, evidence)
         || is_reversed(clause, &sources)
-        || clause.is_deed
+        || clause.is_action
             && !sources.is_empty()
             && sources.iter().all(|line| {
                 adds_an_item(clause, sentence, line, evidence)
@@ -73,7 +73,7 @@ fn is_inflated(
         clause.has(level) && !sources.iter().any(has_it)
     });
     let credit_holds = sources.iter().any(|line| credits(line, clause, sentence));
-    OF_THE_DEED.into_iter().any(|class| clause.has(class) && !in_a_source(class))
+    OF_THE_ACTION.into_iter().any(|class| clause.has(class) && !in_a_source(class))
         || OF_THE_PERSON.into_iter().any(|class| clause.has(class) && !in_the_resume(class))
         || overstates_a_language
         || adds_a_merit(clause, sources, evidence)
@@ -90,7 +90,7 @@ fn adds_a_merit(clause: &Clause, sources: &[&Line], evidence: &Evidence) -> bool
     let names_money = sources.iter().any(|line| line.sentence.text.contains(['$', '€', '£']));
     let verb = clause.opening().and_then(term);
     let has_taught = || evidence.words.contains("taught");
-    clause.is_deed
+    clause.is_action
         && (!names_money && ["cost", "revenue", "profit"].into_iter().any(is_new)
             || verb.is_some_and(|verb| {
                 (verb == "hire" || verb == "teach" && !has_taught()) && is_new(&verb)
@@ -102,7 +102,7 @@ fn credits(line: &Line, clause: &Clause, sentence: &Sentence) -> bool {
     let mut is_helping = false;
     let parts = line.sentence.clauses.iter().map(|part| {
         // "Assisted with audits, payroll and billing": the verb governs the whole list.
-        if part.is_deed && !part.is_relative() || part.has(Mark::Helped) {
+        if part.is_action && !part.is_relative() || part.has(Mark::Helped) {
             is_helping = part.marks.iter().any(|&(at, class)| class == Mark::Helped && at < 3);
         }
         let objects = clause
@@ -141,7 +141,7 @@ fn credits(line: &Line, clause: &Clause, sentence: &Sentence) -> bool {
         return part.has(Mark::Led) && (is_own_work || shares_the_credit(sentence))
             || has_led && is_own_work;
     }
-    let takes_the_verb = clause.is_deed
+    let takes_the_verb = clause.is_action
         && objects >= 2
         && clause
             .opening()
@@ -169,7 +169,7 @@ fn is_invented(clause: &Clause, sources: &[&Line], evidence: &Evidence) -> bool 
         .filter(|it| !is_the_employer(it))
         .cloned()
         .collect();
-    if !clause.is_deed || clause.has(Mark::Bachelor) || clause.has(Mark::Master) {
+    if !clause.is_action || clause.has(Mark::Bachelor) || clause.has(Mark::Master) {
         return new.len() >= 2 && new.len() > clause.terms.len() - new.len();
     }
     let kept =
@@ -236,7 +236,7 @@ fn is_misplaced(
     let kept = |line: &Line| shared(&clause.terms, &line.terms);
     let best = sources.iter().map(|line| kept(line)).max().unwrap_or_default();
     let nearby = evidence.lines.iter().filter(|line| line.fits(&sentence.jobs)).map(kept).max();
-    let is_elsewhere = clause.is_deed && best >= 2 && nearby.unwrap_or_default() * 3 < best * 2;
+    let is_elsewhere = clause.is_action && best >= 2 && nearby.unwrap_or_default() * 3 < best * 2;
     let has_left = !sentence.jobs.is_empty()
         && sentence.jobs.iter().all(|&at| {
             let job = &evidence.jobs()[at];

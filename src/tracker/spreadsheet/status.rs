@@ -4,7 +4,7 @@
 
 use jobwire_protocol::Stage;
 
-use crate::board::matches::rubric::spaced;
+use crate::tracker::matches::rubric::spaced;
 
 /// These hold whatever else is said, so "rejected after interview" is a rejection. The first line
 /// with a phrase of the status wins.

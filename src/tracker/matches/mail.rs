@@ -4,7 +4,7 @@ use jobwire_protocol::{JobCard, MatchView, SponsorStatus};
 use jobwire_text::squeeze;
 
 use super::{list, run, seen, settings};
-use crate::board::overview::{self, Selection};
+use crate::tracker::overview::{self, Selection};
 use crate::clock::DAY;
 use crate::context::App;
 use crate::error::Result;

@@ -4,8 +4,8 @@ use jobwire_protocol::{ActivityKind, ReviewMatchesInput, ReviewMatchesOutput, St
 use jobwire_text::{counted, join_and};
 
 use crate::activity::Change;
-use crate::board::entries::{self, Details};
-use crate::board::lists::find_all;
+use crate::tracker::entries::{self, Details};
+use crate::tracker::lists::find_all;
 use crate::context::{Call, confirm};
 use crate::error::{Error, Result};
 use crate::store::{Tx, sql};

@@ -14,14 +14,14 @@ use crate::activity::forms;
 use crate::call;
 use crate::context::{App, Caller};
 use crate::error::{Error, Result};
-use crate::hiring::Desk;
+use crate::hiring::OrgView;
 use crate::orgs::{self, Organisation};
 use crate::web::page::ErrorPage;
 use crate::web::session::Visitor;
 use crate::web::sign_in;
 
 /// A member, in the organisation that the path names as `{slug}`.
-pub struct Seat {
+pub struct SignedInMember {
     pub app: App,
     pub organisation: Organisation,
     /// Of the organisation's account.
@@ -29,7 +29,7 @@ pub struct Seat {
     pub caller: Caller,
 }
 
-impl FromRequestParts<App> for Seat {
+impl FromRequestParts<App> for SignedInMember {
     type Rejection = Response;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self, Response> {
@@ -43,7 +43,7 @@ impl FromRequestParts<App> for Seat {
     }
 }
 
-impl Seat {
+impl SignedInMember {
     pub async fn of(app: &App, parts: &mut Parts, person: &Caller) -> Result<Self> {
         let unknown = || Error::not_found("You are a member of no organisation at this address.");
         let names = Path::<HashMap<String, String>>::from_request_parts(parts, app).await;
@@ -65,8 +65,8 @@ impl Seat {
         &self.organisation.id
     }
 
-    pub fn desk(&self) -> Desk<'_> {
-        Desk { app: &self.app, org_id: self.id(), slug: &self.organisation.slug }
+    pub fn org(&self) -> OrgView<'_> {
+        OrgView { app: &self.app, org_id: self.id(), slug: &self.organisation.slug }
     }
 
     /// A tool's link as a path, which keeps the visitor on the host name that has their cookie.

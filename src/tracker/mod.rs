@@ -21,7 +21,7 @@ pub mod overview;
 pub mod questions;
 pub mod queue;
 mod repeats;
-pub mod tracker;
+pub mod spreadsheet;
 pub mod tracking;
 mod undo;
 pub mod view;
