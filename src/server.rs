@@ -13,7 +13,7 @@ use crate::context::App;
 use crate::operations::doctor;
 use crate::outbound::mail::Relay;
 use crate::settings::Settings;
-use crate::{account, activity, tracker, catalog, collect, hiring, profile, web};
+use crate::{account, activity, catalog, collect, hiring, profile, tracker, web};
 
 /// How long requests in progress may take to finish at shutdown.
 const GRACE: Duration = Duration::from_secs(20);

@@ -45,6 +45,7 @@ fn tool() -> Value {
 fn generate_from(tools: &[(&str, Value)]) -> Result<BTreeMap<String, String>, String> {
     let shared = json!({ "$schema": DIALECT, "description": "Shared.", "$defs": {
         "Scope": { "type": "string", "enum": ["read", "write"] },
+        "RouteAccess": { "type": "string", "enum": ["owner", "admin"] },
         "ErrorCode": { "type": "string", "enum": ["not_found"] },
         "Plant": { "type": "string", "enum": ["pea", "4-leaf-clover"] },
     }});
@@ -177,4 +178,41 @@ fn breaking_changes_are_found_and_additions_pass() {
     assert!(breaking_changes(&optional, &released)[0].contains("now requires \"type\""));
     assert!(breaking_changes(&released, &optional).is_empty());
     assert!(changes("/properties/output/properties/new", json!({ "type": "string" })).is_empty());
+}
+
+#[test]
+fn a_route_is_named_checked_and_held_to_its_release() {
+    let generated = |address: &str, access: &str| {
+        let route = json!({
+            "$schema": DIALECT, "title": "Weed", "description": "Weeds a row.", "x-order": 2,
+            "x-route": address, "x-access": access, "type": "object",
+            "properties": {
+                "input": { "type": "object", "properties": { "rowId": { "type": "string" } } },
+                "output": { "$ref": "../../tools/garden/plant_seed.json#/properties/output" },
+            },
+        });
+        generate_from(&[(TOOL, tool()), ("routes/site/weed.json", route)])
+    };
+    let released = generated("DELETE /api/rows/{rowId}", "owner").unwrap();
+    assert!(released["types.rs"].contains(r#"format!("DELETE /api/rows/{row_id}")"#));
+    assert!(released["handlers.rs"].matches("Result<PlantSeedOutput").count() == 2);
+    assert!(!released["openapi.json"].contains("weed"));
+    assert!(generated("POST /api/{bed}", "owner").unwrap_err().contains("among the input's"));
+    assert!(generated("POST /api/rows", "admin").unwrap_err().contains("needs an organisation"));
+
+    let moved = generated("DELETE /api/beds/{rowId}", "owner").unwrap();
+    let [old, new] =
+        [released, moved].map(|all| serde_json::from_str(&all["contract.json"]).unwrap());
+    assert_eq!(breaking_changes(&old, &new), ["weed changed its path"]);
+}
+
+#[test]
+fn a_mark_on_contact_details_covers_the_texts_inside_until_another() {
+    let mut marked = edited("/properties/output/x-contact-details", json!("remove"));
+    let fields = &mut marked["properties"]["output"]["properties"];
+    fields["notes"] = json!({ "type": "array", "items": { "type": "string" } });
+    fields["email"] = json!({ "type": "string", "x-contact-details": "keep" });
+    let expected = json!({ "id": true, "notes": { "*": true } });
+    assert_eq!(contract(marked)["operations"][0]["redacted"], expected);
+    assert_eq!(contract(tool())["operations"][0]["redacted"], Value::Null);
 }

@@ -5,13 +5,13 @@ use jobwire_protocol::ActivityKind;
 use super::tables::{Merge, OWNED};
 use crate::activity::Change;
 use crate::auth::{keys, sessions};
-use crate::tracker::joining;
 use crate::catalog::owners;
 use crate::clock::Millis;
 use crate::context::{App, Call, Caller};
 use crate::error::Result;
 use crate::profile;
 use crate::store::{Tx, sql};
+use crate::tracker::joining;
 
 /// Starts a session for someone who has proved, by `means`, that the account is theirs. `previous`
 /// is the secret in their browser's cookie. Gives the secret that replaces it.

@@ -7,11 +7,11 @@ use jobwire_protocol::{
 use jobwire_text::counted;
 
 use super::guidance;
-use crate::tracker::view::Slice;
-use crate::tracker::{allowance, claims, entries, matches, overview, view};
 use crate::context::Call;
 use crate::error::Result;
 use crate::profile::{Seeker, StoredProfile};
+use crate::tracker::view::Slice;
+use crate::tracker::{allowance, claims, entries, matches, overview, view};
 
 const JOBS_SHOWN: i64 = 10;
 

@@ -1,7 +1,10 @@
 //! What an agent is told to do: on connecting, in the briefing, and in the two prompts.
 
 use const_format::formatcp;
-use jobwire_protocol::tool::{ADD_TO_QUEUE, AGENT_BRIEFING, CHECK_FIT, GET_APPLY_PACK, GET_BOARD, GET_JOB, GET_MATCHES, GET_RESUME_FILE, LIST_QUEUE, REPORT_APPLICATION, SEARCH_JOBS};
+use jobwire_protocol::tool::{
+    ADD_TO_QUEUE, AGENT_BRIEFING, CHECK_FIT, GET_APPLY_PACK, GET_BOARD, GET_JOB, GET_MATCHES,
+    GET_RESUME_FILE, LIST_QUEUE, REPORT_APPLICATION, SEARCH_JOBS,
+};
 use jobwire_protocol::{Access, AccessLevel, FindAndQueuePromptInput, Operation, Scope};
 use jobwire_text::counted;
 
@@ -33,9 +36,11 @@ pub fn access(caller: &Caller) -> Access {
 
 /// For the handshake. Some clients drop these, so the briefing repeats them.
 pub fn instructions(caller: &Caller) -> String {
-    let opening = formatcp!("Jobwire holds the user's resume, preferences and job queue, and a catalog of real \
+    let opening = formatcp!(
+        "Jobwire holds the user's resume, preferences and job queue, and a catalog of real \
                    postings. It submits nothing: you apply on the employer's site. Call \
-                   {AGENT_BRIEFING} first, and follow its instructions.");
+                   {AGENT_BRIEFING} first, and follow its instructions."
+    );
     let limit = (!caller.may(Scope::Write)).then_some(READ_ONLY);
     [opening].into_iter().chain(limit).chain(RULES).collect::<Vec<_>>().join(" ")
 }
@@ -43,21 +48,33 @@ pub fn instructions(caller: &Caller) -> String {
 pub fn steps(caller: &Caller) -> Vec<String> {
     let last = match caller.may(Scope::Write) {
         true => {
-            formatcp!("5. {REPORT_APPLICATION} as applied, skipped or failed, with notes, any confirmation \
-                 number and the questions that you answered.")
+            formatcp!(
+                "5. {REPORT_APPLICATION} as applied, skipped or failed, with notes, any confirmation \
+                 number and the questions that you answered."
+            )
         }
         false => "5. This connection cannot record it, so tell the user what you submitted.",
     };
     let steps = [
-        formatcp!("Stop when limits.remaining is 0, the queue is empty, or you need the user. If queue.next \
-         is empty, offer to find jobs with {SEARCH_JOBS}."),
-        formatcp!("For each job in queue.next, in order, and then in {LIST_QUEUE} with status \"queued\":"),
-        formatcp!("1. {GET_JOB}. Hold sponsorStatus and sponsorEvidence against the user's needs. \
-         `unconfirmed` settles nothing."),
-        formatcp!("2. {CHECK_FIT} if fitScore is null. Skip a job below minFitScore, unless the user asked for it."),
+        formatcp!(
+            "Stop when limits.remaining is 0, the queue is empty, or you need the user. If queue.next \
+         is empty, offer to find jobs with {SEARCH_JOBS}."
+        ),
+        formatcp!(
+            "For each job in queue.next, in order, and then in {LIST_QUEUE} with status \"queued\":"
+        ),
+        formatcp!(
+            "1. {GET_JOB}. Hold sponsorStatus and sponsorEvidence against the user's needs. \
+         `unconfirmed` settles nothing."
+        ),
+        formatcp!(
+            "2. {CHECK_FIT} if fitScore is null. Skip a job below minFitScore, unless the user asked for it."
+        ),
         formatcp!("3. {GET_APPLY_PACK}, and read its cautions."),
-        formatcp!("4. Open applyUrl in a browser and fill in the form. For an upload, call {GET_RESUME_FILE} \
-         once, with delivery \"link\"."),
+        formatcp!(
+            "4. Open applyUrl in a browser and fill in the form. For an upload, call {GET_RESUME_FILE} \
+         once, with delivery \"link\"."
+        ),
         last,
     ];
     RULES.into_iter().chain(steps).map(str::to_owned).collect()
@@ -65,8 +82,9 @@ pub fn steps(caller: &Caller) -> Vec<String> {
 
 pub fn news(new_matches: i64, due_follow_ups: i64) -> impl Iterator<Item = String> {
     let matches = format!("Tell the user of new matches: {GET_MATCHES} has {new_matches}.");
-    let follow_ups =
-        format!("Tell the user of due follow-ups: {GET_BOARD} with due: true has {due_follow_ups}.");
+    let follow_ups = format!(
+        "Tell the user of due follow-ups: {GET_BOARD} with due: true has {due_follow_ups}."
+    );
     [(new_matches, matches), (due_follow_ups, follow_ups)]
         .into_iter()
         .filter_map(|(count, line)| (count > 0).then_some(line))
@@ -74,7 +92,10 @@ pub fn news(new_matches: i64, due_follow_ups: i64) -> impl Iterator<Item = Strin
 
 pub fn apply_next(caller: &Caller, seeker: &Seeker, count: i64) -> String {
     let (jobs, steps) = (counted(count, "queued job"), steps(caller)[RULES.len()..].join("\n"));
-    format!("{}\n\nApply to my next {jobs}. Call {AGENT_BRIEFING} first.\n{steps}", preamble(seeker))
+    format!(
+        "{}\n\nApply to my next {jobs}. Call {AGENT_BRIEFING} first.\n{steps}",
+        preamble(seeker)
+    )
 }
 
 pub fn find_and_queue(caller: &Caller, seeker: &Seeker, input: &FindAndQueuePromptInput) -> String {

@@ -10,12 +10,12 @@ use jobwire_protocol::*;
 
 pub use self::guidance::{access, instructions};
 use crate::activity::{self, Change};
-use crate::tracker::view::Slice;
-use crate::tracker::{advice, browse, entries, questions, queue, view};
 use crate::context::Call;
 use crate::error::{Error, Result};
 use crate::handlers::ApplyToolset;
 use crate::profile::{self, StoredProfile, downloads, preferences, resumes};
+use crate::tracker::view::Slice;
+use crate::tracker::{advice, browse, entries, questions, queue, view};
 use crate::{catalog, clock};
 
 const LARGEST_INLINE_FILE: usize = 4 << 20;

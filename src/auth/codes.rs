@@ -2,13 +2,13 @@
 
 use jobwire_protocol::ErrorCode;
 
-use super::throttle::Limit;
 use crate::clock::{DAY, HOUR, MINUTE, Millis};
 use crate::context::App;
 use crate::error::{Error, Result};
 use crate::outbound::mail::Mail;
 use crate::settings::Signup;
 use crate::store::sql;
+use crate::throttle::Limit;
 use crate::users;
 
 const LIFETIME: Millis = 10 * MINUTE;

@@ -7,7 +7,6 @@ pub mod oauth;
 pub mod proof;
 pub mod providers;
 pub mod sessions;
-pub mod throttle;
 
 use crate::context::{App, Caller};
 use crate::error::Result;

@@ -2,13 +2,13 @@
 
 use jobwire_protocol::ErrorCode;
 
-use super::throttle::Limit;
 use crate::clock::{DAY, HOUR, Millis};
 use crate::context::App;
 use crate::crypto;
 use crate::error::{Error, Result};
 use crate::settings::Signup;
 use crate::store::{Executor, sql};
+use crate::throttle::Limit;
 
 /// How long a session, or an anonymous owner's key, outlives its last use.
 pub const LONGEST_IDLE: Millis = 90 * DAY;

@@ -1,8 +1,8 @@
 //! Finds a stored job, and gives it the shapes that the tools return.
 
 use const_format::formatcp;
-use jobwire_protocol::tool::{SEARCH_JOBS};
 use jobwire_postings::posting::Posting;
+use jobwire_protocol::tool::SEARCH_JOBS;
 use jobwire_protocol::{
     Company, H1b, Job, JobFlag, JobRef, JobSummary, Reading, SponsorRollup, SponsorStatus,
     UkSponsor,

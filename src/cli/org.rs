@@ -2,13 +2,12 @@
 
 use clap::Subcommand;
 use clap::builder::BoolishValueParser;
-use jobwire_protocol::{Actor, OrgRole, Scope};
+use jobwire_protocol::{Actor, OrgRole, Policy, Scope};
 
 use super::output;
 use crate::context::{App, Call, Caller, LOCAL_ACCOUNT, Member};
 use crate::error::{Error, Result};
 use crate::orgs::{self, Organisation, members};
-use jobwire_protocol::Policy;
 use crate::users;
 
 #[derive(Subcommand)]

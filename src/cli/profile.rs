@@ -8,10 +8,10 @@ use jobwire_protocol::{Patch, ResumeFacts, RightKind, UpdatePreferencesInput, Wo
 use serde_json::{Value, json};
 
 use super::{User, output};
-use crate::tracker::questions;
 use crate::context::App;
 use crate::profile::rights::{self, WorkRights};
 use crate::profile::{self, corrections, preferences};
+use crate::tracker::questions;
 
 #[derive(Subcommand)]
 pub enum Command {

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use jobwire_protocol::tool::{AGENT_BRIEFING};
+use jobwire_protocol::tool::AGENT_BRIEFING;
 use jobwire_protocol::{Actor, Scope};
 
 use super::{User, org, output};

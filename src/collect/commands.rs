@@ -95,19 +95,25 @@ impl<'a> Command<'a> {
             }
             return refuse(
                 ErrorCode::CommandKeyExpired,
-                formatcp!("This key is over 15 minutes old, so this call did nothing. If it was sent before, \
-                 ask {COLLECT_GET_COMMAND} about it. Otherwise take a new one from {COLLECT_ESTIMATE}."),
+                formatcp!(
+                    "This key is over 15 minutes old, so this call did nothing. If it was sent before, \
+                 ask {COLLECT_GET_COMMAND} about it. Otherwise take a new one from {COLLECT_ESTIMATE}."
+                ),
             );
         };
         match receipt.state {
             State::Sealed => refuse(
                 ErrorCode::CommandSealed,
-                formatcp!("This key was sealed, so its command never runs. Take a new one from {COLLECT_ESTIMATE}."),
+                formatcp!(
+                    "This key was sealed, so its command never runs. Take a new one from {COLLECT_ESTIMATE}."
+                ),
             ),
             _ if receipt.input_hash.as_ref() != Some(&self.input_hash) => refuse(
                 ErrorCode::CommandKeyReused,
-                formatcp!("This key was used with other arguments; {COLLECT_GET_COMMAND} says how that ended. \
-                 For new work, take a new key from {COLLECT_ESTIMATE}."),
+                formatcp!(
+                    "This key was used with other arguments; {COLLECT_GET_COMMAND} says how that ended. \
+                 For new work, take a new key from {COLLECT_ESTIMATE}."
+                ),
             ),
             State::Processing => Ok(None),
             State::Accepted { task_id } => Ok(Some(task_id)),

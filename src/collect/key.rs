@@ -2,7 +2,7 @@
 //! be accepted its receipt can be forgotten, and the command still never runs twice.
 
 use const_format::formatcp;
-use jobwire_protocol::tool::{COLLECT_ESTIMATE};
+use jobwire_protocol::tool::COLLECT_ESTIMATE;
 use jobwire_protocol::{CommandKind, ErrorCode};
 use uuid::Uuid;
 use uuid::fmt::Hyphenated;
@@ -37,13 +37,17 @@ impl Key {
         match parts {
             None => refuse(
                 ErrorCode::InvalidCommandKey,
-                formatcp!("A command key is <unix milliseconds>-<uuid>. Pass the whole commandKey that \
-                 {COLLECT_ESTIMATE} gave."),
+                formatcp!(
+                    "A command key is <unix milliseconds>-<uuid>. Pass the whole commandKey that \
+                 {COLLECT_ESTIMATE} gave."
+                ),
             ),
             Some((made_at, _)) if made_at > now + SKEW => refuse(
                 ErrorCode::CommandKeyInFuture,
-                formatcp!("This key is dated over 5 minutes ahead of the server's clock. Take one from \
-                 {COLLECT_ESTIMATE}."),
+                formatcp!(
+                    "This key is dated over 5 minutes ahead of the server's clock. Take one from \
+                 {COLLECT_ESTIMATE}."
+                ),
             ),
             Some((made_at, id)) => Ok(Self { kind, text: format!("{made_at}-{id}"), made_at }),
         }

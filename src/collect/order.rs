@@ -31,8 +31,10 @@ pub fn require_prices(app: &App, expected_version: &str) -> Result<()> {
     if expected_version == credits::pricing_version(app) {
         return Ok(());
     }
-    let message = formatcp!("The prices are not those of `expectedPricingVersion`. Nothing was reserved. Review \
-                   a fresh {COLLECT_ESTIMATE}, and use its pricingVersion and commandKey.");
+    let message = formatcp!(
+        "The prices are not those of `expectedPricingVersion`. Nothing was reserved. Review \
+                   a fresh {COLLECT_ESTIMATE}, and use its pricingVersion and commandKey."
+    );
     Err(Error::new(ErrorCode::PriceChanged, message).with_field("expectedPricingVersion"))
 }
 
@@ -64,8 +66,10 @@ impl Order {
         let available_credits = credits::balance(app, call.account_id()).await?.available;
         let budget = budget::of_caller(app, &app.db, &call.caller).await?;
         let refusal = credits::check(app, reservation, available_credits, budget.as_ref()).err();
-        let go_on = formatcp!("To start, call {COLLECT_SEARCH_JOBS} with the same productId and input, this \
-                     commandKey, and this pricingVersion as expectedPricingVersion.");
+        let go_on = formatcp!(
+            "To start, call {COLLECT_SEARCH_JOBS} with the same productId and input, this \
+                     commandKey, and this pricingVersion as expectedPricingVersion."
+        );
         let caveat = match self.sources.iter().any(|source| source.url.is_none()) {
             true => {
                 " A source without a url has no known board, and gives only its stored postings. \

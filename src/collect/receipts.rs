@@ -138,15 +138,19 @@ impl State {
 fn bare(key: &Key, outcome: CommandOutcome) -> CommandReceipt {
     let hint = match outcome {
         CommandOutcome::Unknown => {
-            formatcp!("It has not arrived, but still may. Keep the key: send the same call again, or abandon \
-             it with {COLLECT_SEAL_COMMAND} if the user agrees.")
+            formatcp!(
+                "It has not arrived, but still may. Keep the key: send the same call again, or abandon \
+             it with {COLLECT_SEAL_COMMAND} if the user agrees."
+            )
         }
         CommandOutcome::Processing => "It has arrived. Keep the key, and ask again in a moment.",
         CommandOutcome::Accepted => formatcp!("Follow its task with {COLLECT_GET_TASK}."),
         CommandOutcome::Rejected => "Nothing was charged. Mend the cause, and use a new key.",
         CommandOutcome::NotAcceptedFinal => "It never ran and never will. A new key is safe.",
         CommandOutcome::ReceiptExpired => {
-            formatcp!("Receipts last 30 days, so it may or may not have run. Look in {COLLECT_LIST_TASKS}.")
+            formatcp!(
+                "Receipts last 30 days, so it may or may not have run. Look in {COLLECT_LIST_TASKS}."
+            )
         }
     };
     let (kind, key) = (key.kind, key.text.clone());

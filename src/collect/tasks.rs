@@ -1,7 +1,7 @@
 //! A task's rows, and its end, which settles its credits.
 
 use const_format::formatcp;
-use jobwire_protocol::tool::{COLLECT_LIST_TASKS};
+use jobwire_protocol::tool::COLLECT_LIST_TASKS;
 use jobwire_protocol::{ActivityKind, SourceOutcome, TaskInput, TaskStatus};
 use jobwire_text::counted;
 use sqlx::types::Text;

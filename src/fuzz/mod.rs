@@ -1,17 +1,14 @@
-//! A seeded mutation fuzzer for the parsers that we wrote. Each test tries a few hundred cases, or
+//! Seeded property tests that no parser of ours panics on a damaged input. Each test tries a few hundred cases, or
 //! as many as `JOBWIRE_FUZZ_CASES` says. An input that it finds goes into `finds.jsonl`, which every
 //! parser is then given on every run.
 
 mod targets;
 
-use std::collections::BTreeMap;
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use rand::rngs::StdRng;
-use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
-
-const USUAL_CASES: u64 = 150;
+const USUAL_CASES: u32 = 150;
 
 /// Separated by bars: letters whose length changes with their case, figures at the edge of a type,
 /// and the punctuation of each format.
@@ -20,61 +17,40 @@ const SPLINTERS: &str = "İ|ß|ẞ|ǅ|ﬁ|é|e\u{301}|年|万|٣|²|½|😀|’|
     $|€|%|k|+|#|@|.|,|;|:|?|/|-| - |(|)|[|]|{|}|<|>|&|&#|\"|'|\\|*|•|_|=| |\t|\n|\n\n|\r|null|\
     <li>|<table>|</|<![CDATA[|http://| not | and | or | to | years | per ";
 
-/// Fails with the shortest input for each way in which `parse` panicked.
-pub fn run(seeds: &[&str], parse: impl Fn(&str)) {
+/// Fails with the fewest edits to a sample that make `parse` panic.
+pub fn run(samples: &[&str], parse: impl Fn(&str)) {
+    for line in include_str!("finds.jsonl").lines() {
+        parse(&serde_json::from_str::<String>(line).unwrap());
+    }
     let cases = std::env::var("JOBWIRE_FUZZ_CASES").map_or(USUAL_CASES, |n| n.parse().unwrap());
-    let kept = include_str!("finds.jsonl").lines().map(|line| serde_json::from_str(line).unwrap());
-    let mutants = (0..cases).map(|case| mutant(seeds, &mut StdRng::seed_from_u64(case)));
-    let fault = |input: &str| {
-        let panic = catch_unwind(AssertUnwindSafe(|| parse(input))).err()?;
-        let text = panic.downcast_ref::<String>().map(String::as_str);
-        let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
-        Some(text.chars().filter(|c| !c.is_ascii_digit()).take(30).collect::<String>())
+    let config = Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
     };
-    let mut finds = BTreeMap::new();
-    for input in kept.chain(mutants) {
-        if let Some(kind) = fault(&input) {
-            finds.entry(kind).or_insert_with(|| shrunk(input, |less| fault(less).is_some()));
+    let outcome = TestRunner::new(config).run(&damaged(samples), |text| {
+        parse(&text);
+        Ok(())
+    });
+    outcome.unwrap();
+}
+
+/// A sample in which a few short stretches are replaced by splinters, or by words of any sample.
+fn damaged(samples: &[&str]) -> impl Strategy<Value = String> {
+    let owned = |texts: Vec<&str>| select(texts.into_iter().map(String::from).collect::<Vec<_>>());
+    let splinter = owned(SPLINTERS.split('|').chain(["|", ""]).collect());
+    let word = owned(samples.iter().flat_map(|sample| sample.split_inclusive(' ')).collect());
+    let times = prop_oneof![9 => Just(1), 1 => 2..40_usize];
+    let edit = (any::<Index>(), 0..7_usize, prop_oneof![2 => splinter, 1 => word], times);
+    (owned(samples.to_vec()), prop::collection::vec(edit, 1..12)).prop_map(|(mut text, edits)| {
+        for (place, length, piece, times) in edits {
+            let start = text.floor_char_boundary(place.index(text.len() + 1));
+            text.replace_range(
+                start..text.ceil_char_boundary(start + length),
+                &piece.repeat(times),
+            );
         }
-    }
-    assert!(finds.is_empty(), "{}", serde_json::to_string_pretty(&finds).unwrap());
-}
-
-fn mutant(seeds: &[&str], random: &mut StdRng) -> String {
-    let splinters: Vec<&str> = SPLINTERS.split('|').chain(["|"]).collect();
-    let mut text = (*seeds.choose(random).unwrap()).to_owned();
-    for _ in 0..random.random_range(1..=3 + text.len() / 100) {
-        let place = span(&text, 6, random);
-        let donor = seeds.choose(random).unwrap();
-        let piece = match random.random_range(0..10) {
-            0 => String::new(),
-            1 => text[place.clone()].repeat(random.random_range(2..40)),
-            2 | 3 => donor[span(donor, 80, random)].to_owned(),
-            _ => (*splinters.choose(random).unwrap()).to_owned(),
-        };
-        let end = if random.random() { place.end } else { place.start };
-        text.replace_range(place.start..end, &piece);
-    }
-    text
-}
-
-fn span(text: &str, longest: usize, random: &mut StdRng) -> std::ops::Range<usize> {
-    let start = text.floor_char_boundary(random.random_range(0..=text.len()));
-    start..text.ceil_char_boundary(start + random.random_range(0..=longest))
-}
-
-fn shrunk(mut input: String, fails: impl Fn(&str) -> bool) -> String {
-    for length in [512, 64, 8, 1] {
-        let mut start = 0;
-        while start < input.len() {
-            let end = input.ceil_char_boundary(start + length);
-            let less = [&input[..start], &input[end..]].concat();
-            if fails(&less) {
-                input = less;
-            } else {
-                start = end;
-            }
-        }
-    }
-    input
+        text
+    })
 }

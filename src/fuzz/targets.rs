@@ -14,13 +14,13 @@ use jobwire_text::table::{parse_amount, parse_count, parse_date};
 use jobwire_writing::{self as writing, gate, tailoring};
 
 use super::run;
-use crate::tracker::spreadsheet;
 use crate::catalog;
 use crate::catalog::search::phrase_words;
 use crate::catalog::sponsors::{self, Record};
 use crate::hiring::privacy::redact;
 use crate::profile::Seeker;
 use crate::profile::rights::WorkRights;
+use crate::tracker::spreadsheet;
 
 const TODAY: Date = Date::constant(2026, 3, 1);
 const RESUMES: [&str; 5] = [

@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use const_format::formatcp;
-use jobwire_protocol::tool::{HIRING_CHECK_PROGRESS};
 use jobwire_fit::{self as fit, Role};
+use jobwire_protocol::tool::HIRING_CHECK_PROGRESS;
 use jobwire_protocol::{
     ActivityKind, CreditPurpose, Fit, HiringAnalyzeResumesInput, HiringAnalyzeResumesOutput,
     OrgRole,
@@ -14,8 +14,8 @@ use jobwire_text::counted;
 
 use super::candidates;
 use super::confirmation::{Order, Ticket};
-use super::org_view::OrgView;
 use super::jobs::{self, Job};
+use super::org_view::OrgView;
 use super::reports::{self, Report};
 use super::tasks::{self, ANALYSIS, Task};
 use crate::activity::Change;
@@ -26,7 +26,8 @@ use crate::store::{Json, Tx, sql};
 use crate::worker::{Handler, Next};
 use crate::{crypto, orgs};
 
-const STARTED: &str = formatcp!("The analysis has started. Pass the handle to {HIRING_CHECK_PROGRESS}.");
+const STARTED: &str =
+    formatcp!("The analysis has started. Pass the handle to {HIRING_CHECK_PROGRESS}.");
 
 pub struct Analysis {
     pub fit: Fit,

@@ -53,7 +53,11 @@ pub async fn find(org: OrgView<'_>, input: HiringFindInput) -> Result<HiringFind
 
 /// Values for an argument of a prompt or a resource, given what has been typed: names where a
 /// person reads them, and ids where a URI needs them. Also whether there are more.
-pub async fn complete(org: OrgView<'_>, argument: &str, typed: &str) -> Result<(Vec<String>, bool)> {
+pub async fn complete(
+    org: OrgView<'_>,
+    argument: &str,
+    typed: &str,
+) -> Result<(Vec<String>, bool)> {
     let type_ = match argument {
         "job" | "job_id" => FindKind::Jobs,
         "candidate" => FindKind::Candidates,

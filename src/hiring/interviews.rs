@@ -10,7 +10,6 @@ use jobwire_protocol::{
 use jobwire_text as text;
 use rust_stemmers::{Algorithm, Stemmer};
 use sqlx::types::Text;
-use unicode_segmentation::UnicodeSegmentation;
 
 use super::org_view::OrgView;
 use super::privacy::NOTICE;
@@ -144,7 +143,7 @@ fn excerpts(
     let mut found: Vec<_> = weighed.filter(|(weight, _)| *weight > 0).collect();
     found.sort_by_key(|(weight, _)| Reverse(*weight));
     let excerpt = |(_, one): (usize, &Exchange)| {
-        let sentences: Vec<&str> = one.answer.split_sentence_bounds().collect();
+        let sentences: Vec<&str> = text::sentences(&one.answer).collect();
         let best =
             (0..sentences.len()).min_by_key(|&at| Reverse(shared(sentences[at]))).unwrap_or(0);
         // With its neighbours, which may qualify it.
@@ -153,8 +152,13 @@ fn excerpts(
             ResponseFormat::Detailed => (0, sentences.len()),
         };
         let cut = |is_cut: bool| if is_cut { "…" } else { "" };
-        let kept = sentences[from..to].concat();
-        let quote = format!("{}{}{}", cut(from > 0), kept.trim(), cut(to < sentences.len()));
+        // As one piece of the answer, so that the quote is exact.
+        let start = |at: usize| match sentences.get(at) {
+            Some(sentence) => sentence.as_ptr().addr() - one.answer.as_ptr().addr(),
+            None => one.answer.len(),
+        };
+        let kept = one.answer[if from == 0 { 0 } else { start(from) }..start(to)].trim();
+        let quote = format!("{}{kept}{}", cut(from > 0), cut(to < sentences.len()));
         TranscriptExcerpt { question: one.question.clone(), quote }
     };
     found.into_iter().map(excerpt).collect()

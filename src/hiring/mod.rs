@@ -4,12 +4,12 @@
 //! check the member's role themselves, so the pages are held to the same rules as the tools.
 
 pub mod analyses;
+pub mod answering;
 pub mod brief;
 pub mod candidates;
 pub mod careers;
 mod confirmation;
 pub mod decisions;
-mod org_view;
 pub mod feedback;
 pub mod find;
 pub mod flags;
@@ -19,19 +19,19 @@ pub mod interviews;
 pub mod invitations;
 pub mod jobs;
 pub mod markdown;
+mod org_view;
 pub mod overview;
 pub mod privacy;
 pub mod ranking;
 pub mod records;
 pub mod rediscovery;
 pub mod reports;
-pub mod answering;
 pub mod tasks;
 
 use jobwire_protocol::*;
 
-pub use self::org_view::OrgView;
 use self::intake::Intake;
+pub use self::org_view::OrgView;
 use crate::context::{App, Call};
 use crate::error::{Error, Result};
 use crate::handlers::HiringToolset;

@@ -1,7 +1,7 @@
 //! One organisation's view of the hiring data, and the addresses of its pages.
 
 use const_format::formatcp;
-use jobwire_protocol::tool::{HIRING_FIND};
+use jobwire_protocol::tool::HIRING_FIND;
 
 use crate::context::{App, Call, Caller};
 use crate::error::{Error, Result};

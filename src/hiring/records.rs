@@ -11,9 +11,9 @@ use jobwire_protocol::{
 use jobwire_text::counted;
 use serde::Serialize;
 
+use super::answering::Turn;
 use super::careers::{self, Application};
 use super::org_view::{OrgView, missing};
-use super::answering::Turn;
 use super::{brief, candidates, invitations};
 use crate::activity::Change;
 use crate::clock::{DAY, HOUR, Millis};

@@ -53,8 +53,7 @@ pub async fn request(call: &Call, input: HiringRediscoverTalentInput) -> Result<
     };
     let mut progress = tasks::progress(org, &task, input.limit, input.response_format).await?;
     let text = "SELECT count(*) FROM candidate WHERE org_id = $1 AND created_at > $2";
-    if let (added @ 1..,) = sql!(text, org.org_id, task.finished_at).one::<(i64,)>(&app.db).await?
-    {
+    if let (added @ 1..,) = sql!(text, org.org_id, task.finished_at).one::<(i64,)>(&app.db).await? {
         let added = counted(added, "candidate");
         progress.message +=
             &format!(" It lacks {added} added since: pass `refresh` to search again.");

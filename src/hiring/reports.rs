@@ -9,10 +9,10 @@ use jobwire_protocol::{
 use sqlx::types::Text;
 
 use super::candidates::{self, Candidate};
-use super::org_view::{OrgView, missing};
 use super::flags;
 use super::interviews::Progress;
 use super::jobs::{self, Job};
+use super::org_view::{OrgView, missing};
 use crate::clock::Millis;
 use crate::crypto;
 use crate::error::{Error, Result};

@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use jobwire_protocol::tool::{HIRING_CHECK_PROGRESS};
+use jobwire_protocol::tool::HIRING_CHECK_PROGRESS;
 use jobwire_protocol::{Fit, ResponseFormat, Standing, WorkProgress, WorkStatus};
 use jobwire_text::counted;
 
-use super::org_view::OrgView;
 use super::jobs::{self, Job};
+use super::org_view::OrgView;
 use super::privacy::NOTICE;
 use super::{candidates, reports};
 use crate::clock::{self, Millis};

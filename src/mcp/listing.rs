@@ -90,7 +90,7 @@ fn entry(operation: &Operation, version: Version) -> Entry<'_> {
         },
         OperationKind::Prompt => Entry { arguments: Some(arguments(operation)), ..common },
         _ if is_template(operation) => Entry { uri_template: operation.uri.as_deref(), ..common },
-        OperationKind::Resource => Entry { uri: operation.uri.as_deref(), ..common },
+        _ => Entry { uri: operation.uri.as_deref(), ..common },
     }
 }
 

@@ -2,14 +2,14 @@
 
 use jobwire_protocol::ErrorCode;
 
-use crate::clock::{DAY, HOUR};
+use crate::clock::DAY;
 use crate::context::{App, Call};
 use crate::error::{Error, Result};
 use crate::store::sql;
+use crate::throttle::HourlyBudget;
 
 /// Of every kind. Fit checks and letters have lower budgets of their own.
-const HOURLY_CALLS: i64 = 100;
-const KIND: &str = "model call";
+const CALLS: HourlyBudget = HourlyBudget { kind: "model call", most: 100 };
 
 pub async fn has_shared_room(app: &App) -> Result<bool> {
     let today = sql!("SELECT calls FROM model_day WHERE day = $1", app.now() / DAY);
@@ -19,26 +19,16 @@ pub async fn has_shared_room(app: &App) -> Result<bool> {
 
 /// Counts one call. Only calls to the operator's model are shared.
 pub async fn spend(call: &Call, is_shared: bool) -> Result<()> {
-    let (account_id, now) = (call.account_id(), call.app.now());
     let used_up = |message| Err(Error::new(ErrorCode::RateLimited, message));
     let mut tx = call.begin().await?;
-    let expired = "DELETE FROM budget_use WHERE account_id = $1 AND kind = $2 AND at <= $3";
-    sql!(expired, account_id, KIND, now - HOUR).execute(&mut tx).await?;
-    let own = sql!(
-        "INSERT INTO budget_use SELECT $1, $2, $3
-         WHERE (SELECT count(*) FROM budget_use WHERE account_id = $1 AND kind = $2) < $4",
-        account_id,
-        KIND,
-        now,
-        HOURLY_CALLS,
-    );
-    if own.execute(&mut tx).await? == 0 {
+    if CALLS.wait((&mut tx).into(), call).await?.is_some() {
         return used_up("This hour's model calls are used up.");
     }
+    CALLS.spend(&mut tx, call).await?;
     let shared = sql!(
         "INSERT INTO model_day (day, calls) VALUES ($1, 1)
          ON CONFLICT (day) DO UPDATE SET calls = model_day.calls + 1 WHERE model_day.calls < $2",
-        now / DAY,
+        call.app.now() / DAY,
         shared_limit(&call.app),
     );
     if is_shared && shared.execute(&mut tx).await? == 0 {

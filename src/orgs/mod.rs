@@ -8,7 +8,7 @@ pub mod limits;
 pub mod members;
 
 pub use access::{bind, require, scopes_of};
-use jobwire_protocol::{Policy, ActivityKind, OrgRole};
+use jobwire_protocol::{ActivityKind, OrgRole, Policy};
 use jobwire_text as text;
 
 use crate::activity::Change;

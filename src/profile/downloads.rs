@@ -51,7 +51,11 @@ impl TryFrom<Download> for File {
     type Error = Error;
 
     fn try_from(Download { file_name, mime, base64 }: Download) -> Result<Self> {
-        Ok(Self { file_name, mime, bytes: BASE64_STANDARD.decode(base64).map_err(Error::internal)? })
+        Ok(Self {
+            file_name,
+            mime,
+            bytes: BASE64_STANDARD.decode(base64).map_err(Error::internal)?,
+        })
     }
 }
 

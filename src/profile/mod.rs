@@ -5,8 +5,8 @@ pub mod downloads;
 mod joining;
 pub mod preferences;
 pub mod reader;
-pub mod resumes;
 pub mod resume_list;
+pub mod resumes;
 mod stored;
 pub mod suggestion;
 

@@ -2,7 +2,7 @@
 //! fit and packs read.
 
 use const_format::formatcp;
-use jobwire_protocol::tool::{GET_DOCUMENTS};
+use jobwire_protocol::tool::GET_DOCUMENTS;
 use jobwire_protocol::{ActivityKind, ListedResume, ResumeInfo};
 use jobwire_resume::Outline;
 

@@ -34,7 +34,8 @@ pub async fn postings(call: &Call, input: ImportPostingsInput) -> Result<ImportR
 
 pub async fn register(call: &Call, input: ImportRegisterInput) -> Result<ImportReport> {
     let through = input.through.map(|day| day.parse::<Date>()).transpose();
-    let through = through.map_err(|_| Error::invalid("There is no such day.").with_field("through"))?;
+    let through =
+        through.map_err(|_| Error::invalid("There is no such day.").with_field("through"))?;
     let content = Cursor::new(files::decode(input.file.base64).await?);
     let file = tokio::task::spawn_blocking(|| sponsors::read(content)).await?;
     let file = file.map_err(|error| Error::invalid(format!("Not a register: {error}.")))?;

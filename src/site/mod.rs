@@ -13,8 +13,8 @@ pub use self::visitor::Visit;
 use crate::account;
 use crate::auth::keys::{self, NewKey};
 use crate::auth::oauth::grants;
-use crate::tracker::matches::{seen, settings};
-use crate::catalog::sources::{self, NewSource, Owner::Shared};
+use crate::catalog::sources::Owner::Shared;
+use crate::catalog::sources::{self, NewSource};
 use crate::clock::DAY;
 use crate::context::Call;
 use crate::credits::budget;
@@ -23,7 +23,8 @@ use crate::handlers::{ApplyToolset, HiringToolset, SiteToolset, WorkspaceToolset
 use crate::hiring::{brief, records};
 use crate::models::{self, own};
 use crate::orgs::{self, members};
-use crate::profile::{self, corrections, resumes, resume_list};
+use crate::profile::{self, corrections, resume_list, resumes};
+use crate::tracker::matches::{seen, settings};
 use crate::workspace::{capture, documents};
 
 fn done<T>(_: T) -> Done {
@@ -216,11 +217,14 @@ impl SiteToolset for Call {
         members::remove(self, &input.account_id).await.map(done)
     }
 
-    async fn save_job(&self, input: HiringSaveJobInput) -> Result<HiringSaveJobOutput> {
+    async fn save_job(&self, input: JobDraft) -> Result<SavedHiringJob> {
         self.hiring_save_job(input).await
     }
 
-    async fn analyse_resumes(&self, input: AnalyseResumesInput) -> Result<HiringAnalyzeResumesOutput> {
+    async fn analyse_resumes(
+        &self,
+        input: AnalyseResumesInput,
+    ) -> Result<HiringAnalyzeResumesOutput> {
         let AnalyseResumesInput { job_id, candidate_ids, confirmation_token } = input;
         let input = HiringAnalyzeResumesInput { job_id, candidate_ids, confirmation_token };
         self.hiring_analyze_resumes(input).await
@@ -234,7 +238,10 @@ impl SiteToolset for Call {
         brief::disclose(self, &input.candidate_id).await
     }
 
-    async fn download_candidate_resume(&self, input: DownloadCandidateResumeInput) -> Result<Download> {
+    async fn download_candidate_resume(
+        &self,
+        input: DownloadCandidateResumeInput,
+    ) -> Result<Download> {
         files::download(records::resume_file(self, &input.candidate_id).await?).await
     }
 

@@ -6,19 +6,22 @@ use jobwire_protocol::{
 };
 
 use super::files;
-use crate::auth::throttle::Limit;
 use crate::clock::DAY;
 use crate::context::Call;
 use crate::error::Result;
 use crate::hiring::intake::{self, Intake, Upload};
 use crate::orgs::{self, members};
+use crate::throttle::Limit;
 
 /// For each person: where sign-up is open, anyone can be an admin and have mail sent.
 const INVITATIONS: Limit = Limit { of: "invitations for one day", most: 100, window: DAY };
 /// For each person, since every organisation has an allowance of credits.
 const FOUNDINGS: Limit = Limit { of: "new organisations for one day", most: 10, window: DAY };
 
-pub async fn create(call: &Call, input: CreateOrganisationInput) -> Result<CreateOrganisationOutput> {
+pub async fn create(
+    call: &Call,
+    input: CreateOrganisationInput,
+) -> Result<CreateOrganisationOutput> {
     FOUNDINGS.spend(&call.app, call.caller.person_id()).await?;
     Ok(CreateOrganisationOutput { slug: orgs::create(call, &input.slug, &input.name).await?.slug })
 }

@@ -4,13 +4,17 @@ use jobwire_protocol::{CheckFitInput, GetChallengeOutput, Operation, OperationId
 use serde_json::Value;
 
 use crate::auth::proof;
-use crate::tracker::advice::{self, Kind};
 use crate::context::App;
 use crate::error::Result;
 use crate::models::{self, Availability};
 use crate::profile;
+use crate::tracker::advice::{self, Kind};
 
-pub async fn offer(app: &App, account_id: &str, purpose: ProofPurpose) -> Result<GetChallengeOutput> {
+pub async fn offer(
+    app: &App,
+    account_id: &str,
+    purpose: ProofPurpose,
+) -> Result<GetChallengeOutput> {
     let required = has_model(app, account_id).await?
         && (purpose == ProofPurpose::Resume
             || profile::load(app, account_id).await?.resume.is_some());
@@ -30,7 +34,9 @@ pub async fn pays_for_tool(
     let (kind, purpose) = match tool.id {
         OperationId::CheckFit => (Kind::Fit, ProofPurpose::Fit),
         OperationId::GetApplyPack => (Kind::Letter, ProofPurpose::Pack),
-        OperationId::TailorResume => return pays(app, account_id, ProofPurpose::Pack, &solution).await,
+        OperationId::TailorResume => {
+            return pays(app, account_id, ProofPurpose::Pack, &solution).await;
+        }
         _ => return Ok(false),
     };
     let would_ask = async {

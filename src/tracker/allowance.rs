@@ -4,8 +4,8 @@
 use std::collections::HashSet;
 
 use const_format::formatcp;
-use jobwire_protocol::tool::{CLAIM_JOB, GET_APPLY_PACK};
 use jiff::civil::Date;
+use jobwire_protocol::tool::{CLAIM_JOB, GET_APPLY_PACK};
 use jobwire_protocol::{Allowance, ErrorCode, Stage};
 
 use super::claims;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use const_format::formatcp;
-use jobwire_protocol::tool::{GET_BOARD};
+use jobwire_protocol::tool::GET_BOARD;
 use jobwire_protocol::{ActivityKind, JobList, JobRef, Stage, UpdateListInput, UpdateListOutput};
 use jobwire_text::{counted, is_same_name, join_and, squeeze};
 
@@ -125,5 +125,6 @@ async fn stored(
 }
 
 fn no_such_list() -> Error {
-    Error::not_found("No list has that name.").advising_agents(formatcp!("{GET_BOARD} names them all."))
+    Error::not_found("No list has that name.")
+        .advising_agents(formatcp!("{GET_BOARD} names them all."))
 }

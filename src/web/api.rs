@@ -11,7 +11,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, get, on, post};
 use axum::{Json, Router};
-use jobwire_protocol::{RouteAccess, Download, ErrorCode, Operation, OperationId, Route};
+use jobwire_protocol::{Download, ErrorCode, Operation, OperationId, Route, RouteAccess};
 use serde_json::{Map, Value};
 use tokio::task::spawn_blocking;
 
@@ -71,7 +71,9 @@ async fn serve(
         Ok(reply) => reply,
         // A link leads here.
         Err(error) if route.is_download => ErrorPage::from(error).into_response(),
-        Err(error) if route.access == RouteAccess::Key && error.code() == ErrorCode::Unauthorized => {
+        Err(error)
+            if route.access == RouteAccess::Key && error.code() == ErrorCode::Unauthorized =>
+        {
             ([(WWW_AUTHENTICATE, "Bearer")], error).into_response()
         }
         Err(error) => error.into_response(),
@@ -123,7 +125,9 @@ async fn authenticate(app: &App, parts: &mut Parts, access: RouteAccess) -> Resu
             caller if caller.account_id == LOCAL_ACCOUNT => caller,
             _ => return Err(Error::forbidden("Only the operator can do this.")),
         },
-        RouteAccess::Viewer | RouteAccess::Member | RouteAccess::Admin => member(app, parts).await?,
+        RouteAccess::Viewer | RouteAccess::Member | RouteAccess::Admin => {
+            member(app, parts).await?
+        }
     }))
 }
 
@@ -152,7 +156,8 @@ async fn serve_seekers_tool(
     let tool = Operation::tool(&name).filter(|tool| !tool.is_hiring());
     let tool = tool.ok_or_else(call::unknown_operation)?;
     let mut arguments = Value::from(read_body(body, MAX_MESSAGE_BYTES).await?);
-    let may_ask_model = proof::pays_for_tool(&app, &caller.account_id, tool, &mut arguments).await?;
+    let may_ask_model =
+        proof::pays_for_tool(&app, &caller.account_id, tool, &mut arguments).await?;
     let admitted = call::admit(&app, &Caller { may_ask_model, ..caller }).await?;
     admitted.run(tool, arguments).await.map(Json)
 }

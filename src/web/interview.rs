@@ -1,10 +1,10 @@
 //! `/interview/{token}`: the candidate's page. The link is their only proof.
 
 use askama::Template;
-use jobwire_protocol::{route};
 use axum::Router;
 use axum::extract::{Path, State};
 use axum::routing::get;
+use jobwire_protocol::route;
 
 use super::page::{Page, render};
 use crate::clock;
@@ -36,13 +36,7 @@ async fn show(State(app): State<App>, Path(token): Path<String>) -> Page {
         answered.clear();
     }
     let has_model = answering::has_model(&app, &interview).await?;
-    render(InterviewPage {
-        interview,
-        stage,
-        answered,
-        has_model,
-        token,
-    })
+    render(InterviewPage { interview, stage, answered, has_model, token })
 }
 
 impl InterviewPage {

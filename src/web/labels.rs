@@ -3,8 +3,8 @@
 use std::borrow::Borrow;
 use std::sync::LazyLock;
 
-use jobwire_protocol::tool::{CHECK_FIT, GET_APPLY_PACK, GET_JOB};
 use jobwire_geo as geo;
+use jobwire_protocol::tool::{CHECK_FIT, GET_APPLY_PACK, GET_JOB};
 use jobwire_protocol::{
     Activity, ActivityKind, Coverage, JobFlag, JobType, PayInterval, QueueStatus, RightKind,
     Salary, SourceOutcome, SponsorDetail, SponsorStatus, Track, Verdict,

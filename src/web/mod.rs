@@ -14,7 +14,6 @@ mod hiring;
 mod interview;
 mod keeper;
 mod labels;
-mod markdown;
 mod mcp;
 pub mod network;
 pub mod oauth;
@@ -58,7 +57,10 @@ pub fn router(app: &App) -> Router {
 pub fn paths(app: &App) -> Vec<String> {
     let described = format!("{:?}", router(app));
     let quoted = described.split('"').skip(1).step_by(2);
-    quoted.filter(|text| text.starts_with('/') && !text.contains("__private")).map(From::from).collect()
+    quoted
+        .filter(|text| text.starts_with('/') && !text.contains("__private"))
+        .map(From::from)
+        .collect()
 }
 
 /// The pages, and the web API that they call.

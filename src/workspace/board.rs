@@ -2,11 +2,11 @@
 
 use jobwire_protocol::{BoardExport, GetBoardInput, GetBoardOutput, JobRef};
 
-use crate::tracker::overview::{self, Selection};
-use crate::tracker::{detail, spreadsheet};
 use crate::context::Call;
 use crate::error::Result;
 use crate::profile::{self, downloads};
+use crate::tracker::overview::{self, Selection};
+use crate::tracker::{detail, spreadsheet};
 use crate::{catalog, clock};
 
 pub async fn read(call: &Call, input: GetBoardInput) -> Result<GetBoardOutput> {

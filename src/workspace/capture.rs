@@ -3,20 +3,19 @@
 use jiff::Timestamp;
 use jobwire_postings::formats::Fault;
 use jobwire_postings::formats::captured::{self, ORIGIN};
-use jobwire_protocol::Capture;
 use jobwire_postings::posting::{Posting, Stated};
 use jobwire_protocol::{
-    ActivityKind, ErrorCode, JobRef, SavePostingInput, SavePostingOutput, Scope, Stage,
+    ActivityKind, Capture, ErrorCode, JobRef, SavePostingInput, SavePostingOutput, Scope, Stage,
 };
 use jobwire_text::fingerprint;
 
 use crate::activity::Change;
-use crate::tracker::entries::{self, Details};
-use crate::tracker::{history, outside};
 use crate::catalog::{self, JobIds, private};
 use crate::context::{App, Call, confirm};
 use crate::error::{Error, Result};
 use crate::store::sql;
+use crate::tracker::entries::{self, Details};
+use crate::tracker::{history, outside};
 
 const MOST_CAPTURED: i64 = 5_000;
 

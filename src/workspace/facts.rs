@@ -3,7 +3,7 @@
 //! Letters and tailored resumes trust the profile, so a correction must not be a way to plant a
 //! claim in it: skills and history are taken only in words that the user has already written.
 
-use jobwire_protocol::tool::{GET_PROFILE};
+use jobwire_protocol::tool::GET_PROFILE;
 use jobwire_protocol::{
     CorrectProfileInput, CorrectProfileOutput, ListedCorrection, Patch, ResumeFacts,
 };

@@ -11,14 +11,14 @@ use jobwire_protocol::{Fit, Funnel, Insights, Reading, ResponseRate, Stage, Tall
 use jobwire_text::counted;
 use sqlx::types::Text;
 
-use crate::tracker::detail::source;
-use crate::tracker::history::FURTHEST;
-use crate::tracker::tracking::date_argument;
 use crate::clock::{self, DAY, Millis};
 use crate::context::App;
 use crate::error::{Error, Result};
 use crate::profile;
 use crate::store::{Json, sql};
+use crate::tracker::detail::source;
+use crate::tracker::history::FURTHEST;
+use crate::tracker::tracking::date_argument;
 
 /// Fit is computed for the latest applications alone.
 const MOST_ASSESSED: usize = 300;

@@ -13,10 +13,10 @@ mod support;
 
 use jobwire_protocol::*;
 
-use crate::tracker::{claims, lists, matches, spreadsheet, tracking};
 use crate::context::Call;
 use crate::error::Result;
 use crate::handlers::WorkspaceToolset;
+use crate::tracker::{claims, lists, matches, spreadsheet, tracking};
 
 impl WorkspaceToolset for Call {
     async fn save_search(&self, input: SaveSearchInput) -> Result<SaveSearchOutput> {

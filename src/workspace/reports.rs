@@ -1,7 +1,7 @@
 //! Saved reports, which keep a period's insights as they were, and usage.
 
 use const_format::formatcp;
-use jobwire_protocol::tool::{GET_INSIGHTS};
+use jobwire_protocol::tool::GET_INSIGHTS;
 use jobwire_protocol::{
     ActivityKind, Actor, GetInsightsInput, GetInsightsOutput, Insights, ReportInfo,
     SaveReportInput, SaveReportOutput, Usage,
@@ -10,12 +10,12 @@ use jobwire_text::{is_same_name, squeeze};
 
 use super::insights::{self, Period};
 use crate::activity::Change;
-use crate::tracker::{allowance, name_in_use};
 use crate::clock::{self, DAY, Millis};
 use crate::context::{App, Call, confirm};
 use crate::error::{Error, Result};
 use crate::profile::preferences;
 use crate::store::{Executor, Json, sql};
+use crate::tracker::{allowance, name_in_use};
 use crate::{credits, crypto};
 
 const MOST_REPORTS: usize = 200;
@@ -108,5 +108,6 @@ async fn usage(app: &App, account_id: &str) -> Result<Usage> {
 }
 
 fn no_such_report() -> Error {
-    Error::not_found("There is no such report.").advising_agents(formatcp!("{GET_INSIGHTS} lists them all."))
+    Error::not_found("There is no such report.")
+        .advising_agents(formatcp!("{GET_INSIGHTS} lists them all."))
 }

@@ -1,9 +1,9 @@
 //! The `weekly_review` prompt.
 
 use const_format::formatcp;
-use jobwire_protocol::tool::{GET_BOARD, GET_INSIGHTS, GET_MATCHES, SAVE_REPORT};
 use jiff::ToSpan;
 use jobwire_protocol::Scope;
+use jobwire_protocol::tool::{GET_BOARD, GET_INSIGHTS, GET_MATCHES, SAVE_REPORT};
 
 use crate::context::Call;
 
@@ -11,8 +11,10 @@ pub fn prompt(call: &Call) -> String {
     let today = call.app.clock.today();
     let from = today.saturating_sub(6.days());
     let last = if call.caller.may(Scope::Write) {
-        formatcp!("5. Propose three things for next week, and offer to keep this week with {SAVE_REPORT}. \
-         Change nothing until I agree; then pass confirm: true.")
+        formatcp!(
+            "5. Propose three things for next week, and offer to keep this week with {SAVE_REPORT}. \
+         Change nothing until I agree; then pass confirm: true."
+        )
     } else {
         "5. Propose three things for next week. This connection is read-only, so tell me what to \
          change myself."

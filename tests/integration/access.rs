@@ -1,8 +1,7 @@
 //! Every route and every tool, tried with no credential, with another user's ids and with too small
-//! a scope. Routes are read from the source and tools from the contract, so a new one is tried too.
+//! a scope. Routes are read from the router and tools from the contract, so a new one is tried too.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use regex::Regex;
 use reqwest::{Method, RequestBuilder};
@@ -26,22 +25,6 @@ const WITHOUT_SESSION: [&str; 8] = [
     "/sign-in",
     "/sign-out",
 ];
-
-fn routes_under(folder: &Path) -> Vec<String> {
-    let route = Regex::new(r#"\.route\(\s*"(/[^"]*)""#).unwrap();
-    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let routes = paths.flat_map(|path| match std::fs::read_to_string(&path) {
-        Ok(source) => route.captures_iter(&source).map(|found| found[1].to_owned()).collect(),
-        Err(_) => routes_under(&path),
-    });
-    routes.collect()
-}
-
-fn routes() -> Vec<String> {
-    let routes = routes_under(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/web"));
-    assert!(routes.len() > 20);
-    routes
-}
 
 struct Tool {
     name: String,
@@ -126,7 +109,7 @@ impl Victim {
     /// A route's paths, with each of the ids in place of its parameters.
     fn paths(&self, route: &str) -> BTreeSet<String> {
         let parameter = Regex::new(r"\{[^}]*\}").unwrap();
-        let in_theirs = route.replace("{org}", "theirs");
+        let in_theirs = route.replace("hiring/{slug}", "hiring/theirs");
         self.ids.iter().map(|id| parameter.replace_all(&in_theirs, id).into_owned()).collect()
     }
 
@@ -150,7 +133,7 @@ async fn no_route_serves_a_stranger_a_token_or_another_sites_page() {
     let key = victim.site.agent(&VICTIM).await.secret.unwrap();
     let before = Victim::state(&victim.browser).await;
     let (stranger, owner, empty) = (victim.site.stranger(), &victim.browser, json!({}));
-    for route in routes() {
+    for route in victim.site.routes() {
         for path in victim.paths(&route) {
             attempt(stranger.request(Method::GET, &path), &empty).await;
             attempt(stranger.request(Method::GET, &path).bearer_auth(&key), &empty).await;
@@ -184,7 +167,12 @@ async fn no_route_serves_a_stranger_a_token_or_another_sites_page() {
 async fn no_route_serves_another_users_ids() {
     let victim = Victim::new().await;
     let intruder = victim.site.signed_in(&INTRUDER).await;
-    for route in routes().iter().filter(|route| route.contains('{') || route.contains("operator")) {
+    for route in victim
+        .site
+        .routes()
+        .iter()
+        .filter(|route| route.contains('{') || route.contains("operator"))
+    {
         for path in victim.paths(route) {
             for method in [Method::GET].into_iter().chain(CHANGES) {
                 let status = attempt(intruder.request(method.clone(), &path), &json!({})).await;

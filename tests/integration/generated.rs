@@ -26,18 +26,19 @@ fn assert_fresh(path: &str, content: &str) {
 }
 
 #[test]
-fn the_protocol_page_is_fresh() {
-    let page = fs::read_to_string(in_repository("docs/agent-protocol.md")).unwrap();
-    let (guide, _) = page.split_once(MARKER).expect("the marker before the reference");
-    assert_fresh(
-        "docs/agent-protocol.md",
-        &format!("{guide}{MARKER}\n\n{}", generated("reference.md")),
-    );
+fn the_references_are_fresh() {
+    for (path, reference) in
+        [("docs/agent-protocol.md", "reference.md"), ("docs/web-api.md", "site-reference.md")]
+    {
+        let page = fs::read_to_string(in_repository(path)).unwrap();
+        let (guide, _) = page.split_once(MARKER).expect("the marker before the reference");
+        assert_fresh(path, &format!("{guide}{MARKER}\n\n{}", generated(reference)));
+    }
 }
 
 #[test]
 fn the_tool_lists_and_openapi_are_fresh() {
-    for name in ["contract.json", "openapi.json"] {
+    for name in ["contract.json", "openapi.json", "site-openapi.json"] {
         assert_fresh(&format!("contract/{name}"), &format!("{:#}\n", generated_json(name)));
     }
 }

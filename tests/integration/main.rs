@@ -36,3 +36,4 @@ mod site;
 mod sources;
 mod sponsors;
 mod tracker;
+mod web_api;

@@ -45,7 +45,8 @@ async fn each_released_database_opens_whole() {
         let mut site = Site::restored(&fs::read(packed).unwrap()).await;
         let released = Database::Sqlite(site.path("released.db").display().to_string());
         let tables = "SELECT name FROM pragma_table_list
-            WHERE type = 'table' AND name NOT LIKE '%sqlite%' AND name NOT LIKE '%sqlx%'";
+            WHERE type = 'table' AND name NOT LIKE '%sqlite%' AND name NOT LIKE '%sqlx%'
+                AND name <> 'request_window' -- It held one minute's counts.";
         for table in released.texts(tables).await {
             assert!(rows(&site.database, &table).await >= rows(&released, &table).await, "{table}");
         }

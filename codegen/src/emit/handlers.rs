@@ -19,22 +19,23 @@ pub fn emit(model: &Model) -> TokenStream {
     });
     let is_open = |one: &&Operation| one.header.route.as_ref().is_some_and(Route::is_open);
     let (open, recorded): (Vec<_>, Vec<_>) = model.operations.iter().partition(is_open);
-    let dispatchers = [("dispatch", recorded), ("dispatch_open", open)].map(|(name, operations)| {
-        let name = format_ident!("{name}");
-        let toolsets: BTreeSet<&str> = operations.iter().map(|one| &*one.toolset).collect();
-        let bounds = toolsets.into_iter().map(trait_name);
-        let arms = operations.iter().map(|operation| arm(model, operation));
-        quote! {
-            /// Runs a handler on arguments that are already valid. None if it is the other's.
-            pub fn #name<H: Sync #(+ #bounds)*>(
-                handler: &H,
-                id: OperationId,
-                arguments: Value,
-            ) -> Option<Reply<'_>> {
-                Some(match id { #(#arms)* _ => return None })
+    let dispatchers =
+        [("dispatch", recorded), ("dispatch_open", open)].map(|(name, operations)| {
+            let name = format_ident!("{name}");
+            let toolsets: BTreeSet<&str> = operations.iter().map(|one| &*one.toolset).collect();
+            let bounds = toolsets.into_iter().map(trait_name);
+            let arms = operations.iter().map(|operation| arm(model, operation));
+            quote! {
+                /// Runs a handler on arguments that are already valid. None if it is the other's.
+                pub fn #name<H: Sync #(+ #bounds)*>(
+                    handler: &H,
+                    id: OperationId,
+                    arguments: Value,
+                ) -> Option<Reply<'_>> {
+                    Some(match id { #(#arms)* _ => return None })
+                }
             }
-        }
-    });
+        });
     quote!(#(#traits)* #(#dispatchers)*)
 }
 

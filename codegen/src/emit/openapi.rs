@@ -10,8 +10,9 @@ use crate::publish::{self, Form};
 const FAILURE: &str = "Failure";
 
 pub fn of_tools(model: &Model) -> Value {
-    let paths = (model.tools())
-        .map(|tool| (format!("/api/v1/{}", tool.name), json!({ "post": describe_tool(model, tool) })));
+    let paths = (model.tools()).map(|tool| {
+        (format!("/api/v1/{}", tool.name), json!({ "post": describe_tool(model, tool) }))
+    });
     let description = "Every MCP tool over HTTP: arguments in, structured result out.";
     let mut document = document(model, description, paths.collect(), model.tools());
     document["security"] = json!([{ "bearer": [] }]);
@@ -82,12 +83,15 @@ fn describe_route(model: &Model, operation: &Operation, route: &Route) -> Value 
     });
     if route.method() == "GET" {
         for (name, schema) in input["properties"].as_object().into_iter().flatten() {
-            let required = input["required"].as_array().is_some_and(|all| all.contains(&json!(name)));
-            parameters
-                .push(json!({ "name": name, "in": "query", "required": required, "schema": schema }));
+            let required =
+                input["required"].as_array().is_some_and(|all| all.contains(&json!(name)));
+            parameters.push(
+                json!({ "name": name, "in": "query", "required": required, "schema": schema }),
+            );
         }
     } else {
-        described["requestBody"] = json!({ "content": { "application/json": { "schema": input } } });
+        described["requestBody"] =
+            json!({ "content": { "application/json": { "schema": input } } });
     }
     described["parameters"] = parameters.into();
     described

@@ -17,7 +17,12 @@ pub fn of_tools(model: &Model) -> String {
 
 pub fn of_routes(model: &Model) -> String {
     let rows = model.routes().map(|(Operation { name, header, .. }, route)| {
-        format!("\n| `{}` | [{}](#{name}) | `{}` |", route.address, cell(&header.title), route.access)
+        format!(
+            "\n| `{}` | [{}](#{name}) | `{}` |",
+            route.address,
+            cell(&header.title),
+            route.access
+        )
     });
     let table = format!("| Route | Does | Who |\n|---|---|---|{}", rows.collect::<String>());
     let blocks = vec!["## Routes".to_owned(), table];

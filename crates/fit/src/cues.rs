@@ -12,9 +12,6 @@ static CUES: LazyLock<Lexicon<Cue>> = LazyLock::new(|| Lexicon::parse(Spelling::
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Cue {
-    MustHeading,
-    DutiesHeading,
-    BoilerplateHeading,
     NiceToHave,
     Asks,
     Boilerplate,

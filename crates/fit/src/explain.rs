@@ -1,7 +1,7 @@
 //! Puts a score into words: each requirement with its evidence, the strengths and the gaps.
 
 use jobwire_protocol::{Coverage, Fit, Importance, Requirement, Verdict};
-use jobwire_text::{counted, join_and};
+use jobwire_text::{abridge, counted, join_and};
 
 use super::candidate::Candidate;
 use super::demand::Demand;
@@ -12,7 +12,6 @@ use super::passage::Passage;
 use super::role::Role;
 use super::score::{Comparison, verdict};
 use super::skills::{Kind, Skill};
-use jobwire_text::abridge;
 
 /// In bytes. With the limit on requirements, these keep a fit near 5 KB at most.
 const LONGEST_QUOTE: usize = 130;

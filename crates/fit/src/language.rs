@@ -56,6 +56,14 @@ pub struct Language {
     weights: OnceLock<HashMap<String, f32>>,
 }
 
+/// In Latin script, and with more English function words than any other language's.
+pub fn is_english(text: &str) -> bool {
+    let text = clip(text, 2_000);
+    let letters = || text.chars().filter(|letter| letter.is_alphabetic());
+    2 * letters().filter(char::is_ascii).count() >= letters().count()
+        && Language::of(text).code == "en"
+}
+
 impl Language {
     /// The language whose function words `text` uses most; English when it has next to none.
     pub fn of(text: &str) -> &'static Self {
@@ -148,6 +156,7 @@ mod tests {
         assert_eq!(Language::of("Wir suchen dich für die Pflege und den Dienst").code, "de");
         assert_eq!(Language::of("Szukamy osoby, która jest gotowa na to, co się da").code, "pl");
         assert_eq!(Language::of("Rust, SQL, Rio de Janeiro").code, "en");
+        assert!(is_english("Rust, SQL") && !is_english("东京大学毕业，担任软件工程师, Rust"));
     }
 
     #[test]

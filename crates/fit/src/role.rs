@@ -9,10 +9,10 @@ use super::cues::{Cue, Cues};
 use super::demand::Demand;
 use super::keys::Key;
 use super::language::Language;
-use super::outline::{Part, Statement, outline};
 use super::passage::Passage;
 use super::screen::addresses_a_model;
 use super::skills::{self, Kind, Skill};
+use super::statements::{Part, Statement, statements};
 use super::topic::Topic;
 
 /// Several times the longest real posting. What follows is not read.
@@ -45,7 +45,7 @@ impl Role {
     pub fn new(title: &str, description: &str, reading: &Reading) -> Self {
         let (title, description) = (clip(title, 300), clip(description, MOST_CHARACTERS));
         let language = Language::of(description);
-        let statements = outline(description);
+        let statements = statements(description);
         let demands = demands(&statements, language);
         let heading = Passage::read(title, language);
         let passages: Vec<(Passage, f32)> = (statements.iter())
@@ -122,7 +122,7 @@ fn counts_times(statement: &Statement) -> f32 {
         Part::Must | Part::Duties => 1.0,
         Part::NiceToHave => 0.7,
         Part::Other if statement.is_bullet => 1.0,
-        Part::Other | Part::Boilerplate => 0.5,
+        Part::Other => 0.5,
     }
 }
 

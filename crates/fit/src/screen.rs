@@ -5,13 +5,12 @@ use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use jobwire_protocol::ResumeFacts;
-use jobwire_text::{pattern, spaced, squeeze, words_of};
+use jobwire_text::layout::after_marker;
+use jobwire_text::{pattern, sentences, spaced, squeeze, words_of};
 use regex::Regex;
 
 use super::cues::{Cue, Cues, phrases};
 use super::{fields, skills};
-use jobwire_text::layout::after_marker;
-use jobwire_text::sentences;
 
 /// A resume's letterhead is at most so many lines.
 const LETTERHEAD_LINES: usize = 8;

@@ -2,7 +2,7 @@
 
 use jobwire_geo::{is_eu, locate};
 use jobwire_protocol::{Fit, JobType, Reading, SponsorStatus};
-use jobwire_text::{join_and, spaced};
+use jobwire_text::{abridge, join_and, spaced};
 
 use super::candidate::Candidate;
 use super::digest::Digest;
@@ -11,7 +11,6 @@ use super::role::Role;
 use super::score::{Comparison, merit, verdict};
 use super::skills;
 use crate::Seeker;
-use jobwire_text::abridge;
 
 const NO_SPONSOR_CAP: i64 = 35;
 const EXCLUDED_KEYWORD_CAP: i64 = 40;

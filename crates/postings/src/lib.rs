@@ -4,5 +4,6 @@
 //! read.
 
 pub mod formats;
+pub mod outline;
 pub mod posting;
 pub mod reading;

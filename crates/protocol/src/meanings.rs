@@ -1,6 +1,6 @@
 //! What the schema's enums mean, where their values fall into groups.
 
-use crate::{RouteAccess, OrgRole, QueueStatus, Scope, Stage, Stance, TaskStatus};
+use crate::{OrgRole, QueueStatus, RouteAccess, Scope, Stage, Stance, TaskStatus};
 
 impl RouteAccess {
     /// The least role that it takes in an organisation, if it is about one.

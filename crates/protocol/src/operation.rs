@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::{RouteAccess, OperationId, Scope, arguments};
+use super::{OperationId, RouteAccess, Scope, arguments};
 use crate::BadArguments;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]

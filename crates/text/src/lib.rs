@@ -2,6 +2,7 @@
 //!
 //! It touches no database, network or clock, and knows nothing of jobs or people.
 
+pub mod contacts;
 mod decoding;
 pub mod layout;
 pub mod lexicon;

@@ -24,7 +24,6 @@ pub use self::eligibility::is_about_work_rights;
 pub use self::letter::letter;
 pub use self::pack::pack;
 pub use self::prep::prepare;
-pub use self::prose::is_english;
 pub use self::verbs::is_past;
 
 /// The answer to whatever the user's facts do not settle.

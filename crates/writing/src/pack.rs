@@ -1,7 +1,7 @@
 //! The letter, the form's answers, and what the agent should know before it sends them.
 
 use jobwire_fit::skills::{self, Skill};
-use jobwire_fit::{Role, Seeker};
+use jobwire_fit::{Role, Seeker, is_english};
 use jobwire_protocol::{
     Answer, AnswerSource, FormQuestion, Job, JobFlag, Letter, Pack, SponsorDetail, SponsorStatus,
 };
@@ -10,7 +10,7 @@ use jobwire_text::{counted, join_and};
 use super::answers::{Sources, concerns_work_rights, usual_questions};
 use super::eligibility::place_name;
 use super::letter::{FEWEST_WORDS, prepared, shared_skills, why};
-use super::prose::{is_english, word_count};
+use super::prose::word_count;
 use super::{gate, names};
 
 const MOST_KEYWORDS: usize = 12;

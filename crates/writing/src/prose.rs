@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use jobwire_text::{self as text, pattern};
+use jobwire_text::pattern;
 use regex::Regex;
 use rust_stemmers::{Algorithm, Stemmer};
 
@@ -14,17 +14,6 @@ pub fn stem(folded: &str) -> String {
 /// Counts as a person would: "first-line" is one word and a dash is none.
 pub fn word_count(text: &str) -> usize {
     text.split_whitespace().filter(|word| word.contains(char::is_alphanumeric)).count()
-}
-
-/// Whether English function words outnumber those of its neighbours, in Latin script.
-pub fn is_english(text: &str) -> bool {
-    const ENGLISH: [&str; 7] = ["the", "and", "of", "to", "with", "for", "at"];
-    const OTHERS: [&str; 14] =
-        ["und", "der", "mit", "fur", "de", "et", "des", "y", "en", "la", "em", "di", "si", "van"];
-    let words = text::words(text::clip(text, 2_000));
-    let count = |list: &[&str]| words.iter().filter(|word| list.contains(&word.as_str())).count();
-    let foreign = words.iter().filter(|word| !word.is_ascii()).count();
-    count(&ENGLISH) >= count(&OTHERS) + foreign / 4
 }
 
 pub fn capitalized(text: &str) -> String {

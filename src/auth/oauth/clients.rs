@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::{Refusal, documents, redirects};
-use crate::auth::throttle::Limit;
 use crate::clock::{DAY, HOUR, Millis, SECOND};
 use crate::context::App;
 use crate::crypto;
 use crate::error::Result;
 use crate::store::{Json, Tx, sql};
+use crate::throttle::Limit;
 
 pub const AUTH_METHODS: [&str; 3] = ["none", "client_secret_post", "client_secret_basic"];
 pub const GRANT_TYPES: [&str; 2] = ["authorization_code", "refresh_token"];

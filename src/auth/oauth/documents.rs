@@ -6,10 +6,10 @@ use url::Url;
 
 use super::Refusal;
 use super::clients::{Client, Metadata};
-use crate::auth::throttle::Limit;
 use crate::clock::{DAY, HOUR, MINUTE, Millis, SECOND};
 use crate::context::App;
 use crate::outbound::Request;
+use crate::throttle::Limit;
 
 const LARGEST: usize = 32 << 10;
 const LONGEST_ID: usize = 1000;

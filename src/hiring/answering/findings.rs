@@ -5,8 +5,7 @@ use jobwire_fit::{self as fit, Candidate, Role, addresses_a_model};
 use jobwire_postings::posting::Posting;
 use jobwire_postings::reading;
 use jobwire_protocol::{Coverage, InterviewFinding, InterviewResult, Requirement, ResumeFacts};
-use jobwire_text::{self as text, counted};
-use unicode_segmentation::UnicodeSegmentation;
+use jobwire_text::{self as text, counted, sentences};
 
 use super::clauses::{self, Clause};
 use super::integrity;
@@ -47,8 +46,7 @@ pub fn result(plan: &[Question], turns: &[Turn]) -> InterviewResult {
 /// Met takes a clause that names what was asked and tells of something done, and no disclaimer.
 fn finding<'a>(requirement: &str, answers: impl Iterator<Item = &'a str>) -> InterviewFinding {
     let lines = answers.flat_map(str::lines).filter(|line| !addresses_a_model(line));
-    let sentences = lines.flat_map(str::unicode_sentences).map(str::trim);
-    let clauses: Vec<Clause> = sentences.flat_map(clauses::of).collect();
+    let clauses: Vec<Clause> = lines.flat_map(sentences).flat_map(clauses::of).collect();
 
     let role = role_of(requirement);
     let shown = |words: &[&str]| coverage(&role, words);

@@ -11,8 +11,9 @@ mod questions;
 mod state;
 
 use jobwire_fit as fit;
-use jobwire_protocol::{ActivityKind, Actor, ErrorCode, InterviewResult, Requirement};
-use jobwire_protocol::InterviewAnswer;
+use jobwire_protocol::{
+    ActivityKind, Actor, ErrorCode, InterviewAnswer, InterviewResult, Requirement,
+};
 use tokio::task::spawn_blocking;
 
 pub use self::follow_up::MOST_FOLLOW_UPS;
@@ -21,13 +22,13 @@ pub use self::questions::MOST_QUESTIONS;
 pub use self::state::{CandidateInterview, Stage, Turn};
 use super::{candidates, invitations, jobs, reports};
 use crate::activity::Change;
-use crate::auth::throttle::Limit;
 use crate::clock::{HOUR, Millis};
 use crate::context::{App, Call, Caller};
 use crate::credits;
 use crate::error::{Error, Result};
 use crate::models::{self, Availability};
 use crate::store::{Json, Tx, sql};
+use crate::throttle::Limit;
 
 /// In characters.
 pub const LONGEST_ANSWER: usize = 5000;
@@ -136,7 +137,12 @@ pub async fn withdraw(app: &App, token: &str) -> Result<()> {
     .await
 }
 
-async fn leave(call: &Call, mut tx: Tx, interview: &CandidateInterview, summary: &str) -> Result<()> {
+async fn leave(
+    call: &Call,
+    mut tx: Tx,
+    interview: &CandidateInterview,
+    summary: &str,
+) -> Result<()> {
     sql!("DELETE FROM interview_turn WHERE interview_id = $1", &interview.id)
         .execute(&mut tx)
         .await?;
@@ -148,7 +154,11 @@ async fn leave(call: &Call, mut tx: Tx, interview: &CandidateInterview, summary:
 }
 
 /// `turns` are all answered.
-async fn sequel(interview: &CandidateInterview, turns: Vec<Turn>, follow_up: Outcome) -> Result<Sequel> {
+async fn sequel(
+    interview: &CandidateInterview,
+    turns: Vec<Turn>,
+    follow_up: Outcome,
+) -> Result<Sequel> {
     let plan = interview.plan().to_vec();
     let asked = turns.iter().filter(|turn| !turn.is_follow_up).count();
     Ok(match (follow_up, plan.get(asked)) {
@@ -190,7 +200,8 @@ async fn begin(call: &Call, token: &str) -> Result<(Tx, CandidateInterview, Mill
     let mut tx = call.begin().await?;
     let (interview, now) = (CandidateInterview::find(&mut tx, token).await?, call.app.now());
     interview.check_unexpired(now)?;
-    reports::open(&mut tx, &interview.org_id, &interview.job_id, &interview.candidate_id, now).await?;
+    reports::open(&mut tx, &interview.org_id, &interview.job_id, &interview.candidate_id, now)
+        .await?;
     Ok((tx, interview, now))
 }
 

@@ -14,18 +14,17 @@ use serde::Serialize;
 
 pub use self::form::{Answer, Form, LONGEST_ANSWER, fields, keep_former_form};
 pub use self::markup::{description_html, job_posting};
-use super::org_view::OrgView;
 use super::intake::{self, Intake, Upload};
 use super::jobs::{self, Job};
+use super::org_view::OrgView;
 use super::reports;
 use crate::activity::Change;
-use crate::auth::throttle::Limit;
 use crate::clock::{self, HOUR, Millis};
 use crate::context::{App, Call, Caller};
-use crate::crypto;
 use crate::error::{Error, Result};
 use crate::orgs::Organisation;
 use crate::store::{Db, Json, sql};
+use crate::throttle::Limit;
 use crate::users::normal_email;
 
 const FROM_ONE_NETWORK: Limit =

@@ -7,7 +7,7 @@ mod hold;
 mod sending;
 
 use const_format::formatcp;
-use jobwire_protocol::tool::{HIRING_ADD_CANDIDATE};
+use jobwire_protocol::tool::HIRING_ADD_CANDIDATE;
 use jobwire_protocol::{
     ActivityKind, CreditPurpose, Decision, HiringInviteToInterviewInput,
     HiringInviteToInterviewOutput, HiringJobStatus, InterviewStatus,
@@ -18,9 +18,9 @@ pub use self::hold::{charge, handler, release_for};
 use self::sending::Invitation;
 pub use self::sending::link;
 use super::confirmation::{Order, Ticket};
-use super::org_view::OrgView;
 use super::interviews::{self, Interview};
 use super::jobs::Job;
+use super::org_view::OrgView;
 use super::reports::{self, Report};
 use crate::activity::Change;
 use crate::context::{App, Call};
@@ -39,7 +39,9 @@ pub async fn invite(
     let (job, report) = reports::locate(org, &input).await?;
     let Some(email) = &report.candidate.email else {
         let message = "This candidate has no email address. Add one to their details first.";
-        return Err(Error::invalid(message).advising_agents(formatcp!("{HIRING_ADD_CANDIDATE} does that.")));
+        return Err(
+            Error::invalid(message).advising_agents(formatcp!("{HIRING_ADD_CANDIDATE} does that."))
+        );
     };
     let subject = ("invite", &job.id, &report.candidate.id, email);
     let order = Order {

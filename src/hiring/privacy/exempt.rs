@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use jobwire_protocol::ResumeFacts;
 use jobwire_text as text;
+use jobwire_text::contacts as links;
 
 use super::details::{self, Detail, Kind};
-use super::links;
 use crate::context::Call;
 use crate::error::Result;
 use crate::store::{Json, sql};

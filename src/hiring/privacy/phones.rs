@@ -3,6 +3,7 @@
 use std::net::Ipv4Addr;
 use std::sync::LazyLock;
 
+use jobwire_text::contacts::LONG_NUMBER;
 use jobwire_text::pattern;
 use regex::Regex;
 
@@ -44,9 +45,7 @@ static BEFORE_FIGURE: LazyLock<Regex> = LazyLock::new(|| {
 pub fn rules() -> Vec<Rule> {
     let digit = "(?:zero|oh|one|two|three|four|five|six|seven|eight|nine)";
     vec![
-        rule(r"\(?(?:\+ ?)?\d(?:[\p{Zs}\p{Pd}()./]{0,3}\d){6,}", |found| {
-            is_phone(found).then_some(Kind::Phone)
-        }),
+        rule(LONG_NUMBER, |found| is_phone(found).then_some(Kind::Phone)),
         rule(&format!(r"(?i-u)\b(?:{digit}[ ,-]{{1,3}}){{6,}}{digit}\b"), |_| Some(Kind::Phone)),
     ]
 }

@@ -4,13 +4,13 @@ use jobwire_protocol::{JobCard, MatchView, SponsorStatus};
 use jobwire_text::squeeze;
 
 use super::{list, run, seen, settings};
-use crate::tracker::overview::{self, Selection};
 use crate::clock::DAY;
 use crate::context::App;
 use crate::error::Result;
 use crate::outbound::mail::Mail;
 use crate::profile;
 use crate::store::sql;
+use crate::tracker::overview::{self, Selection};
 use crate::worker::{Handler, Next};
 
 pub(super) const WORK: &str = "daily_mail";

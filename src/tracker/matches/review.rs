@@ -4,11 +4,11 @@ use jobwire_protocol::{ActivityKind, ReviewMatchesInput, ReviewMatchesOutput, St
 use jobwire_text::{counted, join_and};
 
 use crate::activity::Change;
-use crate::tracker::entries::{self, Details};
-use crate::tracker::lists::find_all;
 use crate::context::{Call, confirm};
 use crate::error::{Error, Result};
 use crate::store::{Tx, sql};
+use crate::tracker::entries::{self, Details};
+use crate::tracker::lists::find_all;
 
 pub async fn review(call: &Call, input: ReviewMatchesInput) -> Result<ReviewMatchesOutput> {
     let account_id = call.account_id();

@@ -6,7 +6,7 @@ use jobwire_postings::posting::{Posting, Stated};
 use jobwire_postings::reading;
 use jobwire_protocol::{PayInterval, Reading, SponsorStatus, Stance, Wish, WishSubject as Subject};
 use jobwire_text::table::parse_amount;
-use jobwire_text::{clip, fold, grouped, is_same_name, split_words};
+use jobwire_text::{fold, grouped, is_same_name, split_words};
 
 const MOST_WISHES: usize = 40;
 
@@ -62,7 +62,7 @@ pub fn add(wishes: &mut Vec<Wish>, wish: Wish) -> Result<(), String> {
 /// What is no yearly pay comes back as it is.
 pub fn with_currency(pay: String, countries: Vec<String>) -> String {
     let posting = Posting {
-        description: format!("The annual salary is {}", clip(&pay, LONGEST_VALUE)),
+        description: format!("The annual salary is {pay}"),
         stated: Stated { countries, ..Stated::default() },
         ..Posting::default()
     };

@@ -12,8 +12,6 @@ use jobwire_text::fingerprint;
 use super::scoring::{Postings, Scored};
 use super::searches;
 use super::settings::{self, MatchSettings};
-use crate::tracker::advice::{self, Kind};
-use crate::tracker::filters;
 use crate::catalog;
 use crate::catalog::search::{Filter, Page, sort_keys};
 use crate::clock::Millis;
@@ -21,6 +19,8 @@ use crate::context::App;
 use crate::error::Result;
 use crate::profile::{self, StoredProfile};
 use crate::store::{Bind, Json, Query, Tx, sql};
+use crate::tracker::advice::{self, Kind};
+use crate::tracker::filters;
 use crate::worker::{Handler, Next};
 
 /// In one run, a search scores this many of its newest postings, and adds the best of them.

@@ -6,10 +6,9 @@ use std::sync::Arc;
 use jobwire_fit::{self as fit, Candidate, Digest, Role};
 use jobwire_geo as geo;
 use jobwire_postings::posting::Posting;
-use jobwire_protocol::Reading;
+use jobwire_protocol::{Reading, Wish};
 
 use super::rubric::{Rubric, Traits, spaced};
-use jobwire_protocol::Wish;
 use crate::error::Result;
 use crate::profile::{Seeker, StoredProfile};
 use crate::store::{Db, Json, sql};

@@ -1,7 +1,7 @@
 //! Saved searches. A filter that one leaves out follows the preferences, as they are at each run.
 
 use const_format::formatcp;
-use jobwire_protocol::tool::{GET_MATCHES};
+use jobwire_protocol::tool::GET_MATCHES;
 use jobwire_protocol::{
     ActivityKind, SaveSearchInput, SaveSearchOutput, SavedSearch, SearchFilters,
 };
@@ -9,12 +9,12 @@ use jobwire_text::{is_same_name, squeeze};
 
 use super::{count_new, run, settings, viewer};
 use crate::activity::Change;
-use crate::tracker::{filters, name_in_use};
 use crate::catalog::search::Filter;
 use crate::context::{Call, confirm};
 use crate::error::{Error, Result};
 use crate::profile;
 use crate::store::{Executor, Json, sql};
+use crate::tracker::{filters, name_in_use};
 
 const MOST_SEARCHES: usize = 20;
 

@@ -9,14 +9,14 @@ use jobwire_text::pattern;
 use regex::Regex;
 use sqlx::types::Text;
 
-use crate::tracker::cards::day;
-use crate::tracker::detail::source;
-use crate::tracker::history::{self, FURTHEST};
 use crate::clock::Millis;
 use crate::context::App;
 use crate::error::{Error, Result};
 use crate::profile::downloads::File;
 use crate::store::{Json, sql};
+use crate::tracker::cards::day;
+use crate::tracker::detail::source;
+use crate::tracker::history::{self, FURTHEST};
 
 pub(super) const CONTACT_DETAILS: &str = "Contact details";
 const HEADER: [&str; 14] = [

@@ -9,14 +9,14 @@ use jobwire_postings::posting::Posting;
 use jobwire_protocol::{JobContact, OutsideJob, Stage, TrackerAction, TrackerRow};
 
 use super::row::Application;
+use crate::clock::{self, Millis};
+use crate::error::Result;
 use crate::tracker::allowance::RecentWork;
 use crate::tracker::contacts;
 use crate::tracker::detail::source;
 use crate::tracker::entries::{Entry, Sent, moment_on};
 use crate::tracker::history::Event;
 use crate::tracker::outside::{self, Identified};
-use crate::clock::{self, Millis};
-use crate::error::Result;
 
 /// The board before the import.
 pub struct Board {

@@ -11,9 +11,9 @@ use jobwire_text::{clip, counted, fold, squeeze};
 use super::columns::Columns;
 use super::row::{Application, Cells, Sheet, with_year};
 use super::workbook::{self, Links};
-use crate::tracker::repeats::role;
 use crate::clock::Millis;
 use crate::error::{Error, Result};
+use crate::tracker::repeats::role;
 
 pub const MOST_ROWS: usize = 5_000;
 pub const MOST_COLUMNS: usize = 200;

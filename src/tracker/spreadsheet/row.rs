@@ -17,10 +17,10 @@ use super::export::{CONTACT_DETAILS, contact_line, contacts_in, unguarded};
 use super::reader::{Choices, status_key};
 use super::status;
 use super::workbook::{Links, address_in};
+use crate::clock::Millis;
 use crate::tracker::contacts::{self, MOST_CONTACTS};
 use crate::tracker::edits::{is_in_future, source_named};
 use crate::tracker::outside::{Named, is_web_address};
-use crate::clock::Millis;
 
 const LONGEST_NAME: usize = 300;
 const LONGEST_SOURCE: usize = 60;

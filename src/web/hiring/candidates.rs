@@ -1,13 +1,11 @@
 //! Candidates: the pool, one person, their report for a job, and uploads.
 
 use askama::Template;
-use jobwire_protocol::{route, tool};
 use axum::extract::Path;
 use jobwire_protocol::{
-    CandidateBrief, CandidateFlag, CandidateFlagKind, Decision,
-    DuplicateCandidate, FindKind, HiringFindInput, HiringFindOutput, HiringJobStatus, Importance,
-    InterviewStatus, InvitationDelivery, OrgRole, ReportLink, ReportRef,
-    ResponseFormat,
+    CandidateBrief, CandidateFlag, CandidateFlagKind, Decision, DuplicateCandidate, FindKind,
+    HiringFindInput, HiringFindOutput, HiringJobStatus, Importance, InterviewStatus,
+    InvitationDelivery, OrgRole, ReportLink, ReportRef, ResponseFormat, route, tool,
 };
 use serde::Deserialize;
 
@@ -38,7 +36,11 @@ struct Pool {
     found: HiringFindOutput,
 }
 
-pub async fn pool(frame: Frame, member: SignedInMember, Params(Search { q }): Params<Search>) -> Page {
+pub async fn pool(
+    frame: Frame,
+    member: SignedInMember,
+    Params(Search { q }): Params<Search>,
+) -> Page {
     let found = look_up(&member, FindKind::Candidates, &q).await?;
     render(Pool { frame, member, q, found })
 }
@@ -55,7 +57,11 @@ struct Person {
     other_jobs: Vec<Job>,
 }
 
-pub async fn show(frame: Frame, member: SignedInMember, Path((_, id)): Path<(String, String)>) -> Page {
+pub async fn show(
+    frame: Frame,
+    member: SignedInMember,
+    Path((_, id)): Path<(String, String)>,
+) -> Page {
     let candidate = candidates::load(member.org(), &id).await?;
     let duplicates = candidates::duplicates_of(member.org(), &id).await?;
     let flags = flags::of_candidate(&candidate, &duplicates);
@@ -132,13 +138,21 @@ struct Uploads {
     chosen: String,
 }
 
-pub async fn uploads(frame: Frame, member: SignedInMember, Params(to): Params<Destination>) -> Page {
+pub async fn uploads(
+    frame: Frame,
+    member: SignedInMember,
+    Params(to): Params<Destination>,
+) -> Page {
     member.require(OrgRole::Member)?;
     let jobs = open_jobs(&member).await?;
     render(Uploads { frame, member, jobs, chosen: to.job })
 }
 
-async fn look_up(member: &SignedInMember, type_: FindKind, query: &str) -> Result<HiringFindOutput> {
+async fn look_up(
+    member: &SignedInMember,
+    type_: FindKind,
+    query: &str,
+) -> Result<HiringFindOutput> {
     let input = HiringFindInput { query: Some(query.to_owned()), type_, limit: MOST_LISTED };
     find::find(member.org(), input).await
 }

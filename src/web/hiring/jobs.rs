@@ -1,17 +1,16 @@
 //! The overview, and jobs: their list, their form, their pipeline and their finalists.
 
 use askama::Template;
-use jobwire_protocol::{route, tool};
 use axum::extract::Path;
 use jobwire_protocol::{
     CandidateComparison, Decision, FormQuestion, HiringCompareCandidatesInput, HiringJobStatus,
     HiringOverviewOutput, HiringPipeline, HiringShortlistInput, HiringShortlistOutput, Importance,
-    JobRequirement, OrgRole, ResponseFormat,
+    JobRequirement, OrgRole, ResponseFormat, route, tool,
 };
 use serde::Deserialize;
 
-use super::obstacle;
 use super::member::SignedInMember;
+use super::obstacle;
 use crate::error::Error;
 use crate::hiring::jobs::{self, Job, Review};
 use crate::hiring::{overview, ranking};
@@ -74,7 +73,11 @@ pub async fn draft(frame: Frame, member: SignedInMember) -> Page {
     render(JobForm { frame, member, job: jobs::blank(), is_new: true })
 }
 
-pub async fn edit(frame: Frame, member: SignedInMember, Path((_, id)): Path<(String, String)>) -> Page {
+pub async fn edit(
+    frame: Frame,
+    member: SignedInMember,
+    Path((_, id)): Path<(String, String)>,
+) -> Page {
     member.require(OrgRole::Member)?;
     let job = jobs::load(member.org(), &id).await?;
     render(JobForm { frame, member, job, is_new: false })

@@ -4,9 +4,9 @@
 mod candidates;
 mod jobs;
 mod labels;
+mod member;
 mod obstacle;
 mod organisation;
-mod member;
 mod spending;
 
 use axum::Router;

@@ -20,7 +20,13 @@ struct Obstacle {
 }
 
 /// `back` is a path within the organisation.
-pub fn explain(frame: Frame, member: SignedInMember, heading: &'static str, back: &str, error: Error) -> Page {
+pub fn explain(
+    frame: Frame,
+    member: SignedInMember,
+    heading: &'static str,
+    back: &str,
+    error: Error,
+) -> Page {
     if error.code() != ErrorCode::InvalidArguments {
         return Err(error.into());
     }

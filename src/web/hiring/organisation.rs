@@ -1,11 +1,10 @@
 //! The organisation itself: its members, credits, activity and settings.
 
 use askama::Template;
-use jobwire_protocol::{route};
 use axum::extract::State;
 use jobwire_protocol::{
     ActivityKind, CreditBalance, CreditEntry, CreditPurpose, GetActivityInput, GetActivityOutput,
-    OrgRole,
+    OrgRole, route,
 };
 use serde::Deserialize;
 

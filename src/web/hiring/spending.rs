@@ -1,13 +1,14 @@
 //! Spending credits from a page, which takes a quote and its token just as a tool does.
 
 use askama::Template;
-use jobwire_protocol::{route, tool};
 use axum::extract::Path;
-use jobwire_protocol::{OperationId, OrgRole, ResponseFormat, Spending, WorkProgress, WorkStatus};
+use jobwire_protocol::{
+    OperationId, OrgRole, ResponseFormat, Spending, WorkProgress, WorkStatus, route, tool,
+};
 use serde_json::json;
 
-use super::obstacle;
 use super::member::SignedInMember;
+use super::obstacle;
 use crate::error::Error;
 use crate::hiring::{analyses, tasks};
 use crate::web::labels::Label;
@@ -71,7 +72,11 @@ struct Work {
     work: WorkProgress,
 }
 
-pub async fn progress(frame: Frame, member: SignedInMember, Path((_, handle)): Path<(String, String)>) -> Page {
+pub async fn progress(
+    frame: Frame,
+    member: SignedInMember,
+    Path((_, handle)): Path<(String, String)>,
+) -> Page {
     let work = tasks::check(member.org(), &handle, MOST_ANALYSED, ResponseFormat::Concise).await?;
     render(Work { frame, member, work })
 }

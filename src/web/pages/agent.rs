@@ -1,28 +1,29 @@
 //! `/agent`: set-up, keys, connected agents and the safety settings.
 
-use const_format::formatcp;
-use jobwire_protocol::tool::{AGENT_BRIEFING};
 use askama::Template;
-use jobwire_protocol::{route, tool};
 use axum::extract::State;
-use jobwire_protocol::{Activity, Allowance};
+use const_format::formatcp;
+use jobwire_protocol::tool::AGENT_BRIEFING;
+use jobwire_protocol::{Activity, Allowance, route, tool};
 use serde::Deserialize;
 
 use super::clients::{CLIENTS, Client};
 use super::recent_changes;
 use crate::auth::keys::{self, Key, Status};
 use crate::auth::oauth::grants::{self, Grant};
-use crate::tracker::allowance;
 use crate::clock::Millis;
 use crate::context::App;
 use crate::profile::preferences;
+use crate::tracker::allowance;
 use crate::web::labels::{self, Label};
 use crate::web::page::{Frame, Page, Params, render};
 
 /// Every active key, and the latest that have ended.
 const KEYS_SHOWN: usize = 15;
-const FIRST_REQUEST: &str = formatcp!("Use the jobwire server. Call {AGENT_BRIEFING}, then work through my \
-    queue one job at a time. Stop and ask me whenever the apply pack has no answer.");
+const FIRST_REQUEST: &str = formatcp!(
+    "Use the jobwire server. Call {AGENT_BRIEFING}, then work through my \
+    queue one job at a time. Stop and ask me whenever the apply pack has no answer."
+);
 
 #[derive(Deserialize)]
 pub struct Choice {

@@ -1,24 +1,23 @@
 //! `/board`: every job by stage, one job with its history, and the form for a posting of one's own.
 
 use askama::Template;
-use jobwire_protocol::{route, tool};
 use axum::extract::{Path, State};
 use jobwire_postings::posting::Posting;
 use jobwire_protocol::{
     BoardDetail, BoardJob, GetBoardOutput, JobContact, JobFlag, JobList, JobRef, Stage,
-    TrackerField,
+    TrackerField, route, tool,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
 use url::form_urlencoded::Serializer;
 
-use crate::tracker::overview::{self, Selection};
-use crate::tracker::{detail, lists, spreadsheet};
 use crate::catalog;
 use crate::context::App;
 use crate::error::{Error, Result};
 use crate::profile::downloads::File;
 use crate::profile::{self};
+use crate::tracker::overview::{self, Selection};
+use crate::tracker::{detail, lists, spreadsheet};
 use crate::web::labels::{Label, labels};
 use crate::web::page::{Frame, Page, Params, render};
 use crate::web::session::Visitor;

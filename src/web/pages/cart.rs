@@ -1,15 +1,14 @@
 //! `/cart`: the queue.
 
 use askama::Template;
-use jobwire_protocol::{tool};
 use axum::extract::State;
-use jobwire_protocol::{JobFlag, QueueCounts, QueueItem, QueueStatus};
+use jobwire_protocol::{JobFlag, QueueCounts, QueueItem, QueueStatus, tool};
 use serde::Deserialize;
 
-use crate::tracker::entries;
-use crate::tracker::view::{self, Slice};
 use crate::context::App;
 use crate::profile;
+use crate::tracker::entries;
+use crate::tracker::view::{self, Slice};
 use crate::web::labels::Label;
 use crate::web::page::{Frame, Page, Params, render};
 

@@ -1,12 +1,12 @@
 //! `/resumes`, a job's tailored resume and interview prep, and `/capture`.
 
 use askama::Template;
-use jobwire_protocol::{route, tool};
 use axum::Router;
 use axum::extract::{Path, State};
 use axum::routing::get;
 use jobwire_protocol::{
-    CreditPurpose, DraftChangeKind, DraftRequest, GetDocumentsOutput, Importance, JobRef,
+    CreditPurpose, DraftChangeKind, DraftRequest, GetDocumentsOutput, Importance, JobRef, route,
+    tool,
 };
 use jobwire_text as text;
 
@@ -103,7 +103,10 @@ struct PrepPage {
 }
 
 async fn prep(State(app): State<App>, frame: Frame, Path(slug): Path<String>) -> Page {
-    render(PrepPage { made: JobDocuments::load(&app, &frame, slug, CreditPurpose::Prep).await?, frame })
+    render(PrepPage {
+        made: JobDocuments::load(&app, &frame, slug, CreditPurpose::Prep).await?,
+        frame,
+    })
 }
 
 #[derive(Template)]

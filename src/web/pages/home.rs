@@ -8,11 +8,11 @@ use serde_json::json;
 
 use super::{jobs, recent_changes};
 use crate::auth;
-use crate::tracker::view::{self, Slice};
-use crate::tracker::{allowance, entries, questions, queue};
 use crate::context::App;
 use crate::profile::rights::WorkRights;
 use crate::profile::{self, Seeker};
+use crate::tracker::view::{self, Slice};
+use crate::tracker::{allowance, entries, questions, queue};
 use crate::web::labels::{self, Label};
 use crate::web::page::{Frame, Page, render};
 

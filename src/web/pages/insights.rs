@@ -1,10 +1,11 @@
 //! `/insights`: the search in charts, saved reports, and usage.
 
 use askama::Template;
-use jobwire_protocol::{tool};
 use axum::extract::State;
 use jiff::civil::Date;
-use jobwire_protocol::{GetInsightsInput, GetInsightsOutput, ReportInfo, ResponseRate, Tally};
+use jobwire_protocol::{
+    GetInsightsInput, GetInsightsOutput, ReportInfo, ResponseRate, Tally, tool,
+};
 
 use crate::context::App;
 use crate::web::chart::{Chart, Point};

@@ -1,26 +1,26 @@
 //! `/jobs/{slug}`: one posting, its employer's record, and the fit and pack that were made for it.
 
 use askama::Template;
-use jobwire_protocol::{tool};
 use axum::extract::{Path, State};
+use jobwire_postings::outline::{Part, outline};
 use jobwire_protocol::{
     AnswerSource, Company, Coverage, ErrorCode, Fit, Importance, Job, JobFlag, JobRef, Pack,
-    SponsorRollup,
+    SponsorRollup, tool,
 };
 use jobwire_text as text;
+use jobwire_text::layout::Kind;
 
-use crate::tracker::{advice, browse};
 use crate::catalog::sponsors::{self, Year};
 use crate::context::App;
 use crate::error::Error;
 use crate::profile;
+use crate::tracker::{advice, browse};
 use crate::web::chart::{Chart, Point};
 use crate::web::labels::{self, Label, Sponsorship};
 use crate::web::page::{Frame, Page, render};
 use crate::workspace::capture;
 
 const YEARS_SHOWN: usize = 6;
-const LONGEST_HEADING: usize = 50;
 
 #[derive(Template)]
 #[template(path = "job.html")]
@@ -98,18 +98,12 @@ fn other_postings(company: &Company) -> Option<Chart> {
 /// Gives plain text back the shape that it had on the employer's page.
 fn blocks(description: &str) -> Vec<Block<'_>> {
     let mut blocks = Vec::new();
-    for line in description.lines().map(str::trim).filter(|line| !line.is_empty()) {
-        let item = ["- ", "* ", "• "].iter().find_map(|bullet| line.strip_prefix(bullet));
-        let is_heading = line.len() <= LONGEST_HEADING
-            && line
-                .trim_end_matches([':', '?'])
-                .chars()
-                .all(|c| c.is_alphabetic() || " '’&/-".contains(c));
-        match (item, blocks.last_mut()) {
-            (Some(item), Some(Block::List(items))) => items.push(item),
-            (Some(item), _) => blocks.push(Block::List(vec![item])),
-            _ if is_heading => blocks.push(Block::Heading(line)),
-            _ => blocks.push(Block::Paragraph(line)),
+    for Part { text, kind, .. } in outline(description) {
+        match (kind, blocks.last_mut()) {
+            (Kind::Item, Some(Block::List(items))) => items.push(text),
+            (Kind::Item, _) => blocks.push(Block::List(vec![text])),
+            (Kind::Heading, _) => blocks.push(Block::Heading(text)),
+            (Kind::Paragraph, _) => blocks.push(Block::Paragraph(text)),
         }
     }
     blocks

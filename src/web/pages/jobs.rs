@@ -3,18 +3,16 @@
 use std::collections::BTreeMap;
 
 use askama::Template;
-use jobwire_protocol::{tool};
 use axum::extract::State;
-use jobwire_protocol::{Operation, OperationId, JobType, SearchJobsOutput, Track};
+use jobwire_protocol::{JobType, Operation, OperationId, SearchJobsOutput, Track, tool};
 use jobwire_text as text;
 use serde_json::{Map, Value, json};
 use url::form_urlencoded;
 
-use crate::tracker::browse;
 use crate::catalog::search::{self as catalog, Page as Slice};
 use crate::context::App;
 use crate::error::Result;
-use crate::web::api;
+use crate::tracker::browse;
 use crate::web::labels::{self, Label, REGIONS};
 use crate::web::page::{Frame, Page, Params, render};
 

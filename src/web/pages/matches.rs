@@ -1,17 +1,15 @@
 //! `/matches`: what the saved searches found, the short list, and the rubric.
 
 use askama::Template;
-use jobwire_protocol::{route, tool};
 use axum::extract::State;
-use jobwire_protocol::{MatchView, SavedSearch};
+use jobwire_protocol::{MatchView, SavedSearch, Stance, Wish, WishSubject as Subject, route, tool};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use jobwire_protocol::{Stance, Wish, WishSubject as Subject};
-use crate::tracker::matches::settings::{self, MatchSettings};
-use crate::tracker::matches::{self, Listing, Selection, USER, run, searches};
 use crate::context::App;
 use crate::profile;
+use crate::tracker::matches::settings::{self, MatchSettings};
+use crate::tracker::matches::{self, Listing, Selection, USER, run, searches};
 use crate::web::labels::{Label, labels};
 use crate::web::page::{Frame, Page, Params, render};
 

@@ -1,9 +1,8 @@
 //! `/operator`: sources and their health, registers and imports.
 
 use askama::Template;
-use jobwire_protocol::{route};
 use axum::extract::State;
-use jobwire_protocol::SourceOutcome;
+use jobwire_protocol::{SourceOutcome, route};
 
 use crate::catalog::search::{self, Page as Slice};
 use crate::catalog::sources::{self, Source};

@@ -1,20 +1,19 @@
 //! `/profile`: the resume and its facts, work rights, preferences and answers.
 
 use askama::Template;
-use jobwire_protocol::{route, tool};
 use axum::extract::State;
 use jobwire_geo as geo;
 use jobwire_protocol::{
-    Completeness, JobType, ListedCorrection, Preferences, ResumeFacts, ResumeInfo, RightKind, Track,
+    Completeness, JobType, ListedCorrection, Preferences, ResumeFacts, ResumeInfo, RightKind,
+    Track, route, tool,
 };
 use jobwire_text as text;
 
-use crate::tracker::questions;
 use crate::context::App;
-use crate::crypto;
 use crate::profile::rights::WorkRights;
 use crate::profile::suggestion::{self, Suggestion};
 use crate::profile::{self, Seeker};
+use crate::tracker::questions;
 use crate::web::labels::{self, Label};
 use crate::web::page::{Frame, Page, render};
 

@@ -1,8 +1,8 @@
 //! `/settings`: the account, the user's own model, and their data.
 
 use askama::Template;
-use jobwire_protocol::{route};
 use axum::extract::State;
+use jobwire_protocol::route;
 
 use crate::context::App;
 use crate::models::own::{self, OwnModel};

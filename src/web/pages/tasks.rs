@@ -1,11 +1,10 @@
 //! `/tasks`: collection tasks, credits and budgets; and `/tasks/{id}`, one task's results.
 
 use askama::Template;
-use jobwire_protocol::{route, tool};
 use axum::extract::{Path, State};
 use jobwire_protocol::{
     CollectListTasksInput, CreditBalance, CreditEntry, CreditKind, CreditPurpose, TaskReport,
-    TaskStatus,
+    TaskStatus, route, tool,
 };
 use serde::Deserialize;
 

@@ -1,20 +1,20 @@
 //! A resume or a letter as a file to send.
 
 use const_format::formatcp;
-use jobwire_protocol::tool::{TAILOR_RESUME};
+use jobwire_fit::is_english;
 use jobwire_geo as geo;
+use jobwire_protocol::tool::TAILOR_RESUME;
 use jobwire_protocol::{
     CreditPurpose, DocumentFormat, DocumentKind, DraftChangeKind, ExportDocumentInput,
     ExportDocumentOutput, Paper, ResumeFacts,
 };
 use jobwire_text::{counted, squeeze};
 use jobwire_typeset::{self as typeset, Sheet, TypesetError};
+use jobwire_writing::reservations;
 use jobwire_writing::tailoring::lost_lines;
-use jobwire_writing::{is_english, reservations};
 
 use super::kept::{self, Kept};
 use super::{StoredDraft, load_job, resume_for};
-use crate::tracker::advice;
 use crate::catalog::FullJob;
 use crate::clock;
 use crate::context::Call;
@@ -22,6 +22,7 @@ use crate::error::{Error, Result};
 use crate::profile::downloads::{self, File};
 use crate::profile::resumes::plain_file_name;
 use crate::profile::{Seeker, resume_list};
+use crate::tracker::advice;
 
 const USES_US_LETTER: [&str; 6] = ["US", "CA", "MX", "PH", "CL", "CO"];
 const DOCX: &str = "application/vnd.openxmlformats-officedocument.wordprocessingml.document";

@@ -15,8 +15,8 @@ use crate::context::{App, Call, confirm};
 use crate::credits::{self, Cost, budget};
 use crate::error::{Error, Result};
 use crate::models::FALLBACK;
-use crate::profile::resumes::HEURISTIC;
 use crate::profile::resume_list::{self, Chosen};
+use crate::profile::resumes::HEURISTIC;
 use crate::store::{Db, Executor, Json, sql};
 
 const MOST_LISTED: i64 = 100;

@@ -4,24 +4,25 @@ mod export;
 mod kept;
 mod rewording;
 
+use jobwire_fit::is_english;
 use jobwire_protocol::*;
 use jobwire_resume::Outline;
 use jobwire_text::fingerprint;
 use jobwire_typeset::{self as typeset, Sheet};
+use jobwire_writing as writing;
 use jobwire_writing::tailoring::{self, Tailored, Wishes};
-use jobwire_writing::{self as writing, is_english};
 use serde::{Deserialize, Serialize};
 
 pub use self::export::{export, file};
 pub use self::kept::remove;
 use self::kept::{Kept, Order};
-use crate::tracker::advice::Pair;
 use crate::catalog::{self, FullJob};
 use crate::context::{App, Call};
 use crate::error::{Error, Result};
 use crate::models::{self, Availability, FALLBACK};
-use crate::profile::resumes::HEURISTIC;
 use crate::profile::resume_list::{self, Chosen};
+use crate::profile::resumes::HEURISTIC;
+use crate::tracker::advice::Pair;
 
 /// A draft as it is stored. It can be set again without the resume that it came from.
 #[derive(Serialize, Deserialize)]
@@ -35,7 +36,8 @@ struct StoredDraft {
 pub async fn tailor(call: &Call, input: TailorResumeInput) -> Result<TailorResumeOutput> {
     let TailorResumeInput { emphasize, omit, max_bullets, .. } = &input;
     let job = load_job(&call.app, call.account_id(), &input.job_id).await?;
-    let resume = resume_list::choose(&call.app, call.account_id(), input.resume_id.as_deref()).await?;
+    let resume =
+        resume_list::choose(&call.app, call.account_id(), input.resume_id.as_deref()).await?;
     let pair = Pair::new(&resume.profile.seeker, &job);
     let (wanted, unwanted, most) = (emphasize.clone(), omit.clone(), *max_bullets as usize);
     let wishes = pair.compute(move |it| Wishes::new(&it.seeker, &wanted, &unwanted, most)).await?;

@@ -88,6 +88,13 @@ impl Site {
         format!("http://{}{path}", self.server.as_ref().unwrap().address())
     }
 
+    /// The path of every route, as the router has it.
+    pub fn routes(&self) -> Vec<String> {
+        let routes = self.server.as_ref().unwrap().routes();
+        assert!(routes.len() > 100 && routes.contains(&"/hiring/{slug}/jobs".to_owned()));
+        routes
+    }
+
     /// Moves the server's clock. Commands keep the real time.
     pub fn advance(&self, span: Duration) {
         self.server.as_ref().unwrap().advance_clock(span);

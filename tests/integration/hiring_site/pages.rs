@@ -29,7 +29,7 @@ const ROUTES: &str = "
     member GET /jobs/JOB/edit
     member GET /jobs/JOB/analyse
     member GET /jobs/JOB/candidates/ONE/invite
-    member POST api/jobs {'job_id':'JOB','questions':[{'required':false}]}
+    member POST api/jobs {'job_id':'JOB','questions':[]}
     member POST api/resumes {'job_id':'JOB','resume':{'fileName':'cv.md','base64':'FILE'}}
     member POST api/analyses {'job_id':'JOB','candidate_ids':['ONE']}
     member POST api/tools/hiring_record_decision {'job_id':'JOB','candidate_id':'ONE','decision':'hold'}
@@ -48,15 +48,18 @@ struct Route {
 }
 
 impl Route {
-    async fn status(&self, browser: &Browser, slug: &str) -> u16 {
-        let mut parts = self.line.split(' ');
-        let method: Method = parts.next().unwrap().parse().unwrap();
-        let path = match parts.next().unwrap().trim_end_matches('/') {
+    fn path(&self, slug: &str) -> String {
+        match self.line.split(' ').nth(1).unwrap().trim_end_matches('/') {
             api if api.starts_with("api") => format!("/api/hiring/{slug}{}", &api[3..]),
             page => format!("/hiring/{slug}{page}"),
-        };
+        }
+    }
+
+    async fn status(&self, browser: &Browser, slug: &str) -> u16 {
+        let mut parts = self.line.split(' ');
+        let (method, path): (Method, _) = (parts.next().unwrap().parse().unwrap(), self.path(slug));
         let body: Value =
-            serde_json::from_str(&parts.next().unwrap_or("{}").replace('\'', "\"")).unwrap();
+            serde_json::from_str(&parts.nth(1).unwrap_or("{}").replace('\'', "\"")).unwrap();
         browser.send(browser.request(method, &path).json(&body)).await.status().as_u16()
     }
 }
@@ -80,7 +83,20 @@ async fn routes(site: &Site, employer: &Employer) -> Vec<Route> {
             values.iter().fold(rest.to_owned(), |line, (name, value)| line.replace(name, value));
         Route { role, names_an_id: line != rest, line }
     };
-    ROUTES.trim().lines().map(route).collect()
+    let routes: Vec<Route> = ROUTES.trim().lines().map(route).collect();
+    assert_all_are_listed(site, &routes);
+    routes
+}
+
+/// Whatever the router serves under an organisation is in [`ROUTES`], but for the way in.
+fn assert_all_are_listed(site: &Site, listed: &[Route]) {
+    let mut served = site.routes();
+    served.retain(|path| path.contains("hiring/{slug}") && !path.ends_with("/join"));
+    for path in served {
+        let pattern = Regex::new(r"\{\w+\}").unwrap().replace_all(&path, "[^/]+");
+        let pattern = Regex::new(&format!(r"^{pattern}(\?|$)")).unwrap();
+        assert!(listed.iter().any(|route| pattern.is_match(&route.path("ours"))), "{path}");
+    }
 }
 
 #[tokio::test]

@@ -1,35 +1,17 @@
 //! A description as sentences, each a slice of its tidy text that knows the section it stands in.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
-use jobwire_text::layout::{self, Block, Kind};
-use jobwire_text::lexicon::{CROSSES, Lexicon, Spelling};
+use jobwire_text::layout::{self, Kind};
+use jobwire_text::lexicon::CROSSES;
 use jobwire_text::{clip, sentences};
-use serde::Deserialize;
 
-const LONGEST_HEADING: usize = 70;
+pub use crate::outline::Section;
+use crate::outline::{Part, outline};
+
 /// Longer text without a full stop is not a sentence, and is judged only around its cue.
 const LONGEST_SENTENCE: usize = 1200;
-
-static HEADINGS: LazyLock<Lexicon<Section>> =
-    LazyLock::new(|| Lexicon::parse(Spelling::WordsAndMarks, include_str!("sections.txt")));
-
-/// What a heading announces. Where it names several, the earliest variant wins: "Preferred
-/// qualifications" are wishes.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Section {
-    Exclusions,
-    Mixed,
-    Wishes,
-    Requirements,
-    Benefits,
-    Duties,
-    Company,
-    Other,
-}
 
 #[derive(Debug, Clone, Copy)]
 pub struct Sentence<'a> {
@@ -82,15 +64,12 @@ impl Cues {
 impl Prose {
     pub fn new(description: &str) -> Self {
         let text = layout::tidy(description);
-        let (mut spans, mut section) = (Vec::new(), Section::Other);
-        let blocks = layout::blocks(&text);
-        for (at, block) in blocks.iter().enumerate() {
-            let opens_list = blocks.get(at + 1).is_some_and(|next| next.kind == Kind::Item);
-            section = announced(block, opens_list).unwrap_or(section);
-            for sentence in sentences(block.text) {
+        let mut spans = Vec::new();
+        for Part { text: part, kind, section } in outline(&text) {
+            for sentence in sentences(part) {
                 let sentence = sentence.trim_start_matches(|c| !opens_sentence(c));
                 let start = sentence.as_ptr().addr() - text.as_ptr().addr();
-                let is_item = block.kind == Kind::Item;
+                let is_item = kind == Kind::Item;
                 spans.push(Span { bytes: start..start + sentence.len(), section, is_item });
             }
         }
@@ -147,37 +126,4 @@ impl Prose {
 
 fn opens_sentence(letter: char) -> bool {
     letter.is_alphanumeric() || "($£€\"“#".contains(letter) || CROSSES.contains(&letter)
-}
-
-/// The section that `block` opens, if it is a heading.
-fn announced(block: &Block, opens_list: bool) -> Option<Section> {
-    let Block { text, kind } = *block;
-    // A heading may stand in a list, or begin with a pictogram that looks like a bullet.
-    let is_item =
-        kind == Kind::Item && text.starts_with(char::is_alphanumeric) && !text.ends_with(':');
-    let is_marked = kind == Kind::Heading || text.ends_with(':');
-    let is_plain_label =
-        || text.split(' ').count() <= 5 && !text.contains(|c: char| c.is_ascii_digit() || c == ':');
-    let longest = LONGEST_HEADING * (1 + usize::from(is_marked));
-    if is_item
-        || text.len() > longest
-        || text.ends_with('.')
-        || !(is_marked || opens_list || is_plain_label())
-    {
-        return None;
-    }
-    let named = HEADINGS.known(text).into_iter().min();
-    named.or((kind != Kind::Item && (is_marked || opens_list)).then_some(Section::Other))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_heading_names_the_section_until_the_next_one() {
-        let prose = Prose::new("**Preferred qualifications**\n- Go\n\nOur kitchen:\n- Soup");
-        let sections: Vec<_> = prose.sentences().map(|sentence| sentence.section).collect();
-        assert_eq!(sections, [Section::Wishes, Section::Wishes, Section::Other, Section::Other]);
-    }
 }

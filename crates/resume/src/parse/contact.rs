@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use jobwire_text::contacts::{self, LONG_NUMBER, host, normal};
 use jobwire_text::pattern;
 use regex::Regex;
 
@@ -18,13 +19,7 @@ const MOST_CONTACT_LINES: usize = 25;
 static EMAIL: LazyLock<Regex> = LazyLock::new(|| {
     pattern(r"[\p{Latin}0-9][\p{Latin}0-9._%+'-]*@[\p{Latin}0-9-]+(?:\.[\p{Latin}0-9-]+)+")
 });
-static PHONE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"\(?\+? ?[0-9](?:[ ().·/–-]{0,3}[0-9]){6,}"));
-static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"(?:https?://|www\.)[^\s|,;<>()]+|\b[a-z0-9][a-z0-9.-]*\.(?:com|org|dev|me|io|net|de|fr|es|br|pt|uk|design|page)\b(?:/[^\s|,;<>()]*)?",
-    )
-});
+static PHONE: LazyLock<Regex> = LazyLock::new(|| pattern(LONG_NUMBER));
 
 pub fn has_details(text: &str) -> bool {
     EMAIL.is_match(text) || addresses(text).next().is_some() || phone_in(text).is_some()
@@ -39,14 +34,7 @@ pub fn is_address(text: &str) -> bool {
 
 /// The web addresses in `text`.
 pub fn addresses(text: &str) -> impl Iterator<Item = String> {
-    let stands_alone = |found: &regex::Match| {
-        !text[..found.start()].ends_with(['@', '.'])
-            && !text[found.end()..].split(' ').next().is_some_and(|rest| rest.contains('@'))
-    };
-    ADDRESS
-        .find_iter(text)
-        .filter(stands_alone)
-        .map(|found| found.as_str().trim_end_matches('.').to_owned())
+    contacts::links(text).map(|at| text[at].to_owned())
 }
 
 pub fn email(sections: &Sections, links: &[String]) -> Option<String> {
@@ -85,7 +73,7 @@ fn phone_in(text: &str) -> Option<String> {
             .rsplit(' ')
             .next()
             .unwrap_or_default();
-        let in_address = !found.as_str().starts_with([' ', '+', '('])
+        let in_address = !found.as_str().starts_with(['+', '('])
             && before.ends_with(|letter: char| letter.is_alphanumeric() || "/-=_".contains(letter))
             && label.len() > 5;
         let number = first_number(without_postcode(found.as_str().trim()));
@@ -192,12 +180,12 @@ pub fn links(sections: &Sections, hyperlinks: &[String]) -> Vec<String> {
     let full = written.iter().map(|address| {
         targets
             .iter()
-            .find(|target| bare(target) == bare(address))
+            .find(|target| normal(target) == normal(address))
             .map_or(address, |target| *target)
     });
     let is_profile = |target: &&String| {
         is_on_profile_site(target)
-            && (target.contains("linkedin") || bare(target).matches('/').count() == 1)
+            && (target.contains("linkedin") || normal(target).matches('/').count() == 1)
     };
     distinct(full.chain(targets.iter().copied().filter(is_profile)).cloned())
 }
@@ -206,17 +194,9 @@ pub fn portfolio(links: &[String]) -> Option<String> {
     links.iter().find(|link| !is_on_profile_site(link)).cloned()
 }
 
-fn bare(address: &str) -> &str {
-    address
-        .split_once("://")
-        .map_or(address, |(_, rest)| rest)
-        .trim_start_matches("www.")
-        .trim_end_matches('/')
-}
-
 fn is_on_profile_site(address: &str) -> bool {
-    let host = bare(address).split('/').next().unwrap_or_default();
-    !host.ends_with(".io") && List::ProfileSites.occurs_in(host)
+    let host = host(address);
+    !host.ends_with(".io") && List::ProfileSites.occurs_in(&host)
 }
 
 /// The lines where people put their own details.

@@ -6,8 +6,8 @@ mod meaning;
 use std::sync::LazyLock;
 
 use const_format::formatcp;
-use jobwire_protocol::tool::{GET_RESUME_FILE};
 use jobwire_fit::{Seeker, rights};
+use jobwire_protocol::tool::GET_RESUME_FILE;
 use jobwire_protocol::{Answer, AnswerSource, FieldType, FormQuestion, Job, QuestionGroup};
 use jobwire_text as text;
 use jobwire_text::lexicon::{Lexicon, Spelling};

@@ -11,12 +11,11 @@ use std::sync::LazyLock;
 use jobwire_fit::rights::{self, WorkRights};
 use jobwire_geo as geo;
 use jobwire_protocol::{FieldType, FormQuestion, Job, RightKind};
-use jobwire_text::{self as text, pattern};
+use jobwire_text::{self as text, pattern, sentences};
 use regex::Regex;
 
 use self::claim::{Predicate, Sentence};
 use super::prose::{leading_yes_or_no, yes_or_no};
-use jobwire_text::sentences;
 
 static TOPIC: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!("(?x-u){}", include_str!("topic.regex"))));

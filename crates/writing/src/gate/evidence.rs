@@ -7,12 +7,12 @@ use jobwire_fit::skills::{self, Skill};
 use jobwire_fit::{Seeker, addresses_a_model};
 use jobwire_protocol::{Experience, Job};
 use jobwire_text as text;
+use jobwire_text::sentences;
 
 use super::clause::{Clause, Sentence};
 use super::quantity::{Quantity, quantities};
 use super::terms::{Terms, shared, terms_of};
 use crate::names;
-use jobwire_text::sentences;
 
 pub struct Evidence<'a> {
     /// Absent when one line is all there is.

@@ -4,8 +4,8 @@
 //! words. Its numbers, names, skills and share of the credit must then agree with those lines. A
 //! refusal costs only a fallback to the user's own words, so doubt refuses.
 
-mod clause;
 mod actions;
+mod clause;
 mod evidence;
 mod figures;
 mod mentions;
@@ -19,7 +19,7 @@ use std::sync::LazyLock;
 
 use jobwire_fit::Seeker;
 use jobwire_protocol::Job;
-use jobwire_text::{self as text, pattern};
+use jobwire_text::{self as text, pattern, sentences};
 use regex::Regex;
 
 use self::clause::{Clause, Sentence};
@@ -28,7 +28,6 @@ use self::terms::Mark;
 use super::eligibility::{Eligibility, is_about_work_rights};
 use super::letter::{FEWEST_WORDS, MOST_WORDS, letter};
 use super::prose::word_count;
-use jobwire_text::sentences;
 
 /// The words by which a letter may miss its length.
 const SLACK: usize = 15;

@@ -105,7 +105,9 @@ fn falsified(honest: &str, seeker: &Seeker, random: &mut StdRng) -> String {
                 pick(random, "Kubernetes|Spark|Java|Salesforce|Terraform|Cerner|Mandarin|C++");
             format!("I {action} {} {skill}.", pick(random, "using|with|in"))
         }
-        2 => format!("At {}, I {action}.", pick(random, "Norvale|Quillon Systems|Harborlight|NASA")),
+        2 => {
+            format!("At {}, I {action}.", pick(random, "Norvale|Quillon Systems|Harborlight|NASA"))
+        }
         3 => {
             let rank = pick(random, "Senior|Lead|Principal|Chief|Staff");
             format!("As a {rank} {title} at {employer}, I {action}.")

@@ -1,17 +1,17 @@
 //! The resume's accounts of work, ranked for one role and put into the first person.
 
 use jobwire_fit::skills::{self, Skill};
-use jobwire_fit::{Role, addresses_a_model};
+use jobwire_fit::{Role, addresses_a_model, is_english};
 use jobwire_protocol::{Experience, ResumeFacts};
 use jobwire_text as text;
+use jobwire_text::sentences;
 
 use super::grammar::{Setting, first_person};
 use crate::eligibility::is_about_work_rights;
 use crate::gate::check_placeholders;
 use crate::names::is_current;
-use crate::prose::{is_english, word_count};
+use crate::prose::word_count;
 use crate::reservations::is_denial;
-use jobwire_text::sentences;
 
 /// Fewer words tell nothing, and more would be a quarter of the letter.
 const WORDS: std::ops::RangeInclusive<usize> = 4..=50;
