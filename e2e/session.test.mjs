@@ -2,11 +2,16 @@
 
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { mkdtemp, rm } from "node:fs/promises";
 import { createServer } from "node:http";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import test from "node:test";
 
+import { chromium } from "playwright-core";
+
 import { openPage } from "./pages.mjs";
-import { browser, start } from "./support.mjs";
+import { browser, chromiumOptions, start } from "./support.mjs";
 
 const isOperator = (page) => page.getByRole("heading", { name: "Operator", exact: true }).waitFor();
 
@@ -56,6 +61,19 @@ test("a session that is in a cookie leaves it on the next visit", async (t) => {
   while ((await page.context().cookies()).length > 0) await page.waitForTimeout(50);
   await page.goto("/operator");
   await isOperator(page);
+});
+
+test("the first page after a restart of the browser is signed in", async (t) => {
+  const site = await start(t);
+  const profile = await mkdtemp(join(tmpdir(), "jobwire-browser-"));
+  t.after(() => rm(profile, { recursive: true, maxRetries: 5 }));
+  const visit = async (address, check) => {
+    const context = await chromium.launchPersistentContext(profile, chromiumOptions());
+    const page = await context.newPage();
+    await check(page, await page.goto(address)).finally(() => context.close());
+  };
+  await visit(await site.run("login"), (page) => page.getByRole("link", { name: "Operator" }).waitFor());
+  await visit(`${site.url}/operator`, async (_, response) => assert.equal(response.status(), 200));
 });
 
 test("a browser without scripts is told the risk, and may choose a cookie", async (t) => {

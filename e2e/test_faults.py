@@ -244,7 +244,7 @@ def test_a_request_that_loses_its_database_is_told_to_come_back(tmp_path, mode):
         wait_until(lambda: postgres.rows(f"{locks} AND mode = 'AccessShareLock' AND NOT granted"))
         postgres.control("restart", "-m", mode)
         reply = searching.result()
-        assert (reply.status_code, reply.headers["retry-after"]) == (503, "5")
+        assert (reply.status_code, reply.headers.get("retry-after")) == (503, "5"), reply.text
         wait_until(lambda: httpx2.post(url, json={}, headers=headers).is_success)
 
 

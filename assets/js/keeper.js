@@ -1,11 +1,11 @@
 // The service worker that holds the session on a local address. src/web/keeper.rs says why.
 
-const shelf = caches.open("session");
-let secret = shelf.then(async (kept) => (await kept.match("/secret"))?.text());
+const storage = caches.open("session");
+let secret = storage.then(async (kept) => (await kept.match("/secret"))?.text());
 
 async function keep(given) {
   const fresh = given ?? (await takeFromCookie());
-  if (fresh) await (await shelf).put("/secret", new Response(fresh));
+  if (fresh) await (await storage).put("/secret", new Response(fresh));
   return fresh;
 }
 
@@ -31,7 +31,11 @@ async function withSession(request) {
   return fetch(new Request(request, { headers }));
 }
 
-self.addEventListener("install", () => self.skipWaiting());
+self.addEventListener("install", (event) => {
+  // Without a route, Chrome loads a page while this worker wakes, and so without the session.
+  event.addRoutes?.({ condition: { urlPattern: new URLPattern({}) }, source: "fetch-event" });
+  self.skipWaiting();
+});
 self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim()));
 self.addEventListener("message", (event) => {
   const [before, keeping] = [secret, keep(event.data)];

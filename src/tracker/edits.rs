@@ -9,6 +9,7 @@ use super::entries::{Entry, Sent, moment_on};
 use super::tracking::date_argument;
 use crate::clock::{self, DAY, Millis};
 use crate::error::{Error, Result};
+use crate::users;
 
 pub struct Edits {
     pub applied_on: Patch<Date>,
@@ -91,6 +92,8 @@ impl Edits {
             entry.contacts.retain(|one| !is_same_name(name, &one.name));
         }
         if let Some(contact) = &self.contact {
+            let email = contact.email.as_deref().map(users::normal_email).transpose();
+            email.map_err(|error| error.with_field("contact.email"))?;
             contacts::add(&mut entry.contacts, contact)?;
         }
         let changes = [

@@ -181,7 +181,9 @@ pub async fn move_to(
         None => Entry::new(job_id, next_position(tx, account_id).await?, now),
     };
     let before = entry.stage;
-    let applies = stage.is_applied() && !before.is_applied();
+    // Forward again after a move back, it is the application that the board has the day of.
+    let is_resumed = !before.is_applied() && sent == Sent::AsKnown && entry.applied_at.is_some();
+    let applies = stage.is_applied() && !before.is_applied() && !is_resumed;
     let is_counted = applies && allowance::require_for(tx, call, job_id, sent).await?;
     if !applies {
         claims::require_free(&mut *tx, call, job_id).await?;
@@ -196,7 +198,8 @@ pub async fn move_to(
         entry.replied_at = Some(now);
     }
     store(tx, account_id, &[entry]).await?;
-    let mut events = Event::of_move(job_id, before, stage, is_counted);
+    let from = if is_resumed { Stage::Applied } else { before };
+    let mut events = Event::of_move(job_id, from, stage, is_counted);
     if let Some(last) = events.last_mut() {
         last.report = report;
     }

@@ -22,7 +22,7 @@ async fn profile(agent: &Agent) -> Value {
     agent.call("get_profile", json!({})).await
 }
 
-/// The refusal, if there is one.
+/// The refusal, or an empty object.
 async fn save(browser: &Browser, form: Value) -> Value {
     let request = browser.request(Method::PATCH, "/api/profile/facts").json(&form);
     browser.send(request).await.json().await.unwrap()
@@ -38,7 +38,7 @@ async fn a_corrected_title_leaves_the_rest_of_the_history_to_the_next_resume() {
     let (site, agent, browser) = seeker().await;
     let mut jobs = profile(&agent).await["experience"].take();
     jobs[0]["title"] = json!("Payments Engineer");
-    assert_eq!(save(&browser, json!({ "experience": jobs })).await, Value::Null);
+    assert_eq!(save(&browser, json!({ "experience": jobs })).await, json!({}));
 
     browser.upload_resume("later.md", &later_resume()).await;
 
@@ -122,7 +122,7 @@ async fn impossible_facts_are_refused_at_every_door_and_dates_are_read_as_people
     for (start, end, stored) in
         [("June 2024", "Present", ["2024-06", "present"]), ("06/2024", "2024", ["2024-06", "2024"])]
     {
-        assert_eq!(save(&browser, cook(start, end)).await, Value::Null);
+        assert_eq!(save(&browser, cook(start, end)).await, json!({}));
         let job = &profile(&agent).await["experience"][0];
         assert_eq!([&job["start"], &job["end"]], stored);
     }

@@ -194,6 +194,20 @@ async fn a_corrected_file_changes_only_what_was_corrected() {
 }
 
 #[tokio::test]
+async fn a_corrected_name_under_one_link_is_the_same_application() {
+    let site = Site::start().await;
+    let agent = site.agent(&[]).await;
+    for (names, added) in
+        [("Quilon Labs,Dve", 1), ("Quillon,Dve", 0), ("Quillon,Dev", 0), ("Quillon,Baker", 1)]
+    {
+        let file = format!(
+            "Company,Title,Status,Date applied,Link\n{names},Offer,2025-10-02,https://example.com/jobs"
+        );
+        assert_eq!(import(&agent, file).await["added"], added, "{names}");
+    }
+}
+
+#[tokio::test]
 async fn an_export_imports_to_the_same_funnel() {
     let site = Site::start().await;
     let (agent, other) =

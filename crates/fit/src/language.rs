@@ -61,14 +61,18 @@ pub fn is_english(text: &str) -> bool {
     let text = clip(text, 2_000);
     let letters = || text.chars().filter(|letter| letter.is_alphabetic());
     2 * letters().filter(char::is_ascii).count() >= letters().count()
-        && Language::of(text).code == "en"
+        && Language::by_votes(text, 1).code == "en"
 }
 
 impl Language {
     /// The language whose function words `text` uses most; English when it has next to none.
     pub fn of(text: &str) -> &'static Self {
+        Self::by_votes(text, 2)
+    }
+
+    fn by_votes(text: &str, head_start_of_english: usize) -> &'static Self {
         let mut votes = vec![0; LANGUAGES.len()];
-        votes[0] = 2;
+        votes[0] = head_start_of_english;
         for word in split_words(&fold(text)).filter(|word| word.len() > 1) {
             for &place in SPOKEN_IN.get(word).into_iter().flatten() {
                 votes[place] += 1;

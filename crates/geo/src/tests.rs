@@ -219,6 +219,10 @@ fn qualifiers_part_namesakes_and_not_spellings() {
         ("Remote, California", "Remote, Texas"),
         ("Remote, Bavaria", "Remote, Hesse"),
         ("Newport, Wales", "Newport, Isle of Wight"),
+        ("Frankfurt (Oder)", "Frankfurt am Main"),
+        ("Halle (Saale), Germany", "Halle (Westf.), Germany"),
+        ("Freiburg (Elbe)", "Freiburg im Breisgau"),
+        ("Aurangabad, Bihar, India", "Aurangabad, Maharashtra, India"),
     ] {
         assert_ne!(qualifiers(one), qualifiers(other), "{one}");
     }
@@ -227,6 +231,7 @@ fn qualifiers_part_namesakes_and_not_spellings() {
         ("New York", "New York, NY"),
         ("München", "Munich, Bavaria, Germany"),
         ("London", "London, England"),
+        ("Berlin", "Berlin (Hybrid)"),
         ("Remote - US", "Remote in the USA only"),
     ] {
         assert_eq!(qualifiers(one), qualifiers(other), "{one}");

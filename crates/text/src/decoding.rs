@@ -9,8 +9,9 @@ use encoding_rs::{Decoder, Encoding};
 
 /// How much is studied, from the first byte that is not ASCII.
 const SAMPLE_BYTES: usize = 64 << 10;
-/// Among the Latin code pages, Windows-1252 then wins. Without this hint, `£31k` reads as `Ł31k`.
-const LIKELIEST_COUNTRY: &[u8] = b"uk";
+/// In Windows-1252.
+const POUND: u8 = 0xA3;
+const EURO: u8 = 0x80;
 
 pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_of(bytes).decode(bytes).0
@@ -63,13 +64,22 @@ impl<R: Read> Read for Decoding<R> {
 fn encoding_of(bytes: &[u8]) -> &'static Encoding {
     let end = Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES;
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes.get(..end).unwrap_or(bytes), bytes.len() < end);
-    detector.guess(Some(LIKELIEST_COUNTRY), Utf8Detection::Allow)
+    let mut sample = bytes.get(..end).unwrap_or(bytes).to_vec();
+    // chardetng takes the sign in `£31k` for the Polish letter Ł, so it is shown another currency's.
+    let is_apart =
+        |at| bytes.get(at).is_none_or(|byte: &u8| byte.is_ascii() && !byte.is_ascii_alphabetic());
+    for (at, byte) in sample.iter_mut().enumerate() {
+        if *byte == POUND && is_apart(at.wrapping_sub(1)) && is_apart(at + 1) {
+            *byte = EURO;
+        }
+    }
+    detector.feed(&sample, bytes.len() < end);
+    detector.guess(None, Utf8Detection::Allow)
 }
 
 #[cfg(test)]
 mod tests {
-    use encoding_rs::{SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252};
+    use encoding_rs::{SHIFT_JIS, UTF_8, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1254};
 
     use super::*;
 
@@ -87,6 +97,9 @@ mod tests {
             (WINDOWS_1252, "Zoë Adler\n"),
             (WINDOWS_1252, "Café"),
             (WINDOWS_1252, "Cook – nights,We’ll see\r\nBaker,£28k\r\n"),
+            (WINDOWS_1252, "Pay (£),São Paulo,Malmö"),
+            (WINDOWS_1250, "Żabka Łódź;Główny księgowy"),
+            (WINDOWS_1254, "Yazılım Mühendisi;Şişli, İstanbul"),
             (WINDOWS_1251, "Инженер по данным, Москва"),
             (SHIFT_JIS, "ソフトウェアエンジニアを募集しています"),
         ] {

@@ -50,6 +50,8 @@ pub fn rules() -> Vec<Rule> {
     ];
     let words = r"[^,.;:()\n]{0,40}";
     let certain = [
+        // After a flat's number, a street needs no capitals.
+        format!(r"{start}{door},? {HOUSE} (?:\p{{L}}+ ){{1,3}}(?i:{AFTER_NUMBER_AND_NAME}){end}"),
         format!(
             r"{start}(?:Flat|Apartment|Apt\.?|House No\.?|Plot No\.?) (?:[A-Z]-?)?{HOUSE}, {names}"
         ),

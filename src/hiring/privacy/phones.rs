@@ -35,7 +35,7 @@ static BEFORE_PHONE: LazyLock<Regex> = LazyLock::new(|| {
 
 static BEFORE_FIGURE: LazyLock<Regex> = LazyLock::new(|| {
     let codes = "USD|EUR|GBP|CHF|INR|ISO|IEC|RFC|NIST|CVE|ISBN|ISSN|DOI";
-    let numbered = "patent|ticket|order|invoice|serial|licen[cs]e|certificate|requisition|\
+    let numbered = "patent|ticket|order|invoice|serial|licen[cs]e|certificate|requisition|req|\
         meeting id|build|version";
     pattern(&format!(
         r"(?:\p{{Sc}}|\d,|#[A-Z]+|\b(?:{codes}):?|\b(?i:(?:{numbered})(?: no\.?| number)?):? ?#?)[ -]?$"

@@ -11,6 +11,7 @@ fn contact_details_are_removed() {
         ("email", "ada at example dot com|ada AT mail DOT example DOT org|ada@пример.рф"),
         ("phone", "+44 20 7946 0958|(312) 555-0142|312.555.0142|555-0142|06 39 98 12 34"),
         ("phone", "+34 612 345 678|0171/3920042|9876543210|(+86) 138 0013 8000|312‑555‑2019"),
+        ("address", "flat 3, 10 heron street"),
         ("phone", "612 345 678|three one two five five five oh one four two"),
         ("link", "https://example.com/ada?x=1|www.example.org|LinkedIn.com/in/ada|ada.example.dev"),
         ("link", "LinkedIn: Ada-Okonkwo|/in/ada-o|vk.ru/ada|ada.design|Discord: ada#1234"),
@@ -38,7 +39,7 @@ fn dates_figures_products_and_our_own_links_survive() {
         ISO 27001/27017|1234567 events|ASP.NET/C#|socket.io|Node.js|Booking.com|@Override|\
         GitHub: Actions|LinkedIn: Senior Engineer|monday.com|serial number 4417205593|\
         based in/near Leeds|clock-in/clock-out|5 Fleet Street papers|2019 Boston Road Race|\
-        S3 2TB|#RN-2018-554019|192.168.14.201|hiring://reports/01234567-1234-7123-8123-123456789012/transcript|\
+        req 2026-1234-5678|S3 2TB|#RN-2018-554019|192.168.14.201|hiring://reports/01234567-1234-7123-8123-123456789012/transcript|\
         analysis:01234567-1234-7123-8123-123456789012|[Ada](http://192.168.10.20:3104/hiring/a)";
     for text in kept.split('|') {
         assert_eq!(redact(SITE, text), text);

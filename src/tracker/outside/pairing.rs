@@ -52,6 +52,10 @@ pub fn pair(named: &[Description], held: &[Description]) -> Vec<Option<usize>> {
             is_same_opening(named, held) && is_same_application(named, held) && !is_earlier_opening
         },
     );
+    pairing.by(
+        |job| (!job.url.is_empty()).then_some((&job.url, job.applied_on)),
+        |named, held| held.is_imported && is_renamed(&named.role, &held.role),
+    );
     // In a new version of an imported file, a row that went and a like row that came are one.
     if pairing.pairs.iter().flatten().any(|&at| held[at].is_imported) {
         pairing.by(
@@ -60,7 +64,7 @@ pub fn pair(named: &[Description], held: &[Description]) -> Vec<Option<usize>> {
         );
         pairing.by(
             |job| job.applied_on,
-            |named, held| held.is_imported && differs_by_a_typo(&named.role, &held.role),
+            |named, held| held.is_imported && differs_by_a_typo(&named.role, &held.role, 5),
         );
     }
     pairing.pairs
@@ -113,12 +117,18 @@ fn days_from(start: Option<Date>, end: Option<Date>) -> i64 {
     start.zip(end).map_or(0, |(start, end)| (clock::start_of(end) - clock::start_of(start)) / DAY)
 }
 
+/// For two rows with one link and day. The link may be a careers page, which has many titles.
+fn is_renamed(one: &[String; 2], other: &[String; 2]) -> bool {
+    one[1] == other[1] || differs_by_a_typo(one, other, 3)
+}
+
 /// By one letter of one long word at most: `Analyst I` and `Analyst II` are two roles.
-fn differs_by_a_typo(one: &[String; 2], other: &[String; 2]) -> bool {
+fn differs_by_a_typo(one: &[String; 2], other: &[String; 2], shortest_word: usize) -> bool {
     let (one, other) = (one.join(" "), other.join(" "));
     let mut differing = one.split(' ').zip(other.split(' ')).filter(|(one, other)| one != other);
     let is_typo = |(one, other): (&str, &str)| {
-        let is_long_word = |word: &str| word.len() > 4 && word.chars().all(char::is_alphabetic);
+        let is_long_word =
+            |word: &str| word.len() >= shortest_word && word.chars().all(char::is_alphabetic);
         is_long_word(one) && is_long_word(other) && strsim::osa_distance(one, other) == 1
     };
     one.split(' ').count() == other.split(' ').count()

@@ -46,7 +46,7 @@ const VERDICTS: [(Stage, &str); 7] = [
     (
         Stage::Applied,
         "no interview, awaiting interview invite, awaiting interview invitation, \
-        application accepted",
+        waiting for interview invite, waiting for interview invitation, application accepted",
     ),
 ];
 
@@ -144,6 +144,9 @@ const NEGATIONS: [&str; 13] = [
 
 /// `was_sent`: the row says elsewhere that an application went out.
 pub fn stage(status: &str, was_sent: bool) -> Option<Stage> {
+    if status.trim_end().ends_with('?') {
+        return None;
+    }
     let status = spaced(status);
     if let Some(stage) = first_in(&VERDICTS, &status) {
         return Some(stage);
@@ -241,7 +244,7 @@ mod tests {
     fn a_step_among_other_words_is_not_guessed_at() {
         let statuses = "Closed|Not yet interviewed|Interview cancelled|Interview on hold|\
             Offer expired|Hired a friend of the boss|We offer no feedback|Gespräch abgesagt|\
-            They will call if I get an interview|Application expired";
+            They will call if I get an interview|Application expired|Offer?";
         for status in statuses.split('|') {
             assert_eq!(stage(status, true), None, "{status}");
         }

@@ -151,3 +151,29 @@ async fn marking_and_removing_can_be_undone_by_whoever_did_it() {
     }
     assert_eq!(owner.post("/api/tools/track_job", undo).await.status(), 404);
 }
+
+#[tokio::test]
+async fn a_move_back_and_forward_is_no_second_application_and_a_contact_needs_a_real_email() {
+    let site = Site::start().await;
+    let agent = site.agent(&[]).await;
+    let job = first_job(&site, &agent).await;
+    let first =
+        json!({ "jobId": job, "stage": "applied", "appliedOn": "2025-10-01", "confirm": true });
+    agent.call("track_job", first).await;
+    for stage in ["saved", "applied", "saved", "interview"] {
+        agent.call("track_job", json!({ "jobId": job, "stage": stage, "confirm": true })).await;
+    }
+    let history = detail(&agent, &job).await["history"].take();
+    let sent: Vec<_> =
+        history.as_array().unwrap().iter().filter(|it| it["stage"] == "applied").collect();
+    assert!(
+        sent.len() == 1 && sent[0]["at"].as_str().unwrap().starts_with("2025-10-01"),
+        "{history}"
+    );
+
+    let contact = json!({ "name": "Sam", "email": "not an email" });
+    let arguments = json!({ "jobId": job, "contact": contact, "confirm": true });
+    let reply =
+        agent.rpc("tools/call", json!({ "name": "track_job", "arguments": arguments })).await;
+    assert!(reply.to_string().contains("contact.email"), "{reply}");
+}

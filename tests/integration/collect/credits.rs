@@ -78,7 +78,7 @@ async fn only_its_own_person_can_raise_a_connections_budget() {
     let refusal = scene.agent.refusal("collect_search_jobs", refused).await;
     assert_eq!(refusal["code"], "task_budget_exceeded");
 
-    assert_eq!(owner.post(&path, raised).await.status(), 204);
+    assert_eq!(owner.post(&path, raised).await.status(), 200);
     let report = collect(&scene.agent, input(&["quick"], 9)).await;
     let task = format!("/tasks/{}", report["task"]["taskId"].as_str().unwrap());
     assert!(owner.page("/tasks").await.contains(&task));

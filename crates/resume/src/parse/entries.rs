@@ -92,7 +92,10 @@ impl<'a> Row<'a> {
 }
 
 pub fn entries(lines: &[Line]) -> Vec<Entry> {
-    let rows: Vec<Row> = lines.iter().map(Row::of).collect();
+    let mut rows: Vec<Row> = lines.iter().map(Row::of).collect();
+    for at in 1..rows.len() {
+        rows[at].is_header |= names_the_job_in_a_bullet(&rows[..=at]);
+    }
     let anchors = anchors(&rows);
     let Some(&first) = anchors.first() else { return Vec::new() };
     let pattern = Pattern::of(&rows, first);
@@ -103,6 +106,14 @@ pub fn entries(lines: &[Line]) -> Vec<Entry> {
     let ends = starts.iter().skip(1).copied().chain([rows.len()]);
     let spans = starts.iter().zip(&anchors).zip(ends);
     spans.map(|((&start, &anchor), end)| entry(&rows[start..end], anchor - start)).collect()
+}
+
+/// Whether the last row is a bullet with a title, under dates that nothing else gives a name to.
+fn names_the_job_in_a_bullet(rows: &[Row]) -> bool {
+    let [earlier @ .., dates, row] = rows else { return false };
+    let is_unnamed =
+        dates.is_dated() && dates.is_place() && earlier.last().is_none_or(|it| !it.is_header);
+    is_unnamed && row.line.bullet && !row.header.is_prose && row.header.mentions(List::Titles)
 }
 
 /// The rows with dates, and the first row of each header that has none.

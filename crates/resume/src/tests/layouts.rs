@@ -315,3 +315,10 @@ fn a_surname_may_be_a_trade() {
         }
     }
 }
+
+#[test]
+fn a_job_may_be_named_in_its_first_bullet() {
+    let facts =
+        facts("Experience\nJan 2022 - Dec 2023\n• Data Analyst, Quillon\n• Checked the ledger");
+    assert_eq!(jobs(&facts), ["Data Analyst @ Quillon, 2022-01 to 2023-12"]);
+}

@@ -18,7 +18,8 @@ pub fn first_person(line: &str, setting: Setting) -> Option<String> {
     if line.starts_with("I ") {
         return Some(line.to_owned());
     }
-    let words = words_of(line);
+    let mut words = words_of(line);
+    words.retain(|word| line[word.span.clone()].trim() != "&");
     if let Some(line) = in_base_form(line, &words) {
         return first_person(&line, setting);
     }

@@ -152,6 +152,7 @@ fn a_country_that_the_text_does_not_rule_out_stays_possible() {
         ("Cambridge", "", "GB ?CA ?US"),
         ("Cambridge", "We raised $40M.", "GB ?CA ?US"),
         ("Vancouver", "We pay $90,000.", "CA ?US"),
+        ("Bristol", "We match your 401(k).", "US ?GB"),
         ("Birmingham", "We pay £52,000 and match your 401(k).", "GB ?US"),
         ("Dublin", "We match your 401(k).", "IE ?US"),
     ] {

@@ -21,8 +21,9 @@ pub struct Clause<'a> {
 impl<'a> Clause<'a> {
     pub fn new(terms: &'a [Term], sentence: &'a [Term]) -> Option<Self> {
         // In "Visa sponsorship: we do not sponsor", the statement follows the label.
+        let topics: &[Term] = if terms.has_any(&SPONSORING) { &SPONSORING } else { &[Visa] };
         let repeats_topic =
-            |at: &usize| terms[..*at].has_any(&SPONSORING) && terms[*at..].has_any(&SPONSORING);
+            |at: &usize| terms[..*at].has_any(topics) && terms[*at..].has_any(topics);
         let terms =
             terms.last_of(&[Colon]).filter(repeats_topic).map_or(terms, |at| &terms[at + 1..]);
         let single = |at: usize| at..at + 1;
