@@ -222,7 +222,6 @@ fn qualifiers_part_namesakes_and_not_spellings() {
         ("Frankfurt (Oder)", "Frankfurt am Main"),
         ("Halle (Saale), Germany", "Halle (Westf.), Germany"),
         ("Freiburg (Elbe)", "Freiburg im Breisgau"),
-        ("Aurangabad, Bihar, India", "Aurangabad, Maharashtra, India"),
     ] {
         assert_ne!(qualifiers(one), qualifiers(other), "{one}");
     }

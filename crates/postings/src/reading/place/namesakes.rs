@@ -70,7 +70,7 @@ pub(super) fn settle(guess: &Guess, posting: &Posting) -> Vec<&'static str> {
     };
     let mut candidates: Vec<Candidate> = places.map(candidate).collect();
     candidates.retain(|it| it.lead().is_some());
-    candidates.sort_by_key(|it| Reverse((it.lead(), it.handicap)));
+    candidates.sort_by_key(|it| Reverse(it.lead()));
     let open = candidates.iter().filter(|it| !candidates.iter().any(|other| other.rules_out(it)));
     open.map(|it| it.country).collect()
 }

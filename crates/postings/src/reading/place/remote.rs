@@ -29,6 +29,8 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| {
 #[serde(rename_all = "kebab-case")]
 enum Term {
     Remote,
+    /// A whole phrase that offers it: "#LI-Remote", "you will work remotely".
+    PlainlyRemote,
     /// Said of hybrid work as often as of remote work.
     FromHome,
     /// "Work from anywhere", which is a few weeks' perk unless a place follows.
@@ -37,6 +39,7 @@ enum Term {
     Office,
     Hybrid,
     ThisRole,
+    This,
     Role,
     Label,
     Fully,
@@ -92,15 +95,23 @@ fn terms(text: &str) -> Vec<Term> {
 fn stances(sentence: &str) -> Vec<Stance> {
     let terms = terms(sentence);
     let is_heading = sentence.ends_with([':', '?']);
-    let mut stances = Vec::new();
+    let mut stances = Vec::from_iter(opens_as_a_place(sentence, &terms).then_some(Stance::Offers));
     for clause in terms.split(|term| *term == Break).filter(|_| !is_heading) {
-        let is_mention =
-            |at: &usize| matches!(clause[*at], Remote | Anywhere | RemoteEmployer | FromHome);
+        let is_mention = |at: &usize| {
+            matches!(clause[*at], Remote | PlainlyRemote | Anywhere | RemoteEmployer | FromHome)
+        };
         let mentions: Vec<usize> = (0..clause.len()).filter(is_mention).collect();
         stances.extend(on_office(clause).filter(|_| mentions.is_empty()));
         stances.extend(mentions.into_iter().filter_map(|at| on_remote(clause, at)));
     }
     stances
+}
+
+/// "Remote, United States" and "Remote (UK)", but not a list of perks: "Remote work, dental care".
+fn opens_as_a_place(sentence: &str, terms: &[Term]) -> bool {
+    let words = sentence.trim_start_matches(|letter: char| !letter.is_alphanumeric());
+    let rest = words.strip_prefix("Remote").unwrap_or_default().trim_start();
+    rest.starts_with([',', '(']) && !terms.has_any(&[Not, Limit, Elsewhere, Hybrid])
 }
 
 fn on_remote(clause: &[Term], at: usize) -> Option<Stance> {
@@ -109,7 +120,9 @@ fn on_remote(clause: &[Term], at: usize) -> Option<Stance> {
     let clause = &clause[..rider.map_or(clause.len(), |rider| at + rider)];
     let (before, after) = (&clause[..at], &clause[at + 1..]);
     let near = clause.around(at, &[Comma, Aside]);
-    let is_about_this_job = clause.contains(&ThisRole) || before.head(3).contains(&Label);
+    let is_this_role = before.tail(2).contains(&This) && after.head(2).contains(&Role);
+    let is_about_this_job =
+        is_this_role || clause.contains(&ThisRole) || before.head(3).contains(&Label);
     if before.tail(3).contains(&Not) || after.head(3).contains(&Not) {
         // "Not open to remote work in Alaska" closes one place.
         let is_whole =
@@ -117,18 +130,27 @@ fn on_remote(clause: &[Term], at: usize) -> Option<Stance> {
         let is_plain = is_about_this_job || clause.count_of(Other) == 0;
         return (is_whole && is_plain).then_some(Stance::Denies);
     }
-    let is_a_choice = before.tail(2).contains(&Or) || after.head(2).contains(&Or);
+    let is_a_choice = before.tail(2).contains(&Or)
+        || after.head(2).contains(&Or)
+        || matches!(
+            after,
+            [Comma, Hybrid | Office, Comma, Or, ..] | [Comma, Hybrid | Office, Or, ..]
+        );
     let is_said_of_the_role = before.contains(&ThisRole) && !before.contains(&Hybrid);
     if clause.contains(&Hybrid) && !is_a_choice && !is_said_of_the_role {
         return Some(Stance::NamesAnOffice);
     }
-    if near.contains(&Limit) || before.head(2).contains(&Limit) || clause.contains(&Elsewhere) {
+    // A long phrase says more by itself, so only what stands near it can take that back.
+    let scope = if matches!(clause[at], Anywhere | PlainlyRemote) { near } else { clause };
+    if near.contains(&Limit) || before.head(2).contains(&Limit) || scope.contains(&Elsewhere) {
         return None;
     }
     let is_offer = match clause[at] {
+        PlainlyRemote => !near.contains(&Office) || is_a_choice,
         Anywhere => after.head(1) == [In],
         Remote if is_about_this_job => {
             before.tail(8).has_any(&[ThisRole, Label])
+                || is_this_role
                 || after.head(4).contains(&ThisRole)
                 || is_a_choice
         }
@@ -140,6 +162,7 @@ fn on_remote(clause: &[Term], at: usize) -> Option<Stance> {
                 && (field == [Remote] || field.len() <= 4 && field.starts_with(&[Remote, Or]));
             !clause.contains(&Limit)
                 && (is_bare
+                    || before == [Fully]
                     || is_a_field
                     || is_a_choice && clause.contains(&Office)
                     || after.head(1) == [Role] && before.ends_with(&[Fully]))
