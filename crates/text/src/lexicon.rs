@@ -1,7 +1,7 @@
 //! Turns text into classes of words, so that rules speak of "a negation" or "a job title" and the
 //! words of each language stay in data files.
 //!
-//! In a word list, `[class]` opens a class and `#` a comment line. Phrases are parted by `, ` or a
+//! In a word list, `[class]` at the start of a line opens a class, and `#` a comment. Phrases are parted by `, ` or a
 //! line break. `stem*` matches any ending and `*stem` any beginning. Where phrases overlap the
 //! longest wins, which lets an idiom such as `not only` shadow its parts, and then the first listed.
 
@@ -221,8 +221,8 @@ fn spaced_with_marks(text: &str) -> String {
 pub fn sections(file: &str) -> Vec<(&str, Vec<&str>)> {
     let mut sections: Vec<(&str, Vec<&str>)> = Vec::new();
     for line in file.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
-        if let Some(name) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-            sections.push((name, Vec::new()));
+        if let Some((name, first)) = line.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+            sections.push((name, first.strip_prefix(' ').into_iter().collect()));
         } else if let Some((_, lines)) = sections.last_mut() {
             lines.push(line);
         }
