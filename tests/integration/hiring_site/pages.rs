@@ -92,8 +92,9 @@ async fn routes(site: &Site, employer: &Employer) -> Vec<Route> {
 fn assert_all_are_listed(site: &Site, listed: &[Route]) {
     let mut served = site.routes();
     served.retain(|path| path.contains("hiring/{slug}") && !path.ends_with("/join"));
+    let variable = Regex::new(r"\{\w+\}").unwrap();
     for path in served {
-        let pattern = Regex::new(r"\{\w+\}").unwrap().replace_all(&path, "[^/]+");
+        let pattern = variable.replace_all(&path, "[^/]+");
         let pattern = Regex::new(&format!(r"^{pattern}(\?|$)")).unwrap();
         assert!(listed.iter().any(|route| pattern.is_match(&route.path("ours"))), "{path}");
     }
