@@ -3,9 +3,11 @@
 use std::fs;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, ensure};
 use clap::Subcommand;
+use futures_util::{StreamExt, stream};
 use jobwire_fit::{self as fit, Candidate, Role};
 use jobwire_postings::posting::Posting;
 use jobwire_postings::{formats, reading};
@@ -135,18 +137,30 @@ async fn rank(
     }
     let posting = one_posting(job).with_context(|| job.display().to_string())?;
     let role = Role::new(&posting.title, &posting.description, &reading::read(&posting));
-    let mut lines = Vec::new();
-    for path in resumes {
-        let Some(profile) = faults.note(&path, profile(settings, &path).await) else { continue };
-        let candidate = Candidate::new(&profile.seeker.facts, &profile.seeker.resume_text);
+    let role = Arc::new(role);
+    let judge = async |path: PathBuf| {
+        let judging = async {
+            let (seeker, role) = (profile(settings, &path).await?.seeker, role.clone());
+            let comparing = tokio::task::spawn_blocking(move || {
+                let candidate = Candidate::new(&seeker.facts, &seeker.resume_text);
+                (fit::merit(&candidate, &role), fit::explain(&candidate, &role))
+            });
+            anyhow::Ok(comparing.await?)
+        };
+        (judging.await, path)
+    };
+    let cores = std::thread::available_parallelism()?.get();
+    let (mut judged, mut lines) = (stream::iter(resumes).map(judge).buffered(cores), Vec::new());
+    while let Some((outcome, path)) = judged.next().await {
+        let Some((merit, base)) = faults.note(&path, outcome) else { continue };
         let fit = CheckFitOutput {
-            base: fit::explain(&candidate, &role),
+            base,
             model: HEURISTIC.to_owned(),
             cached: false,
             below_min_fit_score: false,
             min_fit_score: None,
         };
-        lines.push((fit::merit(&candidate, &role), Line { file: path.display().to_string(), fit }));
+        lines.push((merit, Line { file: path.display().to_string(), fit }));
     }
     lines.sort_by(|(a, _), (b, _)| b.total_cmp(a));
     Ok(lines.iter().try_for_each(|(_, line)| output::json_line(line))?)

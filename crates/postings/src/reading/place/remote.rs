@@ -29,7 +29,9 @@ static CUES: LazyLock<Cues> = LazyLock::new(|| {
 #[serde(rename_all = "kebab-case")]
 enum Term {
     Remote,
-    /// A whole phrase that offers it: "#LI-Remote", "you will work remotely".
+    /// For a job site's filter: "#LI-Remote".
+    Tag,
+    /// A whole phrase that offers it: "you will work remotely".
     PlainlyRemote,
     /// Said of hybrid work as often as of remote work.
     FromHome,
@@ -63,6 +65,8 @@ enum Term {
 #[derive(PartialEq)]
 enum Stance {
     Offers,
+    /// A tag or a place name says so, as they also do on hybrid jobs.
+    Labels,
     /// The employer works remotely.
     Suggests,
     /// This job is at least partly in an office.
@@ -80,8 +84,8 @@ pub(super) fn is_offered(posting: &Posting, located: &Located) -> bool {
     }
     let title = terms(&posting.title);
     let is_in_title = title.has_any(&[Remote, FromHome]) && !title.has_any(&[Not, Hybrid, Limit]);
-    let is_implied =
-        says(Stance::Suggests) && located.cities.is_empty() && !says(Stance::NamesAnOffice);
+    let is_implied = (says(Stance::Labels) || says(Stance::Suggests) && located.cities.is_empty())
+        && !says(Stance::NamesAnOffice);
     let is_stated = says(Stance::Offers) && !says(Stance::Denies);
     located.remote || posting.stated.remote.unwrap_or(is_in_title || is_stated || is_implied)
 }
@@ -95,7 +99,8 @@ fn terms(text: &str) -> Vec<Term> {
 fn stances(sentence: &str) -> Vec<Stance> {
     let terms = terms(sentence);
     let is_heading = sentence.ends_with([':', '?']);
-    let mut stances = Vec::from_iter(opens_as_a_place(sentence, &terms).then_some(Stance::Offers));
+    let is_label = terms.contains(&Tag) || opens_as_a_place(sentence, &terms);
+    let mut stances = Vec::from_iter(is_label.then_some(Stance::Labels));
     for clause in terms.split(|term| *term == Break).filter(|_| !is_heading) {
         let is_mention = |at: &usize| {
             matches!(clause[*at], Remote | PlainlyRemote | Anywhere | RemoteEmployer | FromHome)
@@ -119,7 +124,10 @@ fn on_remote(clause: &[Term], at: usize) -> Option<Stance> {
     let rider = clause[at..].first_of(&[With]).filter(|_| clause[..at].contains(&ThisRole));
     let clause = &clause[..rider.map_or(clause.len(), |rider| at + rider)];
     let (before, after) = (&clause[..at], &clause[at + 1..]);
-    let near = clause.around(at, &[Comma, Aside]);
+    // What limits the other choice does not limit this one.
+    let is_first_choice = before.contains(&ThisRole) && !after.head(2).contains(&Limit);
+    let near =
+        clause.around(at, if is_first_choice { &[Comma, Aside, Or] } else { &[Comma, Aside] });
     let is_this_role = before.tail(2).contains(&This) && after.head(2).contains(&Role);
     let is_about_this_job =
         is_this_role || clause.contains(&ThisRole) || before.head(3).contains(&Label);
@@ -137,7 +145,7 @@ fn on_remote(clause: &[Term], at: usize) -> Option<Stance> {
             [Comma, Hybrid | Office, Comma, Or, ..] | [Comma, Hybrid | Office, Or, ..]
         );
     let is_said_of_the_role = before.contains(&ThisRole) && !before.contains(&Hybrid);
-    if clause.contains(&Hybrid) && !is_a_choice && !is_said_of_the_role {
+    if clause.contains(&Hybrid) && !is_a_choice && !is_said_of_the_role && before != [Fully] {
         return Some(Stance::NamesAnOffice);
     }
     // A long phrase says more by itself, so only what stands near it can take that back.

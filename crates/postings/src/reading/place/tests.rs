@@ -48,6 +48,8 @@ fn only_statements_about_the_role_make_it_remote() {
         ("Analyst", "Perks\n- Fully remote work, all year", true),
         ("Analyst", "Work model: remote", true),
         ("Analyst", "Req 41 #LI-AB1 #LI-Remote", true),
+        ("Analyst", "This role is hybrid.\n#LI-Remote", false),
+        ("Analyst", "This role is remote for anyone in Spain or in our office if you like.", true),
         ("Analyst", "This senior remote position supports our clinics.", true),
         ("Analyst", "Remote (Belgium), reporting to the head of finance", true),
         ("Analyst", "Remote work, dental care and lunch are among our perks.", false),
