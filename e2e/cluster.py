@@ -52,7 +52,8 @@ class Postgres:
         port = free_port()
         self.url = f"postgres://postgres@127.0.0.1:{port}/postgres"
         self.run("initdb", "--auth=trust", "--username=postgres", "--encoding=UTF8", "data")
-        self.control("start", "-o", f"-p {port} -k {self.folder} -c listen_addresses=127.0.0.1")
+        settings = "-c listen_addresses=127.0.0.1 -c max_prepared_transactions=1"
+        self.control("start", "-o", f"-p {port} -k {self.folder} {settings}")
         stack.callback(self.control, "stop")
 
     def run(self, program, *arguments):

@@ -31,7 +31,8 @@ SEED = int(os.environ.get("JOBWIRE_TEST_SEED", "1"))
 FAULTS = int(os.environ.get("JOBWIRE_TEST_FAULTS", "6"))
 USERS = [f"user{number}@example.com" for number in range(3)]
 ANALYSIS_PRICE = 2
-HOLD_SEARCHES = "BEGIN; LOCK job_search; SELECT pg_sleep(60)"
+# A prepared transaction keeps its lock when the sessions end, so the search cannot slip through.
+HOLD_SEARCHES = "BEGIN; LOCK job_search; PREPARE TRANSACTION 'held'"
 # No budget or rate limit may end the spending before the faults do.
 UNLIMITED = {
     "JOBWIRE_DAILY_BUDGET": str(ALLOWANCE * 100),
@@ -238,13 +239,13 @@ def test_a_request_that_loses_its_database_is_told_to_come_back(tmp_path, mode):
         headers = {"Authorization": f"Bearer {cluster.seeker_key(USERS[0])}"}
         pool = stack.enter_context(ThreadPoolExecutor())
         locks = "SELECT granted FROM pg_locks WHERE relation = 'job_search'::regclass"
-        pool.submit(postgres.run, "psql", postgres.url, "-c", HOLD_SEARCHES)
-        wait_until(lambda: postgres.rows(f"{locks} AND mode = 'AccessExclusiveLock' AND granted"))
+        postgres.run("psql", postgres.url, "-c", HOLD_SEARCHES)
         searching = pool.submit(httpx2.post, url, json={}, headers=headers, timeout=60)
         wait_until(lambda: postgres.rows(f"{locks} AND mode = 'AccessShareLock' AND NOT granted"))
         postgres.control("restart", "-m", mode)
         reply = searching.result()
         assert (reply.status_code, reply.headers.get("retry-after")) == (503, "5"), reply.text
+        postgres.run("psql", postgres.url, "-c", "ROLLBACK PREPARED 'held'")
         wait_until(lambda: httpx2.post(url, json={}, headers=headers).is_success)
 
 
