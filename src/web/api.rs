@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use axum::extract::{FromRequestParts, Path, Query, Request, State};
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, SET_COOKIE, WWW_AUTHENTICATE};
+use axum::http::header::{ACCEPT, CACHE_CONTROL, CONTENT_TYPE, SET_COOKIE, WWW_AUTHENTICATE};
 use axum::http::request::Parts;
 use axum::http::{Method, StatusCode};
 use axum::middleware::Next;
@@ -12,6 +12,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodFilter, get, on, post};
 use axum::{Json, Router};
 use jobwire_protocol::{Download, ErrorCode, Operation, OperationId, Route, RouteAccess};
+use jobwire_text::clip;
 use serde_json::{Map, Value};
 use tokio::task::spawn_blocking;
 
@@ -64,13 +65,14 @@ async fn serve(
     route: &'static Route,
     request: Request,
 ) -> Response {
+    let wants_json = request.headers().get(ACCEPT).is_some_and(|kinds| kinds == "application/json");
     match run(&app, operation, route, request).await {
         Ok(reply) if operation.id == OperationId::DeleteAccount => {
             ([(SET_COOKIE, SESSION.clear(&app))], reply).into_response()
         }
         Ok(reply) => reply,
         // A link leads here.
-        Err(error) if route.is_download => ErrorPage::from(error).into_response(),
+        Err(error) if route.is_download && !wants_json => ErrorPage::from(error).into_response(),
         Err(error)
             if route.access == RouteAccess::Key && error.code() == ErrorCode::Unauthorized =>
         {
@@ -94,8 +96,13 @@ async fn run(
     if route.access.role().is_some() {
         variables.remove("slug");
     }
+    let query = read_query(&parts)?;
+    if let Some(name) = query.keys().next().filter(|_| !parts.method.is_safe()) {
+        let name = clip(name, 64);
+        return Err(Error::invalid(format!("`{name}` is in the address. Send it in the body.")));
+    }
     let mut arguments = match parts.method.is_safe() {
-        true => read_query(&parts)?,
+        true => query,
         false => read_body(body, route.file_mb.map_or(0, as_base64) + LARGEST_BODY).await?,
     };
     arguments.extend(variables.into_iter().map(|(name, value)| (name, value.into())));

@@ -24,7 +24,8 @@ async fn every_route_refuses_a_field_that_it_does_not_know() {
     let routes: Vec<_> = Operation::all().iter().filter_map(|one| one.route.as_ref()).collect();
     assert!(routes.len() > 50);
     for route in routes {
-        let path = format!("{}?untill=1", variable.replace_all(&route.path, "ours"));
+        let query = if route.method == "GET" { "?untill=1" } else { "" };
+        let path = format!("{}{query}", variable.replace_all(&route.path, "ours"));
         let mut request = operator.request(route.method.parse().unwrap(), &path);
         if route.access == RouteAccess::Key {
             request = request.bearer_auth(&key);
@@ -34,6 +35,9 @@ async fn every_route_refuses_a_field_that_it_does_not_know() {
         let text = response.text().await.unwrap();
         assert!(text.contains("untill") || text.contains("is required"), "{path}: {text}");
     }
+    let right = json!({ "country": "US", "kind": "opt" });
+    let misplaced = refusal(&operator, "POST /api/profile/rights?until=2027-06-30", right).await;
+    assert!(misplaced["message"].as_str().unwrap().contains("`until` is in the address"));
 }
 
 #[tokio::test]

@@ -4,7 +4,9 @@
 //! middle of a sentence, `- ` before an item, and a heading set close above what it heads.
 //! [`blocks`] cuts that form into slices, so a quote is always a piece of the stored text.
 
-use pulldown_cmark::{Event, Parser, Tag, TagEnd};
+use std::borrow::Cow;
+
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 use crate::sentence::{ends_sentence, opens_sentences};
 
@@ -44,8 +46,8 @@ pub fn tidy(text: &str) -> String {
         let is_title = marked.len() < line.len() && marked.starts_with(' ');
         let item = after_bullet(line.trim_start_matches('\\'));
         let body = if is_title { marked } else { item.unwrap_or(&line) }.trim();
-        let words = without_marks(body);
-        if !words.contains(|c| !matches!(c, ' ' | '*' | '_' | '=' | '-' | '#')) {
+        let words = without_marks(&without_frame(body));
+        if !words.contains(|c| !matches!(c, ' ' | '*' | '_' | '=' | '-' | '#' | '|' | ':')) {
             is_apart |= item.is_none();
             is_bullet_due |= item == Some("");
             continue;
@@ -194,24 +196,40 @@ fn continues(line: &str, next: &str, width: Option<usize>) -> bool {
         || !after.starts_with(char::is_alphabetic);
     !before.ends_with(['.', '!', '?', ':', ';'])
         && (goes_on && (is_inline || dangles || before.len() >= SHORTEST_WRAPPED_LINE)
-            || dangles && is_inline && next.contains("**"))
+            || dangles
+                && (is_inline && next.contains("**") || before.len() >= SHORTEST_WRAPPED_LINE))
 }
 
 fn bare(line: &str) -> &str {
     line.trim_matches(|c: char| c.is_whitespace() || c == '*' || c == '_')
 }
 
-/// One line without emphasis, escapes or invisible characters. A link keeps its address.
+/// A table's row without its outer bars, or a task with a box in place of its brackets.
+fn without_frame(line: &str) -> Cow<'_, str> {
+    match line.split_at_checked(4) {
+        Some(("[ ] ", task)) => format!("☐ {task}").into(),
+        Some(("[x] " | "[X] ", task)) => format!("☑ {task}").into(),
+        _ => line.strip_prefix('|').and_then(|row| row.strip_suffix('|')).unwrap_or(line).into(),
+    }
+}
+
+/// One line without emphasis, escapes, struck words or invisible characters. A link keeps its address.
 fn without_marks(line: &str) -> String {
     let line = line.replace(['\u{200b}', '\u{feff}', '\u{ad}'], "");
-    if !line.contains(['*', '_', '\\', '`', '[']) {
+    if !line.contains(['*', '_', '\\', '`', '[']) && !line.contains("~~") {
         return line;
     }
     // After a word, nothing can be taken for the start of a list, a quotation or a table.
     let source = format!("a {line}");
     let (mut words, mut address) = (String::with_capacity(source.len()), None);
-    for (event, span) in Parser::new(&source).into_offset_iter() {
+    let mut struck_until = 0;
+    // A single tilde means "about".
+    let options =
+        if line.contains("~~") { Options::ENABLE_STRIKETHROUGH } else { Options::empty() };
+    for (event, span) in Parser::new_ext(&source, options).into_offset_iter() {
         match event {
+            Event::Start(Tag::Strikethrough) => struck_until = span.end,
+            _ if span.end <= struck_until => {}
             Event::Text(text) | Event::Code(text) | Event::InlineHtml(text) => words += &text,
             // "Entwickler*in oder Designer*in" and "2*3*4" stress nothing.
             Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis)
@@ -306,6 +324,9 @@ mod tests {
             ("Intro\n## **Perks**\n\n* 3\\+ *free* days", "Intro\n\nPerks\n- 3+ free days"),
             ("We sadly\n **cannot**\n help.", "We sadly cannot help."),
             ("**Pay: **high", "Pay: high"),
+            ("~~Cake~~ Soup, ~5 a day or ~9", "Soup, ~5 a day or ~9"),
+            ("- [ ] Cake\n- [x] Soup", "- ☐ Cake\n- ☑ Soup"),
+            ("| Cake | No |\n|:--|---|\n| Soup | Yes |", "Cake | No\n\nSoup | Yes"),
             (
                 "Koch*in oder Bäcker*in, List<String>, snake_case_name",
                 "Koch*in oder Bäcker*in, List<String>, snake_case_name",

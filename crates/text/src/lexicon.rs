@@ -15,7 +15,7 @@ use serde::de::{DeserializeOwned, IntoDeserializer};
 use crate::{fold, spaced};
 
 /// Marks that say "no" in a list of what a job comes with.
-pub const CROSSES: [char; 6] = ['❌', '🚫', '⛔', '✖', '✗', '✘'];
+pub const CROSSES: [char; 7] = ['☐', '❌', '🚫', '⛔', '✖', '✗', '✘'];
 
 /// What counts when a text is compared with a list.
 #[derive(Clone, Copy, PartialEq)]

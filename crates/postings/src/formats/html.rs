@@ -84,7 +84,7 @@ impl TokenSink for Sink {
         match token {
             Token::TagToken(tag) if tag.kind == TagKind::StartTag => return walk.open(&tag),
             Token::TagToken(tag) => walk.close(&tag.name),
-            Token::CharacterTokens(text) => walk.write(&text),
+            Token::CharacterTokens(text) if !walk.is_struck => walk.write(&text),
             _ => {}
         }
         TokenSinkResult::Continue
@@ -108,6 +108,8 @@ struct Walk {
     line: String,
     /// Outlives a line break, since an item's text is often in a paragraph of its own.
     bullet_due: bool,
+    /// Its author has taken the words back.
+    is_struck: bool,
     control: Option<String>,
     open_menus: usize,
 }
@@ -142,6 +144,7 @@ impl Walk {
             "input" if is("type", "hidden") => {
                 self.document.hidden_inputs.extend(attribute("name").zip(attribute("value")));
             }
+            "s" | "del" | "strike" => self.is_struck = true,
             "td" | "th" if !self.line.trim().is_empty() => self.line.push_str(" | "),
             name if breaks_line(name) => {
                 self.end_line();
@@ -162,6 +165,7 @@ impl Walk {
             Inside::Preformatted if name != "pre" => self.inside = Inside::Preformatted,
             _ => {}
         }
+        self.is_struck &= !matches!(name, "s" | "del" | "strike" | "li" | "p");
         if matches!(name, "a" | "button") {
             self.document.controls.extend(self.control.take());
         } else if breaks_line(name) {

@@ -113,6 +113,13 @@ impl Prose {
         Some((&self.text[next.clone()], &self.text[sentence.start..next.end]))
     }
 
+    /// The sentence before `sentence`, and the text of the two together.
+    pub fn preceding(&self, sentence: &Sentence) -> Option<(&str, &str)> {
+        let own = self.begun_by(sentence.start).checked_sub(1)?;
+        let earlier = &self.spans[own.checked_sub(1)?].bytes;
+        Some((&self.text[earlier.clone()], &self.text[earlier.start..self.spans[own].bytes.end]))
+    }
+
     /// How many sentences start at or before a byte.
     fn begun_by(&self, byte: usize) -> usize {
         self.spans.partition_point(|span| span.bytes.start <= byte)

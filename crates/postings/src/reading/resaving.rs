@@ -130,7 +130,7 @@ fn real_postings_keep_their_facts_however_they_are_saved() {
     let mut postings: Vec<_> =
         corpus().into_iter().filter(|(id, _)| labelled.contains(id)).collect();
     postings.sort_by(|a, b| a.0.cmp(&b.0));
-    let (mut random, mut changed) = (StdRng::seed_from_u64(1), 0);
+    let (mut random, mut changed) = (StdRng::seed_from_u64(1), HashSet::new());
     for (id, posting) in &postings {
         let before = read(posting);
         let before = Reading { sponsor_evidence: None, ..before };
@@ -139,14 +139,13 @@ fn real_postings_keep_their_facts_however_they_are_saved() {
             let is_promised = |reading: &Reading| reading.sponsor_status == SponsorStatus::Sponsors;
             assert!(is_promised(&before) || !is_promised(&after), "{id} {way} sponsors");
             if after != before {
-                changed += 1;
+                changed.insert(id);
                 println!("{id} {way}:\n  {before:?}\n  {after:?}");
             }
         }
     }
-    let copies = postings.len() * WAYS.len();
-    println!("{changed} of {copies} copies of {} postings changed a fact", postings.len());
-    assert!(changed * 100 <= copies);
+    println!("{} of {} postings changed a fact in some copy", changed.len(), postings.len());
+    assert!(changed.len() * 100 <= postings.len());
 }
 
 #[test]

@@ -45,6 +45,9 @@ fn a_page_without_markup_is_named() {
 fn a_closure_banner_counts_unless_the_page_still_takes_applications() {
     let open = |html| is_open(&Document::parse(html));
     assert_eq!(open("<h2>THIS VACANCY HAS CLOSED</h2>"), Some(false));
+    assert_eq!(open("<p>Position filled</p>"), Some(false));
+    assert_eq!(open("<p>We're no longer accepting applications.</p>"), Some(false));
+    assert_eq!(open("<p>This position is closed on public holidays.</p>"), None);
     assert_eq!(open("<p>Open until the role is filled.</p><a>Apply now</a>"), Some(true));
     assert_eq!(open("<p>This job has expired</p><button>Apply</button>"), None);
     assert!(only(page(markup()) + "<p>Diese Stelle ist leider nicht mehr verfügbar.</p>").closed);
@@ -52,8 +55,7 @@ fn a_closure_banner_counts_unless_the_page_still_takes_applications() {
 
 #[test]
 fn html_becomes_lines_of_text() {
-    let html =
-        "<h2>Role</h2><ul><li><p>Pumps &amp; <b>valves</b></p></li></ul><script>x()</script>";
+    let html = "<h2>Role</h2><ul><li><p>Pumps &amp; <s>taps </s><b>valves</b></p></li></ul><script>x()</script>";
     let escaped = html_escape::encode_text(html);
     for spelling in [html, &escaped, &html_escape::encode_text(&escaped)] {
         assert_eq!(to_text(spelling), "Role\n- Pumps & valves");

@@ -112,20 +112,19 @@ impl<'a> Context<'a> {
 }
 
 /// The words that may say where a figure is paid: after it in `$90,000 in Denver`, else before it.
+/// A short line above the figure's own may head it, and is then included.
 pub(super) fn place_of<'a>(figure: &Figure<'a>) -> &'a str {
     let is_figure = |c: char| c.is_ascii_digit();
     if [" in ", " for ", " ("].iter().any(|link| figure.after.starts_with(link)) {
         let after = &figure.after[..figure.after.floor_char_boundary(REACH_ON)];
         return after.split(|c| c == '\n' || is_figure(c)).next().unwrap_or_default();
     }
-    let mut lines = Context::window(figure).rsplit('\n');
-    let lead = lines.find(|line| line.contains(char::is_alphabetic)).unwrap_or_default();
-    let lead = lead.rsplit(is_figure).next().unwrap_or_default();
-    if [" outside", " other ", " except"].iter().any(|word| lead.contains(word)) {
-        ""
-    } else {
-        lead
-    }
+    let since_last = Context::window(figure).rsplit(is_figure).next().unwrap_or_default();
+    let lines = since_last.rsplit('\n').filter(|line| line.contains(char::is_alphabetic));
+    let own =
+        lines.enumerate().take_while(|(at, line)| *at == 0 || *at == 1 && line.len() <= SHORT_LEAD);
+    let start = own.last().map_or(0, |(_, line)| line.as_ptr().addr() - since_last.as_ptr().addr());
+    &since_last[start..]
 }
 
 fn topics(text: &str) -> impl Iterator<Item = Topic> {

@@ -14,6 +14,7 @@ mod words;
 
 use std::cmp::Reverse;
 
+use jobwire_geo as geo;
 use jobwire_protocol::Salary;
 
 use self::context::{Context, Evidence};
@@ -50,9 +51,6 @@ fn from_field(pay: &StatedPay, local: Option<&'static str>) -> Option<Salary> {
 /// own city.
 fn from_text(posting: &Posting, local: Option<&'static str>) -> Option<Salary> {
     let texts = [&posting.description, &posting.title].map(|text| words::plain(text));
-    let location = words::plain(&posting.location);
-    let cities = location.split(';').filter_map(|place| place.split(',').next());
-    let cities: Vec<&str> = cities.map(str::trim).filter(|city| city.len() > 3).collect();
     let found = texts.iter().flat_map(|text| {
         let mut figures: Vec<_> = figures(text).take(MOST_FIGURES).collect();
         ends::join(&mut figures);
@@ -60,11 +58,40 @@ fn from_text(posting: &Posting, local: Option<&'static str>) -> Option<Salary> {
             .into_iter()
             .filter_map(|figure| Some((weigh(&figure, local)?, context::place_of(&figure))))
     });
-    let best = found.min_by_key(|((evidence, salary), place)| {
-        let is_for_here = cities.iter().any(|city| place.contains(city));
-        Reverse((*evidence > Evidence::Shape, salary.currency.as_deref() == local, is_for_here))
+    let found: Vec<_> = found.collect();
+    let has_choice = found.len() > 1;
+    let best = found.into_iter().min_by_key(|((evidence, salary), place)| {
+        let nearness = has_choice.then(|| Nearness::of(place, &posting.location));
+        Reverse((*evidence > Evidence::Shape, salary.currency.as_deref() == local, nearness))
     });
     best.map(|((_, salary), _)| salary)
+}
+
+/// How surely the place that a range is paid in is the job's own.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Nearness {
+    Unknown,
+    EverywhereElse,
+    State,
+    City,
+}
+
+impl Nearness {
+    fn of(place: &str, location: &str) -> Self {
+        let written = words::plain(location);
+        let mut towns = written.split(';').filter_map(|one| one.split(',').next()).map(str::trim);
+        let (cities, states) = (geo::locate(location).cities, geo::states(location));
+        let is_city = towns.any(|town| town.len() > 3 && place.contains(town))
+            || geo::locate(&place.to_uppercase()).cities.iter().any(|city| cities.contains(city));
+        let is_state = geo::states(place).iter().any(|state| states.contains(state));
+        let is_rest = ["outside", "other ", "except"].iter().any(|word| place.contains(word));
+        match (is_rest, is_city, is_state) {
+            (true, false, false) if place.contains("all other") => Self::EverywhereElse,
+            (false, true, _) => Self::City,
+            (false, _, true) => Self::State,
+            _ => Self::Unknown,
+        }
+    }
 }
 
 fn weigh(figure: &Figure, local: Option<&'static str>) -> Option<(Evidence, Salary)> {

@@ -154,6 +154,26 @@ fn a_plausible_pay_field_beats_the_text() {
     assert_eq!(with_field(Some(f64::NAN), None, None), "50000..50000 EUR year");
 }
 
+#[test]
+fn the_range_is_that_of_the_jobs_city_or_state_or_of_everywhere_else() {
+    for (location, text) in [
+        ("New York, NY", "Base pay:\n- Denver: $90,000 - $99,000\n- NYC: $140,000 - $165,000"),
+        (
+            "Denver, CO",
+            "Salary for California: $90,000 - $99,000. For Colorado the salary is $140,000 - $165,000.",
+        ),
+        (
+            "Denver, CO",
+            "Base pay in SF: $90,000 - $99,000. All other US locations: $140,000 - $165,000.",
+        ),
+        ("Denver, CO", "Seattle\nSalary $90,000 - $99,000\nDenver\nSalary $140,000 - $165,000"),
+    ] {
+        let posting =
+            Posting { location: location.into(), description: text.into(), ..Posting::default() };
+        assert_eq!(brief(read(&posting, &["US".into()])), "140000..165000 USD year", "{text}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 

@@ -21,7 +21,7 @@ static TERMS: LazyLock<Lexicon<Term>> =
     LazyLock::new(|| Lexicon::parse(Spelling::WordsAndMarks, include_str!("remote.txt")));
 static CUES: LazyLock<Cues> = LazyLock::new(|| {
     Cues::new(
-        "remot, home, anywhere, wfh, telecom, télétr, afstand, distributed, hybrid, site, in-office, in office, in person, in-person",
+        "remot, home, anywhere, wfh, telecom, télétr, afstand, distributed, hybrid, site, in-office, in office, in person, in-person, a week, per week",
     )
 });
 
@@ -71,6 +71,8 @@ enum Stance {
     Suggests,
     /// This job is at least partly in an office.
     NamesAnOffice,
+    /// Every week. Where the location names towns too, that may hold for those alone.
+    RequiresAnOffice,
     Denies,
 }
 
@@ -79,7 +81,9 @@ pub(super) fn is_offered(posting: &Posting, located: &Located) -> bool {
     let sentences = posting.description.lines().filter(|line| CUES.occur_in(line));
     let stances: Vec<Stance> = sentences.flat_map(stances).collect();
     let says = |stance| stances.contains(&stance);
-    if says(Stance::Denies) && !says(Stance::Offers) {
+    let is_denied =
+        says(Stance::Denies) || says(Stance::RequiresAnOffice) && located.cities.is_empty();
+    if is_denied && !says(Stance::Offers) {
         return false;
     }
     let title = terms(&posting.title);
@@ -101,6 +105,11 @@ fn stances(sentence: &str) -> Vec<Stance> {
     let is_heading = sentence.ends_with([':', '?']);
     let is_label = terms.contains(&Tag) || opens_as_a_place(sentence, &terms);
     let mut stances = Vec::from_iter(is_label.then_some(Stance::Labels));
+    let is_weekly = ["days a week", "days per week"].iter().any(|words| sentence.contains(words));
+    let is_firm = terms.count_of(Limit) == 1 && !terms.has_any(&[Not, Or, Remote, FromHome]);
+    if is_weekly && is_firm && terms.contains(&ThisRole) && terms.contains(&Office) {
+        stances.push(Stance::RequiresAnOffice);
+    }
     for clause in terms.split(|term| *term == Break).filter(|_| !is_heading) {
         let is_mention = |at: &usize| {
             matches!(clause[*at], Remote | PlainlyRemote | Anywhere | RemoteEmployer | FromHome)

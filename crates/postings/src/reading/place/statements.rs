@@ -63,7 +63,9 @@ static REMOTE_IN_TITLE: LazyLock<Regex> =
 
 static EXCEPTION: LazyLock<Regex> = LazyLock::new(|| {
     caseless(
-        r"\b(remote(ly)?|anywhere|based|reside|located)\b[^\n]{0,80}\b(except|excluding|excl\.|other than) ([^\n;)]*)",
+        r"(?:\b(?:remote(?:ly)?|anywhere|based|reside|located|hire|hiring)\b[^\n]{0,80}
+\b(?:except|excluding|excl\.|other than|apart from)
+|\b(?:cannot|can['’]t|unable to|not able to) (?:hire|employ)(?: [a-z]+){0,3} in) ([^\n;)]*)",
     )
 });
 
@@ -123,7 +125,7 @@ pub(super) fn is_worldwide(location: &str) -> bool {
 pub(super) fn excepted(posting: &Posting) -> Vec<&'static str> {
     let rules = [&posting.location, &posting.description].map(|text| EXCEPTION.captures_iter(text));
     let named = rules.into_iter().flatten().take(MOST_STATEMENTS);
-    named.flat_map(|rule| geo::countries_named(&rule[4])).collect()
+    named.flat_map(|rule| geo::countries_named(&rule[1])).collect()
 }
 
 /// The place that the text or the title gives, for a posting whose location gives none.
@@ -145,7 +147,7 @@ pub(super) fn remote_limit(posting: &Posting) -> Area {
 /// The countries in which a hire must live, or be allowed to work.
 pub(super) fn work_rights(text: &str) -> Vec<&'static str> {
     let demands = WORK_RIGHTS.find_iter(text).take(MOST_STATEMENTS);
-    let demands = demands.map(|hit| sentence(text, hit.start()));
+    let demands = demands.map(|hit| line_around(text, hit.start()));
     let named = demands.filter(|it| !BOILERPLATE.is_match(it)).flat_map(geo::countries_named);
     named.chain(residence(text).countries).collect()
 }
@@ -154,7 +156,7 @@ fn residence(text: &str) -> Area {
     let rules = RESIDENCE.find_iter(text).take(MOST_STATEMENTS).filter_map(|hit| {
         let rest = clip(&text[hit.end()..], CLAUSE);
         let places = CLAUSE_END.splitn(rest, 2).next()?;
-        let is_rule = !DOUBT.is_match(sentence(&text[..hit.end() + places.len()], hit.start()));
+        let is_rule = !DOUBT.is_match(line_around(&text[..hit.end() + places.len()], hit.start()));
         (is_rule && !WORKING_HOURS.is_match(places)).then(|| Area::in_prose(places))
     });
     first_known(rules)
@@ -185,8 +187,8 @@ pub(super) fn labelled_locations(text: &str) -> impl Iterator<Item = &str> {
     lines.take(MOST_STATEMENTS).filter_map(|rest| rest.split(['\n', '|']).next())
 }
 
-/// The sentence around a position, as far as a clause reaches on either side.
-fn sentence(text: &str, at: usize) -> &str {
+/// The text has a line for each sentence. This goes only as far as a clause reaches on either side.
+fn line_around(text: &str, at: usize) -> &str {
     let before = &text[text.floor_char_boundary(at.saturating_sub(CLAUSE))..at];
     let start = at - before.rsplit('\n').next().unwrap_or_default().len();
     &text[start..at + clip(&text[at..], CLAUSE).lines().next().unwrap_or_default().len()]

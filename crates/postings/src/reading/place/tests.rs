@@ -184,3 +184,26 @@ fn an_address_or_a_famous_city_is_in_no_doubt() {
         assert_eq!(settled(location, pasted), expected, "{location}");
     }
 }
+
+#[test]
+fn days_in_an_office_every_week_undo_a_remote_location() {
+    for (text, is_remote) in [
+        ("This role is on-site five days a week.", false),
+        ("This role requires three days a week in our Denver office.", false),
+        ("If you live near an office, this role takes you there two days a week.", true),
+    ] {
+        assert_eq!(read(&posting("Remote", "Analyst", text)).is_remote, is_remote, "{text}");
+    }
+}
+
+#[test]
+fn a_country_in_which_the_employer_cannot_hire_leaves_the_region() {
+    for text in [
+        "We hire across Europe (excluding Spain and Switzerland).",
+        "Remote in Europe, apart from Spain.",
+        "We are unable to hire candidates based in Spain or Italy.",
+    ] {
+        let allowed = allowed("Remote - Europe", text);
+        assert!(allowed.contains("DE") && !allowed.contains("ES"), "{text}");
+    }
+}

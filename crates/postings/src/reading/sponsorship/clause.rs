@@ -70,7 +70,13 @@ impl<'a> Clause<'a> {
     /// Something else is sponsored: a club, a course, a clearance, an export licence.
     pub fn is_off_topic(&self) -> bool {
         if self.is_explicit() {
-            return self.terms.contains(&ExportLicence) && !self.terms.has_any(&[Visa, VisaHelp]);
+            // Visa is a brand too: "a sponsor of the Visa Open conference".
+            let is_brand = matches!(
+                self.after(),
+                [Link, Visa, OffTopic, ..] | [Link, Visa, Other, OffTopic, ..]
+            );
+            return is_brand
+                || self.terms.contains(&ExportLicence) && !self.terms.has_any(&[Visa, VisaHelp]);
         }
         let has_other_object = self.head() == Sponsor
             && matches!(self.after(), [Other, ..] | [Us | Nation, Other, ..]);

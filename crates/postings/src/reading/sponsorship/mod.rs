@@ -6,6 +6,7 @@
 
 mod bar;
 mod clause;
+mod neighbours;
 mod offer;
 mod statement;
 mod terms;
@@ -91,9 +92,11 @@ pub fn read(posting: &Posting, prose: &Prose, countries: &[String]) -> Sponsorsh
                 stances
                     .retain(|stance| *stance != Stance::Lists || terms.contains(&Term::VisaHelp));
             }
-            for stance in &mut stances {
-                if stance.is_offer() && names_only_other_countries(sentence.text, countries) {
+            for stance in stances.iter_mut().filter(|stance| stance.is_offer()) {
+                if names_only_other_countries(sentence.text, &terms, countries) {
                     *stance = Stance::Caveat;
+                } else if let Some(other) = neighbours::against_offer(source, &sentence) {
+                    (*stance, sentence.text) = other;
                 }
             }
             stances.extend(bar::stances(&terms, &sentence, is_in_us));
@@ -110,8 +113,12 @@ pub fn read(posting: &Posting, prose: &Prose, countries: &[String]) -> Sponsorsh
 }
 
 /// "We sponsor visas to Germany" promises nothing of a job in Boston.
-fn names_only_other_countries(sentence: &str, countries: &[String]) -> bool {
-    let named = geo::countries_named(sentence);
+fn names_only_other_countries(sentence: &str, terms: &[Term], countries: &[String]) -> bool {
+    let mut named = geo::countries_named(sentence);
+    // Too many towns are ordinary words to count in any sentence.
+    if terms.contains(&Term::Only) {
+        named.extend(geo::locate(sentence).countries);
+    }
     let has_the_jobs = |codes: &[&str]| countries.iter().any(|own| codes.contains(&own.as_str()));
     !countries.is_empty()
         && !named.is_empty()

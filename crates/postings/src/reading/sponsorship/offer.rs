@@ -37,7 +37,10 @@ fn extent(clause: &Clause) -> Stance {
     let terms = clause.terms;
     let adds_transfers = terms.windows(2).any(|pair| matches!(pair, [And | Or, Transfer]));
     let goes_beyond_transfers = terms.contains(&New) || (adds_transfers && !terms.contains(&Only));
-    if terms.contains(&Transfer) && !goes_beyond_transfers {
+    if terms.ends_with(&[Elsewhere, Link, This, Role]) || terms.ends_with(&[Elsewhere, This, Role])
+    {
+        Stance::RefusesThisRole
+    } else if terms.contains(&Transfer) && !goes_beyond_transfers {
         Stance::TransfersOnly
     } else if terms.contains(&Elsewhere) && terms.contains(&Only) {
         Stance::RefusesSome

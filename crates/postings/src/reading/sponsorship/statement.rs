@@ -34,12 +34,15 @@ pub fn stances(terms: &[Term], sentence: &Sentence) -> Vec<Stance> {
 }
 
 /// A negation is explained if it is supposed, or has an object that is plainly not the offer.
-fn has_unexplained_negation(clause: &[Term]) -> bool {
-    const OBJECTS: [Term; 9] =
-        [Relocation, OtherMatter, Always, Need, Citizen, Hold, Visa, WorkRight, Settled];
+pub fn has_unexplained_negation(clause: &[Term]) -> bool {
+    const MATTERS: [Term; 4] = [Relocation, OtherMatter, Always, Need];
+    // An applicant may lack these. A role that lacks them cannot be sponsored.
+    const RIGHTS: [Term; 5] = [Citizen, Hold, Visa, WorkRight, Settled];
     (0..clause.len()).filter(|at| clause[*at] == Not).any(|at| {
         let own = clause.around(at, &[Comma, And]);
-        !own.contains(&If) && !own.has_any(&OBJECTS)
+        !own.contains(&If)
+            && !own.has_any(&MATTERS)
+            && (own.contains(&This) || !own.has_any(&RIGHTS))
     })
 }
 
@@ -84,7 +87,7 @@ fn answered_field(terms: &[Term]) -> Option<Stance> {
 
 /// A clause that leaves its topic out: "…, but not for this role", "…; we do take transfers".
 fn afterthought(clause: &[Term], earlier: Stance) -> Option<Stance> {
-    let is_negated = clause.contains(&Not);
+    let is_negated = clause.has_any(&[Not, Reject]);
     let is_bare =
         clause.count_of(Other) <= 1 && !clause.has_any(&[Always, Relocation, Need, Applicant]);
     match earlier {
@@ -188,9 +191,13 @@ fn verdict_on_visa(clause: &Clause, sentence: &Sentence) -> Option<Stance> {
         return (sentence.section == Section::Benefits).then_some(Stance::Lists);
     }
     // "No agencies, no H-1B", but not "No visa, no problem".
-    if clause.near() == [Not, Visa] && clause.sentence.count_of(Not) > 1 {
+    let lists_visas = matches!(clause.terms, [Not, Visa, rest @ ..] | [Colon, Not, Visa, rest @ ..]
+        if rest.iter().all(|term| matches!(term, Visa | Comma | Or | And)))
+        && clause.terms == clause.sentence;
+    if lists_visas || clause.near() == [Not, Visa] && clause.sentence.count_of(Not) > 1 {
         let reassures = clause.sentence.has_any(&[Welcome, We, Help, Offer, Need, Question]);
-        return (!reassures).then_some(Stance::Refuses);
+        let is_heading = lists_visas && !sentence.text.ends_with('.') && clause.terms.len() == 2;
+        return (!reassures && !is_heading).then_some(Stance::Refuses);
     }
     if turns_holders_away(clause) {
         return Some(refusal(terms));

@@ -51,6 +51,8 @@ pub enum Term {
     // Who.
     We,
     Applicant,
+    /// Already employed there: with "only", that leaves an applicant out.
+    Insider,
     /// Kept only where it points at the role.
     This,
     Role,
@@ -122,6 +124,8 @@ fn in_context(before: &[Term], term: Term, after: &[Term]) -> Option<Term> {
         (_, ShortStatus, _) if before.tail(2).contains(&ShortStatus) => Settled,
         (_, ShortStatus, _) if after.head(2).has_any(&[ShortStatus, Only]) => Settled,
         (_, ShortStatus, _) => Other,
+        (_, Insider, _) if before.tail(4).contains(&Only) || after.head(1) == [Only] => Elsewhere,
+        (_, Insider, _) => Applicant,
         (_, Including, _) if before.has_any(&TOPICS) => Link,
         (_, Including, _) => Offer,
         (_, Regardless, _) if after.around(0, &[Comma, Break]).has_any(&TOPICS) => Indifferent,

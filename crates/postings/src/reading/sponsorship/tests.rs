@@ -62,6 +62,9 @@ fn an_offer_for_another_country_is_no_offer_for_this_job() {
     let text = "We sponsor visas for Germany.";
     assert_eq!(verdict(&judge(text, "DE")), "[sponsors]");
     assert_eq!(verdict(&judge(text, "US")), "[unconfirmed conditional]");
+    let office = "Visa sponsorship is available for our London office only.";
+    assert_eq!(verdict(&judge(office, "US")), "[unconfirmed conditional]");
+    assert_eq!(verdict(&judge(office, "GB")), "[sponsors conditional]");
     assert_eq!(verdict(&judge("We sponsor visas in Canada and in Paris.", "FR")), "[sponsors]");
 }
 
