@@ -71,7 +71,6 @@ fn from_text(posting: &Posting, local: Option<&'static str>) -> Option<Salary> {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 enum Nearness {
     Unknown,
-    EverywhereElse,
     State,
     City,
 }
@@ -86,7 +85,6 @@ impl Nearness {
         let is_state = geo::states(place).iter().any(|state| states.contains(state));
         let is_rest = ["outside", "other ", "except"].iter().any(|word| place.contains(word));
         match (is_rest, is_city, is_state) {
-            (true, false, false) if place.contains("all other") => Self::EverywhereElse,
             (false, true, _) => Self::City,
             (false, _, true) => Self::State,
             _ => Self::Unknown,

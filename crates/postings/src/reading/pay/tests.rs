@@ -155,7 +155,7 @@ fn a_plausible_pay_field_beats_the_text() {
 }
 
 #[test]
-fn the_range_is_that_of_the_jobs_city_or_state_or_of_everywhere_else() {
+fn the_range_is_that_of_the_jobs_city_or_state() {
     for (location, text) in [
         ("New York, NY", "Base pay:\n- Denver: $90,000 - $99,000\n- NYC: $140,000 - $165,000"),
         (
@@ -163,8 +163,8 @@ fn the_range_is_that_of_the_jobs_city_or_state_or_of_everywhere_else() {
             "Salary for California: $90,000 - $99,000. For Colorado the salary is $140,000 - $165,000.",
         ),
         (
-            "Denver, CO",
-            "Base pay in SF: $90,000 - $99,000. All other US locations: $140,000 - $165,000.",
+            "San Francisco",
+            "Pay in CA, NY: $140,000 - $165,000. Pay in all other states: $90,000 - $99,000.",
         ),
         ("Denver, CO", "Seattle\nSalary $90,000 - $99,000\nDenver\nSalary $140,000 - $165,000"),
     ] {

@@ -63,7 +63,7 @@ static REMOTE_IN_TITLE: LazyLock<Regex> =
 
 static EXCEPTION: LazyLock<Regex> = LazyLock::new(|| {
     caseless(
-        r"(?:\b(?:remote(?:ly)?|anywhere|based|reside|located|hire|hiring)\b[^\n]{0,80}
+        r"(?:\b(?:remote(?:ly)?|anywhere|based|reside|located|hir(?:e|ing) (?:across|in|from))\b[^\n]{0,80}
 \b(?:except|excluding|excl\.|other than|apart from)
 |\b(?:cannot|can['’]t|unable to|not able to) (?:hire|employ)(?: [a-z]+){0,3} in) ([^\n;)]*)",
     )
