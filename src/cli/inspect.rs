@@ -13,6 +13,7 @@ use jobwire_postings::posting::Posting;
 use jobwire_postings::{formats, reading};
 use jobwire_protocol::CheckFitOutput;
 use jobwire_text::{counted, decode};
+use rayon::prelude::*;
 use serde::Serialize;
 
 use super::import::{file_name, files, read_resume};
@@ -24,6 +25,9 @@ use crate::profile::StoredProfile;
 use crate::profile::resumes::{HEURISTIC, StoredResume};
 use crate::settings::Settings;
 use crate::store::Db;
+
+/// How many postings are shared out among the cores at a time.
+const BATCH: usize = 64;
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -93,21 +97,30 @@ async fn jobs(
     let (base_url, now) = (settings.base_url(), Clock::default().now());
     let db = Db::open_existing(settings).await?;
     for path in files(paths)? {
-        let (sender, mut records) = tokio::sync::mpsc::channel(16);
+        let (sender, mut records) = tokio::sync::mpsc::channel(BATCH);
         let (file, company) = (path.clone(), company.clone());
         let reading = tokio::task::spawn_blocking(move || {
             formats::read_file(&file, company.as_deref(), &mut |record| {
                 sender.blocking_send(record).map_or(ControlFlow::Break(()), ControlFlow::Continue)
             })
         });
-        while let Some(record) = records.recv().await {
-            if let Some(posting) = faults.note(&path, record) {
+        let mut batches = stream::poll_fn(|context| records.poll_recv(context)).chunks(BATCH);
+        while let Some(batch) = batches.next().await {
+            let mut previews = Vec::new();
+            for posting in batch.into_iter().filter_map(|record| faults.note(&path, record)) {
                 let employer = match &db {
                     Some(db) => Registers::open(db).await?.look_up(&posting.company).await?,
                     None => Record::default(),
                 };
-                output::json_line(&catalog::preview(posting, employer, &base_url, now))?;
+                previews.push((posting, employer));
             }
+            let base_url = base_url.clone();
+            let previewing = tokio::task::spawn_blocking(move || {
+                let preview =
+                    |(posting, employer)| catalog::preview(posting, employer, &base_url, now);
+                previews.into_par_iter().map(preview).collect::<Vec<_>>()
+            });
+            previewing.await?.iter().try_for_each(output::json_line)?;
         }
         if let Some(note) = faults.note(&path, reading.await?).and_then(|report| report.note) {
             eprintln!("{}", output::plain(format!("{}: {note}", path.display())));
