@@ -95,6 +95,7 @@ pub async fn start_work(app: &App) -> anyhow::Result<JoinHandle<()>> {
         catalog::reread::handler(app).await?,
         catalog::sources::handler(app),
         profile::downloads::handler(app),
+        profile::lines::handler(app).await?,
         tracker::matches::run::handler(app),
         tracker::matches::mail::handler(app),
         collect::handler(app),

@@ -1,5 +1,6 @@
 //! All that an agent needs to start a session.
 
+use jobwire_protocol::tool::{CORRECT_PROFILE, GET_DOCUMENTS, GET_PROFILE};
 use jobwire_protocol::{
     AgentBriefingOutput, Allowance, BriefingQueue, BriefingUser, JobFlag, Limits, Links, QueueItem,
     QueueStatus,
@@ -70,6 +71,14 @@ fn warnings(profile: &StoredProfile, allowance: &Allowance, next: &[QueueItem]) 
     let mut warnings = profile.seeker.rights.warnings();
     if profile.resume.is_none() {
         warnings.push("There is no resume, so no fit score or pack. Ask the user for one.".into());
+    }
+    if !profile.seeker.doubts.is_empty() {
+        warnings.push(format!(
+            "{} of the resume may be misread, and letters leave that out: see `doubtful` in \
+             {GET_PROFILE}. Read its lines with {GET_DOCUMENTS}, and hand in your own `jobs` and \
+             `studies` to {CORRECT_PROFILE}.",
+            counted(profile.seeker.doubts.len(), "fact"),
+        ));
     }
     if allowance.exhausted {
         warnings.push("The daily limit is used up. Apply to nothing more for now.".into());

@@ -3,6 +3,7 @@
 pub mod corrections;
 pub mod downloads;
 mod joining;
+pub mod lines;
 pub mod preferences;
 pub mod reader;
 pub mod resume_list;

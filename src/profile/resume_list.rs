@@ -3,11 +3,12 @@
 
 use const_format::formatcp;
 use jobwire_protocol::tool::GET_DOCUMENTS;
-use jobwire_protocol::{ActivityKind, ListedResume, ResumeInfo};
-use jobwire_resume::Outline;
+use jobwire_protocol::{ActivityKind, ListedResume, ResumeFacts, ResumeInfo};
+use jobwire_resume::{Document, Edition};
 
 use super::corrections::Corrections;
 use super::downloads::File;
+use super::lines;
 use super::resumes::{COLUMNS, StoredResume};
 use super::stored::{self, StoredProfile};
 use crate::activity::Change;
@@ -21,7 +22,24 @@ const MOST_RESUMES: i64 = 10;
 pub struct Chosen {
     pub id: String,
     pub profile: StoredProfile,
-    pub outline: Outline,
+    pub document: Document,
+    /// Its facts without the user's corrections.
+    pub read: ResumeFacts,
+}
+
+impl Chosen {
+    /// The whole resume with the user's corrections, and the words of its text that this lacks.
+    pub async fn whole(&self) -> Result<(Edition, Vec<String>)> {
+        let (document, read, seeker) =
+            (self.document.clone(), self.read.clone(), self.profile.seeker.clone());
+        let composing = tokio::task::spawn_blocking(move || {
+            let edition = document.edition(&read, &seeker.facts);
+            let missing =
+                edition.missing_words(&seeker.resume_text).into_iter().map(From::from).collect();
+            (edition, missing)
+        });
+        Ok(composing.await?)
+    }
 }
 
 #[derive(sqlx::FromRow)]
@@ -57,13 +75,14 @@ pub async fn choose(app: &App, account_id: &str, id: Option<&str>) -> Result<Cho
 
 pub async fn find(app: &App, account_id: &str, id: Option<&str>) -> Result<Option<Chosen>> {
     let text = format!("{} AND coalesce(id = $2, is_default)", select());
-    let Some(mut row) = sql!(text, account_id, id).optional::<Row>(&app.db).await? else {
+    let Some(row) = sql!(text, account_id, id).optional::<Row>(&app.db).await? else {
         return Ok(None);
     };
-    let outline = std::mem::take(&mut row.resume.outline.0);
+    let (document, read) =
+        (lines::document(app, account_id, &row.id).await?, row.resume.facts.0.clone());
     let own = (!row.is_default).then(|| row.corrections.unwrap_or_default().0);
     let profile = stored::load_around(app, account_id, row.resume, own).await?;
-    Ok(Some(Chosen { id: row.id, profile, outline }))
+    Ok(Some(Chosen { id: row.id, profile, document, read }))
 }
 
 /// As it was uploaded.
@@ -130,7 +149,7 @@ async fn promote(tx: &mut Tx, account_id: &str, id: &str) -> Result<()> {
     sql!(text, account_id, Json(current)).execute(tx).await.map(drop)
 }
 
-fn unknown() -> Error {
+pub(super) fn unknown() -> Error {
     Error::not_found("No resume has that id.")
         .advising_agents(formatcp!("Take one from {GET_DOCUMENTS}."))
         .with_field("resumeId")

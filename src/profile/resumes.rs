@@ -2,7 +2,7 @@
 
 use jobwire_protocol::{ActivityKind, ResumeFacts, ResumeInfo};
 use jobwire_resume as resume;
-use jobwire_resume::{Outline, Transcript};
+use jobwire_resume::{Document, Transcript};
 use jobwire_text::clip;
 use serde_json::json;
 
@@ -19,12 +19,14 @@ use crate::store::{Db, Json, sql};
 
 /// What `model` and `parsedBy` say when no model was used.
 pub const HEURISTIC: &str = "heuristic";
+/// What `parsedBy` says once the user has changed a resume's lines.
+pub(super) const EDITED: &str = "edited";
 const LONGEST_FILE_NAME: usize = 120;
 /// A longer resume would not fit in a model's answer.
 const LONGEST_FOR_MODEL: usize = 24_000;
 /// Those of a [`StoredResume`].
 pub(super) const COLUMNS: &str =
-    "file_name, mime, size_bytes, hash, uploaded_at, parsed_by, facts, outline, warnings, text";
+    "file_name, mime, size_bytes, hash, uploaded_at, parsed_by, facts, confirmed, warnings, text";
 
 #[derive(sqlx::FromRow)]
 pub struct StoredResume {
@@ -35,7 +37,11 @@ pub struct StoredResume {
     uploaded_at: Millis,
     parsed_by: String,
     pub facts: Json<ResumeFacts>,
-    pub(super) outline: Json<Outline>,
+    /// The ids of the doubts that the user has settled.
+    pub(super) confirmed: Json<Vec<String>>,
+    /// Only a resume that was just read has it: it is large, and few requests need it.
+    #[sqlx(skip)]
+    document: Document,
     warnings: Json<Vec<String>>,
     pub text: String,
 }
@@ -55,7 +61,8 @@ impl StoredResume {
             uploaded_at: now,
             parsed_by: HEURISTIC.to_owned(),
             facts: Json(resume.facts),
-            outline: Json(resume.outline),
+            confirmed: Json::default(),
+            document: resume.document,
             warnings: Json(resume.warnings),
             text: resume.text,
         })
@@ -114,8 +121,8 @@ async fn store(call: &Call, file_name: &str, bytes: Vec<u8>, replaces: bool) -> 
     let is_default = resume_list::make_room(&mut tx, call.account_id(), replaces).await?;
     sql!(
         "INSERT INTO resume (id, account_id, is_default, file_name, mime, size_bytes, hash,
-             uploaded_at, parsed_by, facts, warnings, text, bytes, outline)
-         VALUES ($1, $2, $13, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $14)",
+             uploaded_at, parsed_by, facts, warnings, text, bytes, document, reader_version)
+         VALUES ($1, $2, $13, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $14, $15)",
         &id,
         call.account_id(),
         resume.file_name,
@@ -129,7 +136,8 @@ async fn store(call: &Call, file_name: &str, bytes: Vec<u8>, replaces: bool) -> 
         resume.text,
         bytes,
         is_default,
-        resume.outline,
+        Json(&resume.document),
+        resume::VERSION,
     )
     .execute(&mut tx)
     .await?;

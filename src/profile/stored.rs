@@ -81,9 +81,17 @@ impl StoredProfile {
 
     fn new(row: Row, resume: Option<StoredResume>, today: Date) -> Result<Self> {
         let info = resume.as_ref().map(StoredResume::info);
-        let (read, file_text) = resume.map(|one| (one.facts.0, one.text)).unwrap_or_default();
+        let (read, file_text, confirmed) =
+            resume.map(|one| (one.facts.0, one.text, one.confirmed.0)).unwrap_or_default();
         let Corrected { facts, text, listed } =
             row.corrections.unwrap_or_default().0.apply(read, &file_text, today)?;
+        let mut doubts = jobwire_resume::doubts(&facts);
+        let is_corrected = |path: &str| {
+            let mut corrected = listed.iter().filter_map(|it| it.path.as_ref());
+            corrected
+                .any(|own| own.contains('.') && format!("{path}.").starts_with(&format!("{own}.")))
+        };
+        doubts.retain(|doubt| !confirmed.contains(&doubt.id) && !is_corrected(&doubt.path));
         Ok(Self {
             resume: info,
             file_text,
@@ -91,6 +99,7 @@ impl StoredProfile {
             seeker: Seeker {
                 facts,
                 resume_text: text,
+                doubts,
                 rights: WorkRights {
                     stated: row.work_rights.unwrap_or_default().0,
                     needs_sponsorship: row.needs_sponsorship,
@@ -110,7 +119,12 @@ impl StoredProfile {
         let Seeker { facts, rights, .. } = &self.seeker;
         let current: Vec<&WorkRight> = rights.current().collect();
         let file = self.resume.as_ref().map(|resume| &resume.hash);
-        fingerprint(&(file, facts, current, rights.needs_sponsorship))
+        let stamp = fingerprint(&(file, facts, current, rights.needs_sponsorship));
+        let is_edited = self.resume.as_ref().is_some_and(|it| it.parsed_by == resumes::EDITED);
+        match (is_edited, &self.seeker.doubts[..]) {
+            (false, []) => stamp,
+            (_, doubts) => fingerprint(&(stamp, &self.file_text, doubts)),
+        }
     }
 
     pub fn completeness(&self) -> Completeness {
@@ -137,6 +151,8 @@ impl StoredProfile {
     pub fn into_profile(self, open_questions: Vec<String>) -> Profile {
         Profile {
             completeness: self.completeness(),
+            details: jobwire_resume::details(&self.seeker.facts, &self.seeker.resume_text),
+            doubtful: self.seeker.doubts,
             needs_sponsorship: self.seeker.rights.need_in_general(),
             work_rights: self.seeker.rights.stated,
             base: self.seeker.facts,

@@ -23,7 +23,7 @@ use crate::handlers::{ApplyToolset, HiringToolset, SiteToolset, WorkspaceToolset
 use crate::hiring::{brief, records};
 use crate::models::{self, own};
 use crate::orgs::{self, members};
-use crate::profile::{self, corrections, resume_list, resumes};
+use crate::profile::{self, corrections, lines, resume_list, resumes};
 use crate::tracker::matches::{seen, settings};
 use crate::workspace::{capture, documents};
 
@@ -52,6 +52,22 @@ impl SiteToolset for Call {
 
     async fn delete_resume(&self, input: DeleteResumeInput) -> Result<Done> {
         resume_list::remove(self, &input.id).await.map(done)
+    }
+
+    async fn edit_resume(&self, input: EditResumeInput) -> Result<Done> {
+        lines::edit(self, &input.id, input.text).await.map(done)
+    }
+
+    async fn restore_resume(&self, input: RestoreResumeInput) -> Result<Done> {
+        lines::restore(self, &input.id).await.map(done)
+    }
+
+    async fn confirm_reading(&self, input: ConfirmReadingInput) -> Result<Done> {
+        let doubts = profile::load(&self.app, self.account_id()).await?.seeker.doubts;
+        if doubts.iter().all(|doubt| doubt.id != input.id) {
+            return Err(Error::not_found("This is no longer in doubt."));
+        }
+        lines::confirm(self, vec![input.id]).await.map(done)
     }
 
     async fn download_document(&self, input: ExportDocumentInput) -> Result<Download> {

@@ -5,16 +5,16 @@
 
 use jobwire_protocol::tool::GET_PROFILE;
 use jobwire_protocol::{
-    CorrectProfileInput, CorrectProfileOutput, ListedCorrection, Patch, ResumeFacts,
+    CorrectProfileInput, CorrectProfileOutput, Doubt, ListedCorrection, Patch, ResumeFacts,
 };
-use jobwire_resume::typed_date;
+use jobwire_resume::{checked_jobs, checked_studies, typed_date};
 use jobwire_text::{clip, join_and};
 use serde_json::{Value, to_value};
 
 use super::support::first_unsupported;
 use crate::context::{Call, confirm};
 use crate::error::{Error, Result};
-use crate::profile::{self, corrections};
+use crate::profile::{self, StoredProfile, corrections, lines};
 
 /// Each field of the tool, and where it stands in the facts.
 const FIELDS: [(&str, &str); 12] = [
@@ -45,10 +45,19 @@ pub async fn correct(call: &Call, input: CorrectProfileInput) -> Result<CorrectP
         changed.push(correction.path.clone().unwrap_or_else(|| "corrections".to_owned()));
         edits.push((correction.id.clone(), Patch::Clear));
     }
-    let wanted = corrected(&profile.seeker.facts, &input)?;
+    let sorted = sorted_anew(&profile, &input).await?;
+    let wanted = corrected(&sorted, &input)?;
     let (before, after) = (to_value(&profile.seeker.facts)?, to_value(&wanted)?);
+    // What the agent read just as the rules did is no longer in doubt.
+    let is_read_again = |doubt: &Doubt| {
+        input.jobs.is_some() && doubt.path.starts_with("experience")
+            || input.studies.is_some() && doubt.path.starts_with("education")
+    };
+    let settled = jobwire_resume::doubts(&wanted).into_iter().filter(is_read_again).map(|it| it.id);
+    let settled: Vec<String> =
+        settled.filter(|id| profile.seeker.doubts.iter().any(|it| it.id == *id)).collect();
     let checking = tokio::task::spawn_blocking(move || {
-        first_unsupported(&profile.seeker.facts, &wanted, &profile.file_text).map(str::to_owned)
+        first_unsupported(&sorted, &wanted, &profile.file_text).map(str::to_owned)
     });
     if let Some(claim) = checking.await? {
         return Err(Error::forbidden(format!(
@@ -74,8 +83,42 @@ pub async fn correct(call: &Call, input: CorrectProfileInput) -> Result<CorrectP
         )?;
         corrections::correct(call, edits).await?;
     }
+    if !settled.is_empty() {
+        confirm::require(input.confirm, "confirm the facts that were in doubt", 0)?;
+        lines::confirm(call, settled).await?;
+    }
     let facts = profile::load(&call.app, call.account_id()).await?.seeker.facts;
     Ok(CorrectProfileOutput { changed, facts })
+}
+
+/// The profile's facts, with the jobs and studies as the agent has sorted them from the text.
+async fn sorted_anew(profile: &StoredProfile, input: &CorrectProfileInput) -> Result<ResumeFacts> {
+    let (mut facts, text) = (profile.seeker.facts.clone(), profile.file_text.clone());
+    let (jobs, studies) = (input.jobs.clone(), input.studies.clone());
+    let refusal = |field, piece: String| {
+        let message = format!(
+            "The resume does not have \"{}\" word for word in that place, so nothing was changed.",
+            clip(&piece, 120),
+        );
+        Error::forbidden(message).with_field(field)
+    };
+    let checking = tokio::task::spawn_blocking(move || {
+        if let Some(jobs) = jobs {
+            let mut sorted = checked_jobs(jobs, &text).map_err(|piece| refusal("jobs", piece))?;
+            for job in &mut sorted {
+                let known =
+                    facts.experience.iter().find(|it| it.start == job.start && it.end == job.end);
+                job.location = known.and_then(|known| known.location.clone());
+            }
+            facts.experience = sorted;
+        }
+        if let Some(studies) = studies {
+            facts.education =
+                checked_studies(studies, &text).map_err(|it| refusal("studies", it))?;
+        }
+        Ok(facts)
+    });
+    checking.await?
 }
 
 fn fact<'a>(facts: &'a Value, path: &str) -> &'a Value {

@@ -79,7 +79,10 @@ impl WorkspaceToolset for Call {
     }
 
     async fn get_documents(&self, input: GetDocumentsInput) -> Result<GetDocumentsOutput> {
-        Box::pin(documents::get(&self.app, self.account_id(), input.job_id.as_deref())).await
+        let (app, account_id) = (&self.app, self.account_id());
+        let documents = Box::pin(documents::get(app, account_id, input.job_id.as_deref())).await?;
+        let lines = if input.lines { Some(documents::lines(app, account_id).await?) } else { None };
+        Ok(GetDocumentsOutput { lines, ..documents })
     }
 
     async fn export_document(&self, input: ExportDocumentInput) -> Result<ExportDocumentOutput> {

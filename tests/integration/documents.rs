@@ -250,12 +250,103 @@ async fn a_degree_that_is_only_expected_stays_so_in_a_draft_and_a_file() {
 }
 
 #[tokio::test]
-async fn the_link_to_a_draft_warns_of_lines_that_it_lacks() {
+async fn a_line_that_was_not_understood_stays_in_a_draft_and_in_every_file() {
     let site = Site::start().await;
     let (agent, job) = desk(&site).await;
-    site.file("longer.md", format!("{RESUME}\n## References\n\nAvailable upon request\n"));
+    site.file("longer.md", format!("{RESUME}\n## Allotment\n\nGrows leeks for the county show\n"));
     site.run(&["import", "resume", "longer.md"]).await;
-    agent.call("tailor_resume", job.clone()).await;
-    let link = agent.call("export_document", json!({ "jobId": job["jobId"] })).await;
-    assert!(link["warnings"][0].as_str().unwrap().contains("leaves out 1 line"), "{link}");
+    let draft = agent.call("tailor_resume", job.clone()).await;
+    assert!(draft["text"].as_str().unwrap().contains("Grows leeks"), "{draft}");
+    for (style, format) in
+        [("modern", "pdf"), ("classic", "docx"), ("compact", "pdf"), ("modern", "json")]
+    {
+        let wanted =
+            json!({ "jobId": job["jobId"], "style": style, "format": format, "onePage": true });
+        let link = agent.call("export_document", wanted).await;
+        assert_eq!(link["warnings"], json!([]));
+        let file = http().get(link["url"].as_str().unwrap()).send().await.unwrap();
+        let bytes = file.bytes().await.unwrap();
+        let read = jobwire_resume::read(&bytes, "export", jiff::civil::date(2026, 6, 15)).unwrap();
+        let text =
+            if format == "json" { String::from_utf8_lossy(&bytes) } else { read.text.into() };
+        assert!(text.contains("Grows leeks") && text.contains(KAFKA), "{style} {format}: {text}");
+    }
+}
+
+async fn own_lines(agent: &Agent) -> (String, String) {
+    let documents = agent.call("get_documents", json!({ "lines": true })).await;
+    let lines =
+        documents["lines"].as_array().unwrap().iter().map(|it| it["text"].as_str().unwrap());
+    let id = documents["resumes"][0]["id"].as_str().unwrap();
+    (format!("/api/resumes/{id}/lines"), Vec::from_iter(lines).join("\n"))
+}
+
+#[tokio::test]
+async fn edited_lines_are_read_again_until_the_person_goes_back_to_the_file() {
+    let site = Site::start().await;
+    let (agent, browser) = (site.seeker().await, site.signed_in(&[]).await);
+    let (path, text) = own_lines(&agent).await;
+    let bullets =
+        async || agent.call("get_profile", json!({})).await["experience"][0]["bullets"].clone();
+    let before = bullets().await;
+    let split = json!({ "text": text.replace(", so that customers", "\n- Customers") });
+    browser.send(browser.request(Method::PATCH, &path).json(&split)).await;
+    assert!(
+        bullets()
+            .await
+            .as_array()
+            .unwrap()
+            .contains(&json!("Customers see updates within a minute"))
+    );
+    browser.send(browser.request(Method::DELETE, &path).json(&json!({}))).await;
+    assert_eq!(bullets().await, before);
+}
+
+#[tokio::test]
+async fn a_doubtful_name_stays_out_of_letters_until_the_agent_sorts_the_lines() {
+    let site = Site::start().await;
+    let (agent, job) = desk(&site).await;
+    let resume = "# Imani Castellan\nimani@example.com\n\n## Experience\n\
+        **Quillon** | Wrangler | 2020 – Present\n- Ran Kafka in production\n";
+    site.file("odd.md", resume);
+    site.run(&["import", "resume", "odd.md"]).await;
+    let doubts =
+        async || agent.call("get_profile", json!({})).await["doubtful"].as_array().unwrap().len();
+    let letter = async || {
+        let pack = agent.call("get_apply_pack", json!({ "jobId": job["jobId"] })).await;
+        pack["coverLetter"].to_string()
+    };
+    assert_eq!((doubts().await, letter().await.contains("Quillon")), (2, false));
+    assert!(
+        agent.call("agent_briefing", json!({})).await["warnings"].to_string().contains("misread")
+    );
+
+    let sorted = |title: &str| {
+        let job = json!({ "title": title, "employer": "Quillon", "dates": "2020 – Present", "bullets": ["Ran Kafka in production"] });
+        json!({ "jobs": [job], "confirm": true })
+    };
+    let refusal = agent.refusal("correct_profile", sorted("Chief Wrangler")).await;
+    assert_includes(&refusal, &json!({ "code": "forbidden", "field": "jobs" }));
+    agent.call("correct_profile", sorted("Wrangler")).await;
+    assert_eq!((doubts().await, letter().await.contains("Quillon")), (0, true));
+}
+
+#[tokio::test]
+async fn a_stored_resume_is_read_again_and_keeps_its_corrections() {
+    let mut site = Site::start().await;
+    let correction = json!({ "phone": "+1 312 555 0199", "confirm": true });
+    site.seeker().await.call("correct_profile", correction).await;
+    let outdated = "UPDATE resume SET reader_version = 0, document = NULL,
+        facts = replace(facts, 'Tallowmere', 'Misread')";
+    site.database.execute(outdated).await;
+    site.restart().await;
+    let agent = site.agent(&[]).await;
+    for _ in 0..300 {
+        let profile = agent.call("get_profile", json!({})).await;
+        if profile["experience"][0]["employer"] == "Tallowmere Freight" {
+            return assert_eq!(profile["contact"]["phone"], "+1 312 555 0199");
+        }
+        tokio::time::sleep(Duration::from_millis(100)).await;
+    }
+    panic!("the resume was not read again");
 }

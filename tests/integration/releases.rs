@@ -68,7 +68,13 @@ async fn each_released_database_opens_whole() {
         let documents = agent.call("get_documents", json!({})).await;
         let job = json!({ "jobId": documents["jobs"][0]["jobId"] });
         let documents = agent.call("get_documents", job).await;
-        assert!(documents["draft"].is_object() && documents["prep"].is_object());
+        assert!(documents["prep"].is_object());
+        let draft = documents["draft"]["text"].as_str().unwrap();
+        for own in
+            ["Imani Castellan", "imani.castellan@example.com", "Tallowmere Freight", "EDUCATION"]
+        {
+            assert!(draft.contains(own), "{own}: {draft}");
+        }
 
         let key = site.run(&["key", "create", "--org", "fernhill"]).await;
         let recruiter = Agent::new(site.url("/api/mcp/hiring"), Some(key));

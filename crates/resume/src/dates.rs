@@ -404,3 +404,15 @@ impl Cursor<'_> {
         parsed
     }
 }
+
+/// A start and an end of the facts, as a resume writes them: `Mar 2021 – Present`.
+pub fn written(dates: [Option<&str>; 2]) -> String {
+    let one = |date: &str| match format!("{date}-01").parse::<Date>() {
+        Ok(month) => month.strftime("%b %Y").to_string(),
+        Err(_) if date == PRESENT => "Present".to_owned(),
+        Err(_) => date.to_owned(),
+    };
+    let mut ends: Vec<String> = dates.into_iter().flatten().map(one).collect();
+    ends.dedup();
+    ends.join(" – ")
+}

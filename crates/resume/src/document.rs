@@ -3,6 +3,7 @@
 use std::mem::take;
 
 use jobwire_text::{squeeze, words};
+use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::dates;
@@ -14,16 +15,20 @@ pub const SMALLEST_LEGIBLE_SIZE: f32 = 3.0;
 /// From this size on, a change of weight is decoration, as between a first name and a surname.
 pub const SMALLEST_DISPLAY_SIZE: f32 = 14.0;
 
-#[derive(Debug, Default)]
+/// A resume in the person's own words and order. Facts are read from it, and exports are set from it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Document {
-    pub lines: Vec<Line>,
-    pub hidden: Vec<String>,
+    pub(crate) lines: Vec<Line>,
+    #[serde(skip)]
+    pub(crate) hidden: Vec<String>,
     /// The targets of hyperlinks, which the text may not spell out.
-    pub links: Vec<String>,
+    pub(crate) links: Vec<String>,
+    /// The person has changed its lines, so its file can no longer stand for it.
+    pub is_edited: bool,
 }
 
 /// A heading, a bullet, a paragraph or a row of a table.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Line {
     pub cells: Vec<Cell>,
     pub bullet: bool,
@@ -32,13 +37,13 @@ pub struct Line {
 }
 
 /// Text that a tab, a table or a wide gap sets apart, in the style of its first word.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cell {
     pub text: String,
     pub style: Style,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Style {
     pub size: f32,
     pub bold: bool,
@@ -56,7 +61,7 @@ impl Document {
     }
 
     /// The hidden passages that say something new: shadows and spill from the next page do not.
-    pub fn hidden_passages(&self, visible: &str) -> Vec<String> {
+    pub(crate) fn hidden_passages(&self, visible: &str) -> Vec<String> {
         let visible = words(visible).concat();
         let is_new = |passage: &String| {
             let letters = words(passage).concat();

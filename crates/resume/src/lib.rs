@@ -1,12 +1,16 @@
 //! Reads a resume file into its visible text and the facts that it states.
 //!
 //! `format` turns each kind of file into the same styled lines, and `parse` finds sections, entries
-//! and fields in them. Every fact is a piece of the resume's own text: what is unclear stays empty.
+//! and fields in them. An `edition` sets the same lines again. Every fact is a piece of the resume's own text: what is unclear stays empty.
 //!
 //! It touches no database, network or clock, and starts no process.
 
 mod dates;
+mod details;
 mod document;
+mod doubts;
+mod editing;
+mod edition;
 mod format;
 mod parse;
 #[cfg(test)]
@@ -20,22 +24,26 @@ use jobwire_text::counted;
 use serde::{Deserialize, Serialize};
 
 pub use self::dates::{PRESENT, find as find_period, is_month, typed_date, years_of_experience};
-use self::document::Document;
+pub use self::details::details;
+pub use self::document::Document;
+pub use self::doubts::doubts;
+pub use self::edition::{Edition, Passage, ReleasedOutline, Role};
 use self::format::Format;
-pub use self::parse::outline::Outline;
-pub use self::transcript::Transcript;
+pub use self::transcript::{Transcript, checked_jobs, checked_studies};
 
+/// Raise this when a rule or a word list changes: stored resumes are then read again.
+pub const VERSION: i64 = 1;
 /// The largest file that is read.
 pub const MAX_BYTES: usize = 10 * 1024 * 1024;
 const MAX_PAGES: usize = 50;
-const MAX_CHARACTERS: usize = 200_000;
+pub const MAX_CHARACTERS: usize = 200_000;
 const MAX_UNPACKED_BYTES: usize = 32 * 1024 * 1024;
 
 /// What was read from a resume.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Resume {
     pub facts: ResumeFacts,
-    pub outline: Outline,
+    pub document: Document,
     /// The visible text in reading order, one line for each heading, bullet or paragraph.
     pub text: String,
     /// Passages that a reader would not see. They are in neither `text` nor `facts`.
@@ -117,6 +125,11 @@ pub fn read_text(text: &str, today: Date) -> Resume {
     finish(format::read_text(text), None, today)
 }
 
+/// Reads the facts of lines that were read before, or edited.
+pub fn read_document(document: Document, today: Date) -> Resume {
+    finish(document, None, today)
+}
+
 /// The media type to serve a stored resume with.
 pub fn mime(bytes: &[u8], file_name: &str) -> &'static str {
     Format::of(bytes, file_name).map_or("application/octet-stream", Format::mime)
@@ -128,7 +141,7 @@ fn finish(document: Document, stated: Option<ResumeFacts>, today: Date) -> Resum
     let text = document.text();
     let hidden_text = document.hidden_passages(&text);
     let warnings = warnings(&facts, &text, &hidden_text);
-    Resume { outline: Outline::of(&document, &facts), facts, text, hidden_text, warnings }
+    Resume { document, facts, text, hidden_text, warnings }
 }
 
 fn warnings(facts: &ResumeFacts, text: &str, hidden_text: &[String]) -> Vec<String> {

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use jiff::civil::Date;
-use jobwire_protocol::{Education, Experience, ResumeFacts};
+use jobwire_protocol::{CopiedJob, CopiedStudy, Education, Experience, ResumeFacts};
 use jobwire_text::{fold, squeeze};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -64,7 +64,7 @@ struct Study {
 impl Transcript {
     /// `facts` with what this adds to them, or `None` if it bears out nothing at all.
     pub fn merge(&self, facts: &ResumeFacts, text: &str, today: Date) -> Option<ResumeFacts> {
-        let page = Page { lines: text.lines().map(squeeze).collect() };
+        let page = Page::of(text);
         let jobs = page.jobs(&self.jobs);
         let education = page.education(&self.education);
         let skills: Vec<_> = self.skills.iter().filter_map(|skill| page.skill(skill)).collect();
@@ -89,6 +89,43 @@ impl Transcript {
     }
 }
 
+/// An agent's own sorting of the jobs. All of it must stand in `text`, or the first piece that does
+/// not is the error.
+pub fn checked_jobs(claimed: Vec<CopiedJob>, text: &str) -> Result<Vec<Experience>, String> {
+    let job =
+        |CopiedJob { employer, title, dates, bullets }| Job { employer, title, dates, bullets };
+    let claimed: Vec<Job> = claimed.into_iter().map(job).collect();
+    let found = Page::of(text).jobs(&claimed);
+    for (at, job) in claimed.iter().enumerate() {
+        let is_it = |it: &&Experience| {
+            it.title == Some(squeeze(&job.title))
+                && it.employer.as_deref().unwrap_or_default() == squeeze(&job.employer)
+        };
+        let heading = || format!("{}, {}, {}", job.title, job.employer, job.dates);
+        let own = found.get(at).filter(is_it).ok_or_else(heading)?;
+        let is_kept =
+            |it: &&String| own.bullets.iter().any(|line| bare(line) == bare(&squeeze(it)));
+        if let Some(stray) = job.bullets.iter().find(|bullet| !is_kept(bullet)) {
+            return Err(stray.clone());
+        }
+    }
+    Ok(found)
+}
+
+/// As [`checked_jobs`], for studies.
+pub fn checked_studies(claimed: Vec<CopiedStudy>, text: &str) -> Result<Vec<Education>, String> {
+    let study = |CopiedStudy { school, degree, dates }| Study { school, degree, dates };
+    let claimed: Vec<Study> = claimed.into_iter().map(study).collect();
+    let found = Page::of(text).education(&claimed);
+    let is_lost = |(at, study): &(usize, &Study)| {
+        found.get(*at).is_none_or(|own| own.school != squeeze(&study.school))
+    };
+    match claimed.iter().enumerate().find(is_lost) {
+        Some((_, Study { school, degree, dates })) => Err(format!("{school}, {degree}, {dates}")),
+        None => Ok(found),
+    }
+}
+
 /// How much a reading found. On a tie the rules' reading stands.
 fn detail(jobs: &[Experience]) -> usize {
     let fields = |job: &Experience| {
@@ -102,6 +139,10 @@ struct Page {
 }
 
 impl Page {
+    fn of(text: &str) -> Self {
+        Self { lines: text.lines().map(squeeze).collect() }
+    }
+
     /// The kind of the nearest section heading above a line, if the rules know one.
     fn section_of(&self, line: usize) -> Option<List> {
         let kind = |heading: &String| SECTIONS.into_iter().find(|kind| kind.is(heading));

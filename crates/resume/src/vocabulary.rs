@@ -59,6 +59,8 @@ pub enum List {
     PlaceLabels,
     Joiners,
     Conjunctions,
+    Deeds,
+    Attributes,
     CompoundHeads,
     CompoundTails,
     SkillLeadIns,

@@ -3,14 +3,14 @@
 use std::io::Cursor;
 
 use docx_rs::{
-    AbstractNumbering, Docx, Hyperlink, HyperlinkType, IndentLevel, Level, LevelJc, LevelText,
-    LineSpacing, NumberFormat, Numbering, NumberingId, PageMargin, Paragraph, ParagraphBorder,
-    ParagraphBorderPosition, ParagraphBorders, Run, RunFonts, SpecialIndentType, Start, StyleType,
-    Tab, TabValueType,
+    AbstractNumbering, AlignmentType, Docx, Hyperlink, HyperlinkType, IndentLevel, Level, LevelJc,
+    LevelText, LineSpacing, NumberFormat, Numbering, NumberingId, PageMargin, Paragraph,
+    ParagraphBorder, ParagraphBorderPosition, ParagraphBorders, Run, RunFonts, SpecialIndentType,
+    Start, StyleType, Tab, TabValueType,
 };
 
 use super::{
-    BULLET_INDENT, Block, MARGIN, MUTED, Piece, RULE, SEPARATOR, Sheet, Style, TypesetError,
+    BULLET_INDENT, Block, Format, MUTED, Piece, RULE, SEPARATOR, Sheet, Style, TypesetError,
 };
 
 /// Word has it everywhere, and other programs have its twin. It runs smaller than the PDF's font.
@@ -19,8 +19,8 @@ const ENLARGEMENT: f32 = 0.5;
 /// The library keeps the first list for itself.
 const BULLETS: usize = 2;
 
-pub fn write(sheet: &Sheet, (width, height): (f32, f32)) -> Result<Vec<u8>, TypesetError> {
-    let margin = twips(MARGIN);
+pub fn write(sheet: &Sheet, format: Format) -> Result<Vec<u8>, TypesetError> {
+    let ((width, height), margin) = (format.size, twips(format.margin()));
     let mut docx = Docx::new()
         .page_size(twips(width) as u32, twips(height) as u32)
         .page_margin(PageMargin::new().top(margin).bottom(margin).left(margin).right(margin))
@@ -31,9 +31,9 @@ pub fn write(sheet: &Sheet, (width, height): (f32, f32)) -> Result<Vec<u8>, Type
     for block in &sheet.blocks {
         if !declared.contains(&block.style) {
             declared.push(block.style);
-            docx = docx.add_style(declaration(block.style));
+            docx = docx.add_style(declaration(block.style, format));
         }
-        docx = docx.add_paragraph(paragraph(block, width - 2.0 * MARGIN));
+        docx = docx.add_paragraph(paragraph(block, format));
     }
     let mut file = Cursor::new(Vec::new());
     docx.build().pack(&mut file).map_err(|error| TypesetError::Unwritable(error.to_string()))?;
@@ -69,8 +69,8 @@ fn id(style: Style) -> String {
     name(style).replace(' ', "")
 }
 
-fn declaration(style: Style) -> docx_rs::Style {
-    let look = style.look();
+fn declaration(style: Style, format: Format) -> docx_rs::Style {
+    let look = style.look(format);
     let mut declared = docx_rs::Style::new(id(style), StyleType::Paragraph)
         .name(name(style))
         .based_on("Normal")
@@ -83,10 +83,14 @@ fn declaration(style: Style) -> docx_rs::Style {
         declared.paragraph_property =
             declared.paragraph_property.set_borders(borders).outline_lvl(0);
     }
+    if look.is_centred {
+        declared = declared.align(AlignmentType::Center);
+    }
     if look.is_bold { declared.bold() } else { declared }
 }
 
-fn paragraph(block: &Block, width: f32) -> Paragraph {
+fn paragraph(block: &Block, format: Format) -> Paragraph {
+    let width = format.size.0 - 2.0 * format.margin();
     let mut paragraph = Paragraph::new().style(&id(block.style)).keep_next(block.style.leads());
     if block.style == Style::Bullet {
         paragraph = paragraph.numbering(NumberingId::new(BULLETS), IndentLevel::new(0));
@@ -99,7 +103,7 @@ fn paragraph(block: &Block, width: f32) -> Paragraph {
     }
     let Some(aside) = &block.aside else { return paragraph };
     let stop = Tab::new().val(TabValueType::Right).pos(twips(width) as usize);
-    let size = half_points(Style::Detail.look().size);
+    let size = half_points(Style::Detail.look(format).size);
     let light = Run::new().disable_bold().size(size).color(hex::encode(MUTED));
     with_piece(paragraph.add_tab(stop).add_run(Run::new().add_tab()), aside, light)
 }

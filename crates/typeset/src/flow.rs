@@ -3,11 +3,13 @@
 use std::mem::take;
 use std::sync::LazyLock;
 
+use jobwire_protocol::Paper;
 use rustybuzz::{Face, UnicodeBuffer};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{
-    BULLET_INDENT, Block, Colour, LINE_HEIGHT, MARGIN, MUTED, Piece, SEPARATOR, Sheet, Style,
+    BULLET_INDENT, Block, Colour, Design, Format, LINE_HEIGHT, MUTED, Piece, SEPARATOR, Sheet,
+    Style,
 };
 
 /// Regular, then bold.
@@ -15,6 +17,8 @@ pub const FONTS: [&[u8]; 2] =
     [include_bytes!("fonts/regular.ttf"), include_bytes!("fonts/bold.ttf")];
 /// Type shrinks by these steps, if that saves a page.
 const SCALES: [f32; 3] = [1.0, 0.96, 0.92];
+/// And by these too, where one page is asked for and they give it.
+const TIGHT_SCALES: [f32; 2] = [0.89, 0.86];
 const ASIDE_GAP: f32 = 24.0;
 /// A block of no more lines stays on one page.
 const SHORT_BLOCK: usize = 5;
@@ -77,26 +81,37 @@ pub fn is_covered(letter: char) -> bool {
     FACES[0].glyph_index(letter).is_some()
 }
 
-pub fn pages(sheet: &Sheet, (width, height): (f32, f32)) -> Vec<Vec<Line>> {
-    let at = |scale: f32| {
-        let lines = sheet.blocks.iter().flat_map(|block| lines(block, scale, width - MARGIN));
-        paginate(lines.collect(), height - MARGIN)
+pub fn best_format(sheet: &Sheet, design: Design) -> Format {
+    let size = match design.paper {
+        Paper::A4 => (595.3, 841.9),
+        Paper::UsLetter => (612.0, 792.0),
+    };
+    let at = |scale| {
+        let format = Format { style: design.style, size, scale };
+        (format, pages(sheet, format).len())
     };
     let mut best = at(SCALES[0]);
     for scale in &SCALES[1..] {
-        if (2..=3).contains(&best.len()) {
-            best = std::cmp::min_by_key(best, at(*scale), Vec::len);
+        if (2..=3).contains(&best.1) {
+            best = std::cmp::min_by_key(best, at(*scale), |(_, pages)| *pages);
         }
     }
-    best
+    let tight = TIGHT_SCALES.into_iter().filter(|_| design.is_one_page && best.1 == 2);
+    tight.map(at).find(|(_, pages)| *pages == 1).unwrap_or(best).0
 }
 
-fn lines(block: &Block, scale: f32, right: f32) -> Vec<Line> {
-    let look = block.style.look();
-    let pen = Pen { size: look.size * scale, is_bold: look.is_bold, colour: look.colour };
-    let left = MARGIN + if block.style == Style::Bullet { BULLET_INDENT } else { 0.0 };
+pub fn pages(sheet: &Sheet, format: Format) -> Vec<Vec<Line>> {
+    let lines = sheet.blocks.iter().flat_map(|block| lines(block, format));
+    paginate(lines.collect(), format.margin(), format.size.1 - format.margin())
+}
+
+fn lines(block: &Block, format: Format) -> Vec<Line> {
+    let (look, margin) = (block.style.look(format), format.margin());
+    let pen = Pen { size: look.size, is_bold: look.is_bold, colour: look.colour };
+    let left = margin + if block.style == Style::Bullet { BULLET_INDENT } else { 0.0 };
+    let right = format.size.0 - margin;
     let plain = |text: &str, x| Run { piece: Piece { text: text.to_owned(), link: None }, pen, x };
-    let light = Pen { size: Style::Detail.look().size * scale, is_bold: false, colour: MUTED };
+    let light = Pen { size: Style::Detail.look(format).size, is_bold: false, colour: MUTED };
     let aside = block.aside.clone().map(|piece| Run {
         x: right - light.width(&piece.text),
         pen: light,
@@ -107,7 +122,7 @@ fn lines(block: &Block, scale: f32, right: f32) -> Vec<Line> {
     let edge = aside.first().map_or(right, |run| run.x - ASIDE_GAP);
 
     let (mut rows, mut row, mut x) = (Vec::new(), Vec::new(), left);
-    row.extend((block.style == Style::Bullet).then(|| plain("•", MARGIN + 2.0)));
+    row.extend((block.style == Style::Bullet).then(|| plain("•", margin + 2.0)));
     for piece in block.pieces.iter().chain(crowded.iter().map(|run| &run.piece)) {
         for (at, text) in pen.wrap(&piece.text, edge - left).into_iter().enumerate() {
             let (gap, width) = (pen.width(SEPARATOR), pen.width(&text));
@@ -123,6 +138,10 @@ fn lines(block: &Block, scale: f32, right: f32) -> Vec<Line> {
         }
     }
     rows.push(row);
+    for row in rows.iter_mut().filter(|_| look.is_centred) {
+        let end = row.last().map_or(right, |run| run.x + pen.width(&run.piece.text));
+        row.iter_mut().for_each(|run| run.x += (right - end) / 2.0);
+    }
     rows[0].extend(aside);
 
     let last = rows.len() - 1;
@@ -130,18 +149,17 @@ fn lines(block: &Block, scale: f32, right: f32) -> Vec<Line> {
         runs,
         baseline: 0.0,
         is_underlined: block.style == Style::Heading && at == last,
-        // White space gives way sooner than type does.
-        space_above: if at == 0 { look.space_above * scale.powi(4) } else { 0.0 },
+        space_above: if at == 0 { look.space_above } else { 0.0 },
         height: pen.size * LINE_HEIGHT,
         keeps_with_next: block.style.leads() || at < last && (last < SHORT_BLOCK || at == 0),
     };
     rows.into_iter().enumerate().map(line).collect()
 }
 
-fn paginate(mut lines: Vec<Line>, bottom: f32) -> Vec<Vec<Line>> {
+fn paginate(mut lines: Vec<Line>, top: f32, bottom: f32) -> Vec<Vec<Line>> {
     let mut pages = Vec::new();
     while !lines.is_empty() {
-        let mut y = MARGIN - lines[0].space_above;
+        let mut y = top - lines[0].space_above;
         let overflows = |line: &mut Line| {
             y += line.space_above + line.height;
             line.baseline = y - line.height / 4.0;

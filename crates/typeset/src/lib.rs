@@ -7,19 +7,20 @@
 
 mod docx;
 mod flow;
+mod json;
 mod pdf;
 mod sheets;
 #[cfg(test)]
 mod tests;
 
-use jobwire_protocol::{DocumentFormat, Paper};
+use jobwire_protocol::{Paper, ResumeStyle};
 use jobwire_text::squeeze;
 use unicode_normalization::UnicodeNormalization;
 
+pub use self::json::json_resume;
 pub use self::sheets::{letter, resume};
 
 /// In points, as all lengths are.
-const MARGIN: f32 = 54.0;
 const BULLET_INDENT: f32 = 13.0;
 const LINE_HEIGHT: f32 = 1.3;
 const SEPARATOR: &str = "  ·  ";
@@ -27,13 +28,30 @@ const SEPARATOR: &str = "  ·  ";
 type Colour = [u8; 3];
 const INK: Colour = [0x1a, 0x1c, 0x22];
 const MUTED: Colour = [0x4c, 0x51, 0x5c];
-const ACCENT: Colour = [0x1f, 0x3a, 0x68];
+const NAVY: Colour = [0x1f, 0x3a, 0x68];
 const RULE: Colour = [0xb9, 0xc0, 0xcc];
 
 pub struct Sheet {
     title: String,
     author: String,
     blocks: Vec<Block>,
+}
+
+/// How a sheet is to look.
+#[derive(Clone, Copy)]
+pub struct Design {
+    pub style: ResumeStyle,
+    pub paper: Paper,
+    /// Type and margins shrink to fit one page, as far as they can and stay readable.
+    pub is_one_page: bool,
+}
+
+/// A design at one size.
+#[derive(Clone, Copy)]
+struct Format {
+    style: ResumeStyle,
+    size: (f32, f32),
+    scale: f32,
 }
 
 struct Block {
@@ -70,6 +88,7 @@ struct Look {
     is_bold: bool,
     colour: Colour,
     space_above: f32,
+    is_centred: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -84,15 +103,17 @@ pub enum TypesetError {
 }
 
 impl Sheet {
-    pub fn set(&self, format: DocumentFormat, paper: Paper) -> Result<Vec<u8>, TypesetError> {
-        let size = match paper {
-            Paper::A4 => (595.3, 841.9),
-            Paper::UsLetter => (612.0, 792.0),
-        };
-        match format {
-            DocumentFormat::Pdf => pdf::write(self, size),
-            DocumentFormat::Docx => docx::write(self, size),
-        }
+    pub fn pdf(&self, design: Design) -> Result<Vec<u8>, TypesetError> {
+        pdf::write(self, flow::best_format(self, design))
+    }
+
+    pub fn docx(&self, design: Design) -> Result<Vec<u8>, TypesetError> {
+        docx::write(self, flow::best_format(self, design))
+    }
+
+    /// As a PDF.
+    pub fn page_count(&self, design: Design) -> usize {
+        flow::pages(self, flow::best_format(self, design)).len()
     }
 
     /// As plain text.
@@ -120,13 +141,26 @@ impl Piece {
     }
 }
 
+impl Format {
+    fn margin(self) -> f32 {
+        // White space gives way sooner than type does.
+        let usual = if self.style == ResumeStyle::Compact { 44.0 } else { 54.0 };
+        usual * self.scale.powi(2)
+    }
+}
+
 impl Style {
-    fn look(self) -> Look {
+    fn look(self, format: Format) -> Look {
+        let (accent, type_size, spacing) = match format.style {
+            ResumeStyle::Modern => (NAVY, 1.0, 1.0),
+            ResumeStyle::Classic => (INK, 1.0, 1.0),
+            ResumeStyle::Compact => (INK, 0.95, 0.6),
+        };
         let (size, is_bold, colour, space_above) = match self {
-            Self::Name => (22.0, true, ACCENT, 0.0),
+            Self::Name => (22.0, true, accent, 0.0),
             Self::Headline => (11.5, false, INK, 0.0),
             Self::Contact => (9.5, false, MUTED, 3.0),
-            Self::Heading => (12.0, true, ACCENT, 13.0),
+            Self::Heading => (12.0, true, accent, 13.0),
             Self::Entry => (10.5, true, INK, 7.0),
             Self::Detail => (10.0, false, INK, 0.0),
             Self::Body => (10.0, false, INK, 4.0),
@@ -135,7 +169,14 @@ impl Style {
             Self::LetterParagraph => (11.0, false, INK, 12.0),
             Self::LetterLine => (11.0, false, INK, 2.0),
         };
-        Look { size, is_bold, colour, space_above }
+        let is_letterhead = matches!(self, Self::Name | Self::Headline | Self::Contact);
+        Look {
+            size: size * type_size * format.scale,
+            is_bold,
+            colour,
+            space_above: space_above * spacing * format.scale.powi(4),
+            is_centred: is_letterhead && format.style == ResumeStyle::Classic,
+        }
     }
 
     /// It may not be the last on a page.

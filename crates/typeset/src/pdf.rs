@@ -11,11 +11,11 @@ use krilla::surface::Surface;
 use krilla::text::{Font, TextDirection};
 
 use super::flow::{self, FONTS, Line, Run};
-use super::{Colour, MARGIN, RULE, Sheet, TypesetError};
+use super::{Colour, Format, RULE, Sheet, TypesetError};
 
 const MOST_QUOTED: usize = 8;
 
-pub fn write(sheet: &Sheet, size: (f32, f32)) -> Result<Vec<u8>, TypesetError> {
+pub fn write(sheet: &Sheet, format: Format) -> Result<Vec<u8>, TypesetError> {
     let text = sheet.text();
     let uncovered = text.chars().filter(|letter| *letter != '\n' && !flow::is_covered(*letter));
     let uncovered: String = uncovered.take(MOST_QUOTED).collect();
@@ -23,15 +23,15 @@ pub fn write(sheet: &Sheet, size: (f32, f32)) -> Result<Vec<u8>, TypesetError> {
         return Err(TypesetError::Uncovered(uncovered));
     }
     let fonts = FONTS.map(|font| Font::new(font.into(), 0).expect("the font is sound"));
-    let paper = PageSettings::from_wh(size.0, size.1).expect("paper has an area");
+    let paper = PageSettings::from_wh(format.size.0, format.size.1).expect("paper has an area");
     let mut document = krilla::Document::new();
     document.set_metadata(
         Metadata::new().title(sheet.title.clone()).authors(vec![sheet.author.clone()]),
     );
-    for lines in flow::pages(sheet, size) {
+    for lines in flow::pages(sheet, format) {
         let mut page = document.start_page_with(paper.clone());
         let mut surface = page.surface();
-        lines.iter().for_each(|line| draw(&mut surface, line, &fonts, size.0));
+        lines.iter().for_each(|line| draw(&mut surface, line, &fonts, format));
         surface.finish();
         for line in &lines {
             let links = line.runs.iter().filter_map(|run| link(run, line.baseline));
@@ -41,7 +41,8 @@ pub fn write(sheet: &Sheet, size: (f32, f32)) -> Result<Vec<u8>, TypesetError> {
     document.finish().map_err(|error| TypesetError::Unwritable(format!("{error:?}")))
 }
 
-fn draw(surface: &mut Surface, line: &Line, fonts: &[Font; 2], width: f32) {
+fn draw(surface: &mut Surface, line: &Line, fonts: &[Font; 2], format: Format) {
+    let (margin, width) = (format.margin(), format.size.0);
     for Run { piece, pen, x } in &line.runs {
         let (start, font) =
             (Point::from_xy(*x, line.baseline), fonts[usize::from(pen.is_bold)].clone());
@@ -49,7 +50,7 @@ fn draw(surface: &mut Surface, line: &Line, fonts: &[Font; 2], width: f32) {
         surface.draw_text(start, font, pen.size, &piece.text, false, TextDirection::LeftToRight);
     }
     if line.is_underlined
-        && let Some(rule) = Rect::from_xywh(MARGIN, line.baseline + 4.0, width - 2.0 * MARGIN, 0.6)
+        && let Some(rule) = Rect::from_xywh(margin, line.baseline + 4.0, width - 2.0 * margin, 0.6)
     {
         let mut path = PathBuilder::new();
         path.push_rect(rule);

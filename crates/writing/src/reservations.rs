@@ -5,7 +5,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
-use jobwire_protocol::{Education, ResumeFacts};
+use jobwire_protocol::Education;
 use jobwire_text::{clip, pattern, words};
 use regex::Regex;
 
@@ -79,19 +79,6 @@ impl<'a> Reservations<'a> {
     }
 }
 
-/// Writes each study's reservation into its degree, for a resume that is set afresh.
-pub fn spell_out(facts: &mut ResumeFacts, resume_text: &str) {
-    let reservations = Reservations::of(resume_text);
-    for study in &mut facts.education {
-        let reservation = reservations.on_study(study).map(str::to_owned);
-        if let (Some(degree), Some(reservation)) = (&mut study.degree, reservation)
-            && !degree.contains(&reservation)
-        {
-            *degree += &format!(" ({reservation})");
-        }
-    }
-}
-
 /// Whether an item of a list, such as a licence, is not held today.
 pub fn is_not_held(item: &str) -> bool {
     static LAPSED: LazyLock<Regex> = LazyLock::new(|| {
@@ -131,10 +118,8 @@ mod tests {
                 start: None,
                 end: Some("2024".into()),
             };
-            let mut facts = ResumeFacts { education: vec![study], ..ResumeFacts::default() };
-            spell_out(&mut facts, text);
-            spell_out(&mut facts, text);
-            assert_eq!(facts.education[0].degree.as_deref(), Some(expected), "{text}");
+            let reservation = Reservations::of(text).on_study(&study).map(|it| format!(" ({it})"));
+            assert_eq!(format!("BS{}", reservation.unwrap_or_default()), expected, "{text}");
         }
     }
 }

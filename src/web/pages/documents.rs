@@ -8,9 +8,11 @@ use jobwire_protocol::{
     CreditPurpose, DraftChangeKind, DraftRequest, GetDocumentsOutput, Importance, JobRef, route,
     tool,
 };
+use jobwire_resume::{Edition, Role};
 use jobwire_text as text;
 
 use crate::context::App;
+use crate::profile::resume_list;
 use crate::web::labels::{Label, labels};
 use crate::web::page::{ErrorPage, Frame, Page, render};
 use crate::workspace::documents;
@@ -27,6 +29,7 @@ labels!(DraftChangeKind {
 pub fn routes() -> Router<App> {
     Router::new()
         .route("/resumes", get(resumes))
+        .route("/resumes/{id}", get(preview))
         .route("/jobs/{slug}/resume", get(draft))
         .route("/jobs/{slug}/prep", get(prep))
         .route("/capture", get(capture))
@@ -41,6 +44,21 @@ struct Resumes {
 
 async fn resumes(State(app): State<App>, frame: Frame) -> Page {
     render(Resumes { documents: documents::get(&app, frame.account_id(), None).await?, frame })
+}
+
+#[derive(Template)]
+#[template(path = "documents/preview.html")]
+struct Preview {
+    frame: Frame,
+    id: String,
+    edition: Edition,
+    missing: Vec<String>,
+}
+
+async fn preview(State(app): State<App>, frame: Frame, Path(id): Path<String>) -> Page {
+    let resume = resume_list::choose(&app, frame.account_id(), Some(&id)).await?;
+    let (edition, missing) = resume.whole().await?;
+    render(Preview { frame, id, edition, missing })
 }
 
 /// What the two pages of a job share.

@@ -4,12 +4,14 @@ use askama::Template;
 use axum::extract::State;
 use jobwire_geo as geo;
 use jobwire_protocol::{
-    Completeness, JobType, ListedCorrection, Preferences, ResumeFacts, ResumeInfo, RightKind,
-    Track, route, tool,
+    Completeness, Doubt, JobType, ListedCorrection, Preferences, ResumeDetails, ResumeFacts,
+    ResumeInfo, RightKind, Track, route, tool,
 };
 use jobwire_text as text;
 
 use crate::context::App;
+use crate::error::Error;
+use crate::profile::resume_list::{self, Chosen};
 use crate::profile::rights::WorkRights;
 use crate::profile::suggestion::{self, Suggestion};
 use crate::profile::{self, Seeker};
@@ -27,6 +29,10 @@ struct Profile {
     completeness: Completeness,
     resume: Option<ResumeInfo>,
     facts: ResumeFacts,
+    details: ResumeDetails,
+    doubts: Vec<Doubt>,
+    /// The default resume's id, and its lines as text.
+    lines: Option<(String, String)>,
     corrections: Vec<ListedCorrection>,
     rights: WorkRights,
     /// What the resume says of work rights, until the user has dealt with it.
@@ -39,7 +45,15 @@ struct Profile {
 pub async fn show(State(app): State<App>, frame: Frame) -> Page {
     let profile = profile::load(&app, frame.account_id()).await?;
     let completeness = profile.completeness();
-    let Seeker { facts, rights, preferences, .. } = profile.seeker;
+    let Seeker { facts, rights, preferences, doubts, resume_text } = profile.seeker;
+    let chosen = resume_list::find(&app, frame.account_id(), None).await?;
+    let reading = tokio::task::spawn_blocking(move || {
+        let lines = chosen.map(|Chosen { id, document, .. }| {
+            (id, Vec::from_iter(document.listed_lines().into_iter().map(|it| it.text)).join("\n"))
+        });
+        (jobwire_resume::details(&facts, &resume_text), lines, facts)
+    });
+    let (details, lines, facts) = reading.await.map_err(Error::from)?;
     let open = questions::open(&app.db, frame.account_id(), &preferences, QUESTIONS_SHOWN).await?;
     let line = facts.work_authorization.clone();
     let suggestion = line.as_deref().and_then(|line| suggestion::from_resume(line, &rights));
@@ -50,6 +64,9 @@ pub async fn show(State(app): State<App>, frame: Frame) -> Page {
         corrections: profile.corrections,
         unconfirmed_line: line.filter(|_| suggestion.is_some() || rights.stated.is_empty()),
         suggestion,
+        details,
+        doubts,
+        lines,
         facts,
         rights,
         preferences,
@@ -72,6 +89,12 @@ impl Profile {
         self.suggestion.as_ref().is_some_and(|suggestion| suggestion.lacks_the_day)
     }
 
+    /// With its level, if the resume states one.
+    fn skill(&self, name: &str) -> String {
+        let stated = self.details.skill_levels.iter().find(|it| it.name == name);
+        stated.map_or_else(|| name.to_owned(), |it| format!("{name} ({})", it.level))
+    }
+
     fn lists(&self) -> [(&str, &str, &[String]); 4] {
         [
             ("skills", "Skills", &self.facts.skills),
@@ -90,6 +113,14 @@ impl Profile {
         });
         shown.collect::<Vec<_>>().join(", ")
     }
+}
+
+/// `experience.0.title` as "Job 1, title".
+fn field_of(path: &str) -> String {
+    let mut steps = path.split('.');
+    let entry = if steps.next() == Some("experience") { "Job" } else { "School" };
+    let number = steps.next().and_then(|at| at.parse::<usize>().ok()).unwrap_or_default() + 1;
+    format!("{entry} {number}, {}", steps.next().unwrap_or_default())
 }
 
 fn or_blank(text: &Option<String>) -> &str {

@@ -8,10 +8,9 @@ use jobwire_protocol::{
     CreditPurpose, DocumentFormat, DocumentKind, DraftChangeKind, ExportDocumentInput,
     ExportDocumentOutput, Paper, ResumeFacts,
 };
-use jobwire_text::{counted, squeeze};
-use jobwire_typeset::{self as typeset, Sheet, TypesetError};
-use jobwire_writing::reservations;
-use jobwire_writing::tailoring::lost_lines;
+use jobwire_resume::Edition;
+use jobwire_text::{clip, squeeze};
+use jobwire_typeset::{self as typeset, Design, Sheet, TypesetError};
 
 use super::kept::{self, Kept};
 use super::{StoredDraft, load_job, resume_for};
@@ -20,8 +19,8 @@ use crate::clock;
 use crate::context::Call;
 use crate::error::{Error, Result};
 use crate::profile::downloads::{self, File};
+use crate::profile::resume_list;
 use crate::profile::resumes::plain_file_name;
-use crate::profile::{Seeker, resume_list};
 use crate::tracker::advice;
 
 const USES_US_LETTER: [&str; 6] = ["US", "CA", "MX", "PH", "CL", "CO"];
@@ -29,12 +28,14 @@ const DOCX: &str = "application/vnd.openxmlformats-officedocument.wordprocessing
 
 struct Composed {
     sheet: Sheet,
+    /// None for a letter.
+    edition: Option<Edition>,
     facts: ResumeFacts,
     warning: Option<String>,
 }
 
 pub async fn export(call: &Call, input: ExportDocumentInput) -> Result<ExportDocumentOutput> {
-    let (file, warning) = file(call, input).await?;
+    let (file, warnings) = file(call, input).await?;
     let handover = downloads::hand_over(call, &file).await?;
     Ok(ExportDocumentOutput {
         size_bytes: file.bytes.len() as i64,
@@ -43,18 +44,18 @@ pub async fn export(call: &Call, input: ExportDocumentInput) -> Result<ExportDoc
         url: handover.url,
         path: handover.path,
         expires_at: clock::iso(handover.expires_at),
-        warnings: Vec::from_iter(warning),
+        warnings,
     })
 }
 
 /// The file, and what to check before it is sent.
-pub async fn file(call: &Call, input: ExportDocumentInput) -> Result<(File, Option<String>)> {
+pub async fn file(call: &Call, input: ExportDocumentInput) -> Result<(File, Vec<String>)> {
     let job = match &input.job_id {
         Some(name) => Some(load_job(&call.app, call.account_id(), name).await?),
         None => None,
     };
     let resume_id = input.resume_id.as_deref();
-    let Composed { sheet, facts, warning } = match (input.document, &job) {
+    let composed = match (input.document, &job) {
         (DocumentKind::Resume, None) => whole_resume(call, resume_id).await?,
         (DocumentKind::Resume, Some(job)) => draft(call, job, resume_id).await?,
         (DocumentKind::Letter, Some(job)) => letter(call, job, resume_id).await?,
@@ -64,41 +65,59 @@ pub async fn file(call: &Call, input: ExportDocumentInput) -> Result<(File, Opti
             );
         }
     };
-    let (format, paper) =
-        (input.format, input.paper.unwrap_or_else(|| usual_paper(job.as_ref(), &facts)));
-    let setting = tokio::task::spawn_blocking(move || sheet.set(format, paper));
-    let bytes = setting.await?.map_err(|error| match error {
-        TypesetError::Uncovered(_) => Error::invalid(error.to_string()).with_field("format"),
-        TypesetError::Unwritable(_) => Error::internal(error),
-    })?;
-    let mime = if format == DocumentFormat::Pdf { "application/pdf" } else { DOCX };
+    let (format, name) = (input.format, composed.facts.name.clone());
+    let paper = input.paper.unwrap_or_else(|| usual_paper(job.as_ref(), &composed.facts));
+    let design = Design { style: input.style, paper, is_one_page: input.one_page };
+    let (bytes, warnings) =
+        tokio::task::spawn_blocking(move || composed.set(format, design)).await??;
+    let mime = match format {
+        DocumentFormat::Pdf => "application/pdf",
+        DocumentFormat::Docx => DOCX,
+        DocumentFormat::Json => "application/json",
+    };
     let kind = if input.document == DocumentKind::Letter { "Cover letter" } else { "Resume" };
-    let parts = [facts.name.as_deref(), Some(kind), job.as_ref().map(|job| &*job.job.company.name)];
+    let parts = [name.as_deref(), Some(kind), job.as_ref().map(|job| &*job.job.company.name)];
     let stem = Vec::from_iter(parts.into_iter().flatten()).join(" - ");
     let stem = squeeze(&stem.replace(['/', '\\', ':', '*', '?', '"', '<', '>', '|'], " "));
     let file_name = plain_file_name(&format!("{stem}.{format}"));
-    Ok((File { file_name, mime: mime.to_owned(), bytes }, warning))
+    Ok((File { file_name, mime: mime.to_owned(), bytes }, warnings))
+}
+
+impl Composed {
+    fn set(self, format: DocumentFormat, design: Design) -> Result<(Vec<u8>, Vec<String>)> {
+        let file = match (format, &self.edition) {
+            (DocumentFormat::Pdf, _) => self.sheet.pdf(design),
+            (DocumentFormat::Docx, _) => self.sheet.docx(design),
+            (DocumentFormat::Json, Some(edition)) => Ok(typeset::json_resume(&self.facts, edition)),
+            (DocumentFormat::Json, None) => {
+                return Err(Error::invalid("A letter is a PDF or a DOCX.").with_field("format"));
+            }
+        };
+        let bytes = file.map_err(|error| match error {
+            TypesetError::Uncovered(_) => Error::invalid(error.to_string()).with_field("format"),
+            TypesetError::Unwritable(_) => Error::internal(error),
+        })?;
+        let is_longer = design.is_one_page && self.sheet.page_count(design) > 1;
+        let longer =
+            "This does not fit one page in readable type. Try the compact style, or fewer bullets.";
+        Ok((bytes, self.warning.into_iter().chain(is_longer.then(|| longer.to_owned())).collect()))
+    }
 }
 
 async fn whole_resume(call: &Call, id: Option<&str>) -> Result<Composed> {
     let resume = resume_list::choose(&call.app, call.account_id(), id).await?;
-    let composing = tokio::task::spawn_blocking(move || {
-        let Seeker { mut facts, resume_text, .. } = resume.profile.seeker;
-        reservations::spell_out(&mut facts, &resume_text);
-        let sheet = typeset::resume(&facts, &resume.outline, is_english(&resume_text));
-        let lost = lost_lines(&resume_text, &sheet.text()).count();
-        Composed { sheet, facts, warning: on_losses(lost) }
-    });
-    Ok(composing.await?)
+    let (edition, missing) = resume.whole().await?;
+    Ok(Composed {
+        sheet: typeset::resume(&edition),
+        edition: Some(edition),
+        facts: resume.profile.seeker.facts,
+        warning: on_missing(&missing.join(", ")),
+    })
 }
 
-fn on_losses(lines: usize) -> Option<String> {
-    (lines > 0).then(|| {
-        let lost = counted(lines, "line");
-        format!(
-            "This leaves out {lost} of the uploaded file. Have the user read it before it is sent."
-        )
-    })
+fn on_missing(words: &str) -> Option<String> {
+    (!words.is_empty())
+        .then(|| format!("This lacks these words of the uploaded file: {}.", clip(words, 600)))
 }
 
 async fn draft(call: &Call, job: &FullJob, resume_id: Option<&str>) -> Result<Composed> {
@@ -112,9 +131,16 @@ async fn draft(call: &Call, job: &FullJob, resume_id: Option<&str>) -> Result<Co
     let warning =
         "The resume, the profile or the posting has changed since this draft. Tailor it again.";
     let lost = value.tailored.changes.iter().filter(|it| it.kind == DraftChangeKind::NotCarried);
-    let warning =
-        if provenance.outdated { Some(warning.to_owned()) } else { on_losses(lost.count()) };
-    Ok(Composed { sheet: value.sheet(), facts: value.tailored.facts, warning })
+    let missing: Vec<&str> = lost.map(|change| change.line.as_str()).collect();
+    Ok(Composed {
+        warning: provenance
+            .outdated
+            .then(|| warning.to_owned())
+            .or(on_missing(&missing.join(", "))),
+        sheet: typeset::resume(&value.edition),
+        edition: Some(value.edition),
+        facts: value.tailored.facts,
+    })
 }
 
 async fn letter(call: &Call, job: &FullJob, resume_id: Option<&str>) -> Result<Composed> {
@@ -126,6 +152,7 @@ async fn letter(call: &Call, job: &FullJob, resume_id: Option<&str>) -> Result<C
     let warning = "The letter's frame is English, and the resume or the posting is not. Have the user read it.";
     Ok(Composed {
         sheet,
+        edition: None,
         facts: profile.seeker.facts,
         warning: is_mixed.then(|| warning.to_owned()),
     })

@@ -4,11 +4,10 @@ mod export;
 mod kept;
 mod rewording;
 
-use jobwire_fit::is_english;
 use jobwire_protocol::*;
-use jobwire_resume::Outline;
+use jobwire_resume::{Edition, ReleasedOutline};
 use jobwire_text::fingerprint;
-use jobwire_typeset::{self as typeset, Sheet};
+use jobwire_typeset as typeset;
 use jobwire_writing as writing;
 use jobwire_writing::tailoring::{self, Tailored, Wishes};
 use serde::{Deserialize, Serialize};
@@ -26,11 +25,27 @@ use crate::tracker::advice::Pair;
 
 /// A draft as it is stored. It can be set again without the resume that it came from.
 #[derive(Serialize, Deserialize)]
+#[serde(from = "DraftOfAnyRelease")]
 struct StoredDraft {
     tailored: Tailored,
-    outline: Outline,
-    is_english: bool,
+    edition: Edition,
     request: Option<DraftRequest>,
+}
+
+#[derive(Deserialize)]
+struct DraftOfAnyRelease {
+    tailored: Tailored,
+    edition: Option<Edition>,
+    #[serde(default)]
+    outline: ReleasedOutline,
+    request: Option<DraftRequest>,
+}
+
+impl From<DraftOfAnyRelease> for StoredDraft {
+    fn from(DraftOfAnyRelease { tailored, edition, outline, request }: DraftOfAnyRelease) -> Self {
+        let edition = edition.unwrap_or_else(|| outline.edition(&tailored.facts));
+        Self { tailored, edition, request }
+    }
 }
 
 pub async fn tailor(call: &Call, input: TailorResumeInput) -> Result<TailorResumeOutput> {
@@ -65,17 +80,12 @@ pub async fn tailor(call: &Call, input: TailorResumeInput) -> Result<TailorResum
         asks_model,
     };
     let make = async {
-        let outline = resume.outline.clone();
-        let is_english = is_english(&pair.seeker.resume_text);
         let selecting = pair.compute(move |pair| {
-            let (seeker, role) = (&pair.seeker, pair.role());
-            let mut tailored = tailoring::tailor(seeker, &role, &wishes);
-            let whole = typeset::resume(&seeker.facts, &outline, is_english);
-            tailored.note_losses(&seeker.resume_text, &whole.text());
-            (tailored, role)
+            let role = pair.role();
+            (tailoring::tailor(&pair.seeker, &role, &wishes), role, wishes)
         });
-        let (tailored, role) = selecting.await?;
-        let (tailored, model) = match asks_model {
+        let (tailored, role, wishes) = selecting.await?;
+        let (mut tailored, model) = match asks_model {
             true => rewording::offer(call, tailored, &job.job.title, &role).await?,
             false => (tailored, Some(HEURISTIC.to_owned())),
         };
@@ -85,7 +95,15 @@ pub async fn tailor(call: &Call, input: TailorResumeInput) -> Result<TailorResum
             max_bullets: *max_bullets,
             reword: input.reword,
         });
-        let draft = StoredDraft { tailored, outline: resume.outline.clone(), is_english, request };
+        let (document, read) = (resume.document.clone(), resume.read.clone());
+        let (_, missing) = resume.whole().await?;
+        let setting = tokio::task::spawn_blocking(move || {
+            let mut edition = document.edition(&read, &tailored.facts);
+            tailored.prune(&mut edition, &wishes);
+            tailored.note_missing(&missing);
+            StoredDraft { tailored, edition, request }
+        });
+        let draft = setting.await?;
         Ok((draft, model.unwrap_or_else(|| FALLBACK.to_owned())))
     };
     let (kept, credits_spent) = order.fill(call, input.confirm, Box::pin(make)).await?;
@@ -110,7 +128,7 @@ pub async fn get(app: &App, account_id: &str, job: Option<&str>) -> Result<GetDo
     let resumes = resume_list::list(&app.db, account_id).await?;
     let Some(job) = job else {
         let jobs = kept::list(&app.db, account_id, None).await?;
-        return Ok(GetDocumentsOutput { resumes, jobs, draft: None, prep: None });
+        return Ok(GetDocumentsOutput { resumes, jobs, ..GetDocumentsOutput::default() });
     };
     let job = load_job(app, account_id, job).await?;
     let draft = kept::find(app, account_id, &job, CreditPurpose::Tailoring).await?;
@@ -120,18 +138,19 @@ pub async fn get(app: &App, account_id: &str, job: Option<&str>) -> Result<GetDo
         jobs: kept::list(&app.db, account_id, Some(&job.job.id)).await?,
         draft: draft.map(Kept::into_draft),
         prep: prep.map(Kept::into_packet),
+        lines: None,
     })
 }
 
-impl StoredDraft {
-    fn sheet(&self) -> Sheet {
-        typeset::resume(&self.tailored.facts, &self.outline, self.is_english)
-    }
+/// Of the default resume.
+pub async fn lines(app: &App, account_id: &str) -> Result<Vec<ResumeLine>> {
+    let document = resume_list::choose(app, account_id, None).await?.document;
+    Ok(tokio::task::spawn_blocking(move || document.listed_lines()).await?)
 }
 
 impl Kept<StoredDraft> {
     fn into_draft(self) -> Draft {
-        let text = self.value.sheet().text();
+        let text = typeset::resume(&self.value.edition).text();
         let Tailored { changes, not_added, .. } = self.value.tailored;
         Draft { base: self.provenance, text, changes, not_added, request: self.value.request }
     }

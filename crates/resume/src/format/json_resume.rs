@@ -8,7 +8,7 @@ use crate::document::{Document, Style, Writer, after_bullet, clean};
 use crate::{ReadError, dates, parse};
 
 /// The sections that make up the text, with their headings.
-const SECTIONS: [(&str, &str); 10] = [
+const SECTIONS: [(&str, &str); 11] = [
     ("work", "Experience"),
     ("volunteer", "Volunteering"),
     ("education", "Education"),
@@ -19,6 +19,7 @@ const SECTIONS: [(&str, &str); 10] = [
     ("awards", "Awards"),
     ("publications", "Publications"),
     ("interests", "Interests"),
+    ("references", "References"),
 ];
 /// The fields of an entry that make up its first line, and those that each take a line.
 const HEADER_FIELDS: [&str; 15] = [
@@ -38,7 +39,8 @@ const HEADER_FIELDS: [&str; 15] = [
     "location",
     "date",
 ];
-const BODY_FIELDS: [&str; 3] = ["summary", "description", "highlights"];
+const BODY_FIELDS: [&str; 4] = ["summary", "description", "highlights", "reference"];
+const HEADING_SIZE: f32 = 14.0;
 
 pub fn read(json: &str) -> Result<(Document, ResumeFacts), ReadError> {
     let resume: Value = serde_json::from_str(json)
@@ -141,23 +143,36 @@ fn document(resume: &Value, facts: &ResumeFacts) -> Document {
     let contact = [&facts.contact.email, &facts.contact.phone, &facts.location].map(Clone::clone);
     let opening =
         [facts.name.clone(), facts.headline.clone(), joined(contact, " | "), facts.summary.clone()];
-    let mut lines: Vec<String> = opening.into_iter().flatten().chain(facts.links.clone()).collect();
-    for (section, heading) in SECTIONS {
-        lines.extend(items(&resume[section]).next().map(|_| heading.to_owned()));
+    let mut writer = Writer::default();
+    let mut write = |text: &str, style, is_bullet| {
+        if is_bullet {
+            writer.mark_bullet();
+        }
+        writer.write(text, style);
+        writer.flush();
+    };
+    let (plain, bold) = (Style::default(), Style { bold: true, ..Style::default() });
+    for line in opening.iter().flatten().chain(&facts.links) {
+        write(line, plain, false);
+    }
+    for (section, heading) in SECTIONS.iter().filter(|(name, _)| resume[name].get(0).is_some()) {
+        write(heading, Style { size: HEADING_SIZE, bold: true }, false);
         for entry in items(&resume[section]) {
             let written = joined(written_dates(entry), " – ");
             let unclear = written.filter(|written| dates::ambiguous(written).is_some());
-            let when = unclear.or_else(|| joined(<[_; 2]>::from(period(entry)), " – "));
+            let (start, end) = period(entry);
+            let when =
+                unclear.unwrap_or_else(|| dates::written([start.as_deref(), end.as_deref()]));
             let header = HEADER_FIELDS.iter().map(|field| text(&entry[field]));
-            lines.extend(joined(header.chain([text(entry), when]), " | "));
-            lines.extend(bullets(entry, &BODY_FIELDS));
-            lines.extend(["keywords", "courses"].iter().map(|list| texts(&entry[list]).join(", ")));
+            let header = joined(header.chain([text(entry), Some(when)]), "\t");
+            write(&header.unwrap_or_default(), bold, false);
+            bullets(entry, &BODY_FIELDS).iter().for_each(|line| write(line, plain, true));
+            let grade = first(entry, &["score", "gpa"]).map(|grade| format!("GPA: {grade}"));
+            let lists = ["keywords", "courses"].map(|list| texts(&entry[list]).join(", "));
+            for line in grade.into_iter().chain(lists).filter(|line| !line.is_empty()) {
+                write(&line, plain, false);
+            }
         }
-    }
-    let mut writer = Writer::default();
-    for line in lines {
-        writer.write(&line, Style::default());
-        writer.end_line();
     }
     writer.finish()
 }

@@ -1,5 +1,7 @@
 //! Turns text placed on a page into lines: words into rows, then wrapped rows into paragraphs.
 
+use jobwire_text::words;
+
 use crate::dates::{self, Period};
 use crate::document::{Cell, Line, SMALLEST_DISPLAY_SIZE, Style, after_bullet, clean, parts_names};
 use crate::parse::is_heading;
@@ -262,7 +264,16 @@ fn continues(opening: &Row, above: &Row, row: &Row, margin: f32) -> bool {
             && !end.text.ends_with(['.', ':', '!'])
             && !opening.has_period()
             && !first_word.ends_with(':')
+            && !opens_a_point(&next.text)
             && (next.left - start.left).abs() < 1.5 * size
+}
+
+/// Many programs draw a bullet as a shape, which leaves only the words to tell where one begins.
+fn opens_a_point(text: &str) -> bool {
+    let words = words(text);
+    text.starts_with(char::is_uppercase)
+        && List::Deeds.leading(&words) > 0
+        && List::Attributes.leading(&words) == 0
 }
 
 fn is_address(word: &str) -> bool {

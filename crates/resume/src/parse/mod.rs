@@ -1,26 +1,24 @@
 //! Finds the facts in styled lines: sections first, then the entries and fields of each.
 
-mod contact;
+pub mod contact;
 mod education;
 mod entries;
 mod experience;
 mod header;
-mod headings;
+pub mod headings;
 mod name;
-pub mod outline;
-mod places;
+pub mod places;
 mod sections;
 mod skills;
-mod wording;
+pub mod wording;
 
 use std::collections::HashSet;
 
 use jobwire_protocol::{Contact, Project, ResumeFacts};
 use jobwire_text::fold;
 
-use self::headings::Kind;
-pub use self::headings::is_heading;
-use self::sections::Sections;
+pub use self::headings::{Kind, is_heading};
+pub use self::sections::{Sections, heading_lines};
 use super::document::{Document, Line};
 use super::vocabulary::List;
 

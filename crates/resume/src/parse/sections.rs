@@ -20,30 +20,33 @@ impl Sections {
     pub fn of(lines: &[Line]) -> Self {
         let outline = Outline::of(lines);
         let mut sections = vec![(Kind::Opening, String::new(), Vec::new())];
-        let mut current = Kind::Opening;
+        let (mut current, mut follows_heading) = (Kind::Opening, false);
         for (index, line) in lines.iter().enumerate() {
             let mut line = line.clone();
-            if let Some(kind) = outline.heading(index, current) {
+            let heading = outline.heading(index, current);
+            if let Some(kind) = heading {
                 // A heading in the margin shares its row with the content, and may wrap.
-                if kind != current || line.cells.len() == 1 && !outline.follows_heading(index) {
-                    sections.push((kind, line.cells[0].text.clone(), Vec::new()));
+                let text = line.cells.remove(0).text;
+                match sections.last_mut().filter(|_| kind == current && follows_heading) {
+                    Some((_, wrapped, _)) => *wrapped = format!("{wrapped} {text}"),
+                    None => sections.push((kind, text, Vec::new())),
                 }
                 current = kind;
-                line.cells.remove(0);
             }
+            follows_heading = heading.is_some();
             if let Some((.., body)) = sections.last_mut().filter(|_| !line.cells.is_empty()) {
                 body.push(line);
             }
         }
-        sections.retain(|(.., body)| !body.is_empty());
         Self(sections)
     }
 
     /// The lines of each section, of which there is at least one.
     pub fn all(&self) -> impl Iterator<Item = (Kind, &[Line])> {
-        self.headed().map(|(kind, _, lines)| (kind, lines))
+        self.headed().map(|(kind, _, lines)| (kind, lines)).filter(|(_, lines)| !lines.is_empty())
     }
 
+    /// With the headings that have nothing under them.
     pub fn headed(&self) -> impl Iterator<Item = (Kind, &str, &[Line])> {
         self.0.iter().map(|(kind, heading, lines)| (*kind, &heading[..], &lines[..]))
     }
@@ -55,6 +58,14 @@ impl Sections {
     pub fn lines_outside(&self, kinds: &[Kind]) -> Vec<&Line> {
         self.all().filter(|(kind, _)| !kinds.contains(kind)).flat_map(|(_, lines)| lines).collect()
     }
+}
+
+/// For each line, whether its first cell is a section's heading.
+pub fn heading_lines(lines: &[Line]) -> Vec<bool> {
+    let (outline, mut current) = (Outline::of(lines), Kind::Opening);
+    let is_heading =
+        |index| outline.heading(index, current).inspect(|kind| current = *kind).is_some();
+    (0..lines.len()).map(is_heading).collect()
 }
 
 #[derive(Clone, Copy)]

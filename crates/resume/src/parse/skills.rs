@@ -20,7 +20,13 @@ static SEPARATOR: LazyLock<Regex> =
 
 pub fn with_languages(sections: &Sections) -> (Vec<String>, Vec<String>) {
     let (mut skills, mut languages) = (Vec::new(), Vec::new());
+    let mut above = Kind::Opening;
     for (section, lines) in sections.all() {
+        // The name of a group of skills may be set like a heading.
+        let is_group =
+            (above, section) == (Kind::Skills, Kind::Unknown) && lines.iter().all(is_row_of_tags);
+        let section = if is_group { Kind::Skills } else { section };
+        above = section;
         let speaks = lines.iter().any(|line| List::Tongues.occurs_in(&line.text()));
         let is_table = lines.iter().any(|line| matches!(&line.cells[..], [name, items] if !name.text.contains(',') && items.text.contains(',')));
         for (index, line) in lines.iter().enumerate() {
@@ -56,6 +62,11 @@ pub fn with_languages(sections: &Sections) -> (Vec<String>, Vec<String>) {
         }
     }
     (distinct(skills), distinct(languages))
+}
+
+fn is_row_of_tags(line: &Line) -> bool {
+    let is_tag = |text: &str| word_count(text) < 4 && !text.contains(char::is_numeric);
+    line.cells.len() > 1 && line.cells.iter().all(|cell| is_tag(&cell.text))
 }
 
 /// The place and day above the signature that ends a German resume.

@@ -160,3 +160,17 @@ fn a_date_is_read_as_far_as_it_is_clear_and_a_doubt_is_named() {
         assert_eq!(resume.warnings.iter().any(|it| it.contains(start)), is_doubted, "{start}");
     }
 }
+
+#[test]
+fn bullets_with_no_glyph_stay_apart_after_a_full_row() {
+    let rows = [
+        "Experience",
+        "Baker, Quillon Ltd, 2019 - 2022",
+        "Baked the bread for nine shops and kept every one of them supplied all day",
+        "Trained the apprentices who went on to open the first of our shops in the",
+        "United Kingdom",
+    ];
+    let page: String = (0..).zip(rows).map(|(at, row)| shown(row, 10, 700 - 12 * at)).collect();
+    let bullets = &read(&pdf(&page, 1), "a.pdf").unwrap().facts.experience[0].bullets;
+    assert_eq!(bullets, &[rows[2].to_owned(), rows[3..].join(" ")]);
+}

@@ -1,4 +1,6 @@
 mod bad_input;
+mod details;
+mod editions;
 mod files;
 mod formats;
 mod layouts;

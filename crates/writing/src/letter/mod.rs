@@ -40,6 +40,7 @@ pub fn prepared(job: &Job) -> Role {
 }
 
 pub fn letter_for(seeker: &Seeker, job: &Job, role: &Role) -> Letter {
+    let seeker = &seeker.without_doubts();
     let lines = lines::ranked(&seeker.facts, role);
     let frame = Frame::new(seeker, job, role);
     let cover_letter = frame.around(&choose(&lines, &frame));

@@ -5,20 +5,21 @@
 mod wishes;
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 
 use jobwire_fit::skills::{self, Skill};
 use jobwire_fit::{Candidate, Role, Seeker, addresses_a_model};
 use jobwire_protocol::{DraftChange, DraftChangeKind, Experience, Project, ResumeFacts};
-use jobwire_text::{join_and, squeeze, words};
+use jobwire_resume::Edition;
+use jobwire_text::{join_and, squeeze};
 use serde::{Deserialize, Serialize};
 
 pub use self::wishes::Wishes;
-use super::{gate, reservations};
+use super::gate;
 
+const OMITTED: &str = "It was to be omitted.";
+const AIMED_AT_A_MODEL: &str = "It speaks to a screening program.";
 const MOST_PROJECTS: usize = 4;
 const MOST_NOT_ADDED: usize = 12;
-const MOST_NOT_CARRIED: usize = 20;
 /// Lines within one step of relevance keep the order that the user gave them.
 const RELEVANCE_STEP: f64 = 0.1;
 
@@ -38,7 +39,6 @@ struct Tailor<'a> {
 pub fn tailor(seeker: &Seeker, role: &Role, wishes: &Wishes) -> Tailored {
     let mut tailor = Tailor { role, wishes, changes: Vec::new() };
     let mut facts = seeker.facts.clone();
-    reservations::spell_out(&mut facts, &seeker.resume_text);
     for job in &mut facts.experience {
         tailor.bullets(&place_of(job), &mut job.bullets);
     }
@@ -101,8 +101,8 @@ impl Tailor<'_> {
         let mut ranked = Vec::new();
         for item in items.drain(..) {
             let reason = match text(&item) {
-                line if self.wishes.omits(line) => "It was to be omitted.",
-                line if addresses_a_model(line) => "It speaks to a screening program.",
+                line if self.wishes.omits(line) => OMITTED,
+                line if addresses_a_model(line) => AIMED_AT_A_MODEL,
                 _ => {
                     ranked.push((ranked.len(), item));
                     continue;
@@ -156,9 +156,7 @@ impl Tailored {
             return;
         }
         let verdict = match gate::check_line(&rewording, line) {
-            Ok(()) if addresses_a_model(&rewording) => {
-                Err("It speaks to a screening program.".to_owned())
-            }
+            Ok(()) if addresses_a_model(&rewording) => Err(AIMED_AT_A_MODEL.to_owned()),
             verdict => verdict.map_err(|rejection| rejection.to_string()),
         };
         self.changes.push(match verdict {
@@ -173,24 +171,25 @@ impl Tailored {
         });
     }
 
-    /// Notes the lines of the uploaded file that `whole`, the resume as we would set it, lacks.
-    pub fn note_losses(&mut self, file_text: &str, whole: &str) {
-        let reason =
-            "Its place in the resume was not recognised. Add it to the DOCX if it matters.";
-        let lost = lost_lines(file_text, whole).take(MOST_NOT_CARRIED);
-        self.changes
-            .extend(lost.map(|line| change(DraftChangeKind::NotCarried, "The file", line, reason)));
+    /// Notes the words of the uploaded file that even the whole resume, as we set it, lacks.
+    pub fn note_missing(&mut self, words: &[String]) {
+        let reason = "These words found no place. Add them to the DOCX if they matter.";
+        let noted = change(DraftChangeKind::NotCarried, "The file", &words.join(", "), reason);
+        self.changes.extend((!words.is_empty()).then_some(noted));
     }
-}
 
-/// The lines of which `whole` lacks half the words.
-pub fn lost_lines<'a>(file_text: &'a str, whole: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-    let kept: HashSet<String> = words(whole).into_iter().collect();
-    file_text.lines().filter(move |line| {
-        let own = words(line);
-        let lost = own.iter().filter(|word| !kept.contains(*word) && word.len() > 2).count();
-        lost >= 2 && 2 * lost >= own.len()
-    })
+    /// Leaves out of the whole resume what was left out of its facts, for the same reasons.
+    pub fn prune(&mut self, edition: &mut Edition, wishes: &Wishes) {
+        let summary = self.facts.summary.as_deref().unwrap_or_default();
+        let is_omitted = |line: &str| wishes.omits(line) && !summary.contains(line);
+        let omitted = edition.leave_out(is_omitted).into_iter().map(|it| (it, OMITTED));
+        let aimed =
+            edition.leave_out(addresses_a_model).into_iter().map(|it| (it, AIMED_AT_A_MODEL));
+        let left_out = |(line, reason): (String, &str)| {
+            change(DraftChangeKind::LeftOut, "Elsewhere", &line, reason)
+        };
+        self.changes.extend(omitted.chain(aimed).map(left_out));
+    }
 }
 
 fn change(kind: DraftChangeKind, place: &str, line: &str, reason: &str) -> DraftChange {

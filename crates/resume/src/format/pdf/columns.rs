@@ -24,6 +24,8 @@ const FEWEST_ROWS: usize = 3;
 static PAGE_NUMBER: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?i)(page|seite|p[aá]gina) \d|^\d\d?$|(^|[–|-] )\d ?(/|of) ?\d$"));
 
+static SPACED_PAGE_NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?i)page\d\d?of\d\d?$"));
+
 pub fn reading_order(pages: Vec<Vec<Span>>) -> Vec<Line> {
     let (mut main, mut sidebar) = (Vec::new(), Vec::new());
     let mut edges = HashSet::new();
@@ -37,7 +39,7 @@ pub fn reading_order(pages: Vec<Vec<Span>>) -> Vec<Line> {
         let (left, right) = sides(&levels[band.clone()], gutter);
         let (wide, narrow) =
             if width(&left) > width(&right) { (left, right) } else { (right, left) };
-        let mut narrow = lines(narrow);
+        let mut narrow = side_lines(narrow);
         main.extend(lines(levels[..band.start].concat()));
         if sidebar.is_empty() {
             // Above its first heading, a sidebar holds the name or contact details.
@@ -45,11 +47,20 @@ pub fn reading_order(pages: Vec<Vec<Span>>) -> Vec<Line> {
             main.extend(narrow.drain(..untitled));
         }
         sidebar.extend(narrow);
-        main.extend(lines(wide));
+        main.extend(side_lines(wide));
         main.extend(lines(levels[band.end..].concat()));
     }
     main.extend(sidebar);
     main
+}
+
+/// One side of a page in three columns has a gutter of its own.
+fn side_lines(spans: Vec<Span>) -> Vec<Line> {
+    let levels = rows::by_baseline(spans);
+    let Some((gutter, band)) = find_gutter(&levels) else { return lines(levels.concat()) };
+    let (left, right) = sides(&levels[band.clone()], gutter);
+    let parts = [levels[..band.start].concat(), left, right, levels[band.end..].concat()];
+    parts.into_iter().flat_map(lines).collect()
 }
 
 fn lines(spans: Vec<Span>) -> Vec<Line> {
@@ -70,6 +81,8 @@ fn drop_furniture(levels: &mut Vec<Vec<Span>>, seen: &mut HashSet<(i32, String)>
         let is_footer = |cell: &Span| index > 1 && List::DocumentTitles.is(&cell.text);
         let is_number =
             row.cells.iter().any(|cell| PAGE_NUMBER.is_match(&cell.text) || is_footer(cell));
+        // Small capitals come apart into runs of letters.
+        let is_number = is_number || SPACED_PAGE_NUMBER.is_match(&text.replace(' ', ""));
         let is_new = seen.insert((row.first().baseline as i32, text.replace(char::is_numeric, "")));
         (is_new || dates::is_date(&text)) && (!is_number || text.contains('@'))
     });
