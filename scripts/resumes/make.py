@@ -1,0 +1,209 @@
+"""Renders the fictional people of people.json through real tools, into many layouts.
+
+    python scripts/resumes/make.py FOLDER
+
+It needs chromium, soffice, pdflatex with texlive-latex-extra, node, and `rendercv[full]` from PyPI.
+The JSON Resume themes are installed under FOLDER. A file is named `half.layout.person`, where the
+half is `tune` or `test` by a hash of the layout's name. Nobody who changes the reader looks at the
+`test` files.
+"""
+
+import hashlib
+import html
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from datetime import date
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+Person = dict[str, Any]
+Renderer = Callable[[Person, Path], Path]
+
+HERE = Path(__file__).parent
+PEOPLE_PER_LAYOUT = 3
+RENDERCV = ["classic", "sb2nov", "moderncv", "engineeringresumes", "engineeringclassic"]
+MODERNCV = ["classic", "casual", "banking", "oldstyle", "fancy"]
+THEMES = """actual caffeine class classy compact cora eloquent elegant even flat kendall macchiato
+    modern onepage onepage-plus paper rocketspacer short simple-red slick spartan stackoverflow
+    straightforward tech""".split()
+PRINT_THEME = """
+const theme = require(process.argv[1]);
+Promise.resolve((theme.render ?? theme.default.render)(require(process.argv[2])))
+  .then((page) => require("fs").writeFileSync(process.argv[3], page));
+"""
+
+
+def run(*command: str | Path, within: Path) -> None:
+    subprocess.run(command, cwd=within, check=True, capture_output=True, timeout=600)
+
+
+def period(entry: Person, pattern: str = "%b %Y") -> str:
+    ends = [entry["startDate"], entry.get("endDate")]
+    return " – ".join(
+        date.fromisoformat(f"{end}-01").strftime(pattern) if end else "Present" for end in ends
+    )
+
+
+def place(person: Person) -> str:
+    return "{city}, {region}".format(**person["basics"]["location"])
+
+
+def degree(study: Person) -> str:
+    return f"{study['studyType']} in {study['area']}"
+
+
+def print_page(page: Path) -> Path:
+    flags = ["--headless", "--no-pdf-header-footer", "--disable-background-networking"]
+    # A theme's fonts and icons are on other hosts, and none is fetched.
+    flags += ["--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={page.parent}/profile"]
+    flags += ["--no-sandbox"] if os.geteuid() == 0 else []
+    run("chromium", *flags, "--print-to-pdf=cv.pdf", page, within=page.parent)
+    return page.parent / "cv.pdf"
+
+
+def json_theme(package: Path, person: Person, work: Path) -> Path:
+    (work / "cv.json").write_text(json.dumps(person))
+    run("node", "-e", PRINT_THEME, package, work / "cv.json", work / "cv.html", within=package)
+    return print_page(work / "cv.html")
+
+
+def rendercv(theme: str, person: Person, work: Path) -> Path:
+    def dated(entry: Person) -> Person:
+        return {"start_date": entry["startDate"], "end_date": entry.get("endDate", "present")}
+
+    sections = {
+        "summary": [person["basics"]["summary"]],
+        "experience": [
+            {"company": job["name"], **dated(job)}
+            | {key: job[key] for key in ["position", "location", "highlights"]}
+            for job in person["work"]
+        ],
+        "education": [
+            {"institution": it["institution"], "area": degree(it), **dated(it)}
+            for it in person["education"]
+        ],
+        "skills": [
+            {"label": group["name"], "details": ", ".join(group["keywords"])}
+            for group in person["skills"]
+        ],
+    }
+    basics = {key: person["basics"][key] for key in ["name", "email"]}
+    cv = {**basics, "location": place(person), "sections": sections}
+    (work / "cv.yaml").write_text(json.dumps({"cv": cv, "design": {"theme": theme}}))
+    run("rendercv", "render", "cv.yaml", "-nomd", "-nohtml", "-nopng", within=work)
+    return next(work.rglob("*.pdf"))
+
+
+def latex(template: str, options: str, person: Person, work: Path) -> Path:
+    """A template has a section for each part, with <fields>. `%% name` opens one."""
+    chunks = (HERE / "layouts" / f"{template}.tex").read_text().split("%% ")[1:]
+
+    def escape(text: str) -> str:
+        return text.translate({ord(mark): f"\\{mark}" for mark in "&%$#"}).replace("–", "--")
+
+    (work / "cv.tex").write_text(filled(chunks, person, escape).replace("<options>", options))
+    run("pdflatex", "-interaction=batchmode", "cv.tex", within=work)
+    return work / "cv.pdf"
+
+
+def office(template: str, ending: str, person: Person, work: Path) -> Path:
+    chunks = (HERE / "layouts" / f"{template}.html").read_text().split("%% ")[1:]
+    (work / "cv.html").write_text(filled(chunks, person, html.escape))
+    if ending == "chromium":
+        return print_page(work / "cv.html")
+    flags = ["--headless", f"-env:UserInstallation=file://{work}/profile"]
+    flags += ["--infilter=HTML (StarWriter)", "--convert-to", ending]
+    run("soffice", *flags, "cv.html", within=work)
+    return work / f"cv.{ending}"
+
+
+def filled(chunks: list[str], person: Person, escape: Callable[[str], str]) -> str:
+    parts = dict(chunk.split("\n", 1) for chunk in chunks)
+
+    def fill(part: str, texts: dict[str, str], **markup: str) -> str:
+        text = parts[part]
+        for name, value in ({key: escape(it) for key, it in texts.items()} | markup).items():
+            text = text.replace(f"<{name}>", value)
+        return text
+
+    def dates(entry: Person) -> dict[str, str]:
+        return {"dates": period(entry), "numbers": period(entry, "%m/%Y")}
+
+    jobs = [
+        fill(
+            "job",
+            {"employer": job["name"], "role": job["position"], "place": job["location"]}
+            | dates(job),
+            bullets="".join(fill("bullet", {"text": text}) for text in job["highlights"]),
+        )
+        for job in person["work"]
+    ]
+    studies = [
+        fill("study", {"school": it["institution"], "degree": degree(it)} | dates(it))
+        for it in person["education"]
+    ]
+    groups = [
+        fill("skills", {"group": group["name"], "items": ", ".join(group["keywords"])})
+        for group in person["skills"]
+    ]
+    basics = {key: value for key, value in person["basics"].items() if isinstance(value, str)}
+    first, last = basics["name"].split()
+    basics |= {"first": first, "last": last, "place": place(person), "about": basics["summary"]}
+    basics["headline"] = basics.pop("label")
+    return fill(
+        "page", basics, jobs="".join(jobs), studies="".join(studies), groups="".join(groups)
+    )
+
+
+def layouts(folder: Path) -> dict[str, Renderer]:
+    found: dict[str, Renderer] = {f"rendercv-{it}": partial(rendercv, it) for it in RENDERCV}
+    found |= {f"moderncv-{it}": partial(latex, "moderncv", it) for it in MODERNCV}
+    for template in sorted((HERE / "layouts").iterdir()):
+        if template.suffix == ".html":
+            endings = ["docx", "pdf"] if template.stem.startswith("office") else ["chromium"]
+            found |= {f"{template.stem}-{it}": partial(office, template.stem, it) for it in endings}
+        elif template.stem != "moderncv":
+            found[f"latex-{template.stem}"] = partial(latex, template.stem, "")
+    packages = {name: folder / "node_modules" / f"jsonresume-theme-{name}" for name in THEMES}
+    for package in [it for it in packages.values() if not it.exists()]:
+        flags = ["--ignore-scripts", "--no-audit", "--legacy-peer-deps", "--prefix", str(folder)]
+        subprocess.run(["npm", "install", *flags, package.name], capture_output=True, check=False)
+    return found | {f"theme-{name}": partial(json_theme, it) for name, it in packages.items()}
+
+
+def main() -> None:
+    folder = Path(sys.argv[1]).resolve()
+    (folder / "files").mkdir(parents=True, exist_ok=True)
+    people = json.loads((HERE / "people.json").read_text())
+
+    def make(layout: tuple[str, Renderer]) -> None:
+        name, render = layout
+        # One template's DOCX and PDF fall in the same half.
+        digest = hashlib.sha256(name.removesuffix("-docx").removesuffix("-pdf").encode()).digest()
+        half = "test" if digest[0] % 2 else "tune"
+        for step in range(PEOPLE_PER_LAYOUT):
+            number = (digest[1] + 3 * step) % len(people)
+            stem = f"{half}.{name}.{number}"
+            if any((folder / "files").glob(f"{stem}.*")):
+                continue
+            with tempfile.TemporaryDirectory() as work:
+                try:
+                    file = render(people[number], Path(work))
+                    shutil.copy(file, folder / "files" / f"{stem}{file.suffix}")
+                except (subprocess.SubprocessError, OSError) as error:
+                    print(f"{name} does not render: {str(error)[-80:]}", file=sys.stderr)
+                    return
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(make, layouts(folder).items()))
+
+
+if __name__ == "__main__":
+    main()
