@@ -2,7 +2,7 @@
 
     python scripts/resumes/make.py FOLDER
 
-It needs chromium, soffice, pdflatex with texlive-latex-extra, node, and `rendercv[full]` from PyPI.
+It needs chromium, soffice, node, texlive-latex-extra, texlive-plain-generic and `rendercv[full]`.
 The JSON Resume themes are installed under FOLDER. A file is named `half.layout.person`, where the
 half is `tune` or `test` by a hash of the layout's name. Nobody who changes the reader looks at the
 `test` files.
