@@ -126,7 +126,15 @@ fn check_may_follow(earlier: Option<InterviewStatus>) -> Result<()> {
 async fn price(org: OrgView<'_>, report: &Report) -> Result<i64> {
     let (db, report_id) = (&org.app.db, report.report_id.as_deref().unwrap_or_default());
     let is_paid = match interviews::of_report(db, report_id).await? {
-        Some(interview) => credits::is_taken(db, org.org_id, &interview.id).await?,
+        Some(interview) => {
+            // The worker may not yet have freed an expired link's credits, which would look paid.
+            if interview.expires_at <= org.app.now() {
+                let mut tx = db.begin_for(org.org_id).await?;
+                hold::release_unless_needed(org.app, &mut tx, org.org_id, &interview.id).await?;
+                tx.commit().await?;
+            }
+            credits::is_taken(db, org.org_id, &interview.id).await?
+        }
         None => false,
     };
     Ok(if is_paid { 0 } else { credits::price(org.app, CreditPurpose::Interview) })
