@@ -10,8 +10,11 @@ mod plain;
 mod rows;
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use jobwire_protocol::ResumeFacts;
+use jobwire_text::pattern;
+use regex::Regex;
 
 use super::document::Document;
 use super::{MAX_CHARACTERS, ReadError};
@@ -106,7 +109,9 @@ impl Format {
 
 /// Reads text as Markdown if it uses Markdown's headings or bold type, whatever its file is called.
 pub fn read_text(text: &str) -> Document {
-    let text = text
+    static COLOUR_CODE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;]*[mK]"));
+    let text = COLOUR_CODE
+        .replace_all(text, "")
         .replace("\r\n", "\n")
         .replace(['\r', '\u{c}', '\u{2028}'], "\n")
         .replace('\u{a0}', " ");

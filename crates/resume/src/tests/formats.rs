@@ -174,3 +174,13 @@ fn bullets_with_no_glyph_stay_apart_after_a_full_row() {
     let bullets = &read(&pdf(&page, 1), "a.pdf").unwrap().facts.experience[0].bullets;
     assert_eq!(bullets, &[rows[2].to_owned(), rows[3..].join(" ")]);
 }
+
+#[test]
+fn text_saved_from_a_terminal_reads_like_a_clean_one() {
+    let lines = str::from_utf8(super::files::TEXT).unwrap().lines();
+    let coloured: String = lines.map(|line| format!("\x1b[1;32m{line}\x1b[0m\n")).collect();
+    assert_eq!(
+        read(coloured.as_bytes(), "a.txt").unwrap(),
+        read(super::files::TEXT, "a.txt").unwrap()
+    );
+}
