@@ -24,7 +24,9 @@ from typing import Any
 
 Json = dict[str, Any]
 SHOWS_MISSES = "--misses" in sys.argv
-FURNITURE = re.compile(r"(?im)^.*\b(page|seite|página) \d.*$|curriculum vitae|r[ée]sum[ée]")
+FURNITURE = re.compile(
+    r"(?im)^.*\b(page|seite|página) \d.*$|^last updated.*$|curriculum vitae|europass|r[ée]sum[ée]"
+)
 
 
 def output(*command: str | Path, env: dict[str, str] | None = None) -> str:
@@ -117,7 +119,9 @@ def score_exports(program: str, folder: Path) -> None:
                     re.search(r"http://[^/\s]+", it) for it in server.stdout or [] if "://" in it
                 )
                 whole = []
-                for file in sorted(it for it in folder.iterdir() if it.suffix in [".pdf", ".docx"]):
+                files = sorted(it for it in folder.iterdir() if it.suffix in [".pdf", ".docx"])
+                # A theme may print a blank page, which is no resume.
+                for file in filter(lambda it: words(visible(it)), files):
                     output(program, "import", "resume", file, env=env)
                     whole += [
                         is_whole(file, site[0] if site else "", secret, it)
@@ -146,7 +150,7 @@ def is_whole(file: Path, site: str, secret: str, ending: str) -> bool:
     lost = [word for word in own if word not in new]
     added = [word for word in words(after) if word not in old]
     is_right = len(lost) <= len(own) / 100 and not added
-    if SHOWS_MISSES and not is_right and not file.name.startswith("test."):
+    if SHOWS_MISSES and not is_right:
         print(export.name, f"loses {len(lost)} of {len(own)}", lost[:12], "adds", added[:8])
     return is_right
 

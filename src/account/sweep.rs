@@ -33,6 +33,7 @@ async fn sweep(app: App) -> Result<Next> {
     for table in EXPIRING {
         sql!(format!("DELETE FROM {table} WHERE expires_at <= $1"), now).execute(&app.db).await?;
     }
+    crate::tracker::mail::forget_removed(&app.db).await?;
     let abandoned = sql!(
         "SELECT id FROM account WHERE is_anonymous
              AND NOT EXISTS (SELECT 1 FROM session WHERE account_id = account.id)

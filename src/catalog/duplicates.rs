@@ -1,7 +1,8 @@
 //! Decides which open jobs repeat another. Only the first of a group is searchable.
 //!
 //! A job that changed is placed by comparing it with a few firsts that an index finds, so the cost
-//! does not grow with its group. While it waits to be placed, it is marked as a copy of itself.
+//! does not grow with its group. While it waits to be placed, it is marked as a copy of itself,
+//! as is for good a job that no source lists any longer.
 
 use std::cmp::Reverse;
 use std::collections::{HashSet, VecDeque};
@@ -107,7 +108,8 @@ async fn orphan_copies(tx: &mut Tx, firsts: Vec<&String>) -> Result<Vec<Job>> {
     }
     let text = format!(
         "UPDATE job SET duplicate_of = id
-         WHERE duplicate_of IN (SELECT value FROM json_each($1)) RETURNING {COLUMNS}"
+         WHERE duplicate_of IN (SELECT value FROM json_each($1)) AND duplicate_of <> id
+         RETURNING {COLUMNS}"
     );
     let mut copies: Vec<Job> = sql!(text, Json(firsts)).all(tx).await?;
     // Jobs are edited and closed by rising number or id. If the next in line became the first, it

@@ -9,6 +9,9 @@ use crate::store::{Bind, Dialect, Json, sql};
 use crate::worker::{self, Handler, Next};
 
 const KIND: &str = "delete_closed";
+const AMONG: &str = "SELECT id FROM job WHERE id IN (SELECT value FROM json_each($1))";
+const IS_ONLY_ITS: &str =
+    "NOT EXISTS (SELECT 1 FROM source_job WHERE job_id = job.id AND source_id <> $2)";
 
 /// What people made of a job. Matches and scores can be made again, and go with it.
 const RECORDS: [&str; 10] = [
@@ -43,9 +46,18 @@ async fn delete_closed(app: App) -> Result<Next> {
 
 /// Deletes jobs of this source that no other lists.
 pub(super) async fn drop_from_source(app: &App, source_id: &str, ids: &[String]) -> Result<()> {
-    let is_only_its =
-        "NOT EXISTS (SELECT 1 FROM source_job WHERE job_id = job.id AND source_id <> $2)";
-    delete_unnamed(app, ids, is_only_its, source_id).await
+    delete_unnamed(app, ids, IS_ONLY_ITS, source_id).await
+}
+
+/// The jobs of a source that is gone leave search, even those that must be kept.
+pub(super) async fn drop_with_source(app: &App, source_id: &str, ids: &[String]) -> Result<()> {
+    drop_from_source(app, source_id, ids).await?;
+    let _turn = app.catalog_turn.lock().await;
+    let mut revision = Revision::begin(app).await?;
+    let kept = sql!(format!("{AMONG} AND {IS_ONLY_ITS}"), Json(ids), source_id);
+    let kept = kept.column(&mut revision.tx).await?;
+    revision.unlist(&kept).await?;
+    revision.commit().await
 }
 
 /// `value` is the `$2` of `condition`.
@@ -57,14 +69,13 @@ async fn delete_unnamed(
 ) -> Result<()> {
     let unnamed =
         RECORDS.map(|table| format!("NOT EXISTS (SELECT 1 FROM {table} WHERE job_id = job.id)"));
-    let among = "SELECT id FROM job WHERE id IN (SELECT value FROM json_each($1))";
-    let text = format!("{among} AND {condition} AND {}", unnamed.join(" AND "));
+    let text = format!("{AMONG} AND {condition} AND {}", unnamed.join(" AND "));
     for some in ids.chunks(BATCH) {
         let _turn = app.catalog_turn.lock().await;
         let mut revision = Revision::begin(app).await?;
         if revision.tx.dialect() == Dialect::Postgres {
             // Waits for a record of the job that is being written.
-            sql!(format!("{among} FOR UPDATE"), Json(some)).execute(&mut revision.tx).await?;
+            sql!(format!("{AMONG} FOR UPDATE"), Json(some)).execute(&mut revision.tx).await?;
         }
         let unwanted = sql!(text.clone(), Json(some), value).column(&mut revision.tx).await?;
         revision.delete(&unwanted).await?;

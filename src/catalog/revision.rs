@@ -83,7 +83,7 @@ impl Revision {
     ) -> Result<()> {
         let reopens = "excluded.closed_at IS NULL AND job.closed_at <= excluded.last_seen_at";
         let reopen = format!(
-            ", closed_at = CASE WHEN {reopens} THEN NULL
+            "duplicate_of = NULL, closed_at = CASE WHEN {reopens} THEN NULL
                  ELSE coalesce(job.closed_at, excluded.closed_at) END,
              reopenings = job.reopenings + CASE WHEN {reopens} THEN 1 ELSE 0 END"
         );
@@ -92,7 +92,8 @@ impl Revision {
 
     /// Replaces what was derived from jobs that are stored, and nothing else.
     pub async fn rederive(&mut self, entries: Vec<Entry>) -> Result<()> {
-        self.upsert(None, entries, self.now, "").await
+        let stay_unlisted = "duplicate_of = CASE WHEN job.duplicate_of = job.id THEN job.id END";
+        self.upsert(None, entries, self.now, stay_unlisted).await
     }
 
     pub async fn close(&mut self, ids: &[String]) -> Result<()> {
@@ -101,6 +102,15 @@ impl Revision {
             WHERE id IN (SELECT value FROM json_each($1))";
         sql!(text, Json(ids), self.now).execute(&mut self.tx).await?;
         Ok(())
+    }
+
+    /// Takes open jobs out of search until a source lists them again. They are not known to have
+    /// closed, so each stays as a copy of itself.
+    pub async fn unlist(&mut self, ids: &[String]) -> Result<()> {
+        self.withdraw(ids).await?;
+        let text = "UPDATE job SET duplicate_of = id
+            WHERE id IN (SELECT value FROM json_each($1)) AND closed_at IS NULL";
+        sql!(text, Json(ids)).execute(&mut self.tx).await.map(drop)
     }
 
     pub async fn delete(&mut self, ids: &[String]) -> Result<()> {
@@ -182,7 +192,7 @@ impl Revision {
         let text = format!(
             "INSERT INTO job (id, slug, account_id, origin, number, first_seen_at, last_seen_at,
                  closed_at, {}) VALUES {rows}
-             ON CONFLICT (id) DO UPDATE SET duplicate_of = NULL, {updates}{also}",
+             ON CONFLICT (id) DO UPDATE SET {updates}, {also}",
             DERIVED.join(", "),
         );
         insert.with_text(text).execute(&mut self.tx).await?;

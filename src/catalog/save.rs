@@ -12,6 +12,7 @@ use jobwire_postings::posting::Posting;
 use jobwire_text::fingerprint;
 use rayon::prelude::*;
 use tokio::sync::Mutex;
+use tokio::time::{Duration, Instant, sleep_until};
 
 use super::Packed;
 use super::entry::Entry;
@@ -25,13 +26,16 @@ use crate::worker;
 
 /// Postings a transaction. Short ones let seekers' writes in between.
 pub const BATCH: usize = 48;
+/// Between two, long enough for a writer in another process to see that the database is free.
+const PAUSE: Duration = Duration::from_millis(4);
 
 /// The kind of background work that is asked for when postings arrive or change.
 pub const CHANGED: &str = "catalog_changed";
 /// Lets the batches of one sync gather.
 const SETTLING: Millis = 2 * SECOND;
 
-const VERSION: &str = "SELECT id, posting_hash, last_seen_at, closed_at";
+const VERSION: &str =
+    "SELECT id, posting_hash, last_seen_at, closed_at, (duplicate_of = id) IS TRUE AS is_unlisted";
 const CHOSEN: &str = "WHERE id IN (SELECT value FROM json_each($1)) ORDER BY id";
 
 #[derive(Debug, Default)]
@@ -70,6 +74,7 @@ struct Version {
     posting_hash: String,
     last_seen_at: Millis,
     closed_at: Option<Millis>,
+    is_unlisted: bool,
 }
 
 #[derive(sqlx::FromRow)]
@@ -127,10 +132,13 @@ pub async fn save_batches(
     };
     let mut prepared = pin!(batches.map(start).buffered(2));
     let mut saved = Saved::default();
+    let mut free_at = Instant::now();
     while let Some(batch) = prepared.next().await {
         let batch = batch??;
+        sleep_until(free_at).await;
         let size = batch.arrivals.len();
         saved += batch.write(app, owner).await?;
+        free_at = Instant::now() + PAUSE;
         on_saved(size);
     }
     Ok(saved)
@@ -240,10 +248,10 @@ impl Arrival {
 impl Stored {
     /// What to store in this job's place, if `posting` changes it. Counts the outcome.
     fn revised(&self, posting: Posting, listed_at: Millis, saved: &mut Saved) -> Option<Posting> {
-        let (Version { posting_hash, last_seen_at, closed_at, .. }, Packed(stored)) =
+        let (Version { posting_hash, last_seen_at, closed_at, is_unlisted, .. }, Packed(stored)) =
             (&self.version, &self.posting);
         let is_older = listed_at < *last_seen_at || closed_at.is_some_and(|at| listed_at < at);
-        let would_reopen = closed_at.is_some() && !posting.closed;
+        let would_reopen = (closed_at.is_some() || *is_unlisted) && !posting.closed;
         let posting = completed(posting, stored);
         if !would_reopen && fingerprint(&posting) == *posting_hash {
             saved.unchanged += 1;

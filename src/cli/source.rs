@@ -10,7 +10,8 @@ use jobwire_protocol::{CatalogChoice, ErrorCode, SourceOutcome, Track};
 use jobwire_text::counted;
 
 use super::{User, output};
-use crate::catalog::sources::rounds::{self, Progress};
+use crate::catalog::sources::progress::Progress;
+use crate::catalog::sources::rounds;
 use crate::catalog::sources::{self, Checked, Finding, Keep, NewSource, Owner, Source, directory};
 use crate::clock;
 use crate::context::App;
@@ -24,10 +25,14 @@ pub enum Command {
     Add(Add),
     /// List the boards, each with the outcome of its last read
     List(User),
-    /// Stop following a board. Its postings go, unless someone's records name them
+    /// Stop following a board. Its postings leave search
     Remove {
-        /// Any address on the board
-        url: String,
+        /// Any address on the board, or its employer's name
+        #[arg(required_unless_present = "all")]
+        url: Option<String>,
+        /// Stop following every board
+        #[arg(long, conflicts_with = "url")]
+        all: bool,
         #[command(flatten)]
         user: User,
     },
@@ -100,10 +105,13 @@ impl Command {
                 progress.filter(|_| user.user.is_none()).inspect(|text| eprintln!("{text}."));
                 Ok(())
             }
-            Self::Remove { url, user } => {
-                let remove = async |call: &_| sources::remove(call, owner(&user), &url).await;
-                let address = user.change(app, "source remove", remove).await?;
-                Ok(output::line(format!("Stopped following {address}"))?)
+            Self::Remove { url, user, .. } => {
+                for Source { id, .. } in chosen(app, &user, url.as_slice()).await? {
+                    let remove = async |call: &_| sources::remove(call, owner(&user), &id).await;
+                    let address = user.change(app, "source remove", remove).await?;
+                    output::line(format!("Stopped following {address}"))?;
+                }
+                Ok(())
             }
             Self::Directory { files } => load_directory(app, &files).await,
             Self::Check { urls } => check(app, &urls).await,

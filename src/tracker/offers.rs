@@ -18,6 +18,8 @@ use crate::profile::StoredProfile;
 use crate::store::sql;
 
 const MOST_COMPARED: usize = 20;
+/// A base that changes by more times than this is probably for another period.
+const LARGEST_REVISION: f64 = 4.0;
 
 /// What `given` leaves out stays as it is.
 pub fn changed(old: Option<OfferTerms>, given: &OfferChange) -> Result<Option<OfferTerms>> {
@@ -25,6 +27,11 @@ pub fn changed(old: Option<OfferTerms>, given: &OfferChange) -> Result<Option<Of
         return Ok(None);
     }
     let mut terms = old.unwrap_or_default();
+    let leaps = |(new, old): (f64, f64)| new > 0.0 && (new / old).max(old / new) > LARGEST_REVISION;
+    if given.per.is_none() && given.base.zip(terms.base).is_some_and(leaps) {
+        let message = "This base is far from the last one. Say per what time it is paid.";
+        return Err(Error::invalid(message).with_field("offer.per"));
+    }
     terms.base = given.base.or(terms.base).filter(|base| *base > 0.0);
     terms.per = terms.base.map(|_| given.per.or(terms.per).unwrap_or(PayInterval::Year));
     terms.bonus = given.bonus.or(terms.bonus);

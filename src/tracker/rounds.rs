@@ -85,11 +85,21 @@ pub fn change(rounds: &mut Vec<InterviewRound>, given: &RoundChange) -> Result<O
     Ok(Some(format!("{verb} interview round {}", round.round)))
 }
 
-/// An invitation that is older than the one which set its round changes nothing.
+/// The one round that an invitation sent at `sent_at` could be a new time for.
+fn only_one_ahead(rounds: &[InterviewRound], sent_at: Millis) -> Option<usize> {
+    let sent = clock::iso(sent_at);
+    let was_set = |it: &InterviewRound| it.invitation.as_ref().is_none_or(|it| it.sent_at <= sent);
+    let mut ahead = rounds.iter().enumerate().filter(|(_, it)| end(it) > Some(sent_at));
+    ahead.next().filter(|(_, it)| was_set(it) && ahead.next().is_none()).map(|(at, _)| at)
+}
+
+/// An invitation that is older than the one which set its round changes nothing. `is_a_new_time`
+/// is for the systems that move an interview by making a new event.
 pub fn follow(
     rounds: &mut Vec<InterviewRound>,
     invitation: &MailInvitation,
     sent_at: Millis,
+    is_a_new_time: bool,
 ) -> Result<Option<String>> {
     let MailInvitation { uid, sequence, starts_at, .. } = invitation;
     let id = InvitationId { uid: uid.clone(), sequence: *sequence, sent_at: clock::iso(sent_at) };
@@ -102,6 +112,7 @@ pub fn follow(
     };
     let known = (rounds.iter().position(is_its))
         .or_else(|| rounds.iter().position(is_then))
+        .or_else(|| only_one_ahead(rounds, sent_at).filter(|_| is_a_new_time))
         .or_else(|| rounds.iter().position(|it| is_unscheduled(it) && it.invitation.is_none()));
     let round = found_or_added(rounds, known)?;
     let old = round.clone();

@@ -28,6 +28,24 @@ pub fn write(name: &str, appointments: &[Appointment], now: Timestamp) -> String
     calendar.to_string()
 }
 
+/// An invitation to send by mail. Nobody is asked to answer it.
+pub fn request(
+    appointment: &Appointment,
+    organiser: Option<&str>,
+    attendees: &[&str],
+    now: Timestamp,
+) -> String {
+    let mut event = event(appointment, now);
+    if let Some(address) = organiser {
+        event.add_property("ORGANIZER", format!("mailto:{address}"));
+    }
+    for address in attendees {
+        let mut attendee = Property::new("ATTENDEE", format!("mailto:{address}"));
+        event.append_multi_property(attendee.add_parameter("RSVP", "FALSE").done());
+    }
+    Calendar::new().append_property(Property::new("METHOD", "REQUEST")).push(event).to_string()
+}
+
 fn event(appointment: &Appointment, now: Timestamp) -> Event {
     let utc = |moment: Timestamp| moment.strftime("%Y%m%dT%H%M%SZ").to_string();
     let mut event = Event::with_uid(&appointment.uid);

@@ -26,22 +26,33 @@ const WINDOWS_ZONES: [(&str, &str); 10] = [
     ("AUS Eastern Standard Time", "Australia/Sydney"),
 ];
 
-/// The first event, and its title. `recipients` are left out of its people.
-pub fn read(calendar: &str, recipients: &[String]) -> Option<(MailInvitation, String)> {
+/// Its events, each with its title. `recipients` are left out of their people.
+pub fn read(calendar: &str, recipients: &[String]) -> Option<Vec<(MailInvitation, String)>> {
     let components = calendar.to_ascii_uppercase().matches("BEGIN:").count();
     if calendar.len() > LARGEST_CALENDAR || components > MOST_COMPONENTS {
         return None;
     }
     let unfolded = parser::unfold(calendar.trim_start_matches('\u{feff}').trim());
     let calendar = parser::read_calendar(&unfolded).ok()?;
-    let event = calendar.components.iter().find(|it| it.name == "VEVENT")?;
     let method = calendar.properties.iter().find(|it| it.name == "METHOD");
     let method = method.map(|it| it.val.as_str().to_ascii_uppercase());
     // An answer to an invitation, or a wish for another time, settles nothing.
     if matches!(method.as_deref(), Some("REPLY" | "COUNTER")) {
         return None;
     }
-    let time = |name| moment(event.find_prop(name)?, &calendar.components);
+    let is_cancelled = method.as_deref() == Some("CANCEL");
+    let events = calendar.components.iter().filter(|it| it.name == "VEVENT");
+    let read = |event| session(event, &calendar.components, recipients, is_cancelled);
+    Some(Vec::from_iter(events.filter_map(read))).filter(|all| !all.is_empty())
+}
+
+fn session(
+    event: &Component,
+    zones: &[Component],
+    recipients: &[String],
+    is_cancelled: bool,
+) -> Option<(MailInvitation, String)> {
+    let time = |name| moment(event.find_prop(name)?, zones);
     let (start, zone) = time("DTSTART").unzip();
     let length = match start.zip(time("DTEND")) {
         Some((start, (end, _))) => Some(end.duration_since(start)),
@@ -56,7 +67,7 @@ pub fn read(calendar: &str, recipients: &[String]) -> Option<(MailInvitation, St
         minutes: length.map(|it| it.as_mins()).filter(|minutes| (1..=1440).contains(minutes)),
         people: people(event, recipients),
         link: links.iter().find_map(|name| value(event, name)).map(|it| squeeze(clip(it, 2000))),
-        is_cancelled: method.as_deref() == Some("CANCEL")
+        is_cancelled: is_cancelled
             || value(event, "STATUS").is_some_and(|it| it.eq_ignore_ascii_case("CANCELLED")),
     };
     Some((invitation, squeeze(clip(value(event, "SUMMARY").unwrap_or_default(), 300))))

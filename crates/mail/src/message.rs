@@ -19,6 +19,7 @@ pub const LARGEST_MESSAGE: usize = 10 << 20;
 const LONGEST_TEXT: usize = 4000;
 const LONGEST_HEADER: usize = 300;
 const MOST_REFERENCES: usize = 10;
+const MOST_SESSIONS: usize = 12;
 /// A line of this many characters was probably wrapped by the sender's program.
 const WRAPPED_LINE: usize = 55;
 
@@ -52,6 +53,9 @@ pub struct Message {
     /// Its headers say that it went to a list.
     pub is_bulk: bool,
     pub invitation: Option<MailInvitation>,
+    /// A day of interviews has an event for each.
+    #[serde(default)]
+    pub further_sessions: Vec<MailInvitation>,
 }
 
 /// A message as an agent's mail tool shows it.
@@ -117,15 +121,13 @@ impl Message {
             is_bulk: ["List-Id", "List-Unsubscribe"].iter().any(|it| parsed.header(*it).is_some()),
             subject,
             text,
-            invitation: None,
+            ..Self::default()
         };
         let recipient = recipient.unwrap_or_default();
-        let mut calendars = parsed.parts.iter().filter(|part| is_calendar(part));
-        if let Some(found) =
-            calendars.find_map(|it| invitation::read(&decode(it.contents()), &recipient))
-        {
-            message.invite(found);
-        }
+        let calendars = parsed.parts.iter().filter(|part| is_calendar(part));
+        let events =
+            calendars.filter_map(|it| invitation::read(&decode(it.contents()), &recipient));
+        message.invite(events.flatten());
         Ok(message)
     }
 
@@ -151,11 +153,30 @@ impl Message {
     }
 
     /// An event's title often says more than the message around it.
-    fn invite(&mut self, (invitation, title): (MailInvitation, String)) {
+    fn invite(&mut self, events: impl IntoIterator<Item = (MailInvitation, String)>) {
+        let mut events = events.into_iter().take(2 * MOST_SESSIONS);
+        let Some((invitation, title)) = events.next() else { return };
         if !self.subject.contains(&title) && !self.text.contains(&title) {
             self.text = format!("{title}\n{}", self.text);
         }
         self.invitation = Some(invitation);
+        // The same event often comes twice: as a part, and as a file.
+        for (session, _) in events {
+            if self.sessions().all(|it| it.uid != session.uid) {
+                self.further_sessions.push(session);
+            }
+        }
+    }
+
+    pub fn sessions(&self) -> impl Iterator<Item = &MailInvitation> {
+        self.invitation.iter().chain(&self.further_sessions)
+    }
+
+    /// Takes the reader, by name or address, out of the people whom they will meet.
+    pub fn leave_out(&mut self, own_names: &[String]) {
+        for session in self.invitation.iter_mut().chain(&mut self.further_sessions) {
+            session.people.retain(|it| own_names.iter().all(|own| !own.eq_ignore_ascii_case(it)));
+        }
     }
 
     /// The same for two copies of one message, however each was handed in.
@@ -170,8 +191,8 @@ impl Message {
 
     /// The ids that it shares with the other messages of its conversation.
     pub fn thread(&self) -> Vec<String> {
-        let event = self.invitation.as_ref().map(|it| &it.uid);
-        self.id.iter().chain(&self.references).chain(event).cloned().collect()
+        let events = self.sessions().map(|it| &it.uid);
+        self.id.iter().chain(&self.references).chain(events).cloned().collect()
     }
 
     /// `Name <address>`.

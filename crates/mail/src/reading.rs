@@ -38,6 +38,9 @@ pub struct Reading {
     pub is_about_a_job: bool,
     /// It speaks of an application that the reader made.
     pub is_about_own_application: bool,
+    /// It gives an interview a new time.
+    #[serde(default)]
+    pub is_a_new_time: bool,
 }
 
 /// One section of `cues.txt`.
@@ -113,6 +116,7 @@ pub fn read(message: &Message) -> Reading {
         is_about_hiring,
         is_about_a_job: is_about_a_job || naming::is_from_a_hiring_system(message),
         is_about_own_application,
+        is_a_new_time: stating("new_time").is_some(),
         is_beside_the_point: false,
     }
 }

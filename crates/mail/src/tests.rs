@@ -81,7 +81,10 @@ fn invitation(zones: &str, event: &str) -> MailInvitation {
     let calendar = format!(
         "BEGIN:VCALENDAR\n{zones}BEGIN:VEVENT\nUID:1\n{event}\nEND:VEVENT\nEND:VCALENDAR\n"
     );
-    invitation::read(&calendar.replace('\n', "\r\n"), &["me@example.com".to_owned()]).unwrap().0
+    invitation::read(&calendar.replace('\n', "\r\n"), &["me@example.com".to_owned()])
+        .unwrap()
+        .remove(0)
+        .0
 }
 
 #[test]

@@ -241,7 +241,7 @@ pub fn clean(text: &str) -> String {
             '\u{fb00}'..='\u{fb06}' => cleaned.extend(letter.nfkc()),
             '\u{2010}' | '\u{2011}' if cleaned.ends_with('-') => {}
             '\u{2010}' | '\u{2011}' => cleaned.push('-'),
-            '⋅' | '∙' | '‧' => cleaned.push('·'),
+            '⋅' | '∙' | '‧' | '⋄' | '⦁' | '⬥' | '⬦' | '⟡' => cleaned.push('·'),
             '\u{ad}' | '\u{200b}' | '\u{200d}' | '\u{200e}' | '\u{200f}' | '\u{2060}'
             | '\u{feff}' => {}
             '\u{e000}'..='\u{f8ff}' | '\u{fffd}' | '\u{fe0f}' => cleaned.push(' '),

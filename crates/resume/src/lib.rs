@@ -33,7 +33,7 @@ pub use self::parse::headings::{Kind as SectionKind, kind as section_named};
 pub use self::transcript::{Transcript, checked_jobs, checked_studies};
 
 /// Raise this when a rule or a word list changes: stored resumes are then read again.
-pub const VERSION: i64 = 2;
+pub const VERSION: i64 = 3;
 /// The largest file that is read.
 pub const MAX_BYTES: usize = 10 * 1024 * 1024;
 const MAX_PAGES: usize = 50;

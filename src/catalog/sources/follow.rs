@@ -98,11 +98,15 @@ pub fn starter() -> Vec<NewSource> {
 /// Follows all of `sources` or none, and gives their addresses. Each is read soon after. Adding a
 /// board again only updates the name or token given with it.
 pub async fn add(call: &Call, owner: Owner, sources: Vec<NewSource>) -> Result<Vec<String>> {
-    let (app, account_id) = (&call.app, owner.account_id(call)?);
     let mut found = Vec::new();
     for source in sources {
-        found.push(source.located(&app.db).await?);
+        found.push(source.located(&call.app.db).await?);
     }
+    store(call, owner, found).await
+}
+
+async fn store(call: &Call, owner: Owner, found: Vec<Located>) -> Result<Vec<String>> {
+    let (app, account_id) = (&call.app, owner.account_id(call)?);
     let mut tx = call.begin().await?;
     let mut addresses = Vec::new();
     for (source, listed_as) in found {
@@ -158,20 +162,22 @@ pub async fn add_by_names(
 ) -> Result<(Vec<String>, Vec<String>)> {
     let (mut found, mut faults) = (Vec::new(), Vec::new());
     for name in names {
-        let named = || NewSource { url: name.clone(), ..NewSource::default() };
-        let located = named().located(&call.app.db).await;
-        match located.and_then(|(source, _)| Ok(recognise(&call.app, &source.url)?)) {
-            Ok(_) => found.push(named()),
+        let named = NewSource { url: name.clone(), ..NewSource::default() };
+        let located = named.located(&call.app.db).await;
+        match located.and_then(|it| Ok(recognise(&call.app, &it.0.url).map(|_| it)?)) {
+            Ok(located) => found.push(located),
             Err(error) if error.to_string().contains(name.trim()) => faults.push(error.to_string()),
             Err(error) => faults.push(format!("{}: {error}", clip(&squeeze(&name), 80))),
         }
     }
-    Ok((add(call, owner, found).await?, faults))
+    Ok((store(call, owner, found).await?, faults))
 }
 
+/// With the employer's name in the directory, if it was found there.
+type Located = (NewSource, Option<String>);
+
 impl NewSource {
-    /// With the employer's name in the directory, if it was found there.
-    async fn located(self, db: &Db) -> Result<(Self, Option<String>)> {
+    async fn located(self, db: &Db) -> Result<Located> {
         // "Norvale.AI" reads as an address too.
         let may_be_name = match board_in(&self.url) {
             Ok(board) => board.slug().is_none() && !self.url.contains('/'),
@@ -229,22 +235,27 @@ pub async fn select(db: &Db, which: Selection<'_>) -> Result<(Vec<Source>, i64)>
     Ok((sql!(text, part, health, limit, offset).all(db).await?, total))
 }
 
-/// `which` is a source's id, or any address on its board.
+/// `which` is a source's id, any address on its board, or its employer's name.
 pub async fn find(db: &Db, account_id: Option<&str>, which: &str) -> Result<Source> {
     let text = format!(
-        "{SELECT} WHERE coalesce(account_id, '') = $1 AND (id = $2 OR address IN ($2, $3))"
+        "{SELECT} WHERE coalesce(account_id, '') = $1
+             AND (id = $2 OR address IN ($2, $3) OR lower(company) = lower($2)) LIMIT 2"
     );
     let address = board_in(which).ok().map(|board| board.address());
-    let source = sql!(text, account_id.unwrap_or_default(), which, address).optional(db).await?;
-    source.ok_or_else(|| Error::not_found("That board is not followed. List the sources to see."))
+    let mut found = sql!(text, account_id.unwrap_or_default(), which, address).all(db).await?;
+    if found.len() > 1 {
+        return Err(Error::invalid("Several boards have that name. Give the address of one."));
+    }
+    found
+        .pop()
+        .ok_or_else(|| Error::not_found("That board is not followed. List the sources to see."))
 }
 
 pub(super) async fn by_id(db: &Db, id: &str) -> Result<Option<Source>> {
     sql!(format!("{SELECT} WHERE id = $1"), id).optional(db).await
 }
 
-/// Gives its address. Its postings go too, unless someone's records name them: nobody knows that those
-/// have closed.
+/// Gives its address. Its postings leave search, and are deleted unless someone's records name them.
 pub async fn remove(call: &Call, owner: Owner, which: &str) -> Result<String> {
     let Source { id, address, .. } = find(&call.app.db, owner.account_id(call)?, which).await?;
     let mut tx = call.begin().await?;
@@ -253,7 +264,7 @@ pub async fn remove(call: &Call, owner: Owner, which: &str) -> Result<String> {
     sql!("DELETE FROM source WHERE id = $1", &id).execute(&mut tx).await?;
     let change = Change::new(ActivityKind::Settings, format!("Stopped following {address}"));
     call.commit(tx, change.on(&id)).await?;
-    retention::drop_from_source(&call.app, &id, &listed).await?;
+    retention::drop_with_source(&call.app, &id, &listed).await?;
     Ok(address)
 }
 

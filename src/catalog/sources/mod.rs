@@ -12,6 +12,7 @@ mod follow;
 mod form;
 mod hosts;
 mod keep;
+pub mod progress;
 mod read;
 pub mod rounds;
 mod sieve;

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use jobwire_postings::formats::Board;
 use jobwire_protocol::ActivityKind;
-use jobwire_text::{counted, grouped};
+use jobwire_text::counted;
 
 use super::address::{board_in, recognise};
 use super::directory;
@@ -13,7 +13,7 @@ use super::hosts;
 use super::sync::WORK;
 use crate::activity::Change;
 use crate::catalog::employer_key;
-use crate::clock::{DAY, HOUR, MINUTE, Millis};
+use crate::clock::{DAY, HOUR, Millis};
 use crate::context::{App, Call};
 use crate::error::Result;
 use crate::store::{Bind, Query, sql};
@@ -24,7 +24,6 @@ const AT_ONCE: usize = 500;
 /// A board waits this part of the time for which it has not changed.
 const PART_OF_QUIET: Millis = 4;
 const LONGEST_QUIET_WAIT: Millis = 4 * DAY;
-const LATELY: Millis = 10 * MINUTE;
 
 /// Follows every board of the directory that may be read. Gives the number of new ones.
 pub async fn follow_all(call: &Call) -> Result<usize> {
@@ -134,47 +133,4 @@ pub(super) async fn wait(app: &App, source_id: &str, quiet_for: Millis) -> Resul
             OR EXISTS (SELECT 1 FROM board_entry WHERE job_id = listed.job_id)) LIMIT 1";
     let wanted: Vec<String> = sql!(text, source_id).column(&app.db).await?;
     Ok(if wanted.is_empty() { longer } else { usual })
-}
-
-/// How far the first read of the shared boards has come.
-#[derive(sqlx::FromRow)]
-pub struct Progress {
-    pub boards: i64,
-    pub in_trouble: i64,
-    pub waiting: i64,
-    last_turn: Option<Millis>,
-    read_lately: i64,
-    first_of_those: Option<Millis>,
-}
-
-impl Progress {
-    pub async fn load(app: &App) -> Result<Self> {
-        let text = "SELECT count(*) AS boards,
-                count(*) FILTER (WHERE failures > 0) AS in_trouble,
-                count(*) FILTER (WHERE synced_at IS NULL) AS waiting,
-                max(due_at) FILTER (WHERE synced_at IS NULL) AS last_turn,
-                count(*) FILTER (WHERE first_read_at > $1) AS read_lately,
-                min(first_read_at) FILTER (WHERE first_read_at > $1) AS first_of_those
-            FROM source WHERE account_id IS NULL";
-        sql!(text, app.now() - LATELY).one(&app.db).await
-    }
-
-    /// `None` once every board has been read.
-    pub fn in_words(&self, now: Millis) -> Option<String> {
-        let by_pace = self.last_turn? - now;
-        let by_rate =
-            self.first_of_those.map(|first| (now - first) * self.waiting / self.read_lately);
-        let left = match by_rate.map(|by_rate| by_rate.max(by_pace)) {
-            None => String::new(),
-            Some(span) if span < 2 * HOUR => {
-                format!("; about {} left", counted(span / MINUTE + 1, "minute"))
-            }
-            Some(span) => format!("; about {} left", counted(span / HOUR, "hour")),
-        };
-        Some(format!(
-            "{} of {} boards read{left}",
-            grouped(self.boards - self.waiting),
-            grouped(self.boards)
-        ))
-    }
 }

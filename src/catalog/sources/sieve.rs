@@ -60,8 +60,11 @@ impl Sieve {
         let (wanted, unwanted) = self.part(std::mem::take(&mut read.postings)).await?;
         read.postings = wanted;
         // A list's entry may not tell, so a new choice is applied to what is stored.
-        let text = "SELECT posting FROM source_job JOIN job_posting USING (job_id) WHERE source_id = $1 AND $2";
-        let stored = sql!(text, &source.id, self.stamp() != source.kept_by).column(&app.db).await?;
+        let mut stored = Vec::new();
+        if self.stamp() != source.kept_by {
+            let text = "SELECT posting FROM source_job JOIN job_posting USING (job_id) WHERE source_id = $1";
+            stored = sql!(text, &source.id).column(&app.db).await?;
+        }
         let (_, outgrown) = self.part(stored.into_iter().map(|Packed(it)| it).collect()).await?;
         let mut skipped = self.skipped;
 

@@ -1,14 +1,13 @@
 //! The calendar invitations of a booked call. Both have one UID, and a higher sequence for each
 //! new time, so a calendar moves the event and never shows two.
 
-use icalendar::{Calendar, Component, Event, EventLike, Property};
-use jiff::Timestamp;
+use jobwire_mail::calendar::{self, Appointment, When};
 use lettre::message::Mailbox;
 
 use super::{Offer, link};
-use crate::clock::{self, MINUTE, Millis};
+use crate::clock::{self, Millis};
 use crate::context::App;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::outbound::mail::{Extras, Mail};
 use crate::store::{Tx, sql};
 use crate::worker::{self, Handler, Next};
@@ -38,7 +37,7 @@ async fn invite(app: App, message_id: String) -> Result<Next> {
     let text =
         format!("{subject}\n\nWhen: {}, for {minutes} minutes\n{place}", clock::readable(start));
     let moving = format!("\nTo pick another time: {}\n", link(&app, &message_id));
-    let calendar = calendar(&app, &offer, start, &subject)?;
+    let calendar = calendar(&app, &offer, start, &subject);
     let sides = [
         ("candidate_has", offer.candidate_has, recipient, host_email, moving.as_str()),
         ("host_has", offer.host_has, host_email, recipient, ""),
@@ -60,28 +59,18 @@ async fn invite(app: App, message_id: String) -> Result<Next> {
 }
 
 /// The server is the organiser, since a calendar adds no invitation that its own owner organises.
-fn calendar(app: &App, offer: &Offer, start: Millis, summary: &str) -> Result<String> {
-    let utc = |moment: Millis| -> Result<String> {
-        let moment = Timestamp::from_millisecond(moment).map_err(Error::internal)?;
-        Ok(moment.strftime("%Y%m%dT%H%M%SZ").to_string())
+fn calendar(app: &App, offer: &Offer, start: Millis, title: &str) -> String {
+    let call = Appointment {
+        uid: offer.message_id.clone(),
+        revision: offer.picks as u32 - 1,
+        when: When::At(clock::timestamp(start), Some(offer.minutes)),
+        title: title.to_owned(),
+        place: offer.place.clone(),
+        description: String::new(),
+        is_cancelled: false,
     };
-    let mut event = Event::with_uid(&offer.message_id);
-    event
-        .summary(summary)
-        .sequence(offer.picks as u32 - 1)
-        .add_property("DTSTAMP", utc(app.now())?)
-        .add_property("DTSTART", utc(start)?)
-        .add_property("DTEND", utc(start + offer.minutes * MINUTE)?);
-    if let Some(place) = &offer.place {
-        event.location(place);
-    }
-    if let Some(from) = app.settings.mail_from.as_ref().and_then(|it| it.parse::<Mailbox>().ok()) {
-        event.add_property("ORGANIZER", format!("mailto:{}", from.email));
-    }
-    for address in offer.recipient.iter().chain(&offer.host_email) {
-        let mut attendee = Property::new("ATTENDEE", format!("mailto:{address}"));
-        event.append_multi_property(attendee.add_parameter("RSVP", "FALSE").done());
-    }
-    let mut calendar = Calendar::new();
-    Ok(calendar.append_property(Property::new("METHOD", "REQUEST")).push(event).to_string())
+    let from = app.settings.mail_from.as_ref().and_then(|it| it.parse::<Mailbox>().ok());
+    let organiser = from.as_ref().map(|it| it.email.as_ref());
+    let attendees = offer.recipient.iter().chain(&offer.host_email).map(String::as_str);
+    calendar::request(&call, organiser, &Vec::from_iter(attendees), clock::timestamp(app.now()))
 }

@@ -7,7 +7,7 @@ use jobwire_text::{counted, join_and};
 use serde::Serialize;
 
 use super::templates;
-use crate::clock::Millis;
+use crate::clock::{self, Millis};
 use crate::error::{Error, Result};
 use crate::hiring::calls::Times;
 use crate::hiring::intake::UNNAMED;
@@ -74,6 +74,9 @@ impl Draft {
                 None => "is not on this job",
                 _ if to.is_none() && !input.by_hand => "has no email address",
                 _ if name == UNNAMED => "has no name to be addressed by",
+                _ if is_rejected(report) && wording.name == "update" && text.is_none() => {
+                    "is not progressing, which this update would deny"
+                }
                 Some(report_id) => {
                     letters.push(Letter {
                         candidate: report.link(org, job),
@@ -92,7 +95,10 @@ impl Draft {
             return Err(Error::invalid(message).with_field("candidate_ids"));
         }
         warnings.extend(consequences(job, &reports, step, &wording.name));
-        warnings.extend(times.iter().map(Times::describe));
+        if let Some(times) = &times {
+            warnings.push(times.describe());
+            warnings.extend(booked_calls(org, &letters).await?);
+        }
         Ok(Self { letters, step, times, is_by_hand: input.by_hand, warnings })
     }
 
@@ -116,6 +122,28 @@ impl From<Letter> for CandidateLetter {
     }
 }
 
+fn is_rejected(report: &Report) -> bool {
+    report.decision.as_ref().is_some_and(|it| it.0 == Decision::NotProgressing)
+}
+
+/// New times make a further call, where the sender may mean to move one.
+async fn booked_calls(org: OrgView<'_>, letters: &[Letter]) -> Result<Vec<String>> {
+    let ids = Vec::from_iter(letters.iter().map(|letter| &letter.report_id));
+    let text =
+        "SELECT c.name, starts_at FROM call_offer JOIN candidate_message m ON m.id = message_id
+        JOIN report r ON r.id = report_id JOIN candidate c ON c.id = r.candidate_id
+        WHERE report_id IN (SELECT value FROM json_each($1)) AND starts_at > $2 ORDER BY 1, 2";
+    let booked: Vec<(String, Millis)> =
+        sql!(text, Json(ids), org.app.now()).all(&org.app.db).await?;
+    let warning = |(name, start)| {
+        format!(
+            "{name} has a call on {}, which stays. Their first link moves it.",
+            clock::readable(start)
+        )
+    };
+    Ok(booked.into_iter().map(warning).collect())
+}
+
 /// What a person would want to know before these people hear from them.
 fn consequences(job: &Job, reports: &[Report], step: Step, template: &str) -> Vec<String> {
     let decided = |decision| {
@@ -124,8 +152,8 @@ fn consequences(job: &Job, reports: &[Report], step: Step, template: &str) -> Ve
     };
     let (rejected, hired) = (decided(Decision::NotProgressing), decided(Decision::Hired));
     let rejects = template == "rejection" || step.decision == Some(Decision::NotProgressing);
-    let invites = ["call", "offer", "update"].contains(&template)
-        || step.stage > Some(PipelineStage::Applied);
+    let invites =
+        ["call", "offer"].contains(&template) || step.stage > Some(PipelineStage::Applied);
     let undecided = reports.len() - rejected.len();
     let all = [
         step.stage.map(|stage| {

@@ -76,7 +76,7 @@ pub async fn import(
     };
     let entries = Vec::from_iter(people.iter().zip(files).map(|(person, file)| Entry {
         person,
-        digest: digest(person),
+        digest: digest(person, person.email.as_ref()),
         job_id: job_id.as_deref().or_else(|| job_of(person)),
         file,
     }));
@@ -148,10 +148,10 @@ fn open(input: HiringImportCandidatesInput, today: jiff::civil::Date) -> Result<
 }
 
 /// Who a row is, whatever else it says. Without an address or an id, all of it must agree.
-fn digest(person: &Person) -> String {
+fn digest(person: &Person, email: Option<&String>) -> String {
     let (name, id) = (name_key(&person.name), person.get(Field::CandidateId));
     let details = [Field::Phone, Field::Title, Field::Company, Field::Location, Field::ResumeFile];
-    match (&person.email, id) {
+    match (email, id) {
         (Some(email), _) => fingerprint(&(name, email)),
         // Each system numbers its people from one.
         (None, Some(id)) => fingerprint(&(name, id, person.get(Field::Source))),
@@ -209,18 +209,24 @@ impl Importer<'_> {
         on: impl Into<Executor<'a>>,
         entry: &Entry<'_>,
     ) -> Result<Option<Candidate>> {
-        let Entry { person, digest, .. } = entry;
+        let person = entry.person;
+        // The row as it was before its address was filled in. A name alone tells nobody apart.
+        let is_telling = person.get(Field::CandidateId).or(person.get(Field::Phone)).is_some();
+        let unmended = is_telling.then(|| digest(person, None));
         let query = sql!(
             "SELECT 0 AS rank, c.* FROM candidate c WHERE id =
                  (SELECT candidate_id FROM imported_row WHERE digest = $2 AND org_id = $1)
              UNION ALL SELECT 1, c.* FROM candidate c WHERE id = $3 AND org_id = $1 AND name_key = $5
              UNION ALL SELECT 2, c.* FROM candidate c WHERE org_id = $1 AND email = $4 AND name_key = $5
+             UNION ALL SELECT 3, c.* FROM candidate c WHERE email IS NULL AND id =
+                 (SELECT candidate_id FROM imported_row WHERE digest = $6 AND org_id = $1)
              ORDER BY rank, id LIMIT 1",
             self.call.account_id(),
-            digest,
+            &entry.digest,
             person.get(Field::CandidateId),
             person.email.as_ref(),
             name_key(&person.name),
+            unmended,
         );
         query.optional(on).await
     }

@@ -68,13 +68,13 @@ impl Situation<'_> {
     }
 
     fn interview(&self) -> Option<Item> {
-        let round = rounds::next(&self.entry.rounds, self.now)?;
-        let start = rounds::start(round).filter(|start| start - self.now <= INTERVIEW_NOTICE)?;
-        Some((
-            DueKind::Interview,
-            clock::date(start),
-            format!("Interview on {}.", rounds::when(round)?),
-        ))
+        let ahead = self.entry.rounds.iter().filter(|it| rounds::end(it) > Some(self.now));
+        let timed = ahead.filter_map(|it| rounds::start(it).zip(rounds::when(it)));
+        let mut near = Vec::from_iter(timed.filter(|it| it.0 - self.now <= INTERVIEW_NOTICE));
+        near.sort();
+        let (starts, times): (Vec<_>, Vec<_>) = near.into_iter().unzip();
+        let message = format!("Interview on {}.", times.join(", and on "));
+        Some((DueKind::Interview, clock::date(*starts.first()?), message))
     }
 
     fn last_round(&self) -> Option<(Millis, &jobwire_protocol::InterviewRound)> {

@@ -1,6 +1,6 @@
 //! Files messages with their applications. One that is about none is counted and forgotten.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::io::{self, Read};
 
 use const_format::formatcp;
@@ -11,7 +11,7 @@ use jobwire_protocol::{
     ActivityKind, JobRef, MailChange, MailOutcome, MailReport, MailState, RecordMailInput,
     RecordMailOutput, Stage,
 };
-use jobwire_text::counted;
+use jobwire_text::{counted, fingerprint};
 use sqlx::types::Text;
 use tokio::task::spawn_blocking;
 
@@ -34,7 +34,8 @@ const MOST_FAULTS_NAMED: usize = 20;
 /// Reads and ties messages, with no database at hand.
 struct Sorter {
     applications: Applications,
-    own_addresses: Vec<String>,
+    /// The user's addresses, and their name.
+    own_names: Vec<String>,
     now: Millis,
     report: MailReport,
     faults: Vec<String>,
@@ -49,12 +50,13 @@ pub struct Filing {
 impl Sorter {
     async fn load(app: &App, account_id: &str) -> Result<Self> {
         let text = "SELECT email FROM account WHERE id = $1 AND email IS NOT NULL";
-        let mut own_addresses: Vec<String> = sql!(text, account_id).column(&app.db).await?;
-        own_addresses.extend(profile::load(app, account_id).await?.seeker.facts.contact.email);
+        let mut own_names: Vec<String> = sql!(text, account_id).column(&app.db).await?;
+        let facts = profile::load(app, account_id).await?.seeker.facts;
+        own_names.extend(facts.contact.email.into_iter().chain(facts.name));
         let applications = stored::applications(&app.db, account_id).await?;
         Ok(Self {
             applications,
-            own_addresses,
+            own_names,
             now: app.now(),
             report: MailReport::default(),
             faults: Vec::new(),
@@ -62,12 +64,13 @@ impl Sorter {
     }
 
     /// `None` if it is about no application. `job_id` is known from elsewhere.
-    fn sort(&mut self, message: Message, job_id: Option<String>) -> Option<Mail> {
+    fn sort(&mut self, mut message: Message, job_id: Option<String>) -> Option<Mail> {
         let subject = message.subject.to_lowercase();
-        let is_own = self.own_addresses.iter().any(|it| it.eq_ignore_ascii_case(&message.sender));
+        let is_own = self.own_names.iter().any(|it| it.eq_ignore_ascii_case(&message.sender));
         if is_own && !subject.starts_with("fw") {
             return None;
         }
+        message.leave_out(&self.own_names);
         let mut reading = jobwire_mail::read(&message);
         let named = job_id.map(|job_id| Tie::To { job_id, by: "whoever handed it in".to_owned() });
         let (job_id, tied_by) =
@@ -200,13 +203,34 @@ impl Filing {
     }
 }
 
+/// Two applications to one employer can be rejected in the same words on one day. Only their ids
+/// tell those apart, so the second is kept under a key with its id.
+async fn drop_repeats(tx: &mut Tx, account_id: &str, batch: &mut Vec<Mail>) -> Result<()> {
+    let with_id = |mail: &Mail| fingerprint(&(&mail.key, &mail.content.0.message.id));
+    let keys = Vec::from_iter(batch.iter().flat_map(|it| [it.key.clone(), with_id(it)]));
+    let text = "SELECT key, thread FROM employer_mail
+        WHERE account_id = $1 AND key IN (SELECT value FROM json_each($2))";
+    let rows: Vec<(String, Json<Vec<String>>)> = sql!(text, account_id, Json(keys)).all(tx).await?;
+    let mut known = HashMap::<_, _>::from_iter(rows.into_iter().map(|(key, ids)| (key, ids.0)));
+    batch.retain_mut(|mail| {
+        let message = &mail.content.0.message;
+        if let Some((id, ids)) = message.id.as_ref().zip(known.get(&mail.key))
+            && mail.change() == Some(MailChange::Rejected)
+            && !ids.is_empty()
+            && !ids.contains(id)
+        {
+            mail.key = with_id(mail);
+        }
+        let is_new = !known.contains_key(&mail.key);
+        known.entry(mail.key.clone()).or_insert_with(|| message.thread());
+        is_new
+    });
+    Ok(())
+}
+
 /// Stores those that are new, and gives them back.
 async fn keep(tx: &mut Tx, account_id: &str, mut batch: Vec<Mail>) -> Result<Vec<Mail>> {
-    let text = "SELECT key FROM employer_mail WHERE account_id = $1 AND key IN (SELECT value FROM json_each($2))";
-    let keys = Json(Vec::from_iter(batch.iter().map(|it| &it.key)));
-    let mut known =
-        HashSet::<String>::from_iter(sql!(text, account_id, keys).column(&mut *tx).await?);
-    batch.retain(|mail| known.insert(mail.key.clone()));
+    drop_repeats(tx, account_id, &mut batch).await?;
     let text = "SELECT count(*) FROM employer_mail WHERE account_id = $1";
     if sql!(text, account_id).one::<(i64,)>(&mut *tx).await?.0 + batch.len() as i64 > MOST_STORED {
         let message =
@@ -221,7 +245,7 @@ async fn keep(tx: &mut Tx, account_id: &str, mut batch: Vec<Mail>) -> Result<Vec
         // An invitation may undo one that still waits, so it waits too.
         let is_invitation = mail.change() == Some(MailChange::Interview)
             && mail.content.0.message.invitation.is_some();
-        // An employer may come back after a rejection, which someone must see.
+        // The rejection may have been typed in after this was sent, so someone must see it.
         let is_good_news = matches!(mail.change(), Some(MailChange::Offer | MailChange::Interview));
         let is_idle = |job: &NamedEntry| {
             proposal::effect(mail, &job.entry).is_none()
@@ -241,7 +265,7 @@ pub async fn record(call: &Call, input: RecordMailInput) -> Result<RecordMailOut
         Some(name) => Some(on_board(call, name).await?),
         None => None,
     };
-    let mut sorter = Sorter::load(app, account_id).await?;
+    let (mut sorter, is_named) = (Sorter::load(app, account_id).await?, job_id.is_some());
     let sorting = spawn_blocking(move || Ok::<_, Error>(sorter.sort(message_of(&input)?, job_id)));
     let Some(mail) = sorting.await?? else {
         let next = "It is about no application, so it was not kept. If it is, give its jobId.";
@@ -252,6 +276,12 @@ pub async fn record(call: &Call, input: RecordMailInput) -> Result<RecordMailOut
         });
     };
     let (mut tx, key) = (call.begin().await?, mail.key.clone());
+    if is_named {
+        // Handing it in again with a job puts a wrong tie right.
+        let text = "DELETE FROM employer_mail WHERE account_id = $1 AND key = $2
+            AND decision IS NULL AND job_id IS DISTINCT FROM $3";
+        sql!(text, account_id, &key, mail.job_id.as_ref()).execute(&mut tx).await?;
+    }
     let mut kept = keep(&mut tx, account_id, vec![mail]).await?;
     let outcome = if kept.is_empty() { MailOutcome::Repeated } else { MailOutcome::Stored };
     if kept.is_empty() {

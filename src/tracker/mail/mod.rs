@@ -8,7 +8,7 @@ mod proposal;
 pub mod review;
 mod stored;
 
-pub use self::stored::{needing_attention, rejection_reasons};
+pub use self::stored::{forget_removed, needing_attention, rejection_reasons};
 use jobwire_protocol::{FiledMail, MailState, NamedJob};
 
 use self::stored::Selection;

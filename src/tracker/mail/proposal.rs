@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use jobwire_protocol::{FiledMail, MailChange, MailState, Stage};
 use jobwire_text::{abridge, join_and};
 
-use super::stored::Mail;
+use super::stored::{Content, Mail};
 use crate::clock;
 use crate::error::Result;
 use crate::store::{Executor, Json, sql};
@@ -15,7 +15,7 @@ use crate::tracker::rounds;
 const LONGEST_SHOWN: usize = 1500;
 pub const NO_CHANGE: &str = "change nothing";
 
-/// The stage that it leads to, unless the job is there or beyond. Mail never moves a job back.
+/// The stage that it leads to, unless the job is there or beyond.
 pub fn next_stage(change: MailChange, from: Stage) -> Option<Stage> {
     let stage = match change {
         MailChange::Received => Stage::Applied,
@@ -27,14 +27,24 @@ pub fn next_stage(change: MailChange, from: Stage) -> Option<Stage> {
     (stage.progress() > from.progress()).then_some(stage)
 }
 
-/// Follows the message's invitation, if it is one to an interview.
+/// Mail moves a job back only when the employer comes back after a rejection.
+pub fn next_stage_of(entry: &Entry, mail: &Mail, change: MailChange) -> Option<Stage> {
+    let comes_back = entry.stage == Stage::Rejected
+        && matches!(change, MailChange::Offer | MailChange::Interview)
+        && mail.sent_at > entry.moved_at;
+    next_stage(change, if comes_back { Stage::Applied } else { entry.stage })
+}
+
+/// Follows the message's invitations, if they are to an interview.
 pub fn schedule(entry: &mut Entry, mail: &Mail, change: MailChange) -> Result<Option<String>> {
-    match &mail.content.0.message.invitation {
-        Some(invitation) if change == MailChange::Interview => {
-            rounds::follow(&mut entry.rounds, invitation, mail.sent_at)
-        }
-        _ => Ok(None),
+    let Content { message, reading, .. } = &mail.content.0;
+    let mut effects = Vec::new();
+    for session in message.sessions().filter(|_| change == MailChange::Interview) {
+        let is_a_new_time =
+            reading.is_a_new_time && !session.is_cancelled && message.further_sessions.is_empty();
+        effects.extend(rounds::follow(&mut entry.rounds, session, mail.sent_at, is_a_new_time)?);
     }
+    Ok((!effects.is_empty()).then(|| join_and(&effects)))
 }
 
 pub fn in_words(stage: Option<Stage>, scheduled: Option<String>) -> Option<String> {
@@ -46,7 +56,7 @@ pub fn in_words(stage: Option<Stage>, scheduled: Option<String>) -> Option<Strin
 pub fn effect(mail: &Mail, entry: &Entry) -> Option<String> {
     let change = mail.change()?;
     let scheduled = schedule(&mut entry.clone(), mail, change).ok().flatten();
-    in_words(next_stage(change, entry.stage), scheduled)
+    in_words(next_stage_of(entry, mail, change), scheduled)
 }
 
 /// The board's entries for these messages, by job.

@@ -179,7 +179,10 @@ async fn accept(
         .ok_or_else(|| refusal(mail, "proposes no change. Say which it is."))?;
     let before = entries::find(tx, account_id, job_id).await?;
     let earlier_events = history::event_ids(tx, account_id, job_id).await?;
-    let stage = proposal::next_stage(change, before.as_ref().map_or(Stage::Saved, |it| it.stage));
+    let stage = match &before {
+        Some(entry) => proposal::next_stage_of(entry, mail, change),
+        None => proposal::next_stage(change, Stage::Saved),
+    };
     let day = clock::date(mail.sent_at);
     if let Some(stage) = stage {
         // Only a confirmation tells the day of the application.
@@ -191,6 +194,10 @@ async fn accept(
         let known = before.as_ref().and_then(|it| it.replied_at);
         let follows = after.applied_at.is_none_or(|applied| clock::date(applied) <= day);
         after.replied_at = known.into_iter().chain(follows.then_some(mail.sent_at)).min();
+    }
+    if stage == Some(Stage::Rejected) {
+        // So that later news is known as later, whenever this was accepted.
+        after.moved_at = mail.sent_at;
     }
     let scheduled = proposal::schedule(&mut after, mail, change)?;
     entries::store(tx, account_id, std::slice::from_ref(&after)).await?;

@@ -137,6 +137,20 @@ pub async fn applications<'a>(
     Ok(applications)
 }
 
+/// Deletes the mail of jobs that were taken off the board, once that can no longer be undone.
+pub async fn forget_removed(db: &Db) -> Result<()> {
+    let lacks = |table| {
+        format!(
+            "NOT EXISTS (SELECT 1 FROM {table} WHERE (account_id, job_id) = (mail.account_id, mail.job_id))"
+        )
+    };
+    let [entry, undo] = ["board_entry", "board_undo"].map(lacks);
+    let text = format!(
+        "DELETE FROM employer_mail AS mail WHERE job_id IS NOT NULL AND {entry} AND {undo}"
+    );
+    sql!(text).execute(db).await.map(drop)
+}
+
 /// How many messages wait, and why the mailbox cannot be read.
 pub async fn needing_attention(db: &Db, account_id: &str) -> Result<(i64, Option<String>)> {
     let text = "SELECT (SELECT count(*) FROM employer_mail WHERE account_id = $1 AND state = $2),

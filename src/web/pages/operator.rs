@@ -7,7 +7,7 @@ use serde::Deserialize;
 use url::form_urlencoded::Serializer;
 
 use crate::catalog::search::{self, Page as Slice};
-use crate::catalog::sources::rounds::Progress;
+use crate::catalog::sources::progress::Progress;
 use crate::catalog::sources::{self, Keep, Selection, Source};
 use crate::catalog::sponsors::{self, downloads};
 use crate::context::App;

@@ -4,8 +4,8 @@ use askama::Template;
 use axum::extract::State;
 use jobwire_geo as geo;
 use jobwire_protocol::{
-    Completeness, Doubt, JobType, ListedCorrection, Preferences, ResumeDetails, ResumeFacts,
-    ResumeInfo, RightKind, Track, route, tool,
+    Completeness, Credential, Doubt, JobType, ListedCorrection, Preferences, ResumeDetails,
+    ResumeFacts, ResumeInfo, RightKind, Track, route, tool,
 };
 use jobwire_text as text;
 
@@ -123,6 +123,13 @@ fn field_of(path: &str) -> String {
     let entry = if steps.next() == Some("experience") { "Job" } else { "School" };
     let number = steps.next().and_then(|at| at.parse::<usize>().ok()).unwrap_or_default() + 1;
     format!("{entry} {number}, {}", steps.next().unwrap_or_default())
+}
+
+/// "Board of Nursing · Texas · expires 2028-05".
+fn terms_of(credential: &Credential) -> String {
+    let Credential { issuer, place, expires, .. } = credential.clone();
+    let terms = [issuer, place, expires.map(|month| format!("expires {month}"))];
+    Vec::from_iter(terms.into_iter().flatten()).join(" · ")
 }
 
 fn or_blank(text: &Option<String>) -> &str {

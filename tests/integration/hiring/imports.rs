@@ -155,3 +155,16 @@ async fn an_export_is_for_admins_is_safe_in_a_spreadsheet_and_imports_again() {
     let ids = regex::Regex::new("[0-9a-f-]{36}").unwrap();
     assert_eq!(ids.replace_all(&again, ""), ids.replace_all(&csv, ""));
 }
+
+#[tokio::test]
+async fn a_row_that_gains_its_address_is_the_same_person_if_more_than_the_name_says_so() {
+    let site = site(json!({})).await;
+    let firm = Firm::found(&site, "acme").await;
+    let added = async |rows: &str| {
+        let csv = format!("Name,Email,Phone\n{rows}");
+        firm.agent.call(IMPORT, json!({ "csv": csv })).await["added"].take()
+    };
+    assert_eq!(added("Tom Ek,,+1 202 555 0101\nSam Reyes,,").await, 2);
+    assert_eq!(added("Tom Ek,tom@example.com,+1 202 555 0101").await, 0);
+    assert_eq!(added("Sam Reyes,sam@example.com,").await, 1);
+}

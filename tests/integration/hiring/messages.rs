@@ -150,6 +150,10 @@ async fn a_time_goes_to_one_candidate_and_both_sides_get_its_invitation() {
     assert_eq!((book(1, overlapping).await, book(1, "2097-03-05T09:00:00Z").await), (400, 400));
     assert_eq!(book(0, ten).await, 200);
     assert_eq!(received(&mut lines, 2).await.matches("SEQUENCE:1").count(), 2);
+    let again = firm.agent.call(MESSAGE, offer(json!([nine]))).await["warnings"].to_string();
+    assert!(again.contains("Noor Haddad has a call on"), "{again}");
     firm.on_job(UPDATE, json!({ "candidate_ids": [both[1]], "decision": "not_progressing" })).await;
     assert_eq!(book(1, nine).await, 400);
+    let update = json!({ "job_id": firm.job, "candidate_ids": both, "template": "update" });
+    assert_eq!(firm.agent.call(MESSAGE, update).await["letters"].as_array().unwrap().len(), 1);
 }

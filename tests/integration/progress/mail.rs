@@ -4,7 +4,7 @@ use reqwest::Method;
 use serde_json::{Value, json};
 
 use super::Search;
-use crate::harness::assert_includes;
+use crate::harness::{assert_includes, eventually};
 
 const LARKSPUR: &str = "Larkspur Pay <jobs@larkspurpay.example>";
 const REJECTION: &str = "We have decided not to move forward with your application.";
@@ -185,4 +185,71 @@ async fn a_mailboxs_password_is_sealed_and_goes_with_the_account() {
             .await
             .is_empty()
     );
+}
+
+#[tokio::test]
+async fn each_session_is_a_round_and_a_new_event_can_move_the_only_one() {
+    let search = Search::start(json!({})).await;
+    search.track(0, json!({ "stage": "applied" })).await;
+    let accept = async |raw: String| {
+        let mail = record(&search, raw).await["mail"].take();
+        search.review("accept", &json!([mail])).await.unwrap();
+        let rounds = search.job(0).await["interviews"].take();
+        Vec::from_iter(
+            rounds.as_array().unwrap().iter().map(|it| it["at"].as_str().unwrap()[11..].to_owned()),
+        )
+    };
+    let anew = |hour, uid| search.invitation(1, hour, 0).replace("UID:first", uid);
+    accept(anew(10, "UID:first")).await;
+    let moved = anew(11, "UID:second").replace("Interview:", "Interview rescheduled:");
+    assert_eq!(accept(moved).await, ["11:00"]);
+
+    let (one, other) = (anew(13, "UID:third"), anew(14, "UID:fourth"));
+    let event = &other[other.find("BEGIN:VEVENT").unwrap()..];
+    assert_eq!(accept(one.replace("END:VCALENDAR", event)).await, ["11:00", "13:00", "14:00"]);
+    search.pass(1);
+    search
+        .track(0, json!({ "interview": { "round": 1, "at": format!("{}T09:00", search.day(1)) } }))
+        .await;
+    search
+        .track(0, json!({ "interview": { "round": 2, "at": format!("{}T10:00", search.day(1)) } }))
+        .await;
+    let due = search.show("due").await.to_string();
+    assert!(due.contains("09:00") && due.contains("10:00"), "{due}");
+}
+
+#[tokio::test]
+async fn like_rejections_are_two_and_an_employer_can_come_back_after_one() {
+    let search = Search::start(json!({})).await;
+    for job in [0, 1] {
+        search.track(job, json!({ "stage": "applied" })).await;
+    }
+    let rejection =
+        |id| format!("Message-ID: <{id}@x>\n{}", search.message(LARKSPUR, "Update", REJECTION));
+    for (id, outcome) in [(1, "stored"), (2, "stored"), (1, "repeated"), (2, "repeated")] {
+        assert_eq!(record(&search, rejection(id)).await["outcome"], outcome);
+    }
+    let named = json!({ "raw": rejection(1), "jobId": search.jobs[0], "confirm": true });
+    let rejected = search.agent.call("record_mail", named).await["mail"].take();
+    assert_eq!(rejected["job"]["title"], "Backend Engineer");
+    search.pass(2);
+    let offer =
+        search.message(LARKSPUR, "Backend Engineer", "We are pleased to offer you the role.");
+    let offered = record(&search, offer).await["mail"].take();
+    search.pass(1);
+    search.review("accept", &json!([offered, rejected])).await.unwrap();
+    assert_eq!(search.job(0).await["stage"], "offer");
+}
+
+#[tokio::test]
+async fn a_jobs_mail_goes_once_its_removal_can_no_longer_be_undone() {
+    let search = Search::start(json!({})).await;
+    for (job, title) in ["Backend Engineer", "Data Engineer"].into_iter().enumerate() {
+        search.track(job, json!({ "stage": "applied" })).await;
+        record(&search, search.message(LARKSPUR, title, REJECTION)).await;
+    }
+    search.track(0, json!({ "remove": true })).await;
+    search.pass(2);
+    let kept = async || search.site.database.texts("SELECT job_id FROM employer_mail").await;
+    eventually(async || kept().await == search.jobs[1..2]).await;
 }

@@ -81,6 +81,8 @@ async fn offers_stand_side_by_side_against_the_posting_the_catalog_and_work_righ
             json!({ "offer": { "base": 130000, "currency": "usd", "equity": "2,000 options" } }),
         )
         .await;
+    let hourly = json!({ "jobId": search.jobs[0], "offer": { "base": 65 }, "confirm": true });
+    assert_eq!(search.agent.refusal("track_job", hourly).await["field"], "offer.per");
     search.track(0, json!({ "offer": { "bonus": 10000, "startOn": search.day(31) } })).await;
     search.track(2, json!({ "offer": { "base": 50, "per": "hour", "currency": "EUR", "startOn": search.day(30), "sponsorship": "H-1B" } })).await;
     let offers = search.show("offers").await;

@@ -106,6 +106,16 @@ async fn closed_and_removed_postings_go_unless_someone_saved_them() {
     assert_eq!(scene.sync().await, "ok 2");
     scene.site.run(&["source", "remove", GREENHOUSE.board]).await;
     assert_eq!(stored(&scene).await, ["Analyst 1", "Analyst 2", "Analyst 3"]);
+    let found = async || {
+        agent.call("search_jobs", json!({ "q": "analyst", "country": "ALL", "type": "all" })).await
+            ["total"]
+            .take()
+    };
+    assert_eq!(found().await, 0);
+    scene.site.run(&["source", "add", GREENHOUSE.board]).await;
+    eventually(async || found().await == 2).await;
+    scene.site.run(&["source", "remove", "--all"]).await;
+    assert_eq!(found().await, 0);
 
     scene.site.advance(91 * DAY);
     eventually(async || stored(&scene).await == ["Analyst 1", "Analyst 3"]).await;

@@ -1,7 +1,7 @@
 //! Accuracy on fictional messages, as applicant systems, recruiters and newsletters word them.
 //!
-//! They are model-labelled: the same model wrote the rules, the messages and the labels. The rules
-//! have been tuned on both halves, so these tests only guard against a change for the worse.
+//! They are model-labelled. Those of `test.txt` were written without sight of the rules: never read
+//! them, or tune on them.
 
 use crate::{Application, Applications, Message, Tie, read};
 
@@ -17,7 +17,7 @@ struct Score {
     right_change: usize,
 }
 
-fn score(file: &str) -> Score {
+fn score(file: &str, shows_misses: bool) -> Score {
     let board = rows(include_str!("board.txt")).map(|row| Application {
         job_id: row[0].to_owned(),
         company: row[1].to_owned(),
@@ -43,7 +43,7 @@ fn score(file: &str) -> Score {
         score.right_application += usize::from(tied == job);
         score.wrong_application += usize::from(tied != job && tied != "new" && tied != "none");
         score.right_change += usize::from(proposed == change);
-        if tied != job || proposed != change {
+        if shows_misses && (tied != job || proposed != change) {
             println!("{tied} {proposed} for {row:?}\n    {reading:?}");
         }
     }
@@ -53,13 +53,13 @@ fn score(file: &str) -> Score {
 
 #[test]
 fn the_tuning_half_is_read_rightly() {
-    let score = score(include_str!("tune.txt"));
+    let score = score(include_str!("tune.txt"), true);
     assert_eq!((score.right_application, score.right_change), (score.messages, score.messages));
 }
 
 #[test]
 fn no_message_of_the_second_half_reaches_a_wrong_application() {
-    let score = score(include_str!("test.txt"));
+    let score = score(include_str!("test.txt"), false);
     assert!(score.right_application >= 95 && score.wrong_application == 0, "{score:?}");
     assert!(score.right_change >= 93, "{score:?}");
 }

@@ -26,7 +26,7 @@ use prose::Prose;
 use crate::posting::Posting;
 
 /// Raise this when a rule or a word list changes: stored postings are then read again.
-pub const VERSION: i64 = 5;
+pub const VERSION: i64 = 6;
 
 /// Every fact that `posting` states.
 pub fn read(posting: &Posting) -> Reading {

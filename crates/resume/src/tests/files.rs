@@ -45,12 +45,19 @@ pub fn shown(text: &str, size: u32, height: u32) -> String {
     format!("BT /F {size} Tf 50 {height} Td ({text}) Tj ET\n")
 }
 
-/// A file that repeats one page. It may use the font `/F` and the picture `/Picture`.
+/// A file that repeats one page. It may use the fonts `/F` and `/G`, whose `a` is
+/// an icon, and the picture `/Picture`.
 pub fn pdf(operators: &str, pages: u32) -> Vec<u8> {
     let mut file = Document::with_version("1.4");
     let tree = file.new_object_id();
     let font = file.add_object(
         dictionary! { "Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Helvetica" },
+    );
+    let codes =
+        "1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfchar <61> <f0e0> endbfchar";
+    let codes = file.add_object(Stream::new(dictionary! {}, codes.into()));
+    let icons = file.add_object(
+        dictionary! { "Type" => "Font", "Subtype" => "Type1", "BaseFont" => "G", "ToUnicode" => codes },
     );
     let pixel = dictionary! {
         "Subtype" => "Image", "Width" => 1, "Height" => 1,
@@ -62,7 +69,7 @@ pub fn pdf(operators: &str, pages: u32) -> Vec<u8> {
         "Type" => "Page", "Parent" => tree, "Contents" => contents,
         "MediaBox" => [0, 0, 612, 792].map(Object::Integer).to_vec(),
         "Resources" => dictionary! {
-            "Font" => dictionary! { "F" => font },
+            "Font" => dictionary! { "F" => font, "G" => icons },
             "XObject" => dictionary! { "Picture" => picture },
         },
     };

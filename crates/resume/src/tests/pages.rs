@@ -115,3 +115,11 @@ fn contact_details_in_a_footer_join_the_letterhead() {
     assert_eq!(jobs(&facts), ["Storekeeper @ Quillon, 2019-03 to 2023-06"]);
     assert_eq!((facts.location.as_deref(), facts.skills.len()), (Some("Tulsa, OK"), 2));
 }
+
+#[test]
+fn an_icon_in_a_font_with_no_telling_name_is_no_letter() {
+    let operators = "BT /F 14 Tf 50 720 Td (Ines Duarte) Tj ET BT /G 10 Tf 50 700 Td (a) Tj ET \
+        BT /F 10 Tf 70 700 Td (ines@example.com) Tj ET";
+    let text = read(&pdf(operators, 1), "cv.pdf").unwrap().text;
+    assert_eq!(jobwire_text::squeeze(&text), "Ines Duarte ines@example.com");
+}

@@ -59,6 +59,13 @@ fn only_statements_about_the_role_make_it_remote() {
         ("Analyst", "Remote work, dental care and lunch are among our perks.", false),
         ("Analyst", "You will work remotely for one of our clients.", true),
         ("Analyst", "You will work remotely on two days a week.", false),
+        (
+            "Analyst",
+            "We meet on two days; however, we are also considering remote candidates.",
+            true,
+        ),
+        ("Analyst", "The work may be done remotely.", true),
+        ("Analyst", "Type: Remote", true),
         ("Analyst", "We will not consider remote candidates.", false),
         ("Analyst", "This is a post with a choice of settings (remote, hybrid, or on-site).", true),
         ("Analyst", "Sit in our Ghent office or remotely in Belgium.", true),

@@ -145,7 +145,8 @@ fn span(item: TextItem) -> Option<Span> {
             is_in(&SIGN_FONTS) && first.starts_with(|it: char| it.is_ascii_alphabetic());
         if is_in(&BULLET_FONTS) || is_a_sign || first == "{" {
             text = format!("• {rest}");
-        } else if is_in(&ICON_FONTS) {
+        } else if is_in(&ICON_FONTS) || item.legacy_symbol_rewrite && first != "•" {
+            // A browser embeds an icon font with no name, and the extractor takes its codes for letters.
             text = format!(" {rest}");
         }
     }
