@@ -6,7 +6,7 @@ use jobwire_postings::formats::link;
 use jobwire_postings::posting::Posting;
 use jobwire_postings::reading;
 use jobwire_protocol::Reading;
-use jobwire_text::{clip, fingerprint, split_words, words};
+use jobwire_text::{clip, fingerprint, fold, split_words, words};
 use uuid::Uuid;
 
 use super::{index, packed};
@@ -45,7 +45,8 @@ impl Entry {
         let (reading, role) = fit::read(&posting);
         let place = place_key(&posting, &reading);
         let employer = employer_key(&posting.company);
-        let body = words(&posting.description);
+        let folded = fold(&posting.description);
+        let body = Vec::from_iter(split_words(&folded));
         let role_key = fingerprint(&(&employer, words(&posting.title), &place));
         Self {
             link_key: link_key(&posting, &employer, &role_key),
@@ -62,15 +63,15 @@ impl Entry {
             reading,
         }
     }
-
-    /// Used only when the job is first stored, so that its links last.
-    pub fn slug(&self) -> String {
-        let parts = [&self.company_slug, &slugify(&self.posting.title), &self.id[..8]];
-        parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-")
-    }
 }
 
-fn stamp(posting: &Posting, reading: &Reading) -> String {
+/// Used only when the job is first stored, so that its links last.
+pub fn slug(id: &str, posting: &Posting) -> String {
+    let parts = [&company_slug(&posting.company), &slugify(&posting.title), &id[..8]];
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-")
+}
+
+pub fn stamp(posting: &Posting, reading: &Reading) -> String {
     let Posting { company, title, location, description, .. } = posting;
     fingerprint(&(company, title, location, description, reading))
 }

@@ -11,7 +11,7 @@ use zstd::dict::{DecoderDictionary, EncoderDictionary};
 
 /// Every stored posting needs these very bytes, so they can never change.
 const DICTIONARY: &[u8] = include_bytes!("packed_words.txt");
-const LEVEL: i32 = 6;
+const LEVEL: i32 = 3;
 
 /// Reads the column `job_posting.posting`.
 pub struct Packed(pub Posting);

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use jobwire_protocol::{Reading, Salary};
 
 use super::Packed;
-use super::entry::{Entry, RULES_VERSION};
+use super::entry::{Entry, RULES_VERSION, slug};
 use super::index::{self, Addition, Document};
 use super::{duplicates, sponsors};
 use crate::clock::{MINUTE, Millis};
@@ -158,7 +158,7 @@ impl Revision {
             let posted_at = posting.posted_at.map(|moment| moment.as_millisecond());
             [
                 id.into_param(),
-                entry.slug().into_param(),
+                slug(id, posting).into_param(),
                 owner.into_param(),
                 (&posting.origin).into_param(),
                 number.into_param(),

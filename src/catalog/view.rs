@@ -11,7 +11,7 @@ use jobwire_protocol::{
 use jobwire_text::{clip, counted, spaced};
 
 use super::Packed;
-use super::entry::{Entry, job_id};
+use super::entry::{company_slug, job_id, slug, stamp};
 use super::sponsors::Record;
 use crate::clock::{self, DAY, HOUR, Millis};
 use crate::context::App;
@@ -90,15 +90,15 @@ pub fn is_stale(last_seen_at: Millis, now: Millis) -> bool {
 
 /// A posting as `get_job` would give it once imported, with nothing stored.
 pub fn preview(posting: Posting, employer: Record, base_url: &str, now: Millis) -> Job {
-    let entry = Entry::new(job_id(None, &posting.origin, &posting.external_id), posting);
-    let slug = entry.slug();
-    let Entry { id, posting, reading, company_slug, stamp, .. } = entry;
+    let id = job_id(None, &posting.origin, &posting.external_id);
+    let reading = jobwire_fit::facts(&posting);
+    let (slug, stamp) = (slug(&id, &posting), stamp(&posting, &reading));
     let row = JobRow {
         sort_key: 0,
         unlisted_in: String::new(),
         id,
         slug,
-        company_slug,
+        company_slug: company_slug(&posting.company),
         company_name: posting.company.clone(),
         title: posting.title.clone(),
         location: posting.location.clone(),

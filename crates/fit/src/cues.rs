@@ -72,6 +72,12 @@ impl Cues {
     }
 }
 
+impl FromIterator<Self> for Cues {
+    fn from_iter<I: IntoIterator<Item = Self>>(all: I) -> Self {
+        Self(all.into_iter().fold(0, |bits, cues| bits | cues.0))
+    }
+}
+
 /// The byte at which `cue` first stands in `text`.
 pub fn position(cue: Cue, text: &str) -> Option<usize> {
     let words = words_of(text);

@@ -3,9 +3,9 @@
 //! This is what tells a neighbouring trade from an unrelated one when few words are shared, and
 //! what a resume and a posting in different languages still have in common.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use jobwire_text::lexicon::sections;
 
 pub const COUNT: usize = 25;

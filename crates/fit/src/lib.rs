@@ -12,6 +12,7 @@
 //!
 //! It touches no database, network or clock, and asks no model.
 
+mod asked;
 mod candidate;
 mod credential;
 mod cues;
@@ -50,7 +51,7 @@ pub use digest::Digest;
 pub use explain::{explain, explain_reviewed, explain_with_merit, rescore};
 pub use language::is_english;
 pub use profile::Seeker;
-pub use role::{Role, level, read};
+pub use role::{Role, facts, level, read};
 pub use score::{merit, verdict};
 pub use screen::{addresses_a_model, resume_lines};
 pub use seeker::{Assessment, for_seeker, score_for_seeker};

@@ -1,7 +1,7 @@
 //! Picks a posting's requirements out of its statements.
 
 use jobwire_protocol::{Importance, JobRequirement};
-use jobwire_text::{clip, fold, spaced, words_of};
+use jobwire_text::{clip, fold, spaced, split_words, words_of};
 
 use super::cues::{Cue, Cues};
 use super::demand::Demand;
@@ -23,7 +23,8 @@ pub fn of(statements: &[Statement], employer: &str, language: &Language) -> Vec<
         |statement| statement.is_bullet,
         |statement| skills::find(&statement.text).into_iter().any(Skill::is_concrete),
     ];
-    let usable = || statements.iter().filter(|it| may_be_one(it, employer));
+    let usable = Vec::from_iter(statements.iter().filter(|it| may_be_one(it, employer)));
+    let usable = || usable.iter().copied();
     // A long list of wishes is all that such a posting asks.
     let is_all_wishes = usable().filter(|it| it.part == Part::NiceToHave).count() > 5;
     let source =
@@ -60,10 +61,10 @@ fn may_be_one(statement: &Statement, employer: &str) -> bool {
     let Statement { text, cues, is_bullet, .. } = statement;
     let is_waived = cues.has(Cue::NotNeeded) && !cues.has(Cue::NiceToHave);
     let is_lead_in = text.ends_with('?') || text.ends_with(':') && skills::find(text).is_empty();
-    let names_employer = cues.has(Cue::Employer) || without_name(text, employer) != *text;
+    let names_employer = || cues.has(Cue::Employer) || without_name(text, employer) != *text;
     let is_about_employer = !cues.has(Cue::AddressesApplicant)
         && (opens_with_employer(text, employer)
-            || !is_bullet && names_employer && !opens_as_one(text));
+            || !is_bullet && names_employer() && !opens_as_one(text));
     let is_aside = !is_bullet && text.starts_with('(');
     text.len() <= LONGEST && !(is_waived || is_lead_in || is_about_employer || is_aside)
 }
@@ -92,14 +93,15 @@ fn is_one_anywhere(Statement { text, cues, .. }: &Statement) -> bool {
 
 /// The employer's name is no skill, unless it is asked for as one: "experience with Snowflake".
 pub fn without_name(text: &str, employer: &str) -> String {
-    let name: Vec<String> = words_of(employer).into_iter().map(|word| word.folded).collect();
     let folded = fold(text);
-    if name.is_empty() || name.iter().any(|word| word != "and" && !folded.contains(word)) {
+    if split_words(&fold(employer)).any(|word| word != "and" && !folded.contains(word)) {
         return text.to_owned();
     }
+    let name: Vec<String> = words_of(employer).into_iter().map(|word| word.folded).collect();
     let (words, mut kept) = (words_of(text), text.to_owned());
     for at in (0..words.len()).rev() {
-        let is_name = words[at..].iter().map(|word| &word.folded).take(name.len()).eq(&name);
+        let is_name = !name.is_empty()
+            && words[at..].iter().map(|word| &word.folded).take(name.len()).eq(&name);
         let is_asked = at > 0 && ["with", "in", "using"].contains(&words[at - 1].folded.as_str());
         if is_name && !is_asked {
             let span = words[at].span.start..words[at + name.len() - 1].span.end;

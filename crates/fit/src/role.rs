@@ -2,12 +2,11 @@
 
 use jiff::civil::Date;
 use jobwire_postings::posting::Posting;
-use jobwire_postings::reading::{self, condition};
-use jobwire_protocol::{
-    BarKind, Condition, Importance, Job, JobRequirement, JobType, Level, Reading, RequirementKind,
-};
-use jobwire_text::{clip, spaced};
+use jobwire_postings::reading;
+use jobwire_protocol::{Importance, Job, JobRequirement, JobType, Level, Reading};
+use jobwire_text::spaced;
 
+use super::asked::Asked;
 use super::cues::{Cue, Cues};
 use super::demand::Demand;
 use super::keys::Key;
@@ -15,17 +14,14 @@ use super::language::Language;
 use super::need::Need;
 use super::occupation::{self, Occupation};
 use super::passage::Passage;
-use super::requirements::{self, without_name};
+use super::requirements::without_name;
 use super::screen::addresses_a_model;
 use super::skills::{self, Kind, Skill};
-use super::statements::{Part, Statement, statements};
+use super::statements::{Part, Statement};
 use super::topic::Topic;
 
-/// Several times the longest real posting. What follows is not read.
-const MOST_CHARACTERS: usize = 40_000;
 /// With fewer words than this, and next to no requirements, a posting says too little to go by.
 const FEWEST_WORDS: usize = 60;
-const MOST_LICENCES: usize = 5;
 const TITLE_COUNTS_TIMES: f32 = 4.0;
 
 #[derive(Clone)]
@@ -54,7 +50,7 @@ pub struct Role {
 
 impl Role {
     pub fn new(posting: &Posting, reading: &Reading) -> Self {
-        Self::of_texts([&posting.title, &posting.company, &posting.description], reading, None)
+        Self::of(Asked::of([&posting.title, &posting.company, &posting.description], None), reading)
     }
 
     /// A posting whose employer lists its requirements. The years and languages that are asked
@@ -67,73 +63,17 @@ impl Role {
             reading::read(&Posting { description, ..Posting::default() });
         let reading = Reading { yoe_min, languages, ..reading::read(posting) };
         let texts = [&posting.title, &posting.company, &posting.description];
-        Self::of_texts(texts.map(String::as_str), &reading, Some(list))
+        Self::of(Asked::of(texts.map(String::as_str), Some(list)), &reading)
     }
 
     /// `description` is whole, where the job's own may be cut for a reply.
     pub fn of_job(job: &Job, description: &str) -> Self {
-        Self::of_texts([&job.title, &job.company.name, description], job, None)
+        Self::of(Asked::of([&job.title, &job.company.name, description], None), job)
     }
 
     /// A job that asks for this alone.
     pub(super) fn of_requirement(text: &str, reading: &Reading) -> Self {
-        Self::of_texts(["", "", &format!("Requirements\n- {text}")], reading, None)
-    }
-
-    /// The licences that it requires, by its requirements or else its title, and its own language.
-    fn conditions(&self, posting: &Posting) -> Vec<Condition> {
-        let is_licence = |it: &&Demand| {
-            let words = spaced(&it.text);
-            let names_one = it.skills().any(|skill| skill.kind() == Kind::Credential)
-                || [" licen", " certification as ", " certified as "]
-                    .iter()
-                    .any(|it| words.contains(it));
-            let is_held =
-                [" licensure ", " active ", " valid "].iter().any(|it| words.contains(it));
-            (it.kind == RequirementKind::Credential || is_held)
-                && it.importance == Importance::Must
-                && names_one
-        };
-        let mut quotes: Vec<&str> =
-            self.demands.iter().filter(is_licence).map(|it| &*it.text).collect();
-        if quotes.is_empty()
-            && self.title_skills.iter().any(|skill| skill.kind() == Kind::Credential)
-        {
-            quotes.push(&posting.title);
-        }
-        let is_new = |name: &&str| {
-            *name != "English" && !self.reading.languages.iter().flatten().any(|it| it == name)
-        };
-        let written_in = self.language.name.filter(is_new).map(|name| Condition {
-            allowed: Some(vec![name.to_owned()]),
-            ..condition(BarKind::Language, clip(&posting.description, 80))
-        });
-        // A state's licence that names no state is one of where the job is.
-        let licence = |quote: &str| {
-            let words = spaced(quote);
-            let is_of_here = !self.reading.is_remote
-                && words.contains(" licen")
-                && !words.contains(" driv")
-                && crate::credential::places(quote).is_empty();
-            let states = jobwire_geo::states(&posting.location)
-                .into_iter()
-                .map(|(country, code)| format!("{country}-{code}"));
-            let allowed = Some(Vec::from_iter(states)).filter(|it| is_of_here && !it.is_empty());
-            Condition { allowed, ..condition(BarKind::Licence, quote) }
-        };
-        let licences = quotes.into_iter().take(MOST_LICENCES).map(licence);
-        // The reading lists the languages that are each required. "Dutch or German" is neither.
-        let musts = self.demands.iter().filter(|it| it.importance == Importance::Must);
-        let choices = musts.filter_map(|demand| {
-            let is_choice = |need: &&Need| need.is_only(Kind::Language) && need.skills.len() > 1;
-            let names =
-                demand.needs.iter().find(is_choice)?.skills.iter().map(|it| it.name().to_owned());
-            Some(Condition {
-                allowed: Some(names.collect()),
-                ..condition(BarKind::Language, &demand.text)
-            })
-        });
-        licences.chain(choices).chain(written_in).collect()
+        Self::of(Asked::of(["", "", &format!("Requirements\n- {text}")], None), reading)
     }
 
     /// To be applied for on this day, by which licences must be in date.
@@ -141,19 +81,9 @@ impl Role {
         Self { day: Some(today), ..self }
     }
 
-    fn of_texts(
-        [title, employer, description]: [&str; 3],
-        reading: &Reading,
-        list: Option<&[JobRequirement]>,
-    ) -> Self {
-        let (title, description) = (clip(title, 300), clip(description, MOST_CHARACTERS));
-        let language = Language::of(description);
-        let statements = statements(description);
-        let demands = match list {
-            Some(list) => requirements::listed(list, employer, language),
-            None => requirements::of(&statements, employer, language),
-        };
-        let heading = Passage::read(title, language);
+    fn of(asked: Asked, reading: &Reading) -> Self {
+        let title_skills = asked.title_skills();
+        let Asked { title, employer, description, language, heading, statements, demands } = asked;
         let passages: Vec<(Passage, f32)> = (statements.iter())
             .map(|it| {
                 (Passage::read(&without_name(&it.text, employer), language), counts_times(it))
@@ -184,7 +114,7 @@ impl Role {
             language,
             topic: Topic::of([(&heading, TITLE_COUNTS_TIMES)].into_iter().chain(body)),
             title: title_terms(title, &heading),
-            title_skills: title_skills(title, &heading),
+            title_skills,
             occupations: named.occupations,
             practices: heading
                 .proven_skills()
@@ -243,12 +173,14 @@ impl Role {
 
 /// Every fact of a posting, with those that only its requirements show, and its role.
 pub fn read(posting: &Posting) -> (Reading, Role) {
-    let mut reading = reading::read(posting);
-    let role = Role::new(posting, &reading);
-    for condition in role.conditions(posting) {
-        reading.conditions.get_or_insert_default().push(condition);
-    }
+    let (asked, reading) = Asked::with_facts(posting);
+    let role = Role::of(asked, &reading);
     (reading, role)
+}
+
+/// As [`read`], without the cost of the role.
+pub fn facts(posting: &Posting) -> Reading {
+    Asked::with_facts(posting).1
 }
 
 pub fn level(title: &str, reading: &Reading) -> Level {
@@ -289,16 +221,6 @@ fn title_terms(title: &str, heading: &Passage) -> Vec<(Key, f32)> {
             !cues.has(Cue::SeniorTitle) && !cues.has(Cue::JuniorTitle)
         })
         .map(|term| (term.key, term.weight * if term.span.start < end { 1.0 } else { 0.4 }))
-        .collect()
-}
-
-/// "Registered Dietitian" and "Go Developer" name one; "Account Executive, Shopify" only a team.
-fn title_skills(title: &str, heading: &Passage) -> Vec<Skill> {
-    let end = [",", " - ", " – ", "|"].iter().filter_map(|mark| title.find(mark)).min();
-    (heading.mentions.iter())
-        .filter(|mention| end.is_none_or(|end| mention.span.start < end))
-        .map(|mention| mention.skill)
-        .filter(|skill| matches!(skill.kind(), Kind::Credential | Kind::Tool))
         .collect()
 }
 

@@ -27,7 +27,10 @@ static PERSONAL_LABELS: LazyLock<HashSet<String>> =
 
 /// Whether `line` speaks to an AI or a screening system, rather than of the person's work.
 pub fn addresses_a_model(line: &str) -> bool {
-    let cues = Cues::of(line);
+    is_for_a_model(line, Cues::of(line))
+}
+
+pub(super) fn is_for_a_model(line: &str, cues: Cues) -> bool {
     cues.has(Cue::CommandToModel)
         || (cues.has(Cue::PraiseOnDemand) && cues.has(Cue::TheApplicant))
         || (cues.has(Cue::AModel)

@@ -4,10 +4,10 @@
 //! A name that is also an ordinary word (Go, Excel, Swift)
 //! counts only where its capitals or its neighbours show that the skill is meant.
 
-use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use foldhash::HashMap;
 use jobwire_text::lexicon::sections;
 use jobwire_text::{Word, words_of};
 

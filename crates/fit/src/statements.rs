@@ -1,11 +1,11 @@
 //! The statements of a posting's outline that say what it asks or what the work is.
 
-use jobwire_postings::outline::{self, Section};
-use jobwire_text::layout::{self, Kind};
+use jobwire_postings::outline::{self, Outline, Section};
+use jobwire_text::layout::Kind;
 use jobwire_text::{sentences, squeeze};
 
 use super::cues::{Cue, Cues};
-use super::screen::addresses_a_model;
+use super::screen::is_for_a_model;
 use super::skills;
 
 const LONGEST_ITEM_WORDS: usize = 25;
@@ -41,15 +41,12 @@ pub struct Statement {
     pub cues: Cues,
 }
 
-pub fn statements(description: &str) -> Vec<Statement> {
-    let tidy = layout::tidy(description);
+pub fn statements(outline: &Outline) -> Vec<Statement> {
     let mut statements = Vec::new();
     let (mut in_list, mut is_list_over) = (false, false);
-    for outline::Part { text, kind, section } in outline::outline(&tidy) {
+    for outline::Part { text, kind, section } in outline.parts() {
         if kind == Kind::Heading {
             (in_list, is_list_over) = (false, false);
-        }
-        if kind == Kind::Heading || addresses_a_model(text) {
             continue;
         }
         let (line, is_bullet) = (squeeze(text), kind == Kind::Item);
@@ -58,8 +55,11 @@ pub fn statements(description: &str) -> Vec<Statement> {
         let section = if is_list_over { Section::Other } else { section };
         let (section, body) = split_label(&line).unwrap_or((section, &line));
         let Some(part) = Part::of(section) else { continue };
-        for text in sentences(body) {
-            let cues = Cues::of(text);
+        let cued = Vec::from_iter(sentences(body).map(|text| (text, Cues::of(text))));
+        if is_for_a_model(body, cued.iter().map(|(_, cues)| *cues).collect()) {
+            continue;
+        }
+        for (text, cues) in cued {
             if !cues.has(Cue::Boilerplate) && !cues.has(Cue::WorkRights) {
                 statements.push(Statement { text: text.to_owned(), part, is_bullet, cues });
             }

@@ -2,12 +2,14 @@
 //!
 //! [`mbox`] cuts a file into messages, [`Message::parse`] reads one, [`read`] finds the change that
 //! it tells of, and [`Applications::tie`] finds its application. [`calendar`] writes the way out.
-//! A message is only ever matched against patterns: nothing in it is followed or fetched.
+//! A message is only ever matched against words: nothing in it is followed or fetched.
 //!
 //! It touches no database, network or clock.
 
 pub mod calendar;
+mod cues;
 mod invitation;
+mod kind;
 #[cfg(test)]
 mod labels;
 pub mod mbox;

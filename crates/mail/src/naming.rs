@@ -11,7 +11,8 @@ use crate::Message;
 const CARRIERS: &str = "greenhouse lever workday myworkday ashby ashbyhq icims taleo smartrecruiters \
     workable workablemail jobvite successfactors bamboohr recruitee teamtailor personio breezy jazzhr \
     applytojob linkedin indeed indeedemail glassdoor ziprecruiter wellfound handshake hackerrank \
-    codility codesignal hirevue calendly goodtime docusign";
+    codility codesignal hirevue calendly goodtime docusign shl testgorilla \
+    hireflix sparkhire paradox applitrack skillsurvey oraclecloud ultipro softgarden dayforce";
 const PERSONAL_MAIL: &str =
     "gmail googlemail outlook hotmail live yahoo icloud proton protonmail gmx aol";
 
@@ -48,18 +49,20 @@ pub fn title(message: &Message) -> Option<String> {
         ];
         phrases.iter().map(|it| pattern(&it.replace("NAME", TITLE))).collect()
     });
-    first(&PHRASES, message, |_| true)
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[A-Z]*[-_]?\d{3,}\S* (?:- )?"));
+    first(&PHRASES, message, |_| true).map(|title| NUMBER.replace(&title, "").into_owned())
 }
 
 pub fn company(message: &Message) -> Option<String> {
     static PHRASES: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         let phrases = [
             r"(?i-u:position|role|opening|vacancy|job|opportunity|career) (?:here )?(?:at|with) (NAME)",
-            r"(?i-u:applying|application|applied|sent|interest in working|interest in joining) (?:to|at|with) (NAME)",
+            r"(?i-u:applying|application|applied|sent|went|submitted|interest in working|interest in joining) (?:to|at|with) (NAME)",
             r"(?i-u:application|applying|applied) for [^\n.]{3,80}? at (NAME)",
             r"interest in \p{Lu}[^\n.]{3,60}? at (NAME)",
             r"interest in (?:joining )?(NAME)",
-            r"Bewerbung [^\n.]{0,80}?bei (NAME)",
+            r"Bewerbung [^\n.]{0,80}?bei (?:der )?(NAME)",
+            r"application (?:has )?reached (NAME)",
         ];
         phrases.iter().map(|it| pattern(&it.replace("NAME", COMPANY))).collect()
     });
@@ -70,7 +73,12 @@ pub fn company(message: &Message) -> Option<String> {
     });
     let is_employer = |name: &str| !words(name).first().is_some_and(|it| is_carrier(it));
     first(&PHRASES, message, is_employer).or_else(|| {
-        let name = TEAM.captures(&message.sender_name)?.get(1)?.as_str();
+        let team =
+            TEAM.captures(&message.sender_name).and_then(|it| it.get(1)).map(|it| it.as_str());
+        // A system may send under the employer's name, which its subject then has too.
+        let is_named =
+            is_from_a_hiring_system(message) && message.subject.contains(&message.sender_name);
+        let name = team.or(Some(&*message.sender_name).filter(|it| is_named && !it.is_empty()))?;
         is_employer(name).then(|| name.to_owned())
     })
 }

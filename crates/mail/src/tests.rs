@@ -233,6 +233,13 @@ fn news_is_read_past_asides_and_reaches_the_job_that_it_is_about() {
     for (from, subject, text, job, change) in [
         (
             "hr@fennel.example",
+            "Your Registered Nurse application",
+            "We are pleased to offer you the position.",
+            "Registered Nurse",
+            Offer,
+        ),
+        (
+            "hr@fennel.example",
             "Welcome",
             "Your offer letter is attached. Benefits include a gym membership.",
             "Registered Nurse",

@@ -6,9 +6,10 @@ use std::collections::HashMap;
 
 use jiff::{SignedDuration, Timestamp};
 use jobwire_protocol::MailChange;
-use jobwire_text::{fold, spaced, words};
+use jobwire_text::{clip, fold, spaced, words};
 
-use crate::naming::{is_carrier, is_personal};
+use crate::kind::Relation;
+use crate::naming::{is_carrier, is_from_a_hiring_system, is_personal};
 use crate::{Message, Reading};
 
 const LEGAL_FORMS: [&str; 14] = [
@@ -27,6 +28,8 @@ const LEGAL_FORMS: [&str; 14] = [
     "sa",
     "company",
 ];
+/// Letters that "researcher" shares with "research".
+const STEM: usize = 6;
 /// Before an employer's name in running text, they show that it is meant as one.
 const LEADS: [&str; 8] = ["at", "to", "with", "in", "joining", "join", "bei", "chez"];
 const FOLLOWERS: [&str; 6] = ["team", "recruiting", "recruitment", "talent", "hiring", "careers"];
@@ -66,6 +69,7 @@ pub enum Tie {
 struct Employer {
     /// Its name's words, without a legal form.
     name: Vec<String>,
+    domains: Vec<String>,
     applications: Vec<Application>,
 }
 
@@ -105,12 +109,13 @@ impl Applications {
             let Some(first) = name.first().cloned() else { continue };
             let at = *by_name.entry(name.concat()).or_insert(this.employers.len());
             let contacts = application.contacts.iter().map(|it| it.to_lowercase());
-            for key in [first, name.concat()].into_iter().chain(contacts) {
+            let domains = domains(&application.company);
+            for key in domains.iter().cloned().chain([first]).chain(contacts) {
                 let listed = this.index.entry(key).or_default();
                 listed.extend((!listed.contains(&at)).then_some(at));
             }
             if at == this.employers.len() {
-                this.employers.push(Employer { name, applications: Vec::new() });
+                this.employers.push(Employer { name, domains, applications: Vec::new() });
             }
             this.employer_of_job.insert(application.job_id.clone(), at);
             this.employers[at].applications.push(application);
@@ -128,7 +133,7 @@ impl Applications {
         if let Some(tie) = self.by_thread(&searched, reading) {
             return tie;
         }
-        if reading.is_beside_the_point {
+        if reading.relation == Relation::None {
             return Tie::Unrelated;
         }
         let signs = self.named_employers(&searched, reading);
@@ -137,10 +142,14 @@ impl Applications {
             |(employer, sign): &(&Employer, Sign)| (*sign, titled(employer), employer.name.len());
         let best = signs.iter().map(rank).max();
         let leaders = Vec::from_iter(signs.iter().filter(|it| Some(rank(it)) == best));
-        let is_news = reading.change.is_some() && reading.is_about_own_application;
+        let is_own =
+            reading.is_about_own_application || reading.change == Some(MailChange::Received);
+        let is_news = reading.change.is_some() && is_own;
         match (&leaders[..], &reading.company) {
             ([(employer, sign)], _) => employer.choose(*sign, &searched, reading),
-            (_, Some(company)) if is_news && reading.is_about_a_job => {
+            (_, Some(company))
+                if is_news && reading.is_about_a_job && reading.relation >= Relation::Likely =>
+            {
                 Tie::Unknown { company: company.clone() }
             }
             _ => Tie::Unrelated,
@@ -176,7 +185,7 @@ impl Employer {
         let stated = reading.company.as_deref().map(name_words);
         // "Fennel" may be short for "Fennel Health", but "Fennel Bank" is another employer.
         let is_stated = stated.as_ref().map(|stated| self.name.starts_with(stated));
-        let owns_domain = searched.labels.contains(&joined);
+        let owns_domain = searched.labels.iter().any(|it| self.domains.contains(it));
         if is_contact && is_stated != Some(false) {
             return Some(Sign::Contact);
         }
@@ -185,21 +194,27 @@ impl Employer {
         let is_in = |text: &str| {
             LEADS.iter().any(|lead| text.contains(&format!(" {lead}{name}")))
                 || FOLLOWERS.iter().any(|follower| text.contains(&format!("{name}{follower} ")))
-                || text.contains(&name) && is_titled()
+                || text.contains(&name) && (self.name.len() > 1 || is_titled())
         };
         if owns_domain {
             Some(Sign::Sender)
         } else if is_stated == Some(false) && !is_titled() || self.has_namesake(stated.as_deref()) {
             None
-        } else if searched.sender_name.contains(&name) && !is_carrier(&joined) {
+        } else if searched.labels.contains(&self.name[0]) && reading.is_about_hiring
+            || searched.sender_name.contains(&name) && !is_carrier(&joined)
+        {
             Some(Sign::Sender)
         } else if is_in(&searched.subject)
-            || searched.subject.starts_with(&name) && self.name.len() > 1
+            || searched.subject.contains(&name)
+                && (reading.relation == Relation::Sure || searched.is_from_a_hirer())
         {
             Some(Sign::Subject)
         } else {
             // Another employer's message may speak of one's work at this one.
-            let is_named = is_in(&searched.text) || is_shortened && is_titled();
+            let has_start = searched
+                .text
+                .contains(&format!(" {} ", self.name[..self.name.len().min(2)].join(" ")));
+            let is_named = is_in(&searched.text) || (is_shortened || has_start) && is_titled();
             (is_named && is_stated != Some(false)).then_some(Sign::Text)
         }
     }
@@ -238,25 +253,28 @@ impl Employer {
         };
         let is_on_the_role =
             is_titled && (reading.title.is_some() || candidates.iter().any(is_headed));
+        let is_own = reading.is_about_own_application;
         let is_relevant = match sign {
             Sign::Contact => true,
-            _ if is_personal(&searched.message.sender)
-                && !is_on_the_role
-                && reading.change.is_none() =>
-            {
-                false
+            _ if reading.relation == Relation::Doubtful => {
+                let is_telling =
+                    is_on_the_role || searched.is_from_a_hirer() && reading.change.is_some();
+                is_telling && reading.is_about_a_job && !is_bulk
             }
-            _ if reading.change.is_some() && (is_bulk || sign == Sign::Text) => {
-                reading.is_about_own_application
-                    || is_on_the_role && (reading.is_about_hiring || !is_bulk)
+            _ if is_personal(&searched.message.sender) => {
+                is_on_the_role || reading.change.is_some() && reading.is_about_a_job
             }
-            _ if reading.change.is_some() => reading.is_about_hiring || is_on_the_role,
-            Sign::Sender => (reading.is_about_own_application || is_on_the_role) && !is_bulk,
+            _ if is_bulk => {
+                reading.change.is_some() && (is_own || is_on_the_role && reading.is_about_hiring)
+            }
+            Sign::Sender => reading.is_about_hiring || is_on_the_role,
             Sign::Subject => {
-                (reading.is_about_own_application || is_on_the_role && reading.is_about_hiring)
-                    && !is_bulk
+                is_own
+                    || is_on_the_role
+                    || reading.relation == Relation::Sure
+                    || reading.is_about_hiring && searched.is_from_a_hirer()
             }
-            Sign::Text => reading.is_about_own_application && !is_bulk,
+            Sign::Text => is_own || is_on_the_role || reading.is_about_a_job,
         };
         if !is_relevant {
             return Tie::Unrelated;
@@ -269,6 +287,8 @@ impl Employer {
         }
         let sender = &searched.message.sender;
         prefer(&mut candidates, |it| it.contacts.iter().any(|it| it.eq_ignore_ascii_case(sender)));
+        let others = candidates.clone();
+        prefer(&mut candidates, |it| searched.has_word_of(it, &others));
         prefer(&mut candidates, |it| it.is_sent);
         prefer(&mut candidates, |it| !it.has_ended);
         let is_news = reading.change.is_some()
@@ -319,6 +339,21 @@ impl<'a> Searched<'a> {
         }
     }
 
+    /// By system, or by the sender's name: "Norvale Recruiting".
+    fn is_from_a_hirer(&self) -> bool {
+        is_from_a_hiring_system(self.message)
+            || FOLLOWERS.iter().any(|it| self.sender_name.contains(&format!(" {it} ")))
+    }
+
+    /// It has a word that only this one of the titles has, as in "the oncology unit".
+    fn has_word_of(&self, application: &Application, all: &[&Application]) -> bool {
+        let others = all.iter().filter(|it| it.job_id != application.job_id);
+        let others = String::from_iter(others.map(|it| phrase(&it.title)));
+        let stems = words(&application.title).into_iter().map(|it| format!(" {}", clip(&it, STEM)));
+        let mut own = stems.filter(|stem| stem.len() > 3 && !others.contains(stem));
+        own.any(|stem| self.subject.contains(&stem) || self.text.contains(&stem))
+    }
+
     /// 0 if the message does not have this title, and more for more of it.
     fn title_fit(&self, title: &str, reading: &Reading) -> usize {
         let (whole, head) = (phrase(title), phrase(head_of(title)));
@@ -333,6 +368,8 @@ impl<'a> Searched<'a> {
         } else if is_whole && !stated_head.contains(&head) {
             // What was read as the title is something else, such as a team.
             2 * whole.len()
+        } else if is_short_for(&stated_head, &head) {
+            1
         } else if stated_head != head {
             // "Senior Analyst" is not "Analyst".
             0
@@ -349,6 +386,14 @@ impl<'a> Searched<'a> {
     }
 }
 
+/// A title's initials, its field or its feminine form: "AE", "Machine Learning", "Konstrukteurin".
+fn is_short_for(stated: &str, title: &str) -> bool {
+    let initials = String::from_iter(title.split_whitespace().map(|word| clip(word, 1)));
+    let stated = stated.trim();
+    let is_its_field = title.trim().rsplit_once(' ').is_some_and(|(field, _)| field == stated);
+    stated == initials || is_its_field || stated.strip_suffix("in") == Some(title.trim())
+}
+
 /// A title without its team, place or number.
 fn head_of(title: &str) -> &str {
     let ends = [",", "(", " - ", " – ", " | "].iter().filter_map(|mark| title.find(mark));
@@ -357,7 +402,14 @@ fn head_of(title: &str) -> &str {
 
 /// Words between spaces, with the usual short forms spelt out.
 fn phrase(text: &str) -> String {
-    let short_forms = [(" sr ", " senior "), (" jr ", " junior "), (" and ", " ")];
+    let short_forms = [
+        (" sr ", " senior "),
+        (" jr ", " junior "),
+        (" ml ", " machine learning "),
+        (" rn ", " registered nurse "),
+        (" intensive care ", " icu "),
+        (" and ", " "),
+    ];
     short_forms.iter().fold(spaced(text), |text, (short, long)| text.replace(short, long))
 }
 
@@ -371,6 +423,15 @@ fn name_words(company: &str) -> Vec<String> {
         name.pop_if(|last| LEGAL_FORMS.contains(&last.as_str()));
     }
     name
+}
+
+/// How a domain may spell it: `brambleoak`, `brambleandoak`, and for a long name `westbrookusd`.
+fn domains(company: &str) -> Vec<String> {
+    let name = name_words(company);
+    let initials = String::from_iter(name[1..].iter().map(|word| clip(word, 1)));
+    let short = (initials.len() > 1).then(|| name[0].clone() + &initials);
+    let with_and = words(&company.replace('&', " and ")).concat();
+    [name.concat(), with_and].into_iter().chain(short).collect()
 }
 
 /// A domain's labels. At a carrier, the employer is in the mailbox's name or the subdomain.

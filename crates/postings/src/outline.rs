@@ -1,6 +1,7 @@
 //! A posting's headings, list items and paragraphs, each with the section that it stands in. Its
 //! facts, its requirements and its page all rest on this one outline.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use jobwire_text::layout::{self, Block, Kind};
@@ -56,6 +57,31 @@ pub struct Part<'a> {
     pub kind: Kind,
     /// For a heading, the section that it opens.
     pub section: Section,
+}
+
+/// A description that is tidied and outlined once, for all who read it.
+pub struct Outline {
+    pub tidy: String,
+    parts: Vec<(Range<usize>, Kind, Section)>,
+}
+
+impl Outline {
+    pub fn of(description: &str) -> Self {
+        let tidy = layout::tidy(description);
+        let placed = |Part { text, kind, section }| {
+            let start = text.as_ptr().addr() - tidy.as_ptr().addr();
+            (start..start + text.len(), kind, section)
+        };
+        Self { parts: outline(&tidy).into_iter().map(placed).collect(), tidy }
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = Part<'_>> {
+        self.parts.iter().cloned().map(|(bytes, kind, section)| Part {
+            text: &self.tidy[bytes],
+            kind,
+            section,
+        })
+    }
 }
 
 /// The parts of a text that is [`layout::tidy`].

@@ -8,11 +8,14 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use aho_corasick::AhoCorasick;
+use aho_corasick::{AhoCorasick, AhoCorasickKind};
 use serde::de::value::Error;
 use serde::de::{DeserializeOwned, IntoDeserializer};
 
 use crate::{fold, spaced};
+
+/// Lists of up to so many bytes become a table, which is twice as fast and takes 256 bytes for each.
+const LARGEST_TABLE: usize = 16_000;
 
 /// Marks that say "no" in a list of what a job comes with.
 pub const CROSSES: [char; 7] = ['☐', '❌', '🚫', '⛔', '✖', '✗', '✘'];
@@ -67,7 +70,10 @@ impl<Class: Copy + PartialEq> Lexicon<Class> {
         };
         let (patterns, phrases): (Vec<_>, _) = listed.into_iter().filter_map(compile).unzip();
         let ignores_case = spelling == Spelling::Fragments;
-        let finder = AhoCorasick::builder().ascii_case_insensitive(ignores_case).build(patterns);
+        let is_small = patterns.iter().map(String::len).sum::<usize>() <= LARGEST_TABLE;
+        let mut finder = AhoCorasick::builder();
+        finder.ascii_case_insensitive(ignores_case).kind(is_small.then_some(AhoCorasickKind::DFA));
+        let finder = finder.build(patterns);
         Self { spelling, finder: finder.expect("word lists are small"), phrases }
     }
 

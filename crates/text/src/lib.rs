@@ -99,18 +99,14 @@ pub fn split_words(folded: &str) -> impl Iterator<Item = &str> {
         // Most text is ASCII, which is quicker to pass by the byte.
         let gap =
             rest.bytes().take_while(|it| it.is_ascii() && !it.is_ascii_alphanumeric()).count();
-        let start = gap + rest[gap..].find(char::is_alphanumeric)?;
-        let (before, from) = rest.split_at(start);
-        let first = from.chars().next()?;
-        let length = if is_unspaced(first) {
-            first.len_utf8()
-        } else {
-            let ends = |c: char| !c.is_alphanumeric() && (c.is_ascii() || !is_combining_mark(c));
-            let plain = from.bytes().take_while(u8::is_ascii_alphanumeric).count();
-            from[plain..]
-                .find(|c| ends(c) || is_unspaced(c))
-                .map_or(from.len(), |more| plain + more)
+        let start = match rest.as_bytes().get(gap)?.is_ascii() {
+            true => gap,
+            false => gap + rest[gap..].find(char::is_alphanumeric)?,
         };
+        let (before, from) = rest.split_at(start);
+        let plain = from.bytes().take_while(u8::is_ascii_alphanumeric).count();
+        let is_plain = from.as_bytes().get(plain).is_none_or(u8::is_ascii);
+        let length = if is_plain { plain } else { word_length(from) };
         let (word, after) = from.split_at(length);
         let (lead, tail) = match word {
             "net" if before.ends_with('.') => (1, 0),
@@ -124,6 +120,13 @@ pub fn split_words(folded: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Of the word that opens `text`, in bytes.
+fn word_length(text: &str) -> usize {
+    let ends = |c: char| !c.is_alphanumeric() && !is_combining_mark(c) || is_unspaced(c);
+    let first = text.chars().next().map_or(0, char::len_utf8);
+    text.find(ends).unwrap_or(text.len()).max(first)
+}
+
 /// Chinese and Japanese put no spaces between words, so each character stands as one.
 fn is_unspaced(letter: char) -> bool {
     matches!(letter, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
@@ -131,6 +134,9 @@ fn is_unspaced(letter: char) -> bool {
 
 /// At most `limit` characters of `text`.
 pub fn clip(text: &str, limit: usize) -> &str {
+    if text.len() <= limit {
+        return text;
+    }
     text.char_indices().nth(limit).map_or(text, |(end, _)| &text[..end])
 }
 

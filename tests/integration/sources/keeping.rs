@@ -106,14 +106,15 @@ async fn closed_and_removed_postings_go_unless_someone_saved_them() {
     assert_eq!(scene.sync().await, "ok 2");
     scene.site.run(&["source", "remove", GREENHOUSE.board]).await;
     assert_eq!(stored(&scene).await, ["Analyst 1", "Analyst 2", "Analyst 3"]);
+    let other = scene.site.agent(&["--user", "other@example.com"]).await;
     let found = async || {
-        agent.call("search_jobs", json!({ "q": "analyst", "country": "ALL", "type": "all" })).await
+        other.call("search_jobs", json!({ "q": "analyst", "country": "ALL", "type": "all" })).await
             ["total"]
             .take()
     };
     assert_eq!(found().await, 0);
     scene.site.run(&["source", "add", GREENHOUSE.board]).await;
-    eventually(async || found().await == 2).await;
+    assert_eq!((scene.sync().await.as_str(), found().await), ("ok 2", json!(2)));
     scene.site.run(&["source", "remove", "--all"]).await;
     assert_eq!(found().await, 0);
 

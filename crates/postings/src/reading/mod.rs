@@ -23,6 +23,7 @@ use jobwire_protocol::{BarKind, Reading};
 pub use place::offers_an_office_too;
 use prose::Prose;
 
+use crate::outline::Outline;
 use crate::posting::Posting;
 
 /// Raise this when a rule or a word list changes: stored postings are then read again.
@@ -30,7 +31,12 @@ pub const VERSION: i64 = 6;
 
 /// Every fact that `posting` states.
 pub fn read(posting: &Posting) -> Reading {
-    let prose = Prose::new(&posting.description);
+    read_outlined(posting, &Outline::of(&posting.description))
+}
+
+/// As [`read`], with the outline of its description.
+pub fn read_outlined(posting: &Posting, outline: &Outline) -> Reading {
+    let prose = Prose::of(outline);
     // Places and pay are read from a line for each sentence.
     let posting = &Posting { description: prose.by_lines(), ..posting.clone() };
     let places = place::read(posting, &prose);

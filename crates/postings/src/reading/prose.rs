@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use jobwire_text::layout::{self, Kind};
+use jobwire_text::layout::Kind;
 use jobwire_text::lexicon::{CROSSES, Lexicon, Spelling};
 use jobwire_text::{clip, sentences};
 use serde::Deserialize;
 
 pub use crate::outline::Section;
-use crate::outline::{Part, outline};
+use crate::outline::{Outline, Part};
 
 /// Longer text without a full stop is not a sentence, and is judged only around its cue.
 const LONGEST_SENTENCE: usize = 1200;
@@ -64,9 +64,12 @@ impl Subject {
 
 impl Prose {
     pub fn new(description: &str) -> Self {
-        let text = layout::tidy(description);
-        let mut spans = Vec::new();
-        for Part { text: part, kind, section } in outline(&text) {
+        Self::of(&Outline::of(description))
+    }
+
+    pub fn of(outline: &Outline) -> Self {
+        let (text, mut spans) = (&outline.tidy, Vec::new());
+        for Part { text: part, kind, section } in outline.parts() {
             for sentence in sentences(part) {
                 let sentence = sentence.trim_start_matches(|c| !opens_sentence(c));
                 let start = sentence.as_ptr().addr() - text.as_ptr().addr();
@@ -74,7 +77,7 @@ impl Prose {
                 spans.push(Span { bytes: start..start + sentence.len(), section, is_item });
             }
         }
-        Self { cues: CUES.hits(&text).collect(), text, spans }
+        Self { cues: CUES.hits(text).collect(), text: text.clone(), spans }
     }
 
     pub fn sentences(&self) -> impl Iterator<Item = Sentence<'_>> {

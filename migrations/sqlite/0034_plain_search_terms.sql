@@ -1,0 +1,1 @@
+-- PostgreSQL's search index is stored in another way; SQLite's stays as it is.
