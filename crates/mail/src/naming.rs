@@ -11,7 +11,7 @@ use crate::Message;
 const CARRIERS: &str = "greenhouse lever workday myworkday ashby ashbyhq icims taleo smartrecruiters \
     workable workablemail jobvite successfactors bamboohr recruitee teamtailor personio breezy jazzhr \
     applytojob linkedin indeed indeedemail glassdoor ziprecruiter wellfound handshake hackerrank \
-    codility codesignal hirevue calendly goodtime docusign shl testgorilla \
+    codility codesignal hirevue calendly goodtime docusign shl reed totaljobs stepstone seek testgorilla \
     hireflix sparkhire paradox applitrack skillsurvey oraclecloud ultipro softgarden dayforce";
 const PERSONAL_MAIL: &str =
     "gmail googlemail outlook hotmail live yahoo icloud proton protonmail gmx aol";
@@ -59,7 +59,7 @@ pub fn company(message: &Message) -> Option<String> {
             r"(?i-u:position|role|opening|vacancy|job|opportunity|career) (?:here )?(?:at|with) (NAME)",
             r"(?i-u:applying|application|applied|sent|went|submitted|interest in working|interest in joining) (?:to|at|with) (NAME)",
             r"(?i-u:application|applying|applied) for [^\n.]{3,80}? at (NAME)",
-            r"interest in \p{Lu}[^\n.]{3,60}? at (NAME)",
+            r"(?:interest in|applied to be an?) \p{Lu}[^\n.]{3,60}? at (NAME)",
             r"interest in (?:joining )?(NAME)",
             r"Bewerbung [^\n.]{0,80}?bei (?:der )?(NAME)",
             r"application (?:has )?reached (NAME)",

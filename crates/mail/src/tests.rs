@@ -240,6 +240,13 @@ fn news_is_read_past_asides_and_reaches_the_job_that_it_is_about() {
         ),
         (
             "hr@fennel.example",
+            "Thank you for applying",
+            "Thanks for your application. It's now with the hiring team, who will review it shortly.",
+            "Registered Nurse",
+            Received,
+        ),
+        (
+            "hr@fennel.example",
             "Welcome",
             "Your offer letter is attached. Benefits include a gym membership.",
             "Registered Nurse",

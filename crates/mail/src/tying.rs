@@ -211,10 +211,12 @@ impl Employer {
             Some(Sign::Subject)
         } else {
             // Another employer's message may speak of one's work at this one.
-            let has_start = searched
-                .text
-                .contains(&format!(" {} ", self.name[..self.name.len().min(2)].join(" ")));
-            let is_named = is_in(&searched.text) || (is_shortened || has_start) && is_titled();
+            let start = format!(" {} ", self.name[..self.name.len().min(2)].join(" "));
+            let has_start =
+                searched.text.contains(&start) || searched.sender_name.starts_with(&start);
+            let is_named = is_in(&searched.text)
+                || (is_shortened || has_start) && is_titled()
+                || has_start && self.name.len() > 1;
             (is_named && is_stated != Some(false)).then_some(Sign::Text)
         }
     }
@@ -274,7 +276,12 @@ impl Employer {
                     || reading.relation == Relation::Sure
                     || reading.is_about_hiring && searched.is_from_a_hirer()
             }
-            Sign::Text => is_own || is_on_the_role || reading.is_about_a_job,
+            Sign::Text => {
+                is_own
+                    || is_on_the_role
+                    || reading.is_about_a_job
+                    || reading.relation == Relation::Sure
+            }
         };
         if !is_relevant {
             return Tie::Unrelated;

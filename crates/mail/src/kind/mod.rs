@@ -17,11 +17,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::cues::{cue, plain, states};
 
+const REJECTED: Kind = Kind::Change(MailChange::Rejected);
 const KINDS: [Kind; 7] = [
     Kind::Unrelated,
     Kind::NoNews,
     Kind::Change(MailChange::Received),
-    Kind::Change(MailChange::Rejected),
+    REJECTED,
     Kind::Change(MailChange::Assessment),
     Kind::Change(MailChange::Interview),
     Kind::Change(MailChange::Offer),
@@ -36,7 +37,9 @@ const STATEMENT_COUNTS_TIMES: usize = 6;
 /// So many letters stand for a word, whatever its ending and language.
 const STEM: usize = 6;
 
-/// Over `Unrelated`. Training aims at 100.
+/// The lead of the right kind that training aims at.
+const MARGIN: i32 = 100;
+/// Over `Unrelated`.
 const SURE_LEAD: i32 = 120;
 const DOUBTFUL_LEAD: i32 = -120;
 /// Added for a kind whose stock phrase is there, so that only much else outweighs it.
@@ -121,8 +124,19 @@ impl<'a> Wording<'a> {
         let scores = sum(self.features());
         let merit =
             |at: &usize| scores[*at] + STOCK_PHRASE * i32::from(stating(KINDS[*at]).is_some());
-        let best = (1..KINDS.len()).rev().max_by_key(merit).unwrap_or_default();
-        let weight = |it: &&Sentence| sum(it.features.iter().map(String::as_str))[best];
+        // Formal politeness alone adds up to a rejection, so one sentence must say it.
+        let says_no = |at: usize| {
+            self.sentences.iter().any(|it| {
+                let own = it.weights();
+                own.iter()
+                    .enumerate()
+                    .all(|(other, weight)| other == at || own[at] - weight >= MARGIN)
+            })
+        };
+        let is_possible =
+            |at: &usize| KINDS[*at] != REJECTED || stating(REJECTED).is_some() || says_no(*at);
+        let best = (1..KINDS.len()).rev().filter(is_possible).max_by_key(merit).unwrap_or_default();
+        let weight = |it: &&Sentence| it.weights()[best];
         let telling = stating(KINDS[best]).or_else(|| self.sentences.iter().max_by_key(weight));
         Verdict {
             change: KINDS[best].change(),
@@ -139,6 +153,10 @@ impl<'a> Wording<'a> {
 }
 
 impl<'a> Sentence<'a> {
+    fn weights(&self) -> Weights {
+        sum(self.features.iter().map(String::as_str))
+    }
+
     fn of(text: &'a str) -> Self {
         let plain = plain(text);
         // What follows "if" may never happen, so it counts apart.

@@ -8,14 +8,13 @@ use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::{KINDS, Kind, Wording};
+use super::{KINDS, Kind, MARGIN, Wording};
 
 const FEWEST_SIGHTINGS: usize = 3;
 const PASSES: usize = 30;
 /// Features are hidden at random, so that no message is known by one phrase alone.
 const HIDDEN: f64 = 0.4;
 const STEP: f64 = 0.02;
-const SCALE: f64 = 100.0;
 
 type Row = [f64; KINDS.len()];
 
@@ -79,7 +78,7 @@ fn the_weights_are_those_that_the_examples_teach() {
     });
     let mut table = format!("# Learnt by training.rs: {}\n", KINDS.map(label).join(" "));
     for (name, row) in names.iter().zip(learn(numbered.collect(), names.len())) {
-        let row = row.map(|weight| (weight * SCALE).round() as i32);
+        let row = row.map(|weight| (weight * f64::from(MARGIN)).round() as i32);
         if row.iter().any(|weight| weight.abs() > 2) {
             writeln!(table, "{name}\t{}", row.map(|it| it.to_string()).join(" ")).unwrap();
         }

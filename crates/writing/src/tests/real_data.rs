@@ -19,7 +19,6 @@ use crate::prose::word_count;
 use crate::{ASK_THE_USER, letter, pack};
 
 const POSTINGS: usize = 200;
-const SHARES: usize = 11;
 
 fn data(path: &str) -> PathBuf {
     let folder = std::env::var_os("JOBWIRE_TEST_DATA").expect("JOBWIRE_TEST_DATA names a folder");
@@ -75,11 +74,10 @@ fn expected(status: &str, job: &Job) -> [&'static str; 3] {
     countries.map(in_country).reduce(agree).unwrap_or([ASK; 3])
 }
 
-/// Each resume takes its own share of the pairs of a job and a status, and together they take all.
+/// Every resume meets every job. The statuses take turns, so each meets every job and resume too.
 fn check_resume(turn: usize, name: &str, mut seeker: Seeker, jobs: &[(Job, Role)]) -> Vec<String> {
     let mut faults = Vec::new();
-    let pairs = jobs.iter().flat_map(|job| STATUSES.map(|status| (job, status)));
-    for ((job, role), status) in pairs.skip(turn % SHARES).step_by(SHARES) {
+    for ((job, role), status) in jobs.iter().zip(STATUSES.into_iter().cycle().skip(turn)) {
         seeker.rights = rights(status);
         let pack =
             pack_for(&seeker, job, role, &[], letter_for(&seeker, job, role), Default::default());
