@@ -130,7 +130,7 @@ pub async fn save_batches(
         let arrivals = batch.into_iter().map(arrival).collect();
         tokio::spawn(Batch::prepare(app.clone(), arrivals, listed_at))
     };
-    let mut prepared = pin!(batches.map(start).buffered(2));
+    let mut prepared = pin!(batches.map(start).buffered(3));
     let mut saved = Saved::default();
     let mut free_at = Instant::now();
     while let Some(batch) = prepared.next().await {
@@ -158,11 +158,11 @@ struct ReadingTurn(Mutex<()>);
 
 impl Batch {
     async fn prepare(app: App, arrivals: Arc<[Arrival]>, listed_at: Millis) -> Result<Self> {
-        let turn = app.cache::<ReadingTurn>();
-        let _turn = turn.0.lock().await;
         let text = format!("{VERSION}, posting FROM job JOIN job_posting ON job_id = id {CHOSEN}");
         let stored: Vec<Stored> = sql!(text, Json(ids(&arrivals))).all(&app.db).await?;
         let planned_on = stored.iter().map(|job| job.version.clone()).collect();
+        let turn = app.cache::<ReadingTurn>();
+        let _turn = turn.0.lock().await;
         let prepare = move || {
             let plan = plan(&arrivals, &stored, listed_at);
             Self { arrivals, listed_at, planned_on, plan }

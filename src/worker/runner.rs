@@ -95,10 +95,12 @@ impl Worker {
 
     async fn claim(&self, kinds: &[&str]) -> Result<Option<Claim>> {
         let now = self.clock.now();
-        // Looking first keeps an idle server from writing every second.
+        // Looking first keeps an idle server from writing every second. The `|| ''` keeps the
+        // planner on the index of times: by kind, it would sort every source for each claim.
         let due: Vec<(String, String)> = sql!(
             "SELECT kind, subject FROM work
-             WHERE due_at <= $1 AND lease_ends_at <= $1 AND kind IN (SELECT value FROM json_each($2))
+             WHERE due_at <= $1 AND lease_ends_at <= $1
+                 AND kind || '' IN (SELECT value FROM json_each($2))
              ORDER BY due_at LIMIT 8",
             now,
             Json(kinds),

@@ -181,5 +181,5 @@ fn postings_that_no_rule_was_tuned_on_are_read_as_labelled() {
     let share = |right: &[bool]| right.iter().filter(|it| **it).count() as f64 / right.len() as f64;
     println!("sponsorship {:.3}, remote {:.3}", share(&sponsorship), share(&remote));
     // Floors under today's figures, which docs/measurements.md gives. Never tune on these items.
-    assert!(share(&sponsorship) >= 0.97 && share(&remote) >= 0.92);
+    assert!(share(&sponsorship) >= 0.97 && share(&remote) >= 0.95);
 }
