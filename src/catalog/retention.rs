@@ -54,10 +54,22 @@ pub(super) async fn drop_with_source(app: &App, source_id: &str, ids: &[String])
     drop_from_source(app, source_id, ids).await?;
     let _turn = app.catalog_turn.lock().await;
     let mut revision = Revision::begin(app).await?;
-    let kept = sql!(format!("{AMONG} AND {IS_ONLY_ITS}"), Json(ids), source_id);
-    let kept = kept.column(&mut revision.tx).await?;
+    let kept =
+        sql!(format!("{AMONG} AND {IS_ONLY_ITS} AND duplicate_of IS NULL"), Json(ids), source_id);
+    let kept: Vec<String> = kept.column(&mut revision.tx).await?;
+    let text = "SELECT duplicate_of, min(id) FROM job
+        WHERE duplicate_of IN (SELECT value FROM json_each($1)) AND id NOT IN (SELECT value FROM json_each($1))
+        GROUP BY duplicate_of";
+    let heirs: Vec<(String, String)> = sql!(text, Json(&kept)).all(&mut revision.tx).await?;
     revision.unlist(&kept).await?;
-    revision.commit().await
+    let mut tx = revision.finish().await?;
+    // It stays tied to another source's copy, which would else be offered as a new job.
+    for (id, heir) in heirs {
+        let text = "UPDATE job SET duplicate_of = (SELECT coalesce(duplicate_of, id) FROM job WHERE id = $2)
+            WHERE id = $1";
+        sql!(text, id, heir).execute(&mut tx).await?;
+    }
+    tx.commit().await
 }
 
 /// `value` is the `$2` of `condition`.

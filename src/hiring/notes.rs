@@ -20,7 +20,7 @@ pub async fn add(
     let insert = sql!(
         "INSERT INTO candidate_note (id, candidate_id, job_id, text, author_id, written_at)
          SELECT $1, $2, $3, $4, $5, $6 WHERE NOT EXISTS (SELECT 1 FROM candidate_note
-             WHERE candidate_id = $2 AND job_id IS NOT DISTINCT FROM $3 AND text = $4 AND author_id = $5)",
+             WHERE candidate_id = $2 AND (job_id IS NULL OR job_id = $3) AND text = $4 AND author_id = $5)",
         crypto::new_id(),
         candidate_id,
         job_id,

@@ -11,6 +11,7 @@ use sqlx::types::Text;
 
 use super::jobs::{self, Job};
 use super::org_view::OrgView;
+use super::reports::Report;
 use super::{decisions, notes, reports, scorecards, stages};
 use crate::activity::Change;
 use crate::clock::Millis;
@@ -54,9 +55,15 @@ impl Step {
         }
     }
 
-    fn undoes_a_hire(self) -> bool {
-        self.stage.is_some_and(|it| it != PipelineStage::Hired)
-            || self.decision.is_some_and(|it| it != Decision::Hired)
+    /// A hire is undone only on purpose, and never as one of many.
+    pub fn check_hires(self, reports: &[Report]) -> Result<()> {
+        let undoes_a_hire = self.stage.is_some_and(|it| it != PipelineStage::Hired)
+            || self.decision.is_some_and(|it| it != Decision::Hired);
+        let hire = reports.iter().find(|it| it.is(Decision::Hired));
+        let Some(hire) = hire.filter(|_| reports.len() > 1 && undoes_a_hire) else { return Ok(()) };
+        let name = &hire.candidate.name;
+        let message = format!("{name} is recorded as hired. Leave them out, or change them alone.");
+        Err(Error::invalid(message).with_field("candidate_ids"))
     }
 
     /// False if it changed nothing.
@@ -94,13 +101,7 @@ pub async fn update(
     };
     let (step, note) = (Step::new(input.stage, input.decision)?, filled(&input.note));
     check(&input, reports.len(), note.is_some())?;
-    let hire =
-        reports.iter().find(|it| it.decision.as_ref().is_some_and(|it| it.0 == Decision::Hired));
-    if let Some(hire) = hire.filter(|_| reports.len() > 1 && step.undoes_a_hire()) {
-        let name = &hire.candidate.name;
-        let message = format!("{name} is recorded as hired. Leave them out, or change them alone.");
-        return Err(Error::invalid(message).with_field("candidate_ids"));
-    }
+    step.check_hires(&reports)?;
     let ratings = match input.ratings.is_empty() {
         true => Vec::new(),
         false => scorecards::checked(&job, &input.ratings).await?,

@@ -43,6 +43,10 @@ pub struct Report {
 }
 
 impl Report {
+    pub fn is(&self, decision: Decision) -> bool {
+        self.decision.as_ref().is_some_and(|it| it.0 == decision)
+    }
+
     pub fn link(&self, org: OrgView, job: &Job) -> CandidateLink {
         let url = org.report_url(&job.id, &self.candidate.id);
         CandidateLink { url, ..self.candidate.link(org) }

@@ -20,6 +20,8 @@ use crate::store::sql;
 const MOST_COMPARED: usize = 20;
 /// A base that changes by more times than this is probably for another period.
 const LARGEST_REVISION: f64 = 4.0;
+/// A smaller one is not taken as a year's unless that is said.
+const LEAST_YEARLY: f64 = 10_000.0;
 
 /// What `given` leaves out stays as it is.
 pub fn changed(old: Option<OfferTerms>, given: &OfferChange) -> Result<Option<OfferTerms>> {
@@ -28,8 +30,10 @@ pub fn changed(old: Option<OfferTerms>, given: &OfferChange) -> Result<Option<Of
     }
     let mut terms = old.unwrap_or_default();
     let leaps = |(new, old): (f64, f64)| new > 0.0 && (new / old).max(old / new) > LARGEST_REVISION;
-    if given.per.is_none() && given.base.zip(terms.base).is_some_and(leaps) {
-        let message = "This base is far from the last one. Say per what time it is paid.";
+    let is_small =
+        terms.base.is_none() && given.base.is_some_and(|it| it > 0.0 && it < LEAST_YEARLY);
+    if given.per.is_none() && (is_small || given.base.zip(terms.base).is_some_and(leaps)) {
+        let message = "Say per what time this base is paid.";
         return Err(Error::invalid(message).with_field("offer.per"));
     }
     terms.base = given.base.or(terms.base).filter(|base| *base > 0.0);

@@ -85,21 +85,54 @@ pub fn change(rounds: &mut Vec<InterviewRound>, given: &RoundChange) -> Result<O
     Ok(Some(format!("{verb} interview round {}", round.round)))
 }
 
-/// The one round that an invitation sent at `sent_at` could be a new time for.
-fn only_one_ahead(rounds: &[InterviewRound], sent_at: Millis) -> Option<usize> {
-    let sent = clock::iso(sent_at);
-    let was_set = |it: &InterviewRound| it.invitation.as_ref().is_none_or(|it| it.sent_at <= sent);
-    let mut ahead = rounds.iter().enumerate().filter(|(_, it)| end(it) > Some(sent_at));
-    ahead.next().filter(|(_, it)| was_set(it) && ahead.next().is_none()).map(|(at, _)| at)
+/// Follows a message's invitations, and says what that changes. Some systems move an interview by
+/// making new events: with `is_a_new_time`, those take the place of the one day that lies ahead.
+pub fn follow_all(
+    rounds: &mut Vec<InterviewRound>,
+    sessions: &[&MailInvitation],
+    sent_at: Millis,
+    is_a_new_time: bool,
+) -> Result<Vec<String>> {
+    let is_known = |session: &&MailInvitation| {
+        let is_its =
+            |it: &InterviewRound| it.invitation.as_ref().is_some_and(|it| it.uid == session.uid);
+        session.is_cancelled
+            || rounds.iter().any(|it| is_its(it) || it.starts_at == session.starts_at)
+    };
+    let replaces = is_a_new_time && !sessions.is_empty() && !sessions.iter().any(is_known);
+    let mut replaced =
+        if replaces { only_day_ahead(rounds, sent_at) } else { Vec::new() }.into_iter();
+    let mut effects = Vec::new();
+    for session in sessions {
+        effects.extend(follow(rounds, session, sent_at, replaced.next())?);
+    }
+    for at in replaced {
+        (rounds[at].is_cancelled, rounds[at].revision) = (Some(true), rounds[at].revision + 1);
+        effects.push(format!("mark interview round {} as cancelled", rounds[at].round));
+    }
+    Ok(effects)
 }
 
-/// An invitation that is older than the one which set its round changes nothing. `is_a_new_time`
-/// is for the systems that move an interview by making a new event.
-pub fn follow(
+/// The places of the rounds that lay ahead at `sent_at`, if they are all on one day.
+fn only_day_ahead(rounds: &[InterviewRound], sent_at: Millis) -> Vec<usize> {
+    let ahead = Vec::from_iter((0..rounds.len()).filter(|at| end(&rounds[*at]) > Some(sent_at)));
+    let day = |at: usize| rounds[at].at.as_deref().and_then(|it| it.split('T').next());
+    let was_set = |at: usize| {
+        rounds[at].invitation.as_ref().is_none_or(|it| it.sent_at <= clock::iso(sent_at))
+    };
+    if ahead.iter().all(|at| was_set(*at) && day(*at) == day(ahead[0])) {
+        ahead
+    } else {
+        Vec::new()
+    }
+}
+
+/// An invitation that is older than the one which set its round changes nothing.
+fn follow(
     rounds: &mut Vec<InterviewRound>,
     invitation: &MailInvitation,
     sent_at: Millis,
-    is_a_new_time: bool,
+    replaced: Option<usize>,
 ) -> Result<Option<String>> {
     let MailInvitation { uid, sequence, starts_at, .. } = invitation;
     let id = InvitationId { uid: uid.clone(), sequence: *sequence, sent_at: clock::iso(sent_at) };
@@ -112,7 +145,7 @@ pub fn follow(
     };
     let known = (rounds.iter().position(is_its))
         .or_else(|| rounds.iter().position(is_then))
-        .or_else(|| only_one_ahead(rounds, sent_at).filter(|_| is_a_new_time))
+        .or(replaced)
         .or_else(|| rounds.iter().position(|it| is_unscheduled(it) && it.invitation.is_none()));
     let round = found_or_added(rounds, known)?;
     let old = round.clone();

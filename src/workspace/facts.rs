@@ -5,10 +5,11 @@
 
 use jobwire_protocol::tool::GET_PROFILE;
 use jobwire_protocol::{
-    CorrectProfileInput, CorrectProfileOutput, Doubt, ListedCorrection, Patch, ResumeFacts,
+    CorrectProfileInput, CorrectProfileOutput, Doubt, Experience, ListedCorrection, Patch,
+    ResumeFacts,
 };
 use jobwire_resume::{checked_jobs, checked_studies, typed_date};
-use jobwire_text::{clip, join_and};
+use jobwire_text::{clip, join_and, spaced};
 use serde_json::{Value, to_value};
 
 use super::support::first_unsupported;
@@ -110,7 +111,7 @@ async fn sorted_anew(profile: &StoredProfile, input: &CorrectProfileInput) -> Re
                     facts.experience.iter().find(|it| it.start == job.start && it.end == job.end);
                 job.location = known.and_then(|known| known.location.clone());
             }
-            facts.experience = sorted;
+            facts.experience = with_unclaimed(sorted, &facts.experience);
         }
         if let Some(studies) = studies {
             facts.education =
@@ -119,6 +120,27 @@ async fn sorted_anew(profile: &StoredProfile, input: &CorrectProfileInput) -> Re
         Ok(facts)
     });
     checking.await?
+}
+
+/// Sorting deletes nothing: a bullet or a dated job of which the agent took no part stays.
+fn with_unclaimed(mut sorted: Vec<Experience>, read: &[Experience]) -> Vec<Experience> {
+    let pieces =
+        sorted.iter().flat_map(|it| it.title.iter().chain(&it.employer).chain(&it.bullets));
+    let pieces = Vec::from_iter(pieces.map(|it| spaced(it)).filter(|it| !it.trim().is_empty()));
+    let bullets = Vec::from_iter(sorted.iter().flat_map(|it| &it.bullets).map(|it| spaced(it)));
+    let is_claimed = |text: &String| {
+        let text = spaced(text);
+        pieces.iter().any(|it| it.contains(&text)) || bullets.iter().any(|it| text.contains(it))
+    };
+    for (at, job) in read.iter().enumerate().filter(|(_, job)| job.start.is_some()) {
+        let bullets = Vec::from_iter(job.bullets.iter().filter(|it| !is_claimed(it)).cloned());
+        match sorted.iter_mut().find(|it| it.start == job.start) {
+            Some(own) => own.bullets.extend(bullets),
+            None if job.title.iter().chain(&job.employer).all(is_claimed) => {}
+            None => sorted.insert(at.min(sorted.len()), Experience { bullets, ..job.clone() }),
+        }
+    }
+    sorted
 }
 
 fn fact<'a>(facts: &'a Value, path: &str) -> &'a Value {

@@ -307,7 +307,8 @@ async fn a_doubtful_name_stays_out_of_letters_until_the_agent_sorts_the_lines() 
     let site = Site::start().await;
     let (agent, job) = desk(&site).await;
     let resume = "# Imani Castellan\nimani@example.com\n\n## Experience\n\
-        **Quillon** | Wrangler | 2020 – Present\n- Ran Kafka in production\n";
+        **Quillon** | Wrangler | 2020 – Present\n- Ran Kafka in production\n- Wrote the runbook\n\n\
+        **Pellam Bank** | Analyst | 2017 – 2020\n- Built the ledger\n";
     site.file("odd.md", resume);
     site.run(&["import", "resume", "odd.md"]).await;
     let doubts =
@@ -329,6 +330,8 @@ async fn a_doubtful_name_stays_out_of_letters_until_the_agent_sorts_the_lines() 
     assert_includes(&refusal, &json!({ "code": "forbidden", "field": "jobs" }));
     agent.call("correct_profile", sorted("Wrangler")).await;
     assert_eq!((doubts().await, letter().await.contains("Quillon")), (0, true));
+    let kept = json!([{ "bullets": ["Ran Kafka in production", "Wrote the runbook"] }, { "title": "Analyst" }]);
+    assert_includes(&agent.call("get_profile", json!({})).await["experience"], &kept);
 }
 
 #[tokio::test]

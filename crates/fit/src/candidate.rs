@@ -147,13 +147,18 @@ fn basic_skills((line, passage): (&String, &Passage)) -> Vec<Key> {
     let label =
         line.split_once(':').map(|(label, _)| label).filter(|it| it.split(' ').count() <= 3);
     let are_all = label.is_some_and(|label| Cues::of(label).has(Cue::Beginner));
-    let is_basic = |mention: &&Mention| {
-        let item = around(line, mention.span.start, &[',', ';', '|'], &[',', ';', '|']);
-        let item = item.replace(&line[mention.span.clone()], "");
-        are_all || item.split(' ').count() <= 6 && Cues::of(&item).has(Cue::Beginner)
+    if !Cues::of(line).has(Cue::Beginner) {
+        return Vec::new();
+    }
+    let is_basic = |span: &Range<usize>, longest_item| {
+        let item = around(line, span.start, &[',', ';', '|'], &[',', ';', '|']);
+        let item = item.replace(&line[span.clone()], "");
+        item.split(' ').count() <= longest_item && Cues::of(&item).has(Cue::Beginner)
     };
-    let mentions = passage.mentions.iter().filter(|_| Cues::of(line).has(Cue::Beginner));
-    mentions.filter(is_basic).map(|mention| Key::of_skill(mention.skill)).collect()
+    let skills = passage.mentions.iter().filter(|it| are_all || is_basic(&it.span, 6));
+    // One word that no list knows: "ECMO (basic)".
+    let words = passage.terms.iter().filter(|it| is_basic(&it.span, 3));
+    skills.map(|it| Key::of_skill(it.skill)).chain(words.map(|it| it.key)).collect()
 }
 
 fn stint(

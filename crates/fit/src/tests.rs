@@ -453,9 +453,10 @@ fn a_job_beats_a_project_which_beats_a_list_and_a_wish_is_nothing() {
 
 #[test]
 fn levels_limits_and_alternatives_are_read() {
-    let resume = format!("{ENGINEER}\nSKILLS\nHaskell (basic), Pulumi, Scala");
+    let resume = format!("{ENGINEER}\nSKILLS\nHaskell (basic), Pulumi, Scala, ECMO (basic)");
     for (asked, expected) in [
         ("Strong Haskell", Coverage::PartlyMet),
+        ("Advanced ECMO experience", Coverage::PartlyMet),
         ("Some exposure to Haskell", Coverage::Met),
         ("Expert in Scala", Coverage::PartlyMet),
         ("Expert in Rust", Coverage::Met),

@@ -44,7 +44,9 @@ pub fn title(message: &Message) -> Option<String> {
             r"(?i-u:position|role|post) of (NAME)",
             r"(?i-u:application|applying|applied|interview|candidacy) (?:for|as) (?:the |an? )?(NAME)",
             r"(?m)^(?i-u:position|role|job title|job): (NAME)",
-            r"interest in (NAME) at ",
+            r"interest in (NAME) (?:at |\((?:ID|Job|Req))",
+            r"^Indeed Application: (NAME)",
+            r"application was sent to [^\n]+\n(NAME)",
             r"Bewerbung als (NAME)",
         ];
         phrases.iter().map(|it| pattern(&it.replace("NAME", TITLE))).collect()

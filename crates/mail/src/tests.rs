@@ -221,6 +221,16 @@ fn private_mail_that_names_an_employer_or_an_application_is_unrelated() {
             "Waitlist",
             "Thank you for applying to Little Oaks. We have received your application.",
         ),
+        (
+            "sam@gmail.example",
+            "Hi",
+            "Sorry you did not get the Data Engineer job at Norvale. I moved out.",
+        ),
+        (
+            "claims@fennel.example",
+            "Claim",
+            "I am the Registered Nurse on your accident claim. May I schedule a phone interview?",
+        ),
         ("jobs@linkedin.example", "Data Engineer at Norvale and 9 others", "See all jobs."),
     ] {
         assert_eq!(outcome(from, subject, text).0, "unrelated", "{text}");
@@ -292,4 +302,29 @@ fn news_is_read_past_asides_and_reaches_the_job_that_it_is_about() {
             .unwrap()
             .starts_with("We cannot sponsor")
     );
+}
+
+#[test]
+fn a_like_name_or_another_role_is_not_this_application() {
+    let job =
+        |company: &str| Application { company: company.to_owned(), ..applied("a", "Analyst", "") };
+    let rejection = "We have decided to move forward with other candidates.";
+    for (company, text) in [
+        (
+            "University of Tarn",
+            "Thank you for applying for the Analyst position.\nUniversity of Elm",
+        ),
+        ("Norvale", "Thank you for your interest in Treasury Manager II (ID: 2899)."),
+    ] {
+        let message = raw("Your application", &format!("{text}\n{rejection}"));
+        assert_eq!(tie(&Applications::new(vec![job(company)]), &message), None, "{text}");
+    }
+}
+
+#[test]
+fn an_offer_to_reschedule_is_no_new_time() {
+    let moves =
+        |text| read(&Message::parse(raw("Interview", text).as_bytes()).unwrap()).is_a_new_time;
+    assert!(moves("Your interview has been rescheduled."));
+    assert!(!moves("Your interview is confirmed. Need to reschedule? We can find a new time."));
 }

@@ -211,14 +211,24 @@ impl Employer {
             Some(Sign::Subject)
         } else {
             // Another employer's message may speak of one's work at this one.
-            let start = format!(" {} ", self.name[..self.name.len().min(2)].join(" "));
-            let has_start =
-                searched.text.contains(&start) || searched.sender_name.starts_with(&start);
             let is_named = is_in(&searched.text)
-                || (is_shortened || has_start) && is_titled()
-                || has_start && self.name.len() > 1;
+                || is_shortened && is_titled()
+                || self.is_named_in_short(searched.message);
             (is_named && is_stated != Some(false)).then_some(Sign::Text)
         }
+    }
+
+    /// "Westbrook Unified", but not the "University of" in another's name.
+    fn is_named_in_short(&self, message: &Message) -> bool {
+        let is_part = |word: &str| {
+            word.starts_with(char::is_uppercase) || ["of", "for", "the", "&"].contains(&word)
+        };
+        let phrases = message.text.split(['\n', '.', ',', ':']);
+        let names = phrases.flat_map(|phrase| {
+            let words = Vec::from_iter(phrase.split(' '));
+            Vec::from_iter(words.split(|it| !is_part(it)).map(|name| name_words(&name.join(" "))))
+        });
+        names.filter(|it| it.len() > 1).any(|it| self.name.starts_with(&it))
     }
 
     /// The message names an employer whose name only starts like this one's.
@@ -257,14 +267,15 @@ impl Employer {
             is_titled && (reading.title.is_some() || candidates.iter().any(is_headed));
         let is_own = reading.is_about_own_application;
         let is_relevant = match sign {
-            Sign::Contact => true,
+            // A friend may be a contact too.
+            Sign::Contact => !is_personal(&searched.message.sender) || reading.is_about_hiring,
             _ if reading.relation == Relation::Doubtful => {
                 let is_telling =
                     is_on_the_role || searched.is_from_a_hirer() && reading.change.is_some();
                 is_telling && reading.is_about_a_job && !is_bulk
             }
             _ if is_personal(&searched.message.sender) => {
-                is_on_the_role || reading.change.is_some() && reading.is_about_a_job
+                reading.relation == Relation::Sure && is_own && is_on_the_role
             }
             _ if is_bulk => {
                 reading.change.is_some() && (is_own || is_on_the_role && reading.is_about_hiring)
@@ -276,11 +287,10 @@ impl Employer {
                     || reading.relation == Relation::Sure
                     || reading.is_about_hiring && searched.is_from_a_hirer()
             }
+            // Anyone may write of one's application.
             Sign::Text => {
-                is_own
-                    || is_on_the_role
-                    || reading.is_about_a_job
-                    || reading.relation == Relation::Sure
+                reading.relation == Relation::Sure && (is_own || reading.change.is_some())
+                    || searched.is_from_a_hirer() && (is_own || is_on_the_role)
             }
         };
         if !is_relevant {

@@ -40,6 +40,9 @@ static GRADE: LazyLock<Regex> = LazyLock::new(|| {
     let figure = r"\d{1,2}[.,]\d{1,2}(?: ?/ ?\d{1,2}(?:\.\d\d?)?)?";
     pattern(&format!(r"(?i)\bc?gpa(?: of)?:? ?({figure})|({figure}) c?gpa\b"))
 });
+/// Forms ask for the grade of the whole degree.
+static OF_A_PART: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)\b(?:major|minor|core|term|semester|year|departmental) $"));
 static FIELD: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"(?: in | en |, |: |\(Hons\) )(\p{Lu}[^,(|]+)"));
 static ON_A_CARD: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(0[1-9]|1[0-2])/([0-9]{2})\b"));
@@ -87,7 +90,11 @@ fn degrees(studies: &[Education], lines: &[&str]) -> Vec<DegreeDetails> {
         let next = starts[at + 1..].iter().flatten().next().copied().unwrap_or(lines.len());
         let own = starts[at].map_or(&[][..], |first| &lines[first..next]);
         let own = own.iter().take(STUDY_LINES).take_while(|line| !is_heading(line));
-        let grade = own.into_iter().find_map(|line| GRADE.captures(line));
+        let grade = own.into_iter().find_map(|line| {
+            GRADE
+                .captures_iter(line)
+                .find(|it| !OF_A_PART.is_match(&line[..it.get_match().start()]))
+        });
         let degree = study.degree.as_deref().unwrap_or_default();
         let words = spaced(degree);
         let is_named =
@@ -141,8 +148,9 @@ fn credential(written: &str) -> Credential {
     let name = pieces.next().unwrap_or(written).to_owned();
     let others = pieces
         .filter(|piece| !piece.contains(char::is_numeric) && wording::plain_words(piece) == 0);
-    let (place, issuer): (Vec<&str>, Vec<&str>) =
-        others.partition(|piece| places::is_region(piece));
+    let (place, issuer): (Vec<&str>, Vec<&str>) = others
+        .map(|it| it.split(" (").next().filter(|it| places::is_region(it)).unwrap_or(it))
+        .partition(|piece| places::is_region(piece));
     let first = |pieces: Vec<&str>| pieces.first().map(|piece| (*piece).to_owned());
     Credential { name, issuer: first(issuer), place: first(place), expires }
 }

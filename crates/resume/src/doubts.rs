@@ -36,6 +36,8 @@ pub fn doubts(facts: &ResumeFacts) -> Vec<Doubt> {
         let is_bare = words(&study.school).len() == 1
             && List::Schools.is(&study.school)
             && study.school.contains(char::is_lowercase);
+        let is_bare =
+            is_bare || crate::dates::find(&study.school).is_some_and(|it| it.end.is_some());
         let reason =
             of_name(&study.school).or(is_bare.then_some("This is not a school's whole name."));
         note(format!("education.{at}.school"), &study.school, reason);

@@ -178,3 +178,8 @@ fn warnings(facts: &ResumeFacts, text: &str, hidden_text: &[String]) -> Vec<Stri
     }
     warnings
 }
+
+/// "Dr." and the like, which stand before a name.
+pub fn is_honorific(word: &str) -> bool {
+    vocabulary::List::Honorifics.covers(word)
+}

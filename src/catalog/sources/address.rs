@@ -14,7 +14,7 @@ const LONGEST_URL: usize = 2_000;
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadAddress {
     #[error(
-        "\"{0}\" is not a web address, nor a name in the directory of boards. Paste the address of a careers page or of a posting."
+        "\"{0}\" is not a web address, nor a name in the directory of boards, which `source directory` loads. Paste the address of a careers page or of a posting."
     )]
     NotUrl(String),
     #[error(

@@ -9,6 +9,7 @@ use super::directory;
 use super::read::Validators;
 use super::sync::WORK;
 use crate::activity::Change;
+use crate::catalog::entry::company_slug;
 use crate::catalog::retention;
 use crate::clock::Millis;
 use crate::context::{App, Call, LOCAL_ACCOUNT};
@@ -237,12 +238,21 @@ pub async fn select(db: &Db, which: Selection<'_>) -> Result<(Vec<Source>, i64)>
 
 /// `which` is a source's id, any address on its board, or its employer's name.
 pub async fn find(db: &Db, account_id: Option<&str>, which: &str) -> Result<Source> {
-    let text = format!(
-        "{SELECT} WHERE coalesce(account_id, '') = $1
-             AND (id = $2 OR address IN ($2, $3) OR lower(company) = lower($2)) LIMIT 2"
-    );
-    let address = board_in(which).ok().map(|board| board.address());
-    let mut found = sql!(text, account_id.unwrap_or_default(), which, address).all(db).await?;
+    let owned = format!("{SELECT} WHERE coalesce(account_id, '') = $1");
+    let (owner, address) =
+        (account_id.unwrap_or_default(), board_in(which).ok().map(|it| it.address()));
+    let exact =
+        sql!(format!("{owned} AND (id = $2 OR address IN ($2, $3))"), owner, which, address);
+    let mut found = exact.all(db).await?;
+    if found.is_empty() {
+        let listed =
+            Vec::from_iter(directory::named(db, which).await?.into_iter().map(|it| it.address));
+        let text = format!(
+            "{owned} AND (lower(company) = lower($2) OR address IN (SELECT value FROM json_each($3))
+                 OR id IN (SELECT source_id FROM source_job JOIN job ON job.id = job_id WHERE company_slug = $4))"
+        );
+        found = sql!(text, owner, which, Json(listed), company_slug(which)).all(db).await?;
+    }
     if found.len() > 1 {
         return Err(Error::invalid("Several boards have that name. Give the address of one."));
     }

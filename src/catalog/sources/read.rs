@@ -183,7 +183,12 @@ impl Run<'_> {
         if let Err(Stop::Paused { until, .. }) = end {
             read.retry_at = Some(until);
         }
-        match end.err().or(gap.map(Stop::Failed)) {
+        // Of two failures, the first tells the cause.
+        let stop = match (end.err(), gap) {
+            (None | Some(Stop::Failed(_)), Some(gap)) => Some(Stop::Failed(gap)),
+            (stop, _) => stop,
+        };
+        match stop {
             None if found_any => {}
             None => read.outcome = SourceOutcome::Empty,
             Some(Stop::Unchanged) => {

@@ -1,8 +1,10 @@
 //! Applies the operator's choice of what to keep to one read of one board.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::sync::Mutex;
 
 use jobwire_postings::posting::Posting;
+use jobwire_text::fingerprint;
 
 use super::follow::Source;
 use super::keep::Keep;
@@ -16,8 +18,11 @@ use crate::store::{Json, sql};
 pub struct Sieve {
     keep: Keep,
     now: Millis,
-    /// The external ids that earlier reads passed over, under the same choice.
+    /// Marks the list's entries that earlier reads passed over, under the same choice. An entry whose
+    /// title or place changes gets another mark.
     skipped: HashSet<String>,
+    /// Of the entries of this read, by external id.
+    marks: Mutex<HashMap<String, String>>,
 }
 
 impl Sieve {
@@ -25,7 +30,8 @@ impl Sieve {
     pub async fn load(app: &App, source: &Source) -> Result<Self> {
         let keep =
             if source.account_id.is_none() { Keep::load(&app.db).await? } else { Keep::default() };
-        let mut sieve = Self { keep, now: app.now(), skipped: HashSet::new() };
+        let mut sieve =
+            Self { keep, now: app.now(), skipped: HashSet::new(), marks: Mutex::default() };
         if !source.kept_by.is_empty() && source.kept_by == sieve.stamp() {
             let skipped =
                 sql!("SELECT external_ids FROM source_skip WHERE source_id = $1", &source.id);
@@ -41,7 +47,10 @@ impl Sieve {
 
     /// Whether the text of a list's entry is worth a request.
     pub fn may_want(&self, listed: &Posting) -> bool {
-        !self.skipped.contains(&listed.external_id) && self.keep.wants(listed, self.now)
+        let mark = fingerprint(&(&listed.external_id, &listed.title, &listed.location));
+        let is_skipped = self.skipped.contains(&mark);
+        self.marks.lock().expect("nothing panics with it").insert(listed.external_id.clone(), mark);
+        !is_skipped && self.keep.wants(listed, self.now)
     }
 
     /// Into the wanted and the others.
@@ -66,7 +75,8 @@ impl Sieve {
             stored = sql!(text, &source.id).column(&app.db).await?;
         }
         let (_, outgrown) = self.part(stored.into_iter().map(|Packed(it)| it).collect()).await?;
-        let mut skipped = self.skipped;
+        let (mut skipped, marks) =
+            (self.skipped, self.marks.into_inner().expect("nothing panics with it"));
 
         let job_ids = JobIds::load(&app.db, None).await?;
         let its_own = "SELECT job_id FROM source_job
@@ -76,15 +86,15 @@ impl Sieve {
         retention::drop_from_source(app, &source.id, &held().await?).await?;
         let staying: HashSet<String> = held().await?.into_iter().collect();
         if read.is_list_whole {
-            let listed: HashSet<&String> = read.listed.iter().map(|it| &it.external_id).collect();
-            skipped.retain(|id| listed.contains(id));
+            let listed: HashSet<&String> = marks.values().collect();
+            skipped.retain(|mark| listed.contains(mark));
         }
-        skipped.extend(outgrown.into_iter().map(|posting| posting.external_id));
+
         for posting in unwanted {
             if staying.contains(&job_ids.of(&posting)) {
                 read.postings.push(posting);
             } else {
-                skipped.insert(posting.external_id.clone());
+                skipped.extend(marks.get(&posting.external_id).cloned());
                 read.listed.push(posting);
             }
         }

@@ -67,6 +67,8 @@ impl Draft {
             (&one.candidate.name, &one.candidate.id)
                 .cmp(&(&other.candidate.name, &other.candidate.id))
         });
+        step.check_hires(&reports)?;
+        let gives_hope = ["call", "offer", "update"].contains(&&*wording.name) || times.is_some();
         let (mut letters, mut warnings) = (Vec::new(), Vec::new());
         for report in &reports {
             let (name, to) = (&report.candidate.name, &report.candidate.email);
@@ -74,9 +76,13 @@ impl Draft {
                 None => "is not on this job",
                 _ if to.is_none() && !input.by_hand => "has no email address",
                 _ if name == UNNAMED => "has no name to be addressed by",
-                _ if is_rejected(report) && wording.name == "update" && text.is_none() => {
-                    "is not progressing, which this update would deny"
+                _ if gives_hope
+                    && step.decision.is_none()
+                    && report.is(Decision::NotProgressing) =>
+                {
+                    "is not progressing"
                 }
+                _ if wording.name == "update" && report.is(Decision::Hired) => "is hired",
                 Some(report_id) => {
                     letters.push(Letter {
                         candidate: report.link(org, job),
@@ -95,10 +101,8 @@ impl Draft {
             return Err(Error::invalid(message).with_field("candidate_ids"));
         }
         warnings.extend(consequences(job, &reports, step, &wording.name));
-        if let Some(times) = &times {
-            warnings.push(times.describe());
-            warnings.extend(booked_calls(org, &letters).await?);
-        }
+        warnings.extend(times.iter().map(Times::describe));
+        warnings.extend(booked_calls(org, &letters).await?);
         Ok(Self { letters, step, times, is_by_hand: input.by_hand, warnings })
     }
 
@@ -122,11 +126,7 @@ impl From<Letter> for CandidateLetter {
     }
 }
 
-fn is_rejected(report: &Report) -> bool {
-    report.decision.as_ref().is_some_and(|it| it.0 == Decision::NotProgressing)
-}
-
-/// New times make a further call, where the sender may mean to move one.
+/// No message moves or cancels one.
 async fn booked_calls(org: OrgView<'_>, letters: &[Letter]) -> Result<Vec<String>> {
     let ids = Vec::from_iter(letters.iter().map(|letter| &letter.report_id));
     let text =
@@ -136,10 +136,7 @@ async fn booked_calls(org: OrgView<'_>, letters: &[Letter]) -> Result<Vec<String
     let booked: Vec<(String, Millis)> =
         sql!(text, Json(ids), org.app.now()).all(&org.app.db).await?;
     let warning = |(name, start)| {
-        format!(
-            "{name} has a call on {}, which stays. Their first link moves it.",
-            clock::readable(start)
-        )
+        format!("{name} has a call on {}, which this does not cancel.", clock::readable(start))
     };
     Ok(booked.into_iter().map(warning).collect())
 }
@@ -147,18 +144,22 @@ async fn booked_calls(org: OrgView<'_>, letters: &[Letter]) -> Result<Vec<String
 /// What a person would want to know before these people hear from them.
 fn consequences(job: &Job, reports: &[Report], step: Step, template: &str) -> Vec<String> {
     let decided = |decision| {
-        let has_it = |report: &&Report| report.decision.as_ref().is_some_and(|it| it.0 == decision);
-        Vec::from_iter(reports.iter().filter(has_it).map(|report| &report.candidate.name))
+        Vec::from_iter(
+            reports.iter().filter(|it| it.is(decision)).map(|report| &report.candidate.name),
+        )
     };
     let (rejected, hired) = (decided(Decision::NotProgressing), decided(Decision::Hired));
     let rejects = template == "rejection" || step.decision == Some(Decision::NotProgressing);
-    let invites =
-        ["call", "offer"].contains(&template) || step.stage > Some(PipelineStage::Applied);
+    let invites = step.stage > Some(PipelineStage::Applied);
+    let is_ahead =
+        |it: &&Report| step.stage.is_some() && it.stage.as_ref().map(|it| it.0) > step.stage;
+    let ahead = Vec::from_iter(reports.iter().filter(is_ahead).map(|it| &it.candidate.name));
     let undecided = reports.len() - rejected.len();
     let all = [
         step.stage.map(|stage| {
             format!("Each moves to “{}” once their message has gone.", stages::name(job, stage))
         }),
+        (!ahead.is_empty()).then(|| format!("That is a step back for {}.", join_and(&ahead))),
         step.decision.map(|decision| {
             format!("The decision {decision} is recorded for each once their message has gone.")
         }),

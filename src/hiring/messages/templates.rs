@@ -91,17 +91,21 @@ pub async fn wording(
 
 /// In one pass, so that a name is never read as a placeholder.
 pub fn fill(part: &str, job: &Job, name: &str) -> String {
-    let given_names = name
-        .split_once(", ")
-        .filter(|(family, _)| !family.contains(' '))
-        .map_or(name, |(_, given)| given);
     let value = |found: &Captures| match &found[1] {
         "name" => name,
-        "first_name" => given_names.split(' ').next().unwrap_or(name),
+        "first_name" => first_name(name),
         "job" => job.title.as_str(),
         _ => job.company.as_str(),
     };
     PLACEHOLDER.replace_all(part, value).into_owned()
+}
+
+fn first_name(name: &str) -> &str {
+    let given_names = name
+        .split_once(", ")
+        .filter(|(family, _)| !family.contains(' '))
+        .map_or(name, |(_, given)| given);
+    given_names.split(' ').find(|it| !jobwire_resume::is_honorific(it)).unwrap_or(name)
 }
 
 /// Without a wording, deletes it.
@@ -130,4 +134,12 @@ pub async fn save(call: &Call, name: &str, wording: Option<MessageTemplate>) -> 
 
 fn key(name: &str) -> String {
     fold(&squeeze(name))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_first_name_is_no_title_and_no_family_name() {
+        assert_eq!(["Dr. Elena Sokol", "Sokol, Elena"].map(super::first_name), ["Elena"; 2]);
+    }
 }

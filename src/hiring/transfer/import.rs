@@ -24,6 +24,7 @@ use crate::context::Call;
 use crate::error::{Error, Result};
 use crate::hiring::candidates::Candidate;
 use crate::hiring::intake::{self, Intake, Upload, name_key};
+use crate::hiring::jobs::Job;
 use crate::hiring::org_view::OrgView;
 use crate::hiring::privacy::NOTICE;
 use crate::hiring::{jobs, notes};
@@ -64,15 +65,18 @@ pub async fn import(
     let today = call.app.clock.today();
     let (sheet, archive, files) = spawn_blocking(move || open(input, today)).await??;
     let Sheet { people, columns, stages, mut problems, skipped, obstacle } = sheet;
-    let mut by_title: HashMap<String, Vec<String>> = HashMap::new();
+    let mut by_title: HashMap<String, Vec<Job>> = HashMap::new();
     for job in jobs::all(org).await? {
-        by_title.entry(jobs::spelt_out(&job.title).join(" ")).or_default().push(job.id);
+        by_title.entry(jobs::spelt_out(&job.title).join(" ")).or_default().push(job);
     }
-    let job_of = |person: &Person| match &by_title
-        .get(&jobs::spelt_out(person.get(Field::Job)?).join(" "))?[..]
-    {
-        [id] => Some(id.as_str()),
-        _ => None,
+    let job_of = |person: &Person| {
+        let title = person.get(Field::Job)?;
+        let alike = by_title.get(&jobs::spelt_out(title).join(" "))?;
+        let exact = Vec::from_iter(alike.iter().filter(|job| job.title == title));
+        match (&alike[..], &exact[..]) {
+            ([job], _) | (_, &[job]) => Some(job.id.as_str()),
+            _ => None,
+        }
     };
     let entries = Vec::from_iter(people.iter().zip(files).map(|(person, file)| Entry {
         person,
@@ -82,7 +86,7 @@ pub async fn import(
     }));
     problems.extend(stages.values().filter(|stage| stage.read_as.is_none()).map(|stage| {
         let rows = counted(stage.rows, "row");
-        format!("the stage “{}” is unknown, in {rows}: it is kept as a note only", stage.text)
+        format!("the stage “{}” is unknown, in {rows}: it is kept as a note, and they stay in the running unless `stages` maps it", stage.text)
     }));
     problems.extend(loose_ends(&entries, archive.as_ref()));
 
@@ -210,9 +214,8 @@ impl Importer<'_> {
         entry: &Entry<'_>,
     ) -> Result<Option<Candidate>> {
         let person = entry.person;
-        // The row as it was before its address was filled in. A name alone tells nobody apart.
-        let is_telling = person.get(Field::CandidateId).or(person.get(Field::Phone)).is_some();
-        let unmended = is_telling.then(|| digest(person, None));
+        // The row as it was before its address was filled in.
+        let unmended = person.get(Field::CandidateId).map(|_| digest(person, None));
         let query = sql!(
             "SELECT 0 AS rank, c.* FROM candidate c WHERE id =
                  (SELECT candidate_id FROM imported_row WHERE digest = $2 AND org_id = $1)
@@ -220,6 +223,8 @@ impl Importer<'_> {
              UNION ALL SELECT 2, c.* FROM candidate c WHERE org_id = $1 AND email = $4 AND name_key = $5
              UNION ALL SELECT 3, c.* FROM candidate c WHERE email IS NULL AND id =
                  (SELECT candidate_id FROM imported_row WHERE digest = $6 AND org_id = $1)
+             UNION ALL SELECT 4, c.* FROM candidate c WHERE org_id = $1 AND name_key = $5
+                 AND phone = $7 AND coalesce(email = $4, TRUE)
              ORDER BY rank, id LIMIT 1",
             self.call.account_id(),
             &entry.digest,
@@ -227,6 +232,7 @@ impl Importer<'_> {
             person.email.as_ref(),
             name_key(&person.name),
             unmended,
+            person.get(Field::Phone),
         );
         query.optional(on).await
     }
@@ -236,6 +242,9 @@ impl Importer<'_> {
         for entry in entries {
             let is_new =
                 seen.insert(&entry.digest) && self.known(&self.call.app.db, entry).await?.is_none();
+            if is_new {
+                self.name_a_shared_address(&self.call.app.db, entry.person).await?;
+            }
             *(if is_new { &mut self.outcome.added } else { &mut self.outcome.already_present }) +=
                 1;
             self.outcome.resumes += i64::from(entry.has_resume());
@@ -315,6 +324,9 @@ impl Importer<'_> {
             return Ok(());
         }
         let known = self.known(&mut *tx, entry).await?;
+        if known.is_none() {
+            self.name_a_shared_address(&mut *tx, person).await?;
+        }
         let held = known.clone().unwrap_or_default();
         let given = self.intake(person, &held, upload.filter(|_| held.resume_hash.is_none()));
         let before = [&held.email, &held.phone, &held.title, &held.company, &held.location];
@@ -345,6 +357,24 @@ impl Importer<'_> {
                 ));
             }
             notes::add(self.call, tx, &id, entry.job_id, clip(note, LONGEST_NOTE)).await?;
+        }
+        Ok(())
+    }
+
+    /// Two people may share one, so a member decides whether they are the same.
+    async fn name_a_shared_address<'a>(
+        &mut self,
+        on: impl Into<Executor<'a>>,
+        person: &Person,
+    ) -> Result<()> {
+        let text = "SELECT name FROM candidate WHERE org_id = $1 AND email = $2 LIMIT 1";
+        for name in
+            sql!(text, self.call.account_id(), person.email.as_ref()).column::<String>(on).await?
+        {
+            self.outcome.problems.push(format!(
+                "{}: {name} has the same address; merge them if they are one person",
+                person.place
+            ));
         }
         Ok(())
     }

@@ -55,7 +55,8 @@ const STANDINGS: [(Standing, &str); 9] = [
     (Standing::Hold, "hold, on hold"),
     (
         Standing::NotProgressing,
-        "not progressing, rejected, disqualified, declined, not selected, withdrawn, withdrew",
+        "not progressing, rejected, disqualified, declined, not selected, withdrawn, withdrew, not hired, \
+         no offer, no hire, offer declined, declined offer, offer rejected, unsuccessful, not a fit, candidate withdrew",
     ),
 ];
 
@@ -71,5 +72,7 @@ pub fn field(column: &str) -> Option<Field> {
 
 pub fn standing(cell: &str) -> Option<Standing> {
     static KNOWN: LazyLock<HashMap<String, Standing>> = LazyLock::new(|| by_key(&STANDINGS));
-    KNOWN.get(&key(cell)).copied()
+    // "Rejected after interview".
+    let is_rejected = key(cell).starts_with("rejected");
+    KNOWN.get(&key(cell)).copied().or(is_rejected.then_some(Standing::NotProgressing))
 }

@@ -18,7 +18,7 @@ use tokio::task::spawn_blocking;
 use super::proposal;
 use super::stored::{self, Content, Mail, Selection};
 use crate::activity::Change;
-use crate::clock::Millis;
+use crate::clock::{DAY, Millis};
 use crate::context::{App, Call, confirm};
 use crate::crypto::new_id;
 use crate::error::{Error, Result};
@@ -245,11 +245,10 @@ async fn keep(tx: &mut Tx, account_id: &str, mut batch: Vec<Mail>) -> Result<Vec
         // An invitation may undo one that still waits, so it waits too.
         let is_invitation = mail.change() == Some(MailChange::Interview)
             && mail.content.0.message.invitation.is_some();
-        // The rejection may have been typed in after this was sent, so someone must see it.
-        let is_good_news = matches!(mail.change(), Some(MailChange::Offer | MailChange::Interview));
-        let is_idle = |job: &NamedEntry| {
-            proposal::effect(mail, &job.entry).is_none()
-                && !(is_good_news && job.entry.stage == Stage::Rejected)
+        let is_idle = |NamedEntry { entry, .. }: &NamedEntry| {
+            // The stage may have been typed in after this was sent.
+            let is_news = mail.sent_at > entry.moved_at - DAY || entry.stage == Stage::Rejected;
+            proposal::effect(mail, entry).is_none() && !(is_news && proposal::asks_for_action(mail))
         };
         if !is_invitation && job.is_some_and(is_idle) {
             mail.state = Text(MailState::Filed);

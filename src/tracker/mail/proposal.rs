@@ -38,18 +38,23 @@ pub fn next_stage_of(entry: &Entry, mail: &Mail, change: MailChange) -> Option<S
 /// Follows the message's invitations, if they are to an interview.
 pub fn schedule(entry: &mut Entry, mail: &Mail, change: MailChange) -> Result<Option<String>> {
     let Content { message, reading, .. } = &mail.content.0;
-    let mut effects = Vec::new();
-    for session in message.sessions().filter(|_| change == MailChange::Interview) {
-        let is_a_new_time =
-            reading.is_a_new_time && !session.is_cancelled && message.further_sessions.is_empty();
-        effects.extend(rounds::follow(&mut entry.rounds, session, mail.sent_at, is_a_new_time)?);
-    }
+    let sessions = Vec::from_iter(message.sessions().filter(|_| change == MailChange::Interview));
+    let effects =
+        rounds::follow_all(&mut entry.rounds, &sessions, mail.sent_at, reading.is_a_new_time)?;
     Ok((!effects.is_empty()).then(|| join_and(&effects)))
 }
 
 pub fn in_words(stage: Option<Stage>, scheduled: Option<String>) -> Option<String> {
     let effects = stage.map(|stage| format!("move it to {stage}")).into_iter().chain(scheduled);
     Some(join_and(&Vec::from_iter(effects))).filter(|words| !words.is_empty())
+}
+
+/// A further round, a test or new terms matter even where the stage stays.
+pub fn asks_for_action(mail: &Mail) -> bool {
+    matches!(
+        mail.change(),
+        Some(MailChange::Assessment | MailChange::Interview | MailChange::Offer)
+    )
 }
 
 /// `None` if the board has it all.
@@ -87,7 +92,12 @@ fn shown(mail: &Mail, job: Option<&NamedEntry>) -> FiledMail {
     let proposal = match (decision, job, reading.company.as_ref().zip(reading.title.as_ref())) {
         (Some(decision), ..) => decision.effect.clone(),
         _ if mail.state.0 == MailState::Dismissed => NO_CHANGE.to_owned(),
-        (_, Some(job), _) => effect(mail, &job.entry).unwrap_or_else(|| NO_CHANGE.to_owned()),
+        (_, Some(job), _) => effect(mail, &job.entry).unwrap_or_else(|| match mail.state.0 {
+            MailState::Waiting if asks_for_action(mail) => {
+                format!("{NO_CHANGE}: enter any time or terms that it gives on the job")
+            }
+            _ => NO_CHANGE.to_owned(),
+        }),
         (_, _, Some((company, title))) => {
             let stage = mail.change().and_then(|change| next_stage(change, Stage::Applied));
             let further = stage.map(|stage| format!(", at the {stage} stage")).unwrap_or_default();

@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::{jobs, recent_changes};
 use crate::auth;
+use crate::catalog;
 use crate::context::App;
 use crate::profile::rights::WorkRights;
 use crate::profile::{self, Seeker};
@@ -61,10 +62,20 @@ pub async fn show(State(app): State<App>, frame: Frame) -> Page {
     let first = Slice { status: Some(QueueStatus::Queued), limit: JOBS_SHOWN, offset: 0 };
     let open = questions::open(&app.db, account_id, preferences, QUESTIONS_COUNTED).await?;
     let this_week = jobs::search(&app, account_id, json!({ "window": "7d", "limit": 1 })).await?;
+    let mut steps = steps(done);
+    if frame.visitor.is_operator() && catalog::count(&app.db, account_id, &[]).await? == 0 {
+        steps[3] = Step {
+            title: "Choose employers",
+            reason: "Name some, or follow every employer that hires where you live.",
+            action: "Follow employers",
+            path: "/operator#employers",
+            is_done: done[3],
+        };
+    }
     render(Home {
         name: facts.name.clone(),
         has_begun: done.contains(&true) || counts.total > 0,
-        steps: steps(done),
+        steps,
         due: due::read(&app, account_id, rights, JOBS_SHOWN as usize).await?,
         rights: rights.clone(),
         open_questions: open.len(),

@@ -167,4 +167,8 @@ async fn a_row_that_gains_its_address_is_the_same_person_if_more_than_the_name_s
     assert_eq!(added("Tom Ek,,+1 202 555 0101\nSam Reyes,,").await, 2);
     assert_eq!(added("Tom Ek,tom@example.com,+1 202 555 0101").await, 0);
     assert_eq!(added("Sam Reyes,sam@example.com,").await, 1);
+    let csv = "Name,Email,Stage,Notes\nTom J. Ek,tom@example.com,Rejected after interview,likes Go";
+    let made = firm.agent.call(IMPORT, json!({ "csv": csv })).await;
+    assert!(made["problems"].to_string().contains("Tom Ek has the same address"), "{made}");
+    assert_eq!(made["stages"][0]["read_as"], "not_progressing");
 }

@@ -156,4 +156,7 @@ async fn a_time_goes_to_one_candidate_and_both_sides_get_its_invitation() {
     assert_eq!(book(1, nine).await, 400);
     let update = json!({ "job_id": firm.job, "candidate_ids": both, "template": "update" });
     assert_eq!(firm.agent.call(MESSAGE, update).await["letters"].as_array().unwrap().len(), 1);
+    firm.on_job(UPDATE, json!({ "candidate_ids": [both[0]], "decision": "hired" })).await;
+    let back = with(offer(json!([nine])), json!({ "stage": "screen" }));
+    assert!(refused(&firm.agent, MESSAGE, back).await.contains("recorded as hired"));
 }

@@ -216,6 +216,12 @@ async fn each_session_is_a_round_and_a_new_event_can_move_the_only_one() {
         .await;
     let due = search.show("due").await.to_string();
     assert!(due.contains("09:00") && due.contains("10:00"), "{due}");
+    let further = search.message(
+        LARKSPUR,
+        "Backend Engineer",
+        "We would like to invite you to a final interview.",
+    );
+    assert_eq!(record(&search, further).await["mail"]["state"], "waiting");
 }
 
 #[tokio::test]

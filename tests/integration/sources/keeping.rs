@@ -104,7 +104,8 @@ async fn closed_and_removed_postings_go_unless_someone_saved_them() {
     let saved = [queue(&agent, "\"analyst 1\"").await, queue(&agent, "\"analyst 3\"").await];
     (GREENHOUSE.serve)(&scene.boards, &[3, 4]);
     assert_eq!(scene.sync().await, "ok 2");
-    scene.site.run(&["source", "remove", GREENHOUSE.board]).await;
+    let employer = scene.site.database.texts("SELECT name FROM company").await.remove(0);
+    scene.site.run(&["source", "remove", &employer]).await;
     assert_eq!(stored(&scene).await, ["Analyst 1", "Analyst 2", "Analyst 3"]);
     let other = scene.site.agent(&["--user", "other@example.com"]).await;
     let found = async || {

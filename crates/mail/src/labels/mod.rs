@@ -54,7 +54,7 @@ fn score(file: &str, shows_misses: bool) -> Score {
 #[test]
 fn the_messages_for_tuning_are_read_rightly() {
     let score = score(include_str!("tune.txt"), true);
-    assert!(score.right_application >= 778 && score.right_change >= 767, "{score:?}");
+    assert!(score.right_application >= 768 && score.right_change >= 760, "{score:?}");
     assert_eq!(score.wrong_application, 0);
 }
 

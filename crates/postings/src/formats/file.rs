@@ -38,9 +38,11 @@ pub fn read_from(
     company: Option<&str>,
     each: Each,
 ) -> Result<FileReport, FileError> {
-    let board = company.and_then(web_url).and_then(|url| Board::at(&url));
-    let name = company.filter(|company| web_url(company).is_none());
-    let mut context = Context::new(board.filter(|board| board.slug().is_some()), name);
+    // An address may come without its scheme, but "Norvale.AI" is a name.
+    let address = company.and_then(|it| web_url(it).or_else(|| web_url(&format!("https://{it}"))));
+    let board = address.and_then(|url| Board::at(&url)).filter(|board| board.slug().is_some());
+    let name = company.filter(|company| board.is_none() && web_url(company).is_none());
+    let mut context = Context::new(board, name);
     context.file_stem = file_name.split('.').next().map(str::to_owned);
 
     let (magic, bytes) = peek(reader, 2)?;

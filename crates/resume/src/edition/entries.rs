@@ -184,7 +184,8 @@ fn revised(rows: &[Row], old: &Entry, new: &Entry) -> Vec<Row> {
     }
     // A description that shares the head's line is already there.
     let is_in_head = |bullet: &&String| head.iter().any(|row| row.text.contains(*bullet));
-    let is_list = !body.iter().any(|row| row.is_bullet) && old.bullets.len() > 1;
+    let marked = body.iter().filter(|row| row.is_bullet).count();
+    let is_list = old.bullets.len() > (2 * marked).max(1);
     let role_of = |text: &String| match body.iter().find(|row| row.text == *text) {
         Some(row) if !row.is_bullet && !is_list => Role::Body,
         _ => Role::Bullet,

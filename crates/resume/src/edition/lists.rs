@@ -75,6 +75,19 @@ fn arrange(row: &mut Row, ranks: &[(String, Option<usize>)]) -> bool {
     has_any
 }
 
+/// From a labelled list, unless none would be left.
+pub fn take_items(text: &mut String, unwanted: impl Fn(&str) -> bool) -> Vec<String> {
+    let Some((label, list)) = text.split_once(": ") else { return Vec::new() };
+    let (gone, kept): (Vec<&str>, Vec<&str>) = items(list).into_iter().partition(|it| unwanted(it));
+    let is_prose = gone.iter().chain(&kept).any(|it| wording::word_count(it) > LONGEST_ITEM);
+    if is_prose || kept.is_empty() || gone.is_empty() {
+        return Vec::new();
+    }
+    let gone = gone.into_iter().map(str::to_owned).collect();
+    *text = format!("{label}: {}", kept.join(", "));
+    gone
+}
+
 /// A comma within brackets parts nothing: `AWS (EC2, S3)`.
 fn items(list: &str) -> Vec<&str> {
     let mut depth = 0;

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::released::ReleasedOutline;
 use crate::document::Document;
-use crate::parse::{Kind, Sections, wording};
+use crate::parse::{Kind, Sections, contact, wording};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Edition {
@@ -124,6 +124,12 @@ fn personal_details(parts: &mut [Part], read: &ResumeFacts, wanted: &ResumeFacts
         let found = old.and_then(|old| Some((rows.find(|row| row.text.contains(old))?, old)));
         match (found, new) {
             (Some((row, old)), new) => {
+                // A street and a postcode go with their town.
+                let cells = wording::parts(&row.text);
+                let address = cells.into_iter().find(|it| {
+                    it.contains(old) && !contact::has_details(it) && it.contains(char::is_numeric)
+                });
+                let old = address.filter(|_| read.location.as_deref() == Some(old)).unwrap_or(old);
                 row.text = row.text.replacen(old, &new.unwrap_or_default(), 1)
             }
             (None, new) => {
@@ -176,12 +182,23 @@ impl Edition {
         missing.map(|(line, word)| &line[word.span]).collect()
     }
 
-    /// Takes out the bullets and paragraphs that are `unwanted`, and gives their text.
+    /// Takes out the bullets, paragraphs and items of a list that are `unwanted`, and gives their text.
     pub fn leave_out(&mut self, unwanted: impl Fn(&str) -> bool) -> Vec<String> {
         let is_unwanted = |passage: &mut Passage| {
             matches!(passage.role, Role::Body | Role::Bullet) && unwanted(&passage.parts.join(" "))
         };
-        self.passages.extract_if(.., is_unwanted).map(|passage| passage.parts.join(" ")).collect()
+        let mut gone = Vec::new();
+        for passage in &mut self.passages {
+            if is_unwanted(passage)
+                && let [list] = &mut passage.parts[..]
+            {
+                gone.extend(lists::take_items(list, &unwanted));
+            }
+        }
+        gone.extend(
+            self.passages.extract_if(.., is_unwanted).map(|passage| passage.parts.join(" ")),
+        );
+        gone
     }
 }
 

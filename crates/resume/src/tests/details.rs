@@ -12,7 +12,7 @@ fn the_finer_facts_come_from_their_own_lines() {
 ## Education
 **Master of Science in Nursing** | Wexcombe University | 2024 – May 2027
 **BS in Biology** | Pellam College | 2016 – 2020
-GPA: 3.6/4.0
+Major GPA: 3.9/4.0; Cumulative GPA: 3.6/4.0
 
 ## Licenses
 - Registered Nurse, Texas Board of Nursing, TX (expires 08/2027)

@@ -109,3 +109,15 @@ fn each_fact_points_at_its_own_line() {
     let paths = Vec::from_iter(lines.map(|line| line.facts.unwrap_or_default().join(" ")));
     assert_eq!(paths[3..], ["experience.1.title experience.1.employer", "experience.1.bullets.0"]);
 }
+
+#[test]
+fn one_item_leaves_its_list_and_a_street_leaves_with_its_town() {
+    let text = RESUME.replace("Leeds, UK", "4 Mill Lane, Leeds, UK");
+    let Resume { document, facts, .. } = read_text(&text, TODAY);
+    let moved = ResumeFacts { location: Some("York, UK".to_owned()), ..facts.clone() };
+    let mut edition = document.edition(&facts, &moved);
+    assert_eq!(edition.leave_out(|it| it.contains("Revit")), ["Revit"]);
+    let lines = printed(&edition);
+    assert_eq!(lines[1], "York, UK | odalys@example.com");
+    assert!(lines.contains(&"Drawing: AutoCAD".to_owned()), "{lines:?}");
+}

@@ -136,6 +136,15 @@ impl<'a> Evidence<'a> {
         })
     }
 
+    /// "Best, Maya" names no software.
+    pub fn without_signature<'t>(&self, sentence: &'t str) -> &'t str {
+        let (closing, signed) = sentence.rsplit_once([',', '\n']).unwrap_or(("", sentence));
+        let name =
+            text::words(self.seeker.and_then(|it| it.facts.name.as_deref()).unwrap_or_default());
+        let is_own = text::words(signed).iter().all(|word| name.contains(word));
+        if is_own && closing.split(' ').count() <= 2 { closing } else { sentence }
+    }
+
     pub fn has_stem(&self, word: &str) -> bool {
         let stem = crate::prose::stem(word);
         self.lines.iter().any(|line| line.stems.contains(&stem))

@@ -221,7 +221,7 @@ fn judge_each(
         let is_foreign = is_foreign(paragraph)
             && (is_foreign(text) || word_count(paragraph) > 3 * FEWEST_TELLING_WORDS);
         for written in sentences(paragraph) {
-            let plain = evidence.posting.without_title(written);
+            let plain = evidence.posting.without_title(evidence.without_signature(written));
             let (mut sentences, mut verdicts) = (Vec::new(), vec![check_placeholders(&plain)]);
             for part in evidence.by_job(&plain) {
                 let (sentence, verdict) = judge(part, &mut jobs, is_foreign, evidence, eligibility);

@@ -212,3 +212,13 @@ fn a_conflict_is_refused_with_the_true_line_and_a_doubt_is_left_for_review() {
     );
     assert_eq!(judged("Yes", WritingKind::Answer, &[]).status, Unverified);
 }
+
+#[test]
+fn a_signature_is_no_skill() {
+    let (mut seeker, job) = (person("analyst"), job("US"));
+    seeker.facts.name = Some("Maya Lund".to_owned());
+    let grounds = Grounds::new(&seeker, &job);
+    let verdict = |text| check(text, &grounds).verdict;
+    assert_eq!(verdict("Thank you for your time.\n\nBest,\nMaya"), WritingVerdict::Supported);
+    assert_eq!(verdict("I built models in SQL, Maya."), WritingVerdict::Refused);
+}

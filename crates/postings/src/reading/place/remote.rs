@@ -12,7 +12,7 @@ use serde::Deserialize;
 
 use self::Term::*;
 use super::super::classes::Classes;
-use super::super::prose::{Prose, Subject};
+use super::super::prose::{Prose, Section, Subject};
 use crate::posting::Posting;
 
 const LONGEST_SENTENCE: usize = 600;
@@ -77,7 +77,10 @@ enum Stance {
 
 /// A board's flag often describes the first place alone, so it cannot undo a remote location.
 pub(super) fn is_offered(posting: &Posting, prose: &Prose, located: &Located) -> bool {
-    let sentences = prose.on(Subject::Remote).map(|sentence| sentence.text);
+    let sentences = prose
+        .on(Subject::Remote)
+        .filter(|it| it.section != Section::Exclusions)
+        .map(|sentence| sentence.text);
     let stances: Vec<Stance> = sentences.flat_map(stances).collect();
     let says = |stance| stances.contains(&stance);
     let is_denied =
@@ -106,7 +109,8 @@ fn stances(sentence: &str) -> Vec<Stance> {
     let mut stances = Vec::from_iter(is_label.then_some(Stance::Labels));
     let is_weekly = ["days a week", "days per week"].iter().any(|words| sentence.contains(words));
     let is_firm = terms.count_of(Limit) == 1 && !terms.has_any(&[Not, Or, Remote, FromHome]);
-    if is_weekly && is_firm && terms.contains(&ThisRole) && terms.contains(&Office) {
+    let is_of_this_job = terms.contains(&ThisRole) || sentence.contains("ou must ");
+    if is_weekly && is_firm && is_of_this_job && terms.contains(&Office) {
         stances.push(Stance::RequiresAnOffice);
     }
     for clause in terms.split(|term| *term == Break).filter(|_| !is_heading) {

@@ -66,6 +66,8 @@ fn only_statements_about_the_role_make_it_remote() {
         ),
         ("Analyst", "The work may be done remotely.", true),
         ("Analyst", "Type: Remote", true),
+        ("Analyst", "You can work from home 100% of the time.", true),
+        ("Analyst", "What we don't offer:\n- Fully remote work", false),
         ("Analyst", "We will not consider remote candidates.", false),
         ("Analyst", "This is a post with a choice of settings (remote, hybrid, or on-site).", true),
         ("Analyst", "Sit in our Ghent office or remotely in Belgium.", true),

@@ -18,7 +18,10 @@ pub fn stance(clause: &Clause, sentence: &Sentence) -> Option<Stance> {
     } else if clause.near().contains(&Unreal) {
         Some(Stance::WouldLike)
     } else if is_promised(clause) {
-        Some(extent(clause))
+        // "For our other roles".
+        let is_for_others =
+            clause.terms.ends_with(&[Link, Elsewhere]) && sentence.text.contains(" other ");
+        Some(if is_for_others { Stance::RefusesSome } else { extent(clause) })
     } else {
         is_listed_perk(clause, sentence).then_some(Stance::Lists)
     }

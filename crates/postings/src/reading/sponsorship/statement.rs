@@ -226,6 +226,7 @@ fn turns_holders_away(clause: &Clause) -> bool {
         (
             _,
             [Not, Consider | Offer, ..]
+            | [Able, Not, Consider, ..]
             | [Applicant, Not, Consider | Offer, ..]
             | [Reject, ..]
             | [Applicant, Reject, ..],
