@@ -37,6 +37,14 @@ pub fn is_from_a_hiring_system(message: &Message) -> bool {
     !is_personal(&message.sender) && provider(&message.sender).split('-').any(is_carrier)
 }
 
+/// By its system, or by the sender's name: "Norvale Recruiting".
+pub fn is_from_a_hirer(message: &Message) -> bool {
+    let is_of_hiring = |word: &String| {
+        ["recruiting", "recruitment", "talent", "hiring", "careers"].contains(&&**word)
+    };
+    is_from_a_hiring_system(message) || words(&message.sender_name).iter().any(is_of_hiring)
+}
+
 pub fn title(message: &Message) -> Option<String> {
     static PHRASES: LazyLock<Vec<Regex>> = LazyLock::new(|| {
         let phrases = [

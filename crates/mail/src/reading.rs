@@ -55,8 +55,13 @@ pub fn read(message: &Message) -> Reading {
         change => (change, sentence),
     };
     let is_for_something_else = !is_about_a_job && says("other_application");
-    let relation =
-        if message.invitation.is_some() { relation.max(Relation::Doubtful) } else { relation };
+    let relation = match relation {
+        Relation::Doubtful if naming::is_from_a_hirer(message) => Relation::Likely,
+        Relation::None if naming::is_from_a_hirer(message) || message.invitation.is_some() => {
+            Relation::Doubtful
+        }
+        relation => relation,
+    };
     if relation == Relation::None || is_advertisement || is_for_something_else {
         return Reading { relation: Relation::None, ..Reading::default() };
     }

@@ -9,7 +9,7 @@ use jobwire_protocol::MailChange;
 use jobwire_text::{clip, fold, spaced, words};
 
 use crate::kind::Relation;
-use crate::naming::{is_carrier, is_from_a_hiring_system, is_personal};
+use crate::naming::{is_carrier, is_from_a_hirer, is_personal};
 use crate::{Message, Reading};
 
 const LEGAL_FORMS: [&str; 14] = [
@@ -206,7 +206,7 @@ impl Employer {
             Some(Sign::Sender)
         } else if is_in(&searched.subject)
             || searched.subject.contains(&name)
-                && (reading.relation == Relation::Sure || searched.is_from_a_hirer())
+                && (reading.relation == Relation::Sure || is_from_a_hirer(searched.message))
         {
             Some(Sign::Subject)
         } else {
@@ -271,7 +271,7 @@ impl Employer {
             Sign::Contact => !is_personal(&searched.message.sender) || reading.is_about_hiring,
             _ if reading.relation == Relation::Doubtful => {
                 let is_telling =
-                    is_on_the_role || searched.is_from_a_hirer() && reading.change.is_some();
+                    is_on_the_role || is_from_a_hirer(searched.message) && reading.change.is_some();
                 is_telling && reading.is_about_a_job && !is_bulk
             }
             _ if is_personal(&searched.message.sender) => {
@@ -285,12 +285,13 @@ impl Employer {
                 is_own
                     || is_on_the_role
                     || reading.relation == Relation::Sure
-                    || reading.is_about_hiring && searched.is_from_a_hirer()
+                    || reading.is_about_hiring && is_from_a_hirer(searched.message)
             }
             // Anyone may write of one's application.
             Sign::Text => {
                 reading.relation == Relation::Sure && (is_own || reading.change.is_some())
-                    || searched.is_from_a_hirer() && (is_own || is_on_the_role)
+                    || is_from_a_hirer(searched.message)
+                        && (is_own || is_on_the_role || reading.is_about_hiring)
             }
         };
         if !is_relevant {
@@ -354,12 +355,6 @@ impl<'a> Searched<'a> {
             subject: without_products(&message.subject),
             text: without_products(&message.text),
         }
-    }
-
-    /// By system, or by the sender's name: "Norvale Recruiting".
-    fn is_from_a_hirer(&self) -> bool {
-        is_from_a_hiring_system(self.message)
-            || FOLLOWERS.iter().any(|it| self.sender_name.contains(&format!(" {it} ")))
     }
 
     /// It has a word that only this one of the titles has, as in "the oncology unit".

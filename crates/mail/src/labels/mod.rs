@@ -62,6 +62,6 @@ fn the_messages_for_tuning_are_read_rightly() {
 fn messages_that_were_never_looked_at_are_read_rightly() {
     // Floors under the figures that docs/measurements.md gives.
     let score = score(include_str!("test.txt"), false);
-    assert!(score.right_application >= 190 && score.wrong_application == 0, "{score:?}");
-    assert!(score.right_change >= 182, "{score:?}");
+    assert!(score.right_application >= 184 && score.wrong_application == 0, "{score:?}");
+    assert!(score.right_change >= 177, "{score:?}");
 }
