@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::{jobs, recent_changes};
 use crate::auth;
-use crate::catalog;
+use crate::catalog::search;
 use crate::context::App;
 use crate::profile::rights::WorkRights;
 use crate::profile::{self, Seeker};
@@ -63,7 +63,7 @@ pub async fn show(State(app): State<App>, frame: Frame) -> Page {
     let open = questions::open(&app.db, account_id, preferences, QUESTIONS_COUNTED).await?;
     let this_week = jobs::search(&app, account_id, json!({ "window": "7d", "limit": 1 })).await?;
     let mut steps = steps(done);
-    if frame.visitor.is_operator() && catalog::count(&app.db, account_id, &[]).await? == 0 {
+    if frame.visitor.is_operator() && search::count(&app.db, account_id, &[]).await? == 0 {
         steps[3] = Step {
             title: "Choose employers",
             reason: "Name some, or follow every employer that hires where you live.",
