@@ -1,8 +1,19 @@
 //! JSON Resume (jsonresume.org).
 
 use jobwire_protocol::ResumeFacts;
-use jobwire_resume::{Edition, PRESENT, Role, details};
+use jobwire_resume::{Edition, PRESENT, Passage, Role, SectionKind, details, section_named};
+use jobwire_text::words;
 use serde_json::{Value, json};
+
+/// The standard's sections that the facts lack: the start of a word of their heading, their name, and
+/// the field that holds an entry's first line.
+const FURTHER_SECTIONS: [(&[&str], &str, &str); 5] = [
+    (&["volunt"], "volunteer", "organization"),
+    (&["award", "honor", "honour"], "awards", "title"),
+    (&["publication"], "publications", "name"),
+    (&["interest", "hobb"], "interests", "name"),
+    (&["refere"], "references", "reference"),
+];
 
 /// The facts in the standard's fields. As those hold only what was understood, `meta.sections` has
 /// every line under its own heading.
@@ -10,7 +21,7 @@ pub fn json_resume(facts: &ResumeFacts, edition: &Edition) -> Vec<u8> {
     let mut sections = vec![json!({ "lines": [] })];
     let mut text = String::new();
     for passage in &edition.passages {
-        let line = Vec::from_iter(passage.parts.iter().chain(&passage.aside).cloned()).join(" | ");
+        let line = line_of(passage);
         text.extend([&line, "\n"]);
         if passage.role == Role::Heading {
             sections.push(json!({ "heading": line, "lines": [] }));
@@ -61,8 +72,45 @@ pub fn json_resume(facts: &ResumeFacts, edition: &Edition) -> Vec<u8> {
         })),
         "meta": { "sections": sections },
     });
+    for section in edition.passages.chunk_by(|_, next| next.role != Role::Heading) {
+        if let Some((name, field)) = further_section(&section[0]) {
+            let earlier = resume[name].as_array().cloned().unwrap_or_default();
+            resume[name] = earlier.into_iter().chain(entries(&section[1..], name, field)).collect();
+        }
+    }
     drop_nulls(&mut resume);
     format!("{resume:#}\n").into_bytes()
+}
+
+fn line_of(passage: &Passage) -> String {
+    Vec::from_iter(passage.parts.iter().chain(&passage.aside).cloned()).join(" | ")
+}
+
+fn further_section(heading: &Passage) -> Option<(&'static str, &'static str)> {
+    let line = line_of(heading);
+    let has_no_facts =
+        matches!(section_named(&line)?, SectionKind::Other | SectionKind::References);
+    let words = words(&line);
+    let is_named = |start: &&str| words.iter().any(|word| word.starts_with(start));
+    let (_, name, field) = FURTHER_SECTIONS.iter().find(|it| it.0.iter().any(is_named))?;
+    (heading.role == Role::Heading && has_no_facts).then_some((name, field))
+}
+
+/// The lines under an entry's first belong to it. Any other line is an entry itself.
+fn entries(passages: &[Passage], section: &str, field: &str) -> Vec<Value> {
+    let entry = |lines: &[Passage]| {
+        let (first, rest) = (line_of(&lines[0]), Vec::from_iter(lines[1..].iter().map(line_of)));
+        match section {
+            _ if rest.is_empty() => json!({ field: first }),
+            "volunteer" => json!({ field: first, "highlights": rest }),
+            "interests" => json!({ field: first, "keywords": rest }),
+            "references" => json!({ "name": first, field: rest.join("\n") }),
+            _ => json!({ field: first, "summary": rest.join("\n") }),
+        }
+    };
+    let groups = passages.chunk_by(|_, next| next.role != Role::Entry);
+    let size = |group: &[Passage]| if group[0].role == Role::Entry { group.len() } else { 1 };
+    groups.flat_map(|group| group.chunks(size(group))).map(entry).collect()
 }
 
 /// The standard's schema allows none.

@@ -122,3 +122,16 @@ fn json_resume_reads_back_with_the_same_facts() {
     assert!(String::from_utf8_lossy(&file).contains("Engineer of the year"));
     assert_eq!(read_back(Ok(file)).facts, facts);
 }
+
+#[test]
+fn json_resume_has_awards_and_volunteering_in_the_standard_fields() {
+    let volunteering = "## Volunteering\n\n### Tutor, Code Club\n\n- Taught Python\n- Ran a fair\n";
+    let Resume { facts, document, .. } =
+        resume::read_text(&format!("{ZOE}\n{volunteering}"), TODAY);
+    let file = json_resume(&facts, &document.edition(&facts, &facts));
+    let fields: serde_json::Value = serde_json::from_slice(&file).unwrap();
+    assert_eq!(fields["awards"][0]["title"], "Engineer of the year in the Kraków office");
+    assert_eq!(fields["volunteer"][0]["highlights"][1], "Ran a fair");
+    let text = read_back(Ok(file)).text;
+    assert!(text.contains("Engineer of the year") && text.contains("Taught Python"), "{text}");
+}
