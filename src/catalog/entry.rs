@@ -13,7 +13,7 @@ use super::{index, packed};
 
 /// Stored postings are derived again when this changes. Raise its last part with the keys below.
 pub const RULES_VERSION: i64 =
-    ((reading::VERSION * 1000 + index::VERSION) * 1000 + fit::VERSION) * 1000 + 3;
+    ((reading::VERSION * 1000 + index::VERSION) * 1000 + fit::VERSION) * 1000 + 4;
 
 const LONGEST_SLUG_PART: usize = 48;
 /// Shorter texts are alike by chance.

@@ -50,10 +50,17 @@ pub(super) async fn drop_from_source(app: &App, source_id: &str, ids: &[String])
 }
 
 /// The jobs of a source that is gone leave search, even those that must be kept.
-pub(super) async fn drop_with_source(app: &App, source_id: &str, ids: &[String]) -> Result<()> {
+pub(super) async fn drop_with_source(
+    app: &App,
+    source_id: &str,
+    address: &str,
+    ids: &[String],
+) -> Result<()> {
     drop_from_source(app, source_id, ids).await?;
     let _turn = app.catalog_turn.lock().await;
     let mut revision = Revision::begin(app).await?;
+    let text = format!("UPDATE job SET former_source = $3 WHERE id IN ({AMONG} AND {IS_ONLY_ITS})");
+    sql!(text, Json(ids), source_id, address).execute(&mut revision.tx).await?;
     let kept =
         sql!(format!("{AMONG} AND {IS_ONLY_ITS} AND duplicate_of IS NULL"), Json(ids), source_id);
     let kept: Vec<String> = kept.column(&mut revision.tx).await?;

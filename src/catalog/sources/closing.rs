@@ -116,12 +116,14 @@ async fn missing(
         "SELECT id, url, source_job.external_id FROM source_job JOIN job ON job.id = job_id
          WHERE source_id = $1 AND seen_at < $2 AND closed_at IS NULL
          UNION ALL SELECT id, url, '' FROM job
-         WHERE origin = $3 AND coalesce(account_id, '') = $4 AND last_seen_at < $2
-             AND closed_at IS NULL AND NOT EXISTS (SELECT 1 FROM source_job WHERE job_id = job.id)",
+         WHERE (origin = $3 OR former_source = $5) AND coalesce(account_id, '') = $4
+             AND last_seen_at < $2 AND closed_at IS NULL
+             AND NOT EXISTS (SELECT 1 FROM source_job WHERE job_id = job.id)",
         &source.id,
         started_at,
         own_origin(board),
         source.account_id.as_deref().unwrap_or_default(),
+        &source.address,
     )
     .all(&app.db)
     .await

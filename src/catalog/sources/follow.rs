@@ -274,7 +274,7 @@ pub async fn remove(call: &Call, owner: Owner, which: &str) -> Result<String> {
     sql!("DELETE FROM source WHERE id = $1", &id).execute(&mut tx).await?;
     let change = Change::new(ActivityKind::Settings, format!("Stopped following {address}"));
     call.commit(tx, change.on(&id)).await?;
-    retention::drop_with_source(&call.app, &id, &listed).await?;
+    retention::drop_with_source(&call.app, &id, &address, &listed).await?;
     Ok(address)
 }
 

@@ -127,6 +127,21 @@ async fn closed_and_removed_postings_go_unless_someone_saved_them() {
 }
 
 #[tokio::test]
+async fn a_board_that_is_followed_again_closes_the_saved_jobs_that_it_has_dropped() {
+    for system in [&GREENHOUSE, &WORKABLE, &WORKDAY] {
+        let mut scene = Scene::holding(system, &[1, 2]).await;
+        scene.site.restart().await;
+        queue(&scene.site.agent(&[]).await, "\"analyst 1\"").await;
+        scene.site.run(&["source", "remove", system.board]).await;
+        assert_eq!(scene.open().await, ["Analyst 1"]);
+        (system.serve)(&scene.boards, &[2]);
+        scene.site.run(&["source", "add", system.board]).await;
+        assert_eq!(scene.sync().await, "ok 1");
+        assert_eq!(scene.open().await, ["Analyst 2"], "{}", system.board);
+    }
+}
+
+#[tokio::test]
 async fn texts_that_are_not_found_close_nothing_that_the_list_shows() {
     let scene = Scene::holding(&WORKDAY, &[1, 2, 3]).await;
     scene.site.database.execute("UPDATE source_job SET read_at = 0").await;

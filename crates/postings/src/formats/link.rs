@@ -6,6 +6,9 @@ use url::Url;
 use super::fields::{untracked, web_url};
 use super::{Board, workday};
 
+/// Or more. A date has eight.
+const SUCCESSFACTORS_DIGITS: usize = 9;
+
 /// The posting that `address` names on a known system, such as `lever:norvale:0b6f…`. It is the
 /// same for the posting's page, its form and its embed. `employer` stands for the board where a
 /// careers site embeds one without naming it.
@@ -26,10 +29,15 @@ pub fn posting_named(address: &str, employer: &str) -> Option<String> {
         }
         Some(Board::Lever { site, .. }) if is_hosted => named("lever", &site, path.get(1)?),
         Some(Board::Ashby { name }) if is_hosted => named("ashby", &name, path.get(1)?),
-        // The number is followed by the title, or not.
         Some(Board::SmartRecruiters { company }) if is_hosted => {
-            let number = path.get(1)?.split('-').next().filter(|id| id.parse::<u64>().is_ok());
-            named("smartrecruiters", &company, number?)
+            named("smartrecruiters", &company, number_before_title(path.get(1)?)?)
+        }
+        Some(Board::Icims { name }) => named("icims", &name, number_before_title(after("jobs")?)?),
+        Some(Board::Join { company }) => {
+            named("join", &company, number_before_title(path.get(2)?)?)
+        }
+        Some(Board::Teamtailor { host }) => {
+            named("teamtailor", &host, number_before_title(after("jobs")?)?)
         }
         Some(Board::Recruitee { company }) => named("recruitee", &company, after("o")?),
         Some(Board::Personio { company }) => named("personio", &company, after("job")?),
@@ -42,11 +50,23 @@ pub fn posting_named(address: &str, employer: &str) -> Option<String> {
         }
         // A short link names no account, and the code is unique without one.
         _ if url.host_str()?.ends_with(".workable.com") => named("workable", "", after("j")?),
+        // SuccessFactors is on its employers' own hosts.
+        _ if let [.., "job", _title, number] = path[..]
+            && number.len() >= SUCCESSFACTORS_DIGITS
+            && number.parse::<u64>().is_ok() =>
+        {
+            named("successfactors", url.host_str()?, number)
+        }
         _ => match (parameter("gh_jid"), parameter("ashby_jid")) {
             (Some(id), _) => named("greenhouse", employer, &id),
             (_, id) => named("ashby", employer, &id?),
         },
     }
+}
+
+/// The title may be missing, and changes when the posting is renamed.
+fn number_before_title(segment: &str) -> Option<&str> {
+    segment.split('-').next().filter(|number| number.parse::<u64>().is_ok())
 }
 
 /// `address` without what its spellings differ in: the scheme, `www.`, tracking, a last `/apply`.
@@ -68,7 +88,7 @@ mod tests {
 
     #[test]
     fn every_address_of_a_posting_names_it_and_no_other() {
-        let postings: [&[&str]; 9] = [
+        let postings: [&[&str]; 13] = [
             &["jobs.lever.co/Norvale/a1", "jobs.lever.co/norvale/A1/apply?lever-source=feed"],
             &["jobs.lever.co/norvale/a2"],
             &[
@@ -79,6 +99,10 @@ mod tests {
             &["jobs.ashbyhq.com/norvale/b2/application", "norvale.example/jobs?ashby_jid=b2"],
             &["apply.workable.com/j/C3", "apply.workable.com/norvale/j/C3/apply/"],
             &["jobs.smartrecruiters.com/Norvale/74", "jobs.smartrecruiters.com/norvale/74-cook"],
+            &["norvale.icims.com/jobs/6/cook/job", "norvale.icims.com/jobs/6/head-cook/job"],
+            &["join.com/companies/norvale/8-cook", "join.com/companies/norvale/8-head-cook"],
+            &["norvale.teamtailor.com/jobs/9-cook", "norvale.teamtailor.com/jobs/9-head-cook"],
+            &["a.example/job/Oslo-Cook/120000001/", "a.example/no/job/Oslo-Head-Cook/120000001/"],
             &["norvale.recruitee.com/o/cook", "norvale.recruitee.com/o/cook/c/new"],
             &["norvale.jobs.personio.de/job/5?language=de", "norvale.jobs.personio.com/job/5"],
             &[
@@ -92,9 +116,13 @@ mod tests {
             assert!(names.insert(name(addresses[0]).unwrap()), "{}", addresses[0]);
             assert!(addresses.iter().all(|one| name(one) == name(addresses[0])), "{addresses:?}");
         }
-        for board in
-            ["jobs.lever.co/norvale", "norvale.wd5.myworkdayjobs.com/Our_Jobs", "a.example/1"]
-        {
+        for board in [
+            "jobs.lever.co/norvale",
+            "norvale.wd5.myworkdayjobs.com/Our_Jobs",
+            "a.example/1",
+            "a.example/job/cook/20270101",
+            "norvale.icims.com/jobs/search",
+        ] {
             assert_eq!(name(board), None);
         }
     }
