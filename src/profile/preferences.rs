@@ -120,6 +120,7 @@ async fn check_true(call: &Call, mut answers: Vec<String>) -> Result<()> {
             kind: WritingKind::Answer,
             other_resumes: &[],
             cited: &[],
+            record: &[],
         };
         answers.iter().find_map(|answer| gate::contradictions(answer, &grounds).next())
     };

@@ -96,6 +96,7 @@ labels!(jobwire_protocol::WritingSourceKind {
     Fact => "Your fact" plain,
     WorkRights => "Work rights" plain,
     Posting => "Posting" plain,
+    Board => "Your board" plain,
 });
 
 labels!(jobwire_protocol::FactKind {

@@ -86,6 +86,37 @@ async fn a_false_letter_is_not_kept_and_an_unverified_one_waits_for_the_person()
 }
 
 #[tokio::test]
+async fn a_follow_up_may_name_the_days_and_people_on_the_board() {
+    let desk = Desk::new().await;
+    let round =
+        json!({ "at": "2025-12-16T23:30", "zone": "America/Chicago", "people": ["Marcus Lee"] });
+    let change = json!({
+        "stage": "interview", "appliedOn": "2025-12-04", "contact": { "name": "Priya Raman" },
+        "interview": round, "confirm": true,
+    });
+    desk.call("track_job", change).await;
+    for (text, status, source) in [
+        ("Dear Priya,", "supported", json!("board")),
+        ("I applied for the role on December 4th.", "supported", json!("board")),
+        ("I am following up on my application of 4 Dec 2025.", "supported", json!("board")),
+        ("Thank you for speaking with me on Tuesday, December 16.", "supported", json!("board")),
+        ("I enjoyed our conversation with Marcus Lee.", "supported", json!("board")),
+        ("I applied for the role on December 16.", "unverified", Value::Null),
+        ("Thank you for speaking with me on Monday.", "unverified", Value::Null),
+        ("I enjoyed our conversation with Ottoline Vance.", "unverified", Value::Null),
+        ("I worked for Marcus Lee.", "contradicted", Value::Null),
+    ] {
+        let checked = desk.call("check_writing", json!({ "text": text })).await;
+        let sentence = &checked["sentences"][0];
+        assert_eq!(
+            [&sentence["status"], &sentence["sources"][0]["kind"]],
+            [&json!(status), &source],
+            "{sentence}"
+        );
+    }
+}
+
+#[tokio::test]
 async fn a_bullet_and_a_summary_reach_the_tailored_resume_and_an_answer_the_form() {
     let desk = Desk::new().await;
     let checked = desk.call("check_writing", json!({ "text": TRUE })).await;

@@ -8,9 +8,10 @@ use jobwire_protocol::{
     WritingSourceKind,
 };
 use jobwire_text::clip;
-use jobwire_writing::gate::{self, Grounds};
+use jobwire_writing::gate::{self, Grounds, Recorded};
 use tokio::task::spawn_blocking;
 
+use super::record;
 use crate::catalog;
 use crate::context::{App, Call};
 use crate::error::{Error, Result};
@@ -22,6 +23,7 @@ pub struct Checker {
     pub job: Option<Job>,
     other_resumes: Vec<String>,
     lines: Vec<ResumeLine>,
+    record: Vec<Recorded>,
 }
 
 pub async fn check(call: &Call, input: CheckWritingInput) -> Result<WritingCheck> {
@@ -48,7 +50,11 @@ impl Checker {
             sql!("SELECT text FROM resume WHERE account_id = $1 AND NOT is_default", account_id);
         let other_resumes = others.column(&app.db).await?;
         let lines = spawn_blocking(move || resume.document.listed_lines()).await?;
-        Ok(Arc::new(Self { seeker: resume.profile.seeker, job, other_resumes, lines }))
+        let record = match &job {
+            Some(job) => record::load(&app.db, account_id, &job.id).await?,
+            None => Vec::new(),
+        };
+        Ok(Arc::new(Self { seeker: resume.profile.seeker, job, other_resumes, lines, record }))
     }
 
     /// The words of the lines and facts of these ids.
@@ -91,6 +97,7 @@ impl Checker {
             kind,
             other_resumes: &self.other_resumes,
             cited,
+            record: &self.record,
         }
     }
 

@@ -4,6 +4,7 @@
 //! that the profile has come to contradict is not sent.
 
 mod checking;
+mod record;
 
 use std::collections::HashSet;
 use std::sync::Arc;

@@ -9,10 +9,10 @@ use jobwire_protocol::{Experience, FactKind, Job, WritingKind};
 use jobwire_text as text;
 use jobwire_text::sentences;
 
-use super::Grounds;
 use super::clause::{Clause, Sentence};
 use super::quantity::{Quantity, quantities};
 use super::terms::{MARKS, Mark, Terms, shared, terms_of};
+use super::{Grounds, Recorded};
 use crate::names;
 
 pub struct Evidence<'a> {
@@ -24,6 +24,7 @@ pub struct Evidence<'a> {
     pub words: HashSet<String>,
     pub skills: HashSet<Skill>,
     pub posting: Posting,
+    pub record: &'a [Recorded],
     /// The job that a bullet is for.
     pub within: Option<usize>,
     /// Then every word of the text is a claim.
@@ -93,6 +94,7 @@ impl<'a> Evidence<'a> {
         let is_for_a_resume = matches!(grounds.kind, WritingKind::Bullet | WritingKind::Summary);
         Self {
             within,
+            record: grounds.record,
             is_for_a_resume,
             ..Self::new(Some(seeker), parsed.into_iter().chain(unparsed), posting)
         }
@@ -118,6 +120,7 @@ impl<'a> Evidence<'a> {
             words,
             skills,
             posting,
+            record: &[],
             within: None,
             is_for_a_resume: true,
             levels: OnceLock::new(),

@@ -13,6 +13,7 @@ mod foreign;
 mod mentions;
 mod qualities;
 mod quantity;
+mod record;
 mod sources;
 mod standing;
 mod terms;
@@ -23,13 +24,16 @@ use std::sync::LazyLock;
 
 use jobwire_fit::{Seeker, is_english};
 use jobwire_protocol::{
-    CheckedSentence, Job, SentenceStatus, WritingCheck, WritingKind, WritingVerdict,
+    CheckedSentence, Job, SentenceStatus, WritingCheck, WritingKind, WritingSource,
+    WritingSourceKind, WritingVerdict,
 };
 use jobwire_text::{self as text, pattern, sentences};
 use regex::Regex;
 
 use self::clause::{Clause, Sentence};
 use self::evidence::Evidence;
+use self::record::Remainder;
+pub use self::record::{Event, Recorded};
 use self::terms::Mark;
 pub(crate) use self::terms::{Terms, term, terms_of};
 use super::eligibility::{Eligibility, is_about_work_rights};
@@ -51,11 +55,13 @@ pub struct Grounds<'a> {
     pub other_resumes: &'a [String],
     /// If there are any, a claim must rest on one of these lines. A bullet replaces the first.
     pub cited: &'a [String],
+    pub record: &'a [Recorded],
 }
 
 impl<'a> Grounds<'a> {
     pub fn new(seeker: &'a Seeker, job: &'a Job) -> Self {
-        Self { seeker, job: Some(job), kind: WritingKind::Letter, other_resumes: &[], cited: &[] }
+        let kind = WritingKind::Letter;
+        Self { seeker, job: Some(job), kind, other_resumes: &[], cited: &[], record: &[] }
     }
 }
 
@@ -94,6 +100,8 @@ pub enum Rejection {
     UnknownRights,
     #[error("The posting does not say \"{0}\".")]
     NotInPosting(String),
+    #[error("Neither the board nor the posting has \"{0}\" for this application.")]
+    NotOnBoard(String),
     #[error("It rests on none of the lines that were cited.")]
     NotCited,
     #[error("Only its figures and names were checked, as it is not in English.")]
@@ -104,11 +112,12 @@ pub enum Rejection {
 
 impl Rejection {
     fn status(&self) -> SentenceStatus {
-        use Rejection::{Bare, Foreign, NotCited, NotInPosting, UnknownRights, Unsupported};
+        use Rejection::{
+            Bare, Foreign, NotCited, NotInPosting, NotOnBoard, UnknownRights, Unsupported,
+        };
         match self {
-            Unsupported(_) | UnknownRights | NotInPosting(_) | NotCited | Foreign | Bare => {
-                SentenceStatus::Unverified
-            }
+            Unsupported(_) | UnknownRights | NotInPosting(_) | NotOnBoard(_) | NotCited
+            | Foreign | Bare => SentenceStatus::Unverified,
             _ => SentenceStatus::Contradicted,
         }
     }
@@ -120,10 +129,15 @@ type Verdict = Result<(), Rejection>;
 pub fn check(text: &str, grounds: &Grounds) -> WritingCheck {
     let (evidence, eligibility) = (Evidence::of(grounds), eligibility(grounds));
     let mut sentences = Vec::new();
-    judge_each(text, &evidence, &eligibility, |written, parts, verdict| {
-        let sources = Vec::from_iter(
-            parts.iter().flat_map(|it| sources::of(it, &evidence, &eligibility, grounds.seeker)),
-        );
+    judge_each(text, &evidence, &eligibility, |written, parts, recorded, verdict| {
+        let on_the_board = recorded.iter().map(|it| WritingSource {
+            kind: WritingSourceKind::Board,
+            text: it.line.clone(),
+            id: None,
+        });
+        let elsewhere =
+            parts.iter().flat_map(|it| sources::of(it, &evidence, &eligibility, grounds.seeker));
+        let sources = Vec::from_iter(on_the_board.chain(elsewhere));
         let verdict = verdict.and_then(|()| sources::check_cited(&sources, grounds.cited));
         let is_bare =
             leading_yes_or_no(written).0.is_some() || word_count(text) < FEWEST_TELLING_WORDS;
@@ -205,7 +219,7 @@ pub(super) fn check_facts(text: &str, seeker: &Seeker, job: &Job) -> Verdict {
 
 fn check_against(text: &str, evidence: &Evidence, eligibility: &Eligibility) -> Verdict {
     let mut verdicts = Vec::new();
-    judge_each(text, evidence, eligibility, |_, _, verdict| verdicts.push(verdict));
+    judge_each(text, evidence, eligibility, |_, _, _, verdict| verdicts.push(verdict));
     worst(verdicts)
 }
 
@@ -213,7 +227,7 @@ fn judge_each(
     text: &str,
     evidence: &Evidence,
     eligibility: &Eligibility,
-    mut judged: impl FnMut(&str, &[Sentence], Verdict),
+    mut judged: impl FnMut(&str, &[Sentence], &[&Recorded], Verdict),
 ) {
     let mut jobs = Vec::new();
     for paragraph in text.split("\n\n") {
@@ -223,12 +237,13 @@ fn judge_each(
         for written in sentences(paragraph) {
             let plain = evidence.posting.without_title(evidence.without_signature(written));
             let (mut sentences, mut verdicts) = (Vec::new(), vec![check_placeholders(&plain)]);
-            for part in evidence.by_job(&plain) {
+            let rest = Remainder::of(plain, evidence.record);
+            for part in evidence.by_job(&rest.text) {
                 let (sentence, verdict) = judge(part, &mut jobs, is_foreign, evidence, eligibility);
                 sentences.push(sentence);
-                verdicts.push(verdict);
+                verdicts.push(rest.soften(verdict));
             }
-            judged(written, &sentences, worst(verdicts));
+            judged(written, &sentences, &rest.sources, worst(verdicts));
         }
     }
 }
