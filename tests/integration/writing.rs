@@ -97,7 +97,11 @@ async fn a_follow_up_may_name_the_days_and_people_on_the_board() {
     desk.call("track_job", change).await;
     for (text, status, source) in [
         ("Dear Priya,", "supported", json!("board")),
-        ("I applied for the role on December 4th.", "supported", json!("board")),
+        (
+            "I applied for the role on December 4th and wanted to ask for news.",
+            "supported",
+            json!("board"),
+        ),
         ("I am following up on my application of 4 Dec 2025.", "supported", json!("board")),
         ("Thank you for speaking with me on Tuesday, December 16.", "supported", json!("board")),
         ("I enjoyed our conversation with Marcus Lee.", "supported", json!("board")),

@@ -59,6 +59,10 @@ impl<'a> Remainder<'a> {
                 sources.push(recorded);
             }
         }
+        if is_about_the_application {
+            // The past of "I wanted to ask" is polite, and tells of no deed.
+            text = text.replace(" wanted to ", " want to ");
+        }
         Self { text, sources, is_about_the_application }
     }
 
