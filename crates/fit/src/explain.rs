@@ -87,7 +87,8 @@ pub(super) fn describe(
     let is_matched = |skill: &Skill| candidate.has(*skill) && !is_ruled(skill, Coverage::Missing);
     let matched: Vec<Skill> = role.skills().iter().copied().filter(is_matched).collect();
     let mut missing = missing_skills(candidate, role);
-    missing.retain(|skill| !is_ruled(skill, Coverage::Met));
+    missing
+        .retain(|skill| !is_ruled(skill, Coverage::Met) && !is_ruled(skill, Coverage::PartlyMet));
     let keywords = |skills: &[Skill]| {
         skills.iter().take(MOST_KEYWORDS).map(|skill| skill.name().to_lowercase()).collect()
     };
@@ -191,7 +192,8 @@ fn strengths(comparison: &Comparison, matched: &[Skill]) -> Vec<String> {
     strengths.extend(unnamed.map(|text| format!("Meets: {text}")));
     if let (Some(asked @ 1..), Some(years)) =
         (comparison.role.reading.yoe_min, comparison.related_years())
-        && comparison.shortfall() == 0.0
+        && years >= asked as f64
+        && comparison.years_met().is_some()
         && !comparison.is_in_other_field()
     {
         let years = counted(years as i64, "year");

@@ -58,4 +58,4 @@ pub use seeker::{Assessment, for_seeker, score_for_seeker};
 pub use sketch::{Guesser, Sketch};
 
 /// Raise this when a rule or a table changes: stored scores and digests are then made again.
-pub const VERSION: i64 = 5;
+pub const VERSION: i64 = 6;

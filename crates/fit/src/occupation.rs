@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::skills::{self, Skill};
 
 const LONGEST_TITLE: usize = 4;
+const CONSULTANT: Occupation = Occupation(131_111);
 
 /// Six digits, of which the first five name a group of like occupations and the first three a
 /// wider one.
@@ -45,8 +46,11 @@ static TITLES: LazyLock<HashMap<&str, Title>> = LazyLock::new(|| {
 /// `Assistant Controller`.
 pub fn named_by(text: &str) -> Title {
     let words = words(text);
-    let mut phrases = (1..=LONGEST_TITLE).rev().flat_map(|length| words.windows(length).rev());
-    phrases.find_map(|phrase| TITLES.get(phrase.join(" ").as_str())).cloned().unwrap_or_default()
+    let phrases = (1..=LONGEST_TITLE).rev().flat_map(|length| words.windows(length).rev());
+    let titles = phrases.filter_map(|it| Some((it.len(), TITLES.get(it.join(" ").as_str())?)));
+    // A bare "Consultant" says how one is engaged: a DevOps Consultant's work is DevOps.
+    let title = titles.min_by_key(|(length, it)| *length == 1 && it.occupations == [CONSULTANT]);
+    title.map(|(_, title)| title.clone()).unwrap_or_default()
 }
 
 /// From 0 for different work to 1 for the same.
@@ -73,6 +77,9 @@ mod tests {
             ("Assistant Controller", "Senior Accountant"),
             ("Workplace Experience Lead", "Office Manager"),
             ("Principal Platform Engineer", "Site Reliability Engineer"),
+            ("Senior DevOps Consultant", "Platform Engineer"),
+            ("SRE Advisor", "Site Reliability Engineer"),
+            ("Senior Consultant", "Management Consultant"),
         ] {
             assert!(alike(a, b) >= 0.7, "{a} {b}");
         }

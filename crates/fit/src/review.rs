@@ -1,7 +1,7 @@
 //! Lets an agent or a person overrule findings. Code checks that what they cite is there, and the
 //! score is made again under the same caps.
 
-use jobwire_protocol::{Coverage, Importance, RequirementKind, Ruling};
+use jobwire_protocol::{Coverage, Ruling};
 use jobwire_resume::section_named;
 use jobwire_text::layout::after_marker;
 use jobwire_text::{sentences, spaced};
@@ -85,13 +85,5 @@ pub(super) fn apply<'a>(
         comparison.findings[at] = Finding::new(ruling.coverage, credit, line);
         judges[at] = Some(by.as_str());
     }
-    let years = comparison.judged().zip(&judges).filter(|((it, _), _)| {
-        it.kind == RequirementKind::Years && it.importance == Importance::Must
-    });
-    let years = Vec::from_iter(
-        years.map(|((_, it), judge)| (it.coverage == Coverage::Met, judge.is_some())),
-    );
-    comparison.has_the_years =
-        years.iter().all(|(is_met, _)| *is_met) && years.iter().any(|(_, is_judged)| *is_judged);
     judges
 }

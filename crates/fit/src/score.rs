@@ -67,8 +67,6 @@ pub(super) struct Comparison<'a> {
     pub role: &'a Role,
     /// One for each of the role's requirements.
     pub findings: Vec<Finding>,
-    /// A reviewer found the years that the rules could not count.
-    pub has_the_years: bool,
     day: Option<Date>,
     related: Vec<f64>,
     borne_out: f64,
@@ -90,17 +88,8 @@ impl<'a> Comparison<'a> {
         let by_field = ramp(work.field, 0.45, 0.8) * f64::from(role.topic.field_confidence);
         let borne_out =
             related.iter().copied().fold(by_field.max(ramp(work.wording, 0.15, 0.5)), f64::max);
-        let mut this = Self {
-            candidate,
-            role,
-            day,
-            findings: Vec::new(),
-            has_the_years: false,
-            related,
-            borne_out,
-            all,
-            work,
-        };
+        let mut this =
+            Self { candidate, role, day, findings: Vec::new(), related, borne_out, all, work };
         this.findings =
             role.requirements().iter().map(|demand| this.judge().judge(demand)).collect();
         this
@@ -206,11 +195,23 @@ impl<'a> Comparison<'a> {
         })
     }
 
+    /// The most years that a requirement asks, or `None` if one of them is not met.
+    pub fn years_met(&self) -> Option<f64> {
+        self.judged()
+            .filter(|(it, _)| {
+                it.kind == RequirementKind::Years && it.importance == Importance::Must
+            })
+            .try_fold(0.0, |most: f64, (demand, finding)| {
+                (finding.coverage == Coverage::Met).then(|| most.max(demand.years.unwrap_or(0.0)))
+            })
+    }
+
     /// The share of the years asked that the person lacks. More years than asked never cost
     /// anything, since that would mark people down for their age.
     pub fn shortfall(&self) -> f64 {
         let asked = self.role.reading.yoe_min.map(|years| years as f64).or(self.role.implied_years);
-        match (asked.filter(|&asked| asked > 0.0 && !self.has_the_years), self.related_years()) {
+        let met = self.years_met().unwrap_or(0.0);
+        match (asked.filter(|&asked| asked > met), self.related_years()) {
             (None, _) => 0.0,
             // Over at least four years, so that lacking one of one is not like lacking ten of ten.
             (Some(asked), Some(years)) => (asked - years).max(0.0) / asked.max(4.0),

@@ -183,6 +183,27 @@ fn years_count_in_the_jobs_that_show_the_skill() {
 }
 
 #[test]
+fn years_that_are_met_leave_no_gap_whatever_the_titles() {
+    let resume = "Ana Roe\nEXPERIENCE\nCurator, Norvale Museum\n2012 - 2024\n\
+        - Kept the collection's records in Salesforce";
+    let posting = "Payroll Specialist\nRequirements\n- 5+ years of Salesforce";
+    let fit = explain(&candidate(resume), &role_with(posting, json!({"yoeMin": 5})));
+    assert_eq!(fit.requirements[0].coverage, Coverage::Met);
+    assert!(
+        ![&fit.gaps[..], &fit.strengths].concat().concat().contains("related work"),
+        "{fit:#?}"
+    );
+}
+
+#[test]
+fn a_products_part_shows_the_product() {
+    for (part, product) in [("GitLab CI", "GitLab"), ("GitHub Actions", "GitHub")] {
+        let resume = format!("Ana Roe\nEXPERIENCE\nEngineer, Norvale\n2020 - 2024\n- Ran {part}");
+        assert_eq!(judged(&resume, product).coverage, Coverage::Met);
+    }
+}
+
+#[test]
 fn a_degree_needs_both_level_and_subject() {
     assert_eq!(judged(NURSE, "Bachelor's degree in Nursing").coverage, Coverage::Met);
     assert_eq!(judged(NURSE, "Master's degree in Nursing").coverage, Coverage::PartlyMet);

@@ -69,3 +69,28 @@ fn calling_a_listed_skill_partly_met_raises_no_score() {
     assert!(after.requirements.iter().any(|it| it.judged_by.is_some()));
     assert!(after.score <= before.score);
 }
+
+#[test]
+fn strengths_and_gaps_contradict_no_ruling() {
+    let role = role_with(
+        "Backend Engineer\nRequirements\n- 3+ years of backend development\n- Elixir",
+        json!({"yoeMin": 3}),
+    );
+    let (engineer, facts) = (candidate(ENGINEER), seeker(ENGINEER).facts);
+    let review = |requirement: &str, coverage| review::Review {
+        ruling: jobwire_protocol::Ruling {
+            requirement: requirement.into(),
+            coverage,
+            lines: vec![facts.experience[0].bullets[0].clone()],
+        },
+        by: "An agent".into(),
+    };
+    let said = |reviews: &[review::Review]| {
+        let fit = explain_reviewed(&engineer, &role, reviews);
+        let all = [fit.strengths, fit.gaps].concat().join("\n");
+        ["where the role asks for 3", "Not on the resume: Elixir"].map(|it| all.contains(it))
+    };
+    assert_eq!(said(&[]), [true, true]);
+    let years = review("3+ years of backend development", Coverage::Missing);
+    assert_eq!(said(&[years, review("Elixir", Coverage::PartlyMet)]), [false, false]);
+}
