@@ -74,10 +74,9 @@ fn expected(status: &str, job: &Job) -> [&'static str; 3] {
     countries.map(in_country).reduce(agree).unwrap_or([ASK; 3])
 }
 
-/// Every resume meets every job. The statuses take turns, so each meets every job and resume too.
-fn check_resume(turn: usize, name: &str, mut seeker: Seeker, jobs: &[(Job, Role)]) -> Vec<String> {
+fn check_resume(name: &str, mut seeker: Seeker, jobs: &[(Job, Role)]) -> Vec<String> {
     let mut faults = Vec::new();
-    for ((job, role), status) in jobs.iter().zip(STATUSES.into_iter().cycle().skip(turn)) {
+    for ((job, role), status) in jobs.iter().flat_map(|job| STATUSES.map(|status| (job, status))) {
         seeker.rights = rights(status);
         let pack =
             pack_for(&seeker, job, role, &[], letter_for(&seeker, job, role), Default::default());
@@ -111,10 +110,10 @@ fn every_template_pack_passes_the_gate_and_answers_work_rights_exactly() {
     let jobs: Vec<(Job, Role)> = jobs.into_iter().zip(roles).collect();
     let seekers = seekers();
     assert!(jobs.len() == POSTINGS && seekers.len() >= 20);
-    let waiting = Mutex::new(seekers.into_iter().enumerate());
+    let waiting = Mutex::new(seekers.into_iter());
     let work = || {
         let next = std::iter::from_fn(|| waiting.lock().unwrap().next());
-        next.flat_map(|(turn, (name, seeker))| check_resume(turn, &name, seeker, &jobs)).collect()
+        next.flat_map(|(name, seeker)| check_resume(&name, seeker, &jobs)).collect()
     };
     let faults: Vec<String> = std::thread::scope(|scope| {
         let cores = std::thread::available_parallelism().unwrap().get();
@@ -138,7 +137,6 @@ fn a_real_form_gets_an_answer_to_each_question() {
                 AnswerSource::Resume
             }
             "Resume/CV" => AnswerSource::ResumeFile,
-
             question if question.contains("visa sponsorship") => {
                 assert_eq!(answer.answer, "Yes");
                 AnswerSource::WorkRights
