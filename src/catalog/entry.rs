@@ -6,14 +6,14 @@ use jobwire_postings::formats::link;
 use jobwire_postings::posting::Posting;
 use jobwire_postings::reading;
 use jobwire_protocol::Reading;
-use jobwire_text::{clip, fingerprint, fold, split_words, words};
+use jobwire_text::{clip, digest, fingerprint, spaced, split_words, to_json, words};
 use uuid::Uuid;
 
 use super::{index, packed};
 
 /// Stored postings are derived again when this changes. Raise its last part with the keys below.
 pub const RULES_VERSION: i64 =
-    ((reading::VERSION * 1000 + index::VERSION) * 1000 + fit::VERSION) * 1000 + 4;
+    ((reading::VERSION * 1000 + index::VERSION) * 1000 + fit::VERSION) * 1000 + 5;
 
 const LONGEST_SLUG_PART: usize = 48;
 /// Shorter texts are alike by chance.
@@ -45,18 +45,18 @@ impl Entry {
         let (reading, role) = fit::read(&posting);
         let place = place_key(&posting, &reading);
         let employer = employer_key(&posting.company);
-        let folded = fold(&posting.description);
-        let body = Vec::from_iter(split_words(&folded));
+        let (body, json) = (spaced(&posting.description), to_json(&posting));
+        let has_a_body = split_words(&body).nth(FEWEST_WORDS_OF_A_BODY - 1).is_some();
         let role_key = fingerprint(&(&employer, words(&posting.title), &place));
         Self {
             link_key: link_key(&posting, &employer, &role_key),
             role_key,
-            body_key: (body.len() >= FEWEST_WORDS_OF_A_BODY).then(|| fingerprint(&(&body, &place))),
+            body_key: has_a_body.then(|| fingerprint(&(digest(body.as_bytes()), &place))),
             company_slug: company_slug(&posting.company),
-            document: index::Document::new(&posting, &reading),
+            document: index::Document::of_words(&posting, &reading, &body),
             sketch: postcard::to_stdvec(&Sketch::of(&role)).expect("plain data serialises"),
-            packed: packed::pack(&posting),
-            posting_hash: fingerprint(&posting),
+            packed: packed::pack(&json),
+            posting_hash: digest(&json),
             stamp: stamp(&posting, &reading),
             id,
             posting,

@@ -9,13 +9,15 @@ use jobwire_geo::{self as geo, Point, State};
 use jobwire_postings::posting::Posting;
 use jobwire_postings::reading::offers_an_office_too;
 use jobwire_protocol::{JobType, Level, Reading, SponsorStatus, Track};
-use jobwire_text::{clip, fingerprint, fold, split_words};
+use jobwire_text::{clip, fingerprint, spaced, split_words};
+use tokio::task::spawn_blocking;
 
+use super::pairs::Pairs;
 use crate::error::Result;
-use crate::store::{Bind, Dialect, Json, Query, Tx, sql};
+use crate::store::{Bind, Dialect, Json, Param, Query, Tx, sql};
 
 /// Raise this when the words or tags of a posting change.
-pub const VERSION: i64 = 4;
+pub const VERSION: i64 = 6;
 
 pub const LONGEST_WORD: usize = 64;
 pub const MOST_YEARS: i64 = 60;
@@ -40,6 +42,8 @@ pub enum Tag<'a> {
     /// Remote, with no office to choose instead.
     RemoteOnly,
     Type(JobType),
+    /// The two that nearly every search has, so that it walks one list for them.
+    TypeIn(JobType, &'a str),
     Track(Track),
     Sponsor(SponsorStatus),
     /// Says nothing at all of sponsorship.
@@ -64,33 +68,48 @@ pub enum Tag<'a> {
 
 impl fmt::Display for Tag<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (kind, value) = match *self {
-            Self::Every => ("every", String::new()),
-            Self::Private => ("private", String::new()),
-            Self::OwnedBy(account_id) => ("owner", fingerprint(&account_id)),
-            Self::In(country) => ("in", country.to_owned()),
-            Self::Remote => ("remote", String::new()),
-            Self::RemoteAnywhere => ("remote", "anywhere".to_owned()),
-            Self::RemoteOnly => ("remote", "only".to_owned()),
-            Self::Type(job_type) => ("type", job_type.to_string()),
-            Self::Track(track) => ("track", track.to_string()),
-            Self::Sponsor(status) => ("sponsor", status.to_string()),
-            Self::Silent => ("silent", String::new()),
-            Self::MoreYearsThan(years) => ("over", years.to_string()),
-            Self::PaidIn(currency) => ("pay", currency.to_owned()),
-            Self::PaysFrom(band) => ("from", band.to_string()),
-            Self::PartlySponsors => ("sponsor", "partly".to_owned()),
-            Self::SponsorsIn(country) => ("sponsorin", country.to_owned()),
-            Self::At(Point { north, east }) => ("at", format!("{north:04x}{east:04x}")),
-            Self::InCell(Point { north, east }) => ("cell", format!("{north:04x}{east:04x}")),
-            Self::InState((country, code)) => ("state", format!("{country}{code}")),
-            Self::Level(level) => ("level", level.to_string()),
-            Self::Uses(skill) => ("uses", hex::encode(skill.name())),
-            Self::Undated => ("undated", String::new()),
-            Self::Named(word) => ("named", hex::encode(clip(word, LONGEST_WORD))),
+        let mut tag = |kind: &str, value: &dyn fmt::Display| {
+            write!(f, "_{kind}_")?;
+            write!(OneWord(&mut *f), "{value}")
         };
-        let value = value.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphanumeric(), "");
-        write!(f, "_{kind}_{value}")
+        match *self {
+            Self::Every => tag("every", &""),
+            Self::Private => tag("private", &""),
+            Self::OwnedBy(account_id) => tag("owner", &fingerprint(&account_id)),
+            Self::In(country) => tag("in", &country),
+            Self::Remote => tag("remote", &""),
+            Self::RemoteAnywhere => tag("remote", &"anywhere"),
+            Self::RemoteOnly => tag("remote", &"only"),
+            Self::Type(job_type) => tag("type", &job_type),
+            Self::TypeIn(job_type, country) => tag("typein", &format_args!("{job_type}{country}")),
+            Self::Track(track) => tag("track", &track),
+            Self::Sponsor(status) => tag("sponsor", &status),
+            Self::Silent => tag("silent", &""),
+            Self::MoreYearsThan(years) => tag("over", &years),
+            Self::PaidIn(currency) => tag("pay", &currency),
+            Self::PaysFrom(band) => tag("from", &band),
+            Self::PartlySponsors => tag("sponsor", &"partly"),
+            Self::SponsorsIn(country) => tag("sponsorin", &country),
+            Self::At(Point { north, east }) => tag("at", &format_args!("{north:04x}{east:04x}")),
+            Self::InCell(Point { north, east }) => {
+                tag("cell", &format_args!("{north:04x}{east:04x}"))
+            }
+            Self::InState((country, code)) => tag("state", &format_args!("{country}{code}")),
+            Self::Level(level) => tag("level", &level),
+            Self::Uses(skill) => tag("uses", &hex::encode(skill.name())),
+            Self::Undated => tag("undated", &""),
+            Self::Named(word) => tag("named", &hex::encode(clip(word, LONGEST_WORD))),
+        }
+    }
+}
+
+/// Passes on only letters and digits, in lower case.
+struct OneWord<W>(W);
+
+impl<W: Write> Write for OneWord<W> {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        let mut kept = text.chars().filter(char::is_ascii_alphanumeric);
+        kept.try_for_each(|letter| self.0.write_char(letter.to_ascii_lowercase()))
     }
 }
 
@@ -99,17 +118,28 @@ pub struct Document(String);
 
 impl Document {
     pub fn new(posting: &Posting, reading: &Reading) -> Self {
-        let mut terms = String::with_capacity(posting.description.len() + 256);
+        Self::of_words(posting, reading, &spaced(&posting.description))
+    }
+
+    /// `body` is the description, as `spaced` gives it.
+    pub fn of_words(posting: &Posting, reading: &Reading, body: &str) -> Self {
+        let (title, company) = (spaced(&posting.title), spaced(&posting.company));
+        let mut terms = String::with_capacity(body.len() + 1024);
         for tag in tags(posting, reading) {
             _ = write!(terms, "{tag} ");
         }
-        for word in split_words(&fold(&format!("{} {}", posting.title, posting.company))) {
+        for word in split_words(&title).chain(split_words(&company)) {
             _ = write!(terms, "{} ", Tag::Named(word));
         }
-        for field in [&posting.title, &posting.company, &posting.description] {
-            for word in split_words(&fold(field)).take(MOST_WORDS) {
-                terms.push_str(clip(word, LONGEST_WORD));
-                terms.push(' ');
+        for field in [&title, &company, body] {
+            let has_a_space = |stretch: &[u8]| stretch.contains(&b' ');
+            if field.len() < 2 * MOST_WORDS
+                && field.as_bytes().chunks(LONGEST_WORD / 2).all(has_a_space)
+            {
+                terms.push_str(&field[1..]);
+            } else {
+                let words = split_words(field).take(MOST_WORDS);
+                terms.extend(words.flat_map(|word| [clip(word, LONGEST_WORD), " "]));
             }
             terms.push_str(GAP);
             terms.push(' ');
@@ -117,13 +147,19 @@ impl Document {
         Self(terms)
     }
 
-    fn written(&self, owner: Option<&str>, dialect: Dialect) -> String {
-        let owner = owner.map(|id| format!("{} {} ", Tag::Private, Tag::OwnedBy(id)));
-        let terms = owner.unwrap_or_default() + &self.0;
-        match dialect {
-            Dialect::Sqlite => terms,
-            Dialect::Postgres => tsvector(&terms),
-        }
+    fn into_row(self, sort_key: i64, owner: Option<&str>, dialect: Dialect) -> Vec<Param> {
+        let terms = match owner {
+            Some(id) => format!("{} {} {}", Tag::Private, Tag::OwnedBy(id), self.0),
+            None => self.0,
+        };
+        let texts = match dialect {
+            Dialect::Sqlite => vec![terms],
+            Dialect::Postgres => {
+                let words = terms.split_ascii_whitespace().skip_while(|it| it.starts_with('_'));
+                vec![tsvector(&terms), Pairs::of(words).to_string()]
+            }
+        };
+        [sort_key.into_param()].into_iter().chain(texts.into_iter().map(Bind::into_param)).collect()
     }
 }
 
@@ -132,7 +168,8 @@ fn tags<'a>(posting: &Posting, reading: &'a Reading) -> Vec<Tag<'a>> {
     let mut tags =
         vec![Tag::Every, Tag::Type(job_type), Tag::Track(track), Tag::Sponsor(sponsor_status)];
     let places = reading.countries.iter().chain(reading.remote_countries.iter().flatten());
-    tags.extend(places.chain([&reading.country]).map(|place| Tag::In(place)));
+    let places = places.chain([&reading.country]);
+    tags.extend(places.flat_map(|place| [Tag::In(place), Tag::TypeIn(job_type, place)]));
     tags.extend((0..reading.yoe_min.unwrap_or(0).min(MOST_YEARS)).map(Tag::MoreYearsThan));
     tags.extend(reading.salary.iter().filter_map(|pay| pay.currency.as_deref()).map(Tag::PaidIn));
     let is_silent =
@@ -197,16 +234,22 @@ pub async fn add(tx: &mut Tx, mut additions: Vec<Addition>) -> Result<()> {
     // FTS5 writes a new segment whenever a row id is lower than the last.
     additions.sort_by_key(|addition| addition.sort_key);
     let write =
-        move |one: Addition| (one.sort_key, one.document.written(one.owner.as_deref(), dialect));
-    let written: Vec<(i64, String)> =
-        tokio::task::spawn_blocking(move || additions.into_iter().map(write).collect()).await?;
-    for some in written.chunks(ROWS_AT_ONCE) {
+        move |one: Addition| one.document.into_row(one.sort_key, one.owner.as_deref(), dialect);
+    let mut written: Vec<Vec<Param>> = match dialect {
+        Dialect::Sqlite => additions.into_iter().map(write).collect(),
+        Dialect::Postgres => {
+            spawn_blocking(move || additions.into_iter().map(write).collect()).await?
+        }
+    };
+    let (columns, values) = match dialect {
+        Dialect::Sqlite => ("terms", "column2"),
+        Dialect::Postgres => ("terms, pairs", "column2::tsvector, column3::varbit"),
+    };
+    for some in written.chunks_mut(ROWS_AT_ONCE) {
         let mut insert = Query::default();
-        let rows =
-            insert.rows(some.iter().map(|(key, terms)| [key.into_param(), terms.into_param()]));
-        let terms = if dialect == Dialect::Postgres { "column2::tsvector" } else { "column2" };
+        let rows = insert.rows(some.iter_mut().map(std::mem::take));
         let text = format!(
-            "INSERT INTO job_search (rowid, terms) SELECT column1, {terms} FROM (VALUES {rows}) AS new"
+            "INSERT INTO job_search (rowid, {columns}) SELECT column1, {values} FROM (VALUES {rows}) AS new"
         );
         insert.with_text(text).execute(&mut *tx).await?;
     }

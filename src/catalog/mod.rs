@@ -12,6 +12,7 @@ mod index;
 mod list_ids;
 pub mod owners;
 mod packed;
+mod pairs;
 pub mod private;
 pub mod reread;
 pub mod retention;

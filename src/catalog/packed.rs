@@ -12,17 +12,34 @@ use zstd::dict::{DecoderDictionary, EncoderDictionary};
 /// Every stored posting needs these very bytes, so they can never change.
 const DICTIONARY: &[u8] = include_bytes!("packed_words.txt");
 const LEVEL: i32 = 3;
+/// In bytes: what a page of SQLite holds, and what a row takes beside its posting.
+const PAGE: usize = 4088;
+const ROW_OVERHEAD: usize = 48;
 
 /// Reads the column `job_posting.posting`.
 pub struct Packed(pub Posting);
 
-pub fn pack(posting: &Posting) -> Vec<u8> {
+pub fn pack(json: &[u8]) -> Vec<u8> {
     static PREPARED: LazyLock<EncoderDictionary> =
         LazyLock::new(|| EncoderDictionary::copy(DICTIONARY, LEVEL));
-    let json = serde_json::to_vec(posting).expect("plain data serialises");
     let packed =
-        Compressor::with_prepared_dictionary(&PREPARED).and_then(|mut it| it.compress(&json));
+        Compressor::with_prepared_dictionary(&PREPARED).and_then(|mut it| it.compress(json));
     packed.expect("any bytes compress")
+}
+
+/// SQLite starts a new page for a row that does not fit on the last, and a posting is about half a
+/// page. In this order, with the largest that still fits next, they leave little room unused.
+pub fn in_filling_order<T>(mut rows: Vec<T>, packed: impl Fn(&T) -> &[u8]) -> Vec<T> {
+    let size = |row: &T| packed(row).len() + ROW_OVERHEAD;
+    rows.sort_by_key(size);
+    let (mut ordered, mut room) = (Vec::with_capacity(rows.len()), 0);
+    while let Some(largest) = rows.len().checked_sub(1) {
+        let fitting = rows.partition_point(|row| size(row) <= room).checked_sub(1);
+        let row = rows.remove(fitting.unwrap_or(largest));
+        room = if fitting.is_some() { room } else { PAGE }.saturating_sub(size(&row));
+        ordered.push(row);
+    }
+    ordered
 }
 
 fn unpack(stored: &[u8]) -> Result<Posting, BoxDynError> {
@@ -69,9 +86,18 @@ mod tests {
     fn a_posting_comes_back_whole_from_either_form() {
         let description = "We are proud to be an equal opportunity employer. Grüße.".repeat(9);
         let posting = Posting { description, ..Posting::default() };
-        let (packed, plain) = (pack(&posting), serde_json::to_vec(&posting).unwrap());
+        let plain = serde_json::to_vec(&posting).unwrap();
+        let packed = pack(&plain);
         assert!(packed.len() * 5 < plain.len());
         assert_eq!([unpack(&packed).unwrap(), unpack(&plain).unwrap()], [posting.clone(), posting]);
+    }
+
+    #[test]
+    fn large_postings_share_pages_with_small_ones() {
+        let rows = [900, 2900, 5000, 1500, 2400, 100].map(|size| vec![0; size]);
+        let ordered = in_filling_order(rows.to_vec(), Vec::as_slice);
+        let sizes = Vec::from_iter(ordered.iter().map(Vec::len));
+        assert_eq!(sizes, [5000, 2900, 900, 100, 2400, 1500]);
     }
 
     #[test]

@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 
 use jobwire_protocol::{Reading, Salary};
 
-use super::Packed;
 use super::entry::{Entry, RULES_VERSION, slug};
 use super::index::{self, Addition, Document};
+use super::packed::{Packed, in_filling_order};
 use super::{duplicates, sponsors};
 use crate::clock::{MINUTE, Millis};
 use crate::context::App;
@@ -198,8 +198,9 @@ impl Revision {
         insert.with_text(text).execute(&mut self.tx).await?;
 
         let mut insert = Query::default();
+        let ordered = in_filling_order(entries.iter().collect(), |entry| &entry.packed);
         let row = |entry: &Entry| [(&entry.id).into_param(), entry.packed.as_slice().into_param()];
-        let rows = insert.rows(entries.iter().map(row));
+        let rows = insert.rows(ordered.into_iter().map(row));
         let text = format!(
             "INSERT INTO job_posting VALUES {rows}
              ON CONFLICT (job_id) DO UPDATE SET posting = excluded.posting"

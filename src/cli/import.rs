@@ -12,7 +12,7 @@ use jobwire_resume as resume;
 use jobwire_text::counted;
 
 use super::{User, output, sponsors};
-use crate::catalog::import::{Imported, Progress, SavedFile, import};
+use crate::catalog::import::{Imported, Process, Progress, SavedFile, import};
 use crate::context::App;
 use crate::profile::{self, resumes};
 use crate::tracker::mail::filing::Filing;
@@ -88,7 +88,7 @@ async fn jobs_of_file(app: &App, path: &Path, company: Option<String>) -> anyhow
     let file =
         SavedFile { content: bar.wrap_read(content), name: file_name(path), company, saved_at };
     let (mut stored, mut refused) = (0, 0);
-    let importing = import(app, file, |progress| match progress {
+    let importing = import(app, Process::Command, file, |progress| match progress {
         Progress::Stored(count) => {
             stored += count as u64;
             bar.set_message(counted(stored, "posting"));

@@ -8,7 +8,7 @@ use jobwire_text::counted;
 
 use super::files;
 use crate::activity::Change;
-use crate::catalog::import::{Imported, Progress, SavedFile, import};
+use crate::catalog::import::{Imported, Process, Progress, SavedFile, import};
 use crate::catalog::sponsors;
 use crate::context::Call;
 use crate::error::{Error, Result};
@@ -26,7 +26,7 @@ pub async fn postings(call: &Call, input: ImportPostingsInput) -> Result<ImportR
             faults.push(record.to_string());
         }
     };
-    let Imported { saved, report } = import(&call.app, file, note_fault).await?;
+    let Imported { saved, report } = import(&call.app, Process::Server, file, note_fault).await?;
     let stopped = |error| Error::invalid(format!("Stopped after {saved}: {error}"));
     let note = report.map_err(stopped)?.note.map(|note| format!("; {note}"));
     conclude(call, format!("Imported postings: {saved}{}", note.unwrap_or_default()), &faults).await

@@ -98,6 +98,16 @@ impl Db {
         Ok(writer::checkpoint(writer).await?)
     }
 
+    /// On SQLite alone.
+    pub async fn until_another_process_writes(&self) -> Result<()> {
+        let version = async || sql!("PRAGMA data_version").one::<(i64,)>(self).await;
+        let first = version().await?;
+        while version().await? == first {
+            tokio::time::sleep(Duration::from_millis(50)).await;
+        }
+        Ok(())
+    }
+
     pub async fn close(&self) {
         match self {
             Self::Sqlite { readers, writer } => {

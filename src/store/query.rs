@@ -11,6 +11,8 @@ use super::writer::until_unlocked;
 use super::{Bind, Db, Param, Tx};
 use crate::error::Result;
 
+const MANY_PARAMETERS: usize = 64;
+
 /// `sql!("SELECT name FROM company WHERE slug = $1", slug)`. The text is ours; whatever a user gave
 /// goes in as a parameter.
 macro_rules! sql {
@@ -87,13 +89,14 @@ macro_rules! run {
         match $on {
             Executor::Pool(Db::Sqlite { writer, .. }) => {
                 let attempt = || {
-                    let copy = $query.clone();
+                    let copy = $query.clone().unnumbered();
                     prepare!(copy).$method(writer)
                 };
                 until_unlocked(attempt).await.map($from_sqlite)
             }
             Executor::Tx(Tx::Sqlite(tx)) => {
-                prepare!($query).$method(&mut **tx).await.map($from_sqlite)
+                let query = $query.unnumbered();
+                prepare!(query).$method(&mut **tx).await.map($from_sqlite)
             }
             Executor::Pool(Db::Postgres(pool)) => {
                 prepare!($query).$method(pool).await.map($from_postgres)
@@ -205,6 +208,21 @@ impl Query {
                 on => run!(self, on, fetch_all, Rows::Sqlite, Rows::Postgres)?,
             })
         })
+    }
+
+    /// With `?` for each `$N`, where they are many and stand in order. SQLite finds each name by
+    /// reading through all, which for a batch of rows costs as much as storing them.
+    fn unnumbered(self) -> Self {
+        if self.params.len() < MANY_PARAMETERS {
+            return self;
+        }
+        let mut parts = self.text.split('$');
+        let start = parts.next().unwrap_or_default().to_owned();
+        let text = parts.zip(1..).try_fold(start, |text, (part, number)| {
+            let rest = part.trim_start_matches(|c: char| c.is_ascii_digit());
+            (part[..part.len() - rest.len()].parse() == Ok(number)).then(|| text + "?" + rest)
+        });
+        Self { text: text.map_or(self.text, Cow::Owned), ..self }
     }
 
     fn only_reads(&self) -> bool {

@@ -7,6 +7,7 @@ use jobwire_protocol::{BarKind, Condition, Importance, JobRequirement, Reading, 
 use jobwire_text::{clip, spaced};
 
 use super::demand::Demand;
+use super::employer::Employer;
 use super::language::Language;
 use super::need::Need;
 use super::passage::Passage;
@@ -21,8 +22,10 @@ const MOST_LICENCES: usize = 5;
 
 pub struct Asked<'a> {
     pub title: &'a str,
-    pub employer: &'a str,
+    pub employer: Employer,
     pub description: &'a str,
+    /// The description, as `spaced` gives it.
+    pub words: String,
     pub language: &'static Language,
     pub heading: Passage,
     pub statements: Vec<Statement>,
@@ -59,14 +62,15 @@ impl<'a> Asked<'a> {
         outline: &Outline,
         list: Option<&[JobRequirement]>,
     ) -> Self {
-        let (title, language) = (clip(title, LONGEST_TITLE), Language::of(description));
-        let statements = statements(outline);
+        let (title, words) = (clip(title, LONGEST_TITLE), spaced(description));
+        let language = Language::of_folded(&words);
+        let (statements, employer) = (statements(outline), Employer::named(employer));
         let demands = match list {
-            Some(list) => requirements::listed(list, employer, language),
-            None => requirements::of(&statements, employer, language),
+            Some(list) => requirements::listed(list, &employer, language),
+            None => requirements::of(&statements, &employer, language),
         };
         let heading = Passage::read(title, language);
-        Self { title, employer, description, language, heading, statements, demands }
+        Self { title, employer, description, words, language, heading, statements, demands }
     }
 
     /// The licences that it requires, by its requirements or else its title, and its own language.

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use jobwire_text::lexicon::{Lexicon, Spelling, class_named, entries};
-use jobwire_text::words_of;
+use jobwire_text::{spaced, words_of};
 use serde::Deserialize;
 
 const TABLE: &str = include_str!("tables/cues.txt");
@@ -64,7 +64,11 @@ pub struct Cues(u64);
 
 impl Cues {
     pub fn of(text: &str) -> Self {
-        Self(CUES.all(text).into_iter().fold(0, |bits, cue| bits | 1 << cue as u64))
+        Self::of_spaced(&spaced(text))
+    }
+
+    pub fn of_spaced(words: &str) -> Self {
+        Self(CUES.hits(words).fold(0, |bits, (cue, _)| bits | 1 << cue as u64))
     }
 
     pub fn has(self, cue: Cue) -> bool {

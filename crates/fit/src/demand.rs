@@ -78,8 +78,10 @@ impl Demand {
         language: &Language,
     ) -> Self {
         let core = ASIDE.replace_all(without_label(asked), "");
-        let cues = Cues::of(&core);
-        let years = years_asked(&core);
+        let words = spaced(&core);
+        let cues = Cues::of_spaced(&words);
+        let opening = Some(opening_of(&core)).filter(|it| *it != core).map_or(cues, Cues::of);
+        let years = years_asked(&words);
         // In "a high school diploma and three years of welding", the years are what counts.
         let degree =
             Degree::asked(cues).filter(|it| it.level >= Level::Bachelor || years.is_none());
@@ -101,9 +103,8 @@ impl Demand {
         } else if years.is_some() {
             RequirementKind::Years
         } else {
-            kind_of(&core, cues, &needs)
+            kind_of(&core, [cues, opening], &needs)
         };
-        let opening = Cues::of(&opening_of(&core));
         let is_licence = kind == RequirementKind::Credential;
         Self {
             text: text.to_owned(),
@@ -146,15 +147,16 @@ impl Demand {
     }
 }
 
-fn kind_of(text: &str, cues: Cues, needs: &[Need]) -> RequirementKind {
+/// With the cues of all of `text`, and of its opening.
+fn kind_of(text: &str, [cues, opening]: [Cues; 2], needs: &[Need]) -> RequirementKind {
     let vital = || needs.iter().filter(|need| need.is_vital);
     let opens_with = |kind| vital().next().is_some_and(|need| need.is_only(kind));
-    let names_experience = spaced(text).contains(" experience");
-    if opens_with(Kind::Credential) || cues.has(Cue::Certificate) && !names_experience {
+    let names_experience = || spaced(text).contains(" experience");
+    if opens_with(Kind::Credential) || cues.has(Cue::Certificate) && !names_experience() {
         RequirementKind::Credential
     } else if opens_with(Kind::Language) && vital().all(|need| need.is_only(Kind::Language)) {
         RequirementKind::Language
-    } else if needs.is_empty() || is_trait(text, cues, needs) {
+    } else if needs.is_empty() || is_trait([cues, opening], needs) {
         RequirementKind::Trait
     } else {
         RequirementKind::Skill
@@ -162,8 +164,8 @@ fn kind_of(text: &str, cues: Cues, needs: &[Need]) -> RequirementKind {
 }
 
 /// No resume shows a passion or an eye for detail, so none is marked down for lacking them.
-fn is_trait(text: &str, cues: Cues, needs: &[Need]) -> bool {
-    let is_mainly_trait = Cues::of(&opening_of(text)).has(Cue::Trait);
+fn is_trait([cues, opening]: [Cues; 2], needs: &[Need]) -> bool {
+    let is_mainly_trait = opening.has(Cue::Trait);
     let mut skills = needs.iter().filter(|need| need.is_vital).flat_map(|need| &need.skills);
     cues.has(Cue::Trait) && !skills.any(|skill| skill.is_concrete() || !is_mainly_trait)
 }
@@ -179,13 +181,12 @@ fn without_label(text: &str) -> &str {
     text.split_once(": ").filter(is_summary).map_or(text, |(_, rest)| rest)
 }
 
-fn opening_of(text: &str) -> String {
-    text.split(' ').take(OPENING_WORDS).collect::<Vec<_>>().join(" ")
+fn opening_of(text: &str) -> &str {
+    text.match_indices(' ').nth(OPENING_WORDS - 1).map_or(text, |(end, _)| &text[..end])
 }
 
-fn years_asked(text: &str) -> Option<f64> {
-    let text = spaced(text);
-    let number = YEARS.captures(&text)?.get(1)?.as_str();
+fn years_asked(spaced: &str) -> Option<f64> {
+    let number = YEARS.captures(spaced)?.get(1)?.as_str();
     let spelled = NUMBERS.iter().zip(1..).find(|(word, _)| **word == number);
     spelled.map(|(_, value)| f64::from(value)).or_else(|| number.parse().ok())
 }

@@ -3,9 +3,9 @@
 //! Rarity comes from `tables/common_words.txt`, never from other resumes or postings, so a score
 //! does not depend on what else is stored.
 
-use std::cell::RefCell;
 use std::sync::{LazyLock, OnceLock};
 
+use compact_str::CompactString;
 use foldhash::{HashMap, HashMapExt, HashSet};
 use jobwire_text::lexicon::sections;
 use jobwire_text::{clip, fold, split_words};
@@ -18,14 +18,6 @@ use super::keys::Key;
 const FUNCTION_WORDS: usize = 100;
 /// The weight of the commonest word that has a meaning. It rises to 1 at the table's end.
 const LEAST_WEIGHT: f32 = 0.35;
-const MOST_REMEMBERED: usize = 14_000;
-
-type Weighed = HashMap<Box<str>, Option<(Key, f32)>>;
-
-thread_local! {
-    /// By language. Stemming is slow, and texts use the same few thousand words.
-    static WEIGHED: RefCell<HashMap<&'static str, Weighed>> = RefCell::default();
-}
 
 /// Feminine endings of job titles, with the endings that make both forms one word.
 const FEMININE_ENDINGS: [(&str, &str, &str); 8] = [
@@ -45,19 +37,19 @@ static LANGUAGES: LazyLock<Vec<Language>> = LazyLock::new(|| {
     table.into_iter().map(|(code, lines)| Language::new(code, lines)).collect()
 });
 
-/// For each function word, the places in `LANGUAGES` of the languages that have it.
-static SPOKEN_IN: LazyLock<HashMap<&str, Vec<usize>>> = LazyLock::new(|| {
-    let mut spoken_in: HashMap<&str, Vec<usize>> = HashMap::new();
+/// For each function word, a bit for the place in `LANGUAGES` of each language that has it.
+static SPOKEN_IN: LazyLock<HashMap<CompactString, u64>> = LazyLock::new(|| {
+    let mut spoken_in: HashMap<CompactString, u64> = HashMap::new();
     for (place, language) in LANGUAGES.iter().enumerate() {
         for word in &language.function_words {
-            spoken_in.entry(word).or_default().push(place);
+            *spoken_in.entry(word.into()).or_default() |= 1 << place;
         }
     }
     spoken_in
 });
 
 pub struct Language {
-    code: &'static str,
+    pub(super) code: &'static str,
     /// In English, where there is a stemmer.
     pub name: Option<&'static str>,
     stemmer: Option<Stemmer>,
@@ -71,21 +63,27 @@ pub fn is_english(text: &str) -> bool {
     let text = clip(text, 2_000);
     let letters = || text.chars().filter(|letter| letter.is_alphabetic());
     2 * letters().filter(char::is_ascii).count() >= letters().count()
-        && Language::by_votes(text, 1).code == "en"
+        && Language::by_votes(&fold(text), 1).code == "en"
 }
 
 impl Language {
     /// The language whose function words `text` uses most; English when it has next to none.
     pub fn of(text: &str) -> &'static Self {
+        Self::of_folded(&fold(text))
+    }
+
+    pub(super) fn of_folded(text: &str) -> &'static Self {
         Self::by_votes(text, 2)
     }
 
-    fn by_votes(text: &str, head_start_of_english: usize) -> &'static Self {
+    fn by_votes(folded: &str, head_start_of_english: usize) -> &'static Self {
         let mut votes = vec![0; LANGUAGES.len()];
         votes[0] = head_start_of_english;
-        for word in split_words(&fold(text)).filter(|word| word.len() > 1) {
-            for &place in SPOKEN_IN.get(word).into_iter().flatten() {
-                votes[place] += 1;
+        for word in split_words(folded).filter(|word| word.len() > 1) {
+            let mut places = SPOKEN_IN.get(word).copied().unwrap_or_default();
+            while places != 0 {
+                votes[places.trailing_zeros() as usize] += 1;
+                places &= places - 1;
             }
         }
         let winner = (0..votes.len()).rev().max_by_key(|&place| votes[place]);
@@ -122,18 +120,6 @@ impl Language {
 
     /// The stem of a folded word and its weight, up to 1. `None` for a word that says nothing.
     pub fn weigh(&self, word: &str) -> Option<(Key, f32)> {
-        WEIGHED.with_borrow_mut(|weighed| {
-            let known = weighed.entry(self.code).or_default();
-            known.get(word).copied().unwrap_or_else(|| {
-                if known.len() == MOST_REMEMBERED {
-                    known.clear();
-                }
-                *known.entry(word.into()).or_insert(self.weigh_anew(word))
-            })
-        })
-    }
-
-    fn weigh_anew(&self, word: &str) -> Option<(Key, f32)> {
         let is_empty = word.len() < 2
             || word.starts_with(|c: char| c.is_ascii_digit())
             || self.function_words.contains(word)

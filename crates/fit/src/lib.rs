@@ -20,6 +20,7 @@ mod degree;
 mod demand;
 mod digest;
 pub mod eligibility;
+mod employer;
 mod evidence;
 mod explain;
 mod fields;

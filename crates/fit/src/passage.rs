@@ -1,13 +1,56 @@
 //! One line of text, read once into the terms and skills that scores compare.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
-use jobwire_text::words_of;
+use compact_str::CompactString;
+use foldhash::HashMap;
+use jobwire_text::{Word, words_of};
 
 use super::fields::{self, Field};
 use super::keys::Key;
 use super::language::Language;
 use super::skills::{self, Kind, Mention, Skill};
+
+const MOST_REMEMBERED: usize = 28_000;
+
+thread_local! {
+    /// By language. Stemming is slow, and texts use the same few thousand words.
+    static KNOWN: RefCell<HashMap<&'static str, HashMap<CompactString, Sense>>> = RefCell::default();
+}
+
+/// What the tables say of one word.
+#[derive(Clone, Copy)]
+struct Sense {
+    stem: Option<(Key, f32)>,
+    field: Option<u8>,
+    may_open_a_skill: bool,
+}
+
+impl Sense {
+    fn of(word: &str, language: &Language) -> Self {
+        Self {
+            stem: language.weigh(word),
+            field: fields::of_word(word).map(|field| field as u8),
+            may_open_a_skill: skills::spellings_from(word).next().is_some(),
+        }
+    }
+
+    fn of_each(words: &[Word], language: &Language) -> Vec<Self> {
+        KNOWN.with_borrow_mut(|known| {
+            let known = known.entry(language.code).or_default();
+            let sense = |Word { folded, .. }: &Word| {
+                known.get(folded).copied().unwrap_or_else(|| {
+                    if known.len() == MOST_REMEMBERED {
+                        known.clear();
+                    }
+                    *known.entry(folded.clone()).or_insert(Self::of(folded, language))
+                })
+            };
+            words.iter().map(sense).collect()
+        })
+    }
+}
 
 /// A word that means something.
 #[derive(Debug, Clone)]
@@ -28,11 +71,12 @@ pub struct Passage {
 impl Passage {
     pub fn read(text: &str, language: &Language) -> Self {
         let words = words_of(text);
-        let mut terms = Vec::new();
+        let senses = Sense::of_each(&words, language);
+        let mut terms = Vec::with_capacity(words.len());
         let mut follows = false;
-        for word in &words {
+        for (word, sense) in words.iter().zip(&senses) {
             follows &= word.joined;
-            if let Some((key, weight)) = language.weigh(&word.folded) {
+            if let Some((key, weight)) = sense.stem {
                 let span = word.span.clone();
                 terms.push(Term { key, weight, span, follows });
                 follows = true;
@@ -40,8 +84,8 @@ impl Passage {
         }
         Self {
             terms,
-            mentions: skills::mentions(text, &words),
-            fields: words.iter().filter_map(|word| fields::of_word(&word.folded)).collect(),
+            mentions: skills::mentions(text, &words, |at| senses[at].may_open_a_skill),
+            fields: senses.iter().filter_map(|sense| sense.field).map(Field::from).collect(),
         }
     }
 

@@ -1,10 +1,11 @@
 //! Picks a posting's requirements out of its statements.
 
 use jobwire_protocol::{Importance, JobRequirement};
-use jobwire_text::{clip, fold, spaced, split_words, words_of};
+use jobwire_text::spaced;
 
 use super::cues::{Cue, Cues};
 use super::demand::Demand;
+use super::employer::Employer;
 use super::language::Language;
 use super::skills::{self, Skill};
 use super::statements::{Part, Statement};
@@ -16,7 +17,7 @@ const MOST: usize = 50;
 
 /// What stands under a heading of requirements; failing that, what reads like one; failing that,
 /// the bullets, which is all that there is to go by in a language without cues.
-pub fn of(statements: &[Statement], employer: &str, language: &Language) -> Vec<Demand> {
+pub fn of(statements: &[Statement], employer: &Employer, language: &Language) -> Vec<Demand> {
     let sources: [fn(&Statement) -> bool; 4] = [
         |statement| statement.part == Part::Must,
         |statement| statement.part != Part::Duties && reads_as_one(statement),
@@ -40,7 +41,7 @@ pub fn of(statements: &[Statement], employer: &str, language: &Language) -> Vec<
             _ => continue,
         };
         if demands.len() < MOST && demands.iter().all(|earlier| earlier.text != statement.text) {
-            let asked = without_name(&statement.text, employer);
+            let asked = employer.left_out_of(&statement.text);
             demands.push(Demand::parse(&statement.text, &asked, importance, language));
         }
     }
@@ -48,32 +49,24 @@ pub fn of(statements: &[Statement], employer: &str, language: &Language) -> Vec<
 }
 
 /// An employer's own list is taken as it is, whatever its wording suggests.
-pub fn listed(list: &[JobRequirement], employer: &str, language: &Language) -> Vec<Demand> {
+pub fn listed(list: &[JobRequirement], employer: &Employer, language: &Language) -> Vec<Demand> {
     let demand = |one: &JobRequirement| Demand {
         importance: one.importance,
         times: one.weight as f64,
-        ..Demand::parse(&one.text, &without_name(&one.text, employer), one.importance, language)
+        ..Demand::parse(&one.text, &employer.left_out_of(&one.text), one.importance, language)
     };
     list.iter().map(demand).collect()
 }
 
-fn may_be_one(statement: &Statement, employer: &str) -> bool {
+fn may_be_one(statement: &Statement, employer: &Employer) -> bool {
     let Statement { text, cues, is_bullet, .. } = statement;
     let is_waived = cues.has(Cue::NotNeeded) && !cues.has(Cue::NiceToHave);
     let is_lead_in = text.ends_with('?') || text.ends_with(':') && skills::find(text).is_empty();
-    let names_employer = || cues.has(Cue::Employer) || without_name(text, employer) != *text;
+    let names_employer = || cues.has(Cue::Employer) || employer.left_out_of(text) != *text;
     let is_about_employer = !cues.has(Cue::AddressesApplicant)
-        && (opens_with_employer(text, employer)
-            || !is_bullet && names_employer() && !opens_as_one(text));
+        && (employer.opens(text) || !is_bullet && names_employer() && !opens_as_one(text));
     let is_aside = !is_bullet && text.starts_with('(');
     text.len() <= LONGEST && !(is_waived || is_lead_in || is_about_employer || is_aside)
-}
-
-/// "We have twenty years of experience" asks nothing.
-fn opens_with_employer(text: &str, employer: &str) -> bool {
-    let (text, name) = (spaced(clip(text, employer.len() + 60)), spaced(employer));
-    let openings = [" we ".into(), " our ".into(), format!("{name}is "), format!(" at{name}")];
-    openings.iter().take(if name.len() > 1 { 4 } else { 2 }).any(|it| text.starts_with(it))
 }
 
 fn reads_as_one(Statement { text, cues, is_bullet, .. }: &Statement) -> bool {
@@ -86,27 +79,8 @@ fn opens_as_one(text: &str) -> bool {
 
 /// "The ideal candidate has five years in audit" is one even in an introduction.
 fn is_one_anywhere(Statement { text, cues, .. }: &Statement) -> bool {
-    let words = spaced(text);
-    cues.has(Cue::AddressesApplicant)
-        && [" years ", " experience in ", " experience with "].iter().any(|it| words.contains(it))
-}
-
-/// The employer's name is no skill, unless it is asked for as one: "experience with Snowflake".
-pub fn without_name(text: &str, employer: &str) -> String {
-    let folded = fold(text);
-    if split_words(&fold(employer)).any(|word| word != "and" && !folded.contains(word)) {
-        return text.to_owned();
-    }
-    let name: Vec<String> = words_of(employer).into_iter().map(|word| word.folded).collect();
-    let (words, mut kept) = (words_of(text), text.to_owned());
-    for at in (0..words.len()).rev() {
-        let is_name = !name.is_empty()
-            && words[at..].iter().map(|word| &word.folded).take(name.len()).eq(&name);
-        let is_asked = at > 0 && ["with", "in", "using"].contains(&words[at - 1].folded.as_str());
-        if is_name && !is_asked {
-            let span = words[at].span.start..words[at + name.len() - 1].span.end;
-            kept.replace_range(span.clone(), &" ".repeat(span.len()));
-        }
-    }
-    kept
+    let asks = |words: String| {
+        [" years ", " experience in ", " experience with "].iter().any(|it| words.contains(it))
+    };
+    cues.has(Cue::AddressesApplicant) && asks(spaced(text))
 }

@@ -14,7 +14,6 @@ use super::language::Language;
 use super::need::Need;
 use super::occupation::{self, Occupation};
 use super::passage::Passage;
-use super::requirements::without_name;
 use super::screen::addresses_a_model;
 use super::skills::{self, Kind, Skill};
 use super::statements::{Part, Statement};
@@ -83,11 +82,10 @@ impl Role {
 
     fn of(asked: Asked, reading: &Reading) -> Self {
         let title_skills = asked.title_skills();
-        let Asked { title, employer, description, language, heading, statements, demands } = asked;
+        let Asked { title, employer, description, words, language, heading, statements, demands } =
+            asked;
         let passages: Vec<(Passage, f32)> = (statements.iter())
-            .map(|it| {
-                (Passage::read(&without_name(&it.text, employer), language), counts_times(it))
-            })
+            .map(|it| (Passage::read(&employer.left_out_of(&it.text), language), counts_times(it)))
             .collect();
         let body = passages.iter().map(|(passage, times)| (passage, *times));
 
@@ -127,7 +125,7 @@ impl Role {
             implied_years: implied_years(title, reading),
             languages: reading.languages.iter().flatten().flat_map(|l| skills::find(l)).collect(),
             reading: reading.clone(),
-            words: spaced(&format!("{title}\n{description}")),
+            words: spaced(title) + &words[1..],
         }
     }
 

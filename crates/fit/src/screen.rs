@@ -105,7 +105,7 @@ pub fn screened(facts: &ResumeFacts, line: &str) -> Vec<String> {
 /// Drops the whole name, and a part of it that is a sentence's subject or follows a title. A lone
 /// part stays elsewhere: Ruby Baker may well write Ruby or be a baker.
 fn without_name(line: &str, name: &str) -> String {
-    let name: Vec<String> = words_of(name).into_iter().map(|word| word.folded).collect();
+    let name: Vec<_> = words_of(name).into_iter().map(|word| word.folded).collect();
     let words = words_of(line);
     let key = |at: usize| words.get(at).map_or("", |word| word.folded.as_str());
     let (mut kept, mut from, mut at) = (String::new(), 0, 0);

@@ -45,7 +45,12 @@ fn short(key: Key) -> Short {
 impl Sketch {
     pub fn of(role: &Role) -> Self {
         let mut words: Vec<(Key, u16)> = role.topic.wording.iter().collect();
-        words.sort_by_key(|(_, weight)| Reverse(*weight));
+        let weightiest_first = |(key, weight): &(Key, u16)| (Reverse(*weight), *key);
+        if words.len() > MOST_WORDS {
+            words.select_nth_unstable_by_key(MOST_WORDS, weightiest_first);
+            words.truncate(MOST_WORDS);
+        }
+        words.sort_unstable_by_key(weightiest_first);
         let musts = role
             .requirements()
             .iter()
@@ -65,7 +70,7 @@ impl Sketch {
                 .take(4)
                 .collect(),
             occupations: role.occupations.iter().copied().collect(),
-            words: words.into_iter().take(MOST_WORDS).map(|(key, _)| short(key)).collect(),
+            words: words.into_iter().map(|(key, _)| short(key)).collect(),
             needs: needs.take(MOST_NEEDS).collect(),
             years: role
                 .reading

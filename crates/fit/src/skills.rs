@@ -7,6 +7,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use compact_str::CompactString;
 use foldhash::HashMap;
 use jobwire_text::lexicon::sections;
 use jobwire_text::{Word, words_of};
@@ -100,7 +101,7 @@ impl Skill {
 /// The distinct skills that `text` names, in order of appearance.
 pub fn find(text: &str) -> Vec<Skill> {
     let mut skills = Vec::new();
-    for Mention { skill, .. } in mentions(text, &words_of(text)) {
+    for Mention { skill, .. } in mentions(text, &words_of(text), |_| true) {
         if !skills.contains(&skill) {
             skills.push(skill);
         }
@@ -111,8 +112,9 @@ pub fn find(text: &str) -> Vec<Skill> {
 /// The skill of which `name` is a whole spelling, in any case.
 pub fn named(name: &str) -> Option<Skill> {
     let words = words_of(name);
-    let spellings = VOCABULARY.by_first_word.get(&words.first()?.folded)?;
-    let whole = spellings.iter().find(|s| s.words.len() == words.len() && s.starts(&words));
+    let first = &words.first()?.folded;
+    let whole = spellings_from(first)
+        .find(|s| s.words[0] == *first && s.words.len() == words.len() && s.starts(&words));
     whole.map(|spelling| spelling.skill)
 }
 
@@ -123,18 +125,26 @@ pub(super) struct Mention {
     pub span: Range<usize>,
 }
 
-/// Every naming of a skill, in order. The longest spelling wins: React Native is not React.
-pub(super) fn mentions(text: &str, words: &[Word]) -> Vec<Mention> {
+/// Those that open with a folded word, or with its singular.
+pub(super) fn spellings_from(word: &str) -> impl Iterator<Item = &'static Spelling> + use<> {
+    VOCABULARY.by_first_word.get(word).into_iter().flatten()
+}
+
+/// Every naming of a skill, in order. The longest spelling wins: React Native is not React. Only the
+/// places among `words` that `may_open` accepts are looked up.
+pub(super) fn mentions(
+    text: &str,
+    words: &[Word],
+    may_open: impl Fn(usize) -> bool,
+) -> Vec<Mention> {
     let mut found: Vec<(&Spelling, Range<usize>)> = Vec::new();
     let mut next = 0;
-    while let Some(first) = words.get(next) {
-        let spellings = [Some(first.folded.as_str()), first.folded.strip_suffix('s')];
-        let longest = (spellings.into_iter().flatten())
-            .filter_map(|key| VOCABULARY.by_first_word.get(key))
-            .flatten()
-            .filter(|spelling| spelling.starts(&words[next..]))
+    while let Some(at) = (next..words.len()).find(|at| may_open(*at)) {
+        let first = &words[at];
+        let longest = spellings_from(&first.folded)
+            .filter(|spelling| spelling.starts(&words[at..]))
             .max_by_key(|spelling| (spelling.words.len(), spelling.words[0].len()));
-        next += longest.map_or(1, |spelling| spelling.words.len());
+        next = at + longest.map_or(1, |spelling| spelling.words.len());
         if let Some(spelling) = longest {
             found.push((spelling, first.span.start..words[next - 1].span.end));
         }
@@ -167,10 +177,13 @@ enum Ambiguity {
     NeedsContext,
 }
 
-struct Spelling {
+#[derive(Clone)]
+pub(super) struct Spelling {
     skill: Skill,
     written: &'static str,
-    words: Vec<String>,
+    words: Vec<CompactString>,
+    /// Of its second word. It quickly tells apart the many that share their first.
+    second_initial: Option<u8>,
     ambiguity: Ambiguity,
 }
 
@@ -178,6 +191,9 @@ impl Spelling {
     fn starts(&self, words: &[Word]) -> bool {
         let last = self.words.len() - 1;
         words.len() > last
+            && self
+                .second_initial
+                .is_none_or(|initial| words[1].folded.as_bytes().first() == Some(&initial))
             && self.words.iter().zip(words).enumerate().all(|(at, (key, word))| {
                 let plural = at == last && word.folded.strip_suffix('s') == Some(key);
                 (at == 0 || word.joined) && (word.folded == *key || plural)
@@ -237,7 +253,7 @@ struct Entry {
 #[derive(Default)]
 struct Vocabulary {
     entries: Vec<Entry>,
-    by_first_word: HashMap<String, Vec<Spelling>>,
+    by_first_word: HashMap<CompactString, Vec<Spelling>>,
 }
 
 impl Vocabulary {
@@ -277,10 +293,15 @@ impl Vocabulary {
             if at == 0 {
                 self.entries.push(Entry { name: written, kind, broader: Vec::new() });
             }
-            let words: Vec<String> =
+            let words: Vec<CompactString> =
                 words_of(written).into_iter().map(|word| word.folded).collect();
-            let same_start = self.by_first_word.entry(words[0].clone()).or_default();
-            same_start.push(Spelling { skill, written, words, ambiguity });
+            let second_initial = words.get(1).and_then(|word| word.bytes().next());
+            let spelling = Spelling { skill, written, words, second_initial, ambiguity };
+            // Only a spelling's last word may be in the plural.
+            let plural = (spelling.words.len() == 1).then(|| spelling.words[0].clone() + "s");
+            for first in plural.into_iter().chain([spelling.words[0].clone()]) {
+                self.by_first_word.entry(first).or_default().push(spelling.clone());
+            }
         }
     }
 }

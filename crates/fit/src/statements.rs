@@ -2,7 +2,7 @@
 
 use jobwire_postings::outline::{self, Outline, Section};
 use jobwire_text::layout::Kind;
-use jobwire_text::{sentences, squeeze};
+use jobwire_text::{pieces, sentences, squeeze};
 
 use super::cues::{Cue, Cues};
 use super::screen::is_for_a_model;
@@ -73,12 +73,12 @@ fn closes_list(line: &str) -> bool {
     let goes_on = line.starts_with(char::is_lowercase)
         || Cues::of(line).has(Cue::Asks)
         || !skills::find(line).is_empty();
-    line.split(' ').count() > LONGEST_ITEM_WORDS || !goes_on
+    pieces(line) > LONGEST_ITEM_WORDS || !goes_on
 }
 
 /// Splits `Nice to have: Terraform` into the section that it names and the rest.
 fn split_label(line: &str) -> Option<(Section, &str)> {
     let (label, body) = line.split_once(": ")?;
-    let is_short = label.split(' ').count() <= 3 && skills::find(label).is_empty();
+    let is_short = pieces(label) <= 3 && skills::find(label).is_empty();
     Some((Section::named_by(label).filter(|_| is_short)?, body))
 }

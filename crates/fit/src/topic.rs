@@ -64,9 +64,15 @@ impl Topic {
         }
         let field_share = fields.iter().sum::<f32>() / term_count.max(1.0);
 
-        uses.sort_by_key(|&(key, ..)| key);
-        let (keys, weights): (Vec<Key>, Vec<f32>) = (uses.chunk_by(|a, b| a.0 == b.0))
-            .map(|same| (same[0].0, same[0].1 * damped(same.iter().map(|used| used.2).sum())))
+        // Whole numbers sort several times as fast as the uses would.
+        let mut order = Vec::from_iter(uses.iter().zip(0..).map(|((key, ..), at)| key.above(at)));
+        order.sort_unstable();
+        let used = |place: &u64| uses[*place as u32 as usize];
+        let (keys, weights): (Vec<Key>, Vec<f32>) = (order.chunk_by(|a, b| a >> 32 == b >> 32))
+            .map(|same| {
+                let (key, weight, _) = used(&same[0]);
+                (key, weight * damped(same.iter().map(|place| used(place).2).sum()))
+            })
             .unzip();
         Self {
             wording: keys.into_iter().zip(normalised(&weights)).collect(),

@@ -2,6 +2,9 @@
 
 use std::sync::LazyLock;
 
+use compact_str::CompactString;
+use foldhash::{HashMap, HashMapExt};
+
 use super::countries::{COUNTRIES, REGIONS, Region, is_member};
 use super::mentions::key;
 use super::{Point, rows};
@@ -116,28 +119,29 @@ static DIVISIONS: LazyLock<Vec<Division>> = LazyLock::new(|| {
         .collect()
 });
 
-/// Sorted by key, which finds a name and also tells whether a longer one starts with it.
-struct Index(Vec<(Box<str>, Sense)>);
+/// The first words of a longer name are a key too, with a space after them and no sense.
+struct Index(HashMap<CompactString, Vec<Sense>>);
 
 static INDEX: LazyLock<Index> = LazyLock::new(|| {
-    let mut index = Index(Vec::new());
+    let mut index = Index(HashMap::with_capacity(2 * CITIES.len()));
     index.add_countries();
     index.add_divisions();
     index.add_cities();
     index.add_aliases();
     index.add_words();
-    index.0.sort_unstable_by(|(a, first), (b, second)| {
-        a.cmp(b).then(second.weight.cmp(&first.weight))
-    });
-    index.0.shrink_to_fit();
     index
 });
 
 impl Index {
     fn add(&mut self, names: &str, meaning: Meaning, weight: Weight, is_code: bool) {
         let sense = Sense { meaning, weight, is_code };
-        let names = names.split('|').filter(|name| !name.is_empty());
-        self.0.extend(names.map(|name| (key(name).into(), sense)));
+        for key in names.split('|').filter(|name| !name.is_empty()).map(key) {
+            for (space, _) in key.match_indices(' ') {
+                self.0.entry(key[..=space].into()).or_default();
+            }
+            let senses = self.0.entry(key.into()).or_insert_with(|| Vec::with_capacity(1));
+            senses.insert(senses.partition_point(|other| other.weight >= weight), sense);
+        }
     }
 
     fn add_countries(&mut self) {
@@ -200,17 +204,14 @@ impl Index {
     }
 }
 
-fn entries_from(key: &str) -> &'static [(Box<str>, Sense)] {
-    &INDEX.0[INDEX.0.partition_point(|(name, _)| **name < *key)..]
-}
-
 /// What `key` can mean, likeliest first.
 pub(super) fn senses(key: &str) -> impl Iterator<Item = Sense> {
-    entries_from(key).iter().take_while(move |(name, _)| **name == *key).map(|(_, sense)| *sense)
+    INDEX.0.get(key).into_iter().flatten().copied()
 }
 
-pub(super) fn starts_a_name(key: &str) -> bool {
-    entries_from(key).first().is_some_and(|(name, _)| name.starts_with(key))
+/// `words` end in a space.
+pub(super) fn starts_a_name(words: &str) -> bool {
+    INDEX.0.contains_key(words)
 }
 
 /// The country that `text` is the code or the name of, in any case and the usual languages.

@@ -22,7 +22,9 @@ pub use countries::{all_countries, country_name, currency_of, has_free_movement,
 pub use gazetteer::country_code;
 pub use locate::{Located, locate};
 pub use namesakes::{Guess, Odds, guesses};
-pub use nearby::{Place, Point, Reach, Unplaced, place, points, reach, state_name, states_named};
+pub use nearby::{
+    Place, Point, Reach, Unplaced, certain_place, place, points, reach, state_name, states_named,
+};
 pub use prose::countries_named;
 pub use rates::{convert, day_of_rates, is_currency};
 pub use states::{State, qualifiers, states};

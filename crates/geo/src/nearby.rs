@@ -101,6 +101,15 @@ pub fn points(location: &str) -> Vec<Point> {
 
 /// The one place that someone typed, as `Dallas, TX`, `Ohio` or `Lyon, France`. It never guesses.
 pub fn place(text: &str) -> Result<Place, Unplaced> {
+    placed(text, spelt_like)
+}
+
+/// As [`place`], where nobody could choose among candidates. Finding them reads every city.
+pub fn certain_place(text: &str) -> Option<Place> {
+    placed(text, |_| Vec::new()).ok()
+}
+
+fn placed(text: &str, spelt_like: fn(&str) -> Vec<Place>) -> Result<Place, Unplaced> {
     let parts: Vec<String> =
         clip(text, 200).split(',').map(key).filter(|it| !it.is_empty()).collect();
     let (name, qualifiers) = parts.split_first().map_or(("", &[][..]), |(name, rest)| (name, rest));

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use jobwire_text::layout::{self, Block, Kind};
 use jobwire_text::lexicon::{Lexicon, Spelling};
-use jobwire_text::words;
+use jobwire_text::{pieces, words};
 use serde::Deserialize;
 
 /// Twice as many where it is set apart or ends in a colon.
@@ -115,8 +115,7 @@ impl Reader {
     /// The section that `block` opens, if it is a heading.
     fn announced(&self, block: &Block, opens_list: bool) -> Option<Section> {
         let Block { text, kind } = *block;
-        let (length, is_marked) =
-            (text.split(' ').count(), kind == Kind::Heading || text.ends_with(':'));
+        let (length, is_marked) = (pieces(text), kind == Kind::Heading || text.ends_with(':'));
         // A heading may stand in a list, or begin with a pictogram that looks like a bullet.
         let is_item = kind == Kind::Item && text.starts_with(char::is_alphanumeric) && !is_marked;
         let is_sentence = text.ends_with('.') && !text.ends_with("..");

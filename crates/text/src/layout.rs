@@ -5,9 +5,12 @@
 //! [`blocks`] cuts that form into slices, so a quote is always a piece of the stored text.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
+use aho_corasick::AhoCorasick;
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
+use crate::finder;
 use crate::sentence::{ends_sentence, opens_sentences};
 
 const BULLETS: [char; 14] = ['-', '*', '+', '•', '·', '●', '▪', '◦', '‣', '–', '—', '✓', '✔', '・'];
@@ -46,7 +49,8 @@ pub fn tidy(text: &str) -> String {
         let is_title = marked.len() < line.len() && marked.starts_with(' ');
         let item = after_bullet(line.trim_start_matches('\\'));
         let body = if is_title { marked } else { item.unwrap_or(&line) }.trim();
-        let words = without_marks(&without_frame(body));
+        let unframed = without_frame(body);
+        let words = without_marks(&unframed);
         if !words.contains(|c| !matches!(c, ' ' | '*' | '_' | '=' | '-' | '#' | '|' | ':')) {
             is_apart |= item.is_none();
             is_bullet_due |= item == Some("");
@@ -125,19 +129,19 @@ fn may_be_heading(text: &str) -> bool {
 }
 
 /// The lines of `text`, trimmed, with each that was broken inside a sentence made whole.
-fn unwrapped(text: &str) -> Vec<String> {
+fn unwrapped(text: &str) -> Vec<Cow<'_, str>> {
     let lines: Vec<&str> = text.lines().collect();
     let width = wrapping_width(&lines);
-    let mut whole: Vec<String> = Vec::with_capacity(lines.len());
+    let mut whole: Vec<Cow<str>> = Vec::with_capacity(lines.len());
     for (at, line) in lines.iter().enumerate() {
         match whole.last_mut() {
             Some(open) if continues(lines[at - 1], line, width) => {
-                open.extend([
+                open.to_mut().extend([
                     if line.trim_start().starts_with([',', '.']) { "" } else { " " },
                     line.trim(),
                 ]);
             }
-            _ => whole.push(line.trim().to_owned()),
+            _ => whole.push(line.trim().into()),
         }
     }
     whole
@@ -214,9 +218,14 @@ fn without_frame(line: &str) -> Cow<'_, str> {
 }
 
 /// One line without emphasis, escapes, struck words or invisible characters. A link keeps its address.
-fn without_marks(line: &str) -> String {
-    let line = line.replace(['\u{200b}', '\u{feff}', '\u{ad}'], "");
-    if !line.contains(['*', '_', '\\', '`', '[']) && !line.contains("~~") {
+fn without_marks(line: &str) -> Cow<'_, str> {
+    static UNSEEN: LazyLock<AhoCorasick> =
+        LazyLock::new(|| finder(["\u{200b}", "\u{feff}", "\u{ad}"]));
+    static MARKS: LazyLock<AhoCorasick> =
+        LazyLock::new(|| finder(["*", "_", "\\", "`", "[", "~~"]));
+    let line: Cow<str> =
+        if UNSEEN.is_match(line) { UNSEEN.replace_all(line, &[""; 3]).into() } else { line.into() };
+    if !MARKS.is_match(&*line) {
         return line;
     }
     // After a word, nothing can be taken for the start of a list, a quotation or a table.
@@ -248,14 +257,18 @@ fn without_marks(line: &str) -> String {
         }
     }
     // Converters leave marks that close nothing.
-    words[1..].replace("**", "").trim().to_owned()
+    words[1..].replace("**", "").trim().to_owned().into()
 }
 
 /// The items of one line: at bullets within it, or where the breaks between them were lost.
 fn run_together(line: &str, is_item: bool) -> Vec<&str> {
+    static BREAKS: LazyLock<AhoCorasick> = LazyLock::new(|| finder([" - ", " * ", "•", "●", "▪"]));
+    let seams = seams(line);
+    if seams.is_empty() && !BREAKS.is_match(line) {
+        return vec![line];
+    }
     let dashes = line.matches(" - ").count() + line.matches(" * ").count();
     let has_list = dashes >= 2 && (is_item || line.len() > 25 * dashes) || line.contains(". - ");
-    let seams = seams(line);
     let (mut pieces, mut start) = (Vec::new(), 0);
     for (at, letter) in line.char_indices() {
         let skipped = match letter {
@@ -295,7 +308,7 @@ fn seams(line: &str) -> Vec<usize> {
         "Chain", "Now", "In",
     ];
     let capitals = line.as_bytes().windows(3).enumerate().filter(|(_, three)| {
-        three[..2].iter().all(u8::is_ascii_lowercase) && three[2].is_ascii_uppercase()
+        three[2].is_ascii_uppercase() && three[..2].iter().all(u8::is_ascii_lowercase)
     });
     let seam = |(at, _)| {
         let (before, after) = line.split_at(at + 2);

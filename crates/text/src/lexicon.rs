@@ -8,14 +8,11 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
+use daachorse::{DoubleArrayAhoCorasick, DoubleArrayAhoCorasickBuilder};
 use serde::de::value::Error;
 use serde::de::{DeserializeOwned, IntoDeserializer};
 
 use crate::{fold, spaced};
-
-/// Lists of up to so many bytes become a table, which is twice as fast and takes 256 bytes for each.
-const LARGEST_TABLE: usize = 16_000;
 
 /// Marks that say "no" in a list of what a job comes with.
 pub const CROSSES: [char; 7] = ['☐', '❌', '🚫', '⛔', '✖', '✗', '✘'];
@@ -29,13 +26,16 @@ pub enum Spelling {
     WordsAndMarks,
     /// Every character, for signs that touch a figure, as in `90k€`.
     Literal,
-    /// Every character but for the case of ASCII, and anywhere in a word.
+    /// Every character, and anywhere in a word.
     Fragments,
 }
 
 pub struct Lexicon<Class> {
     spelling: Spelling,
-    finder: AhoCorasick,
+    /// Small enough to stay in the processor's cache, as a table of all transitions is not.
+    finder: DoubleArrayAhoCorasick<u32>,
+    /// In bytes.
+    longest: usize,
     phrases: Vec<Phrase<Class>>,
 }
 
@@ -69,12 +69,10 @@ impl<Class: Copy + PartialEq> Lexicon<Class> {
                 .then_some((pattern, Phrase { class, starts_a_word, ends_a_word }))
         };
         let (patterns, phrases): (Vec<_>, _) = listed.into_iter().filter_map(compile).unzip();
-        let ignores_case = spelling == Spelling::Fragments;
-        let is_small = patterns.iter().map(String::len).sum::<usize>() <= LARGEST_TABLE;
-        let mut finder = AhoCorasick::builder();
-        finder.ascii_case_insensitive(ignores_case).kind(is_small.then_some(AhoCorasickKind::DFA));
-        let finder = finder.build(patterns);
-        Self { spelling, finder: finder.expect("word lists are small"), phrases }
+        let longest = patterns.iter().map(String::len).max().unwrap_or_default();
+        // Nearly every byte can open a phrase, so looking ahead for one only costs.
+        let finder = DoubleArrayAhoCorasickBuilder::new().use_prefilter(false).build(patterns);
+        Self { spelling, finder: finder.expect("word lists are small"), longest, phrases }
     }
 
     /// The class of every listed phrase in `text`, even of one within another.
@@ -103,7 +101,7 @@ impl<Class: Copy + PartialEq> Lexicon<Class> {
 
     /// How many of the folded `words` the longest phrase of `class` that opens them has.
     pub fn leading(&self, words: &[impl AsRef<str>], class: Class) -> usize {
-        let key = joined(&words[..words.len().min(self.finder.max_pattern_len() / 2)]);
+        let key = joined(&words[..words.len().min(self.longest / 2)]);
         let opening = self
             .hits(&key)
             .filter(|(its, span)| *its == class && !key[1..span.start].contains(' '));
@@ -128,7 +126,7 @@ impl<Class: Copy + PartialEq> Lexicon<Class> {
     /// The phrase that opens a literal text, and what follows it.
     pub fn opening<'a>(&self, text: &'a str) -> Option<(Class, &'a str)> {
         let text = text.trim_start_matches(' ');
-        let head = &text[..text.ceil_char_boundary(self.finder.max_pattern_len() + 1)];
+        let head = &text[..text.ceil_char_boundary(self.longest + 1)];
         let opening = self.hits(head).filter(|(_, span)| span.start == 0);
         opening
             .min_by_key(|(_, span)| Reverse(span.end))
@@ -138,8 +136,7 @@ impl<Class: Copy + PartialEq> Lexicon<Class> {
     /// The phrase that closes a literal text, and what comes before it.
     pub fn closing<'a>(&self, text: &'a str) -> Option<(Class, &'a str)> {
         let text = text.trim_end_matches(' ');
-        let tail = &text[text
-            .floor_char_boundary(text.len().saturating_sub(self.finder.max_pattern_len() + 1))..];
+        let tail = &text[text.floor_char_boundary(text.len().saturating_sub(self.longest + 1))..];
         let (class, span) = self
             .hits(tail)
             .filter(|(_, span)| span.end == tail.len())
@@ -168,7 +165,7 @@ impl<Class: Copy + PartialEq> Lexicon<Class> {
 
     fn numbered_hits(&self, key: &str) -> impl Iterator<Item = (usize, Range<usize>)> {
         self.finder.find_overlapping_iter(key).filter_map(move |hit| {
-            let (at, Range { start, end }) = (hit.pattern().as_usize(), hit.range());
+            let (at, start, end) = (hit.value() as usize, hit.start(), hit.end());
             let Phrase { starts_a_word, ends_a_word, .. } = self.phrases[at];
             // Scripts without case mostly have no spaces between words either.
             let cuts_a_word = |at| {

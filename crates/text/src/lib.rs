@@ -8,129 +8,18 @@ pub mod layout;
 pub mod lexicon;
 mod sentence;
 pub mod table;
+mod words;
 
 use std::borrow::Borrow;
-use std::ops::Range;
 
+use aho_corasick::{AhoCorasick, MatchKind};
 use regex::Regex;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
 pub use self::decoding::{Decoding, decode};
 pub use self::sentence::sentences;
-
-/// Lower case without accents, so that `München` equals `munchen`.
-pub fn fold(text: &str) -> String {
-    let (mut folded, mut rest) = (String::with_capacity(text.len()), text);
-    while !rest.is_ascii() {
-        let (plain, others) = rest.split_at(rest.bytes().take_while(u8::is_ascii).count());
-        let length = others.bytes().take_while(|byte| !byte.is_ascii()).count();
-        folded.push_str(plain);
-        fold_into(&mut folded, &others[..length]);
-        rest = &others[length..];
-    }
-    folded.push_str(rest);
-    folded.make_ascii_lowercase();
-    folded
-}
-
-fn fold_into(folded: &mut String, text: &str) {
-    for letter in text.nfkd().flat_map(char::to_lowercase) {
-        match letter {
-            'ß' => folded.push_str("ss"),
-            'æ' => folded.push_str("ae"),
-            'œ' => folded.push_str("oe"),
-            'ø' => folded.push('o'),
-            'ł' => folded.push('l'),
-            'đ' => folded.push('d'),
-            'ı' => folded.push('i'),
-            '’' | '‘' => folded.push('\''),
-            mark if is_combining_mark(mark) => {}
-            other => folded.push(other),
-        }
-    }
-}
-
-/// The folded words of `text`. `c++`, `c#` and `.net` keep their signs; other punctuation splits.
-pub fn words(text: &str) -> Vec<String> {
-    split_words(&fold(text)).map(str::to_owned).collect()
-}
-
-/// Folded words with a space on either side of each, so that `contains` finds whole phrases.
-pub fn spaced(text: &str) -> String {
-    let start = String::with_capacity(text.len() + 2) + " ";
-    split_words(&fold(text)).fold(start, |spaced, word| spaced + word + " ")
-}
-
-/// A word that remembers where it stood, so that it can be quoted as it was written.
-#[derive(Debug, Clone)]
-pub struct Word {
-    /// An ampersand is `and`.
-    pub folded: String,
-    pub span: Range<usize>,
-    /// No comma, full stop or line break parts it from the word before.
-    pub joined: bool,
-}
-
-pub fn words_of(text: &str) -> Vec<Word> {
-    // Lowering ASCII alone keeps every byte where it was.
-    let lowered = text.to_ascii_lowercase();
-    let (mut words, mut end) = (Vec::with_capacity(text.len() / 6), 0);
-    for word in split_words(&lowered) {
-        let start = word.as_ptr().addr() - lowered.as_ptr().addr();
-        let gap = &text[end.min(start)..start];
-        let mark = gap.trim_matches([' ', '\u{a0}']);
-        if mark == "&" {
-            words.push(Word { folded: "and".to_owned(), span: end..start, joined: true });
-        }
-        let joined = matches!(mark, "" | "&") || matches!(gap, "-" | "‑" | "/" | "." | "'" | "’");
-        end = start + word.len();
-        words.push(Word { folded: fold(word), span: start..end, joined });
-    }
-    words
-}
-
-/// As [`words`], borrowing from text that is already folded.
-pub fn split_words(folded: &str) -> impl Iterator<Item = &str> {
-    let mut rest = folded;
-    std::iter::from_fn(move || {
-        // Most text is ASCII, which is quicker to pass by the byte.
-        let gap =
-            rest.bytes().take_while(|it| it.is_ascii() && !it.is_ascii_alphanumeric()).count();
-        let start = match rest.as_bytes().get(gap)?.is_ascii() {
-            true => gap,
-            false => gap + rest[gap..].find(char::is_alphanumeric)?,
-        };
-        let (before, from) = rest.split_at(start);
-        let plain = from.bytes().take_while(u8::is_ascii_alphanumeric).count();
-        let is_plain = from.as_bytes().get(plain).is_none_or(u8::is_ascii);
-        let length = if is_plain { plain } else { word_length(from) };
-        let (word, after) = from.split_at(length);
-        let (lead, tail) = match word {
-            "net" if before.ends_with('.') => (1, 0),
-            "c" | "g" if after.starts_with("++") => (0, 2),
-            "c" | "f" | "q" if after.starts_with('#') => (0, 1),
-            _ => (0, 0),
-        };
-        let whole = &rest[start - lead..start + length + tail];
-        rest = &after[tail..];
-        Some(whole)
-    })
-}
-
-/// Of the word that opens `text`, in bytes.
-fn word_length(text: &str) -> usize {
-    let ends = |c: char| !c.is_alphanumeric() && !is_combining_mark(c) || is_unspaced(c);
-    let first = text.chars().next().map_or(0, char::len_utf8);
-    text.find(ends).unwrap_or(text.len()).max(first)
-}
-
-/// Chinese and Japanese put no spaces between words, so each character stands as one.
-fn is_unspaced(letter: char) -> bool {
-    matches!(letter, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
-}
+pub use self::words::{Word, fold, replace_beyond_ascii, spaced, split_words, words, words_of};
 
 /// At most `limit` characters of `text`.
 pub fn clip(text: &str, limit: usize) -> &str {
@@ -152,7 +41,18 @@ pub fn abridge(text: &str, limit: usize) -> String {
 
 /// `text` on one line, with single spaces.
 pub fn squeeze(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
+    let is_odd = |letter: char| letter != ' ' && letter.is_whitespace();
+    let text = text.trim();
+    // Most lines are so already.
+    match text.contains("  ") || text.contains(is_odd) {
+        true => text.split_whitespace().collect::<Vec<_>>().join(" "),
+        false => text.to_owned(),
+    }
+}
+
+/// How many pieces its spaces cut `text` into.
+pub fn pieces(text: &str) -> usize {
+    text.bytes().filter(|byte| *byte == b' ').count() + 1
 }
 
 /// Two names that a user gave differ only in case, accents or spacing.
@@ -188,8 +88,22 @@ pub fn grouped(number: impl Borrow<i64>) -> String {
 
 /// A short digest that changes whenever `value` does.
 pub fn fingerprint(value: &impl Serialize) -> String {
-    let json = serde_json::to_vec(value).expect("plain data serialises");
-    hex::encode(&Sha256::digest(json)[..16])
+    digest(&to_json(value))
+}
+
+/// The two steps of a [`fingerprint`], for a caller who has another use for the JSON.
+pub fn to_json(value: &impl Serialize) -> Vec<u8> {
+    serde_json::to_vec(value).expect("plain data serialises")
+}
+
+pub fn digest(bytes: &[u8]) -> String {
+    hex::encode(&Sha256::digest(bytes)[..16])
+}
+
+/// Finds any of a few marks, many bytes at a step.
+fn finder<const N: usize>(marks: [&str; N]) -> AhoCorasick {
+    let mut finder = AhoCorasick::builder();
+    finder.match_kind(MatchKind::LeftmostFirst).build(marks).expect("they are few")
 }
 
 /// Compiles a regular expression that is written in this crate.
@@ -200,24 +114,6 @@ pub fn pattern(source: &str) -> Regex {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn technical_names_keep_their_signs() {
-        assert_eq!(
-            words("C++, C#, C and ASP.NET in Java. Net pay"),
-            ["c++", "c#", "c", "and", "asp", ".net", "in", "java", "net", "pay"]
-        );
-    }
-
-    #[test]
-    fn accents_and_case_do_not_count() {
-        assert_eq!(words("MÜNCHEN Łódź Straße"), ["munchen", "lodz", "strasse"]);
-    }
-
-    #[test]
-    fn unspaced_scripts_split_by_character() {
-        assert_eq!(words("Rust開発"), ["rust", "開", "発"]);
-    }
 
     #[test]
     fn clipping_counts_characters() {

@@ -1,5 +1,11 @@
 //! Where a sentence ends.
 
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+
+use crate::finder;
+
 /// A stop after one of these, or after an initial, seldom ends a sentence.
 const ABBREVIATIONS: [&str; 31] = [
     "inc", "ltd", "corp", "co", "vs", "min", "mind", "max", "ca", "approx", "incl", "excl", "inkl",
@@ -38,7 +44,7 @@ pub fn sentences(text: &str) -> impl Iterator<Item = &str> {
 }
 
 fn first_end(line: &str) -> Option<usize> {
-    let mut ends = line.match_indices(['.', '!', '?', '。']).filter_map(|(at, stop)| {
+    let mut ends = stops(line).filter_map(|(at, stop)| {
         let (before, after) = line.split_at(at + stop.len());
         let after = after.strip_prefix([')', '"', '”']).unwrap_or(after);
         let is_end = match after.strip_prefix(char::is_whitespace) {
@@ -49,6 +55,11 @@ fn first_end(line: &str) -> Option<usize> {
         is_end.then_some(line.len() - after.len())
     });
     ends.next().or((!line.is_empty()).then_some(line.len()))
+}
+
+fn stops(line: &str) -> impl Iterator<Item = (usize, &str)> {
+    static STOPS: LazyLock<AhoCorasick> = LazyLock::new(|| finder([".", "!", "?", "。"]));
+    STOPS.find_iter(line).map(|stop| (stop.start(), &line[stop.range()]))
 }
 
 /// `before` ends in a stop, and a space stands between the two.

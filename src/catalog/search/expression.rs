@@ -5,6 +5,7 @@ use jobwire_fit::skills;
 use jobwire_text::{clip, words};
 
 use crate::catalog::index::{LONGEST_WORD, Tag};
+use crate::catalog::pairs::Pairs;
 use crate::store::Dialect;
 
 #[derive(Clone)]
@@ -29,6 +30,16 @@ impl Expression {
 
     pub fn without(self, unwanted: Self) -> Self {
         Self::Without(Box::new(self), Box::new(unwanted))
+    }
+
+    /// The pairs of words that every hit has.
+    pub fn pairs(&self) -> Pairs {
+        match self {
+            Self::Phrase(words) => Pairs::of(words.iter().map(String::as_str)),
+            Self::All(parts) => parts.iter().map(Self::pairs).fold(Pairs::NONE, Pairs::and),
+            Self::Any(_) => Pairs::NONE,
+            Self::Without(wanted, _) => wanted.pairs(),
+        }
     }
 
     pub fn written(&self, dialect: Dialect) -> String {

@@ -8,7 +8,9 @@ use jobwire_text as text;
 
 pub use self::expression::phrase_words;
 use self::expression::{Expression, in_a_name, phrases};
+use super::entry::RULES_VERSION;
 use super::index::{PAY_BAND, Tag, pay_band};
+use super::reread::oldest_rules;
 use super::revision::sort_key;
 use super::view::{JobRow, SELECT_JOB};
 use crate::clock::Millis;
@@ -72,10 +74,27 @@ pub struct Hits {
 
 /// Searches the shared catalog and the account's own postings.
 pub async fn search(db: &Db, account_id: &str, filters: &[&Filter], page: Page) -> Result<Hits> {
-    let (total, mut keys) = sort_keys(db, account_id, filters, page).await?;
-    let has_more = keys.len() as i64 > page.limit;
-    keys.truncate(page.limit as usize);
-    Ok(Hits { total, jobs: rows(db, &keys).await?, has_more })
+    let found = async |mut keys: Vec<i64>| {
+        let has_more = keys.len() as i64 > page.limit;
+        keys.truncate(page.limit as usize);
+        Ok((rows(db, &keys).await?, has_more))
+    };
+    let (total, (jobs, has_more)) = match db.dialect() {
+        // FTS5 has the page at once, so its rows are read while the hits are counted.
+        Dialect::Sqlite => {
+            let paging = async { found(sort_keys(db, account_id, filters, page).await?).await };
+            tokio::try_join!(count(db, account_id, filters), paging)?
+        }
+        // It must find every hit for the page, and so counts them in the same query.
+        Dialect::Postgres => {
+            let query = Plan::of(filters).finish(account_id, db.dialect(), |query, total| {
+                format!("SELECT (SELECT {}), ({})", total(query), keys_of(query, page))
+            });
+            let (total, keys): (i64, String) = query.one(db).await?;
+            (total, found(newest_first(&keys)).await?)
+        }
+    };
+    Ok(Hits { total, jobs, has_more })
 }
 
 /// In the order of their sort `keys`.
@@ -89,56 +108,65 @@ pub async fn rows(db: &Db, keys: &[i64]) -> Result<Vec<JobRow>> {
 }
 
 pub async fn count(db: &Db, account_id: &str, filters: &[&Filter]) -> Result<i64> {
-    let query = Plan::of(filters)
-        .finish(account_id, db.dialect(), |query, total| format!("SELECT {}", total(query)));
+    let plan = match type_in(filters) {
+        // Postings that older rules indexed may lack that word.
+        Some((tag, others)) if oldest_rules(db).await? >= RULES_VERSION => {
+            let mut plan = Plan::of(&others);
+            plan.wanted.insert(0, tag.into());
+            plan
+        }
+        _ => Plan::of(filters),
+    };
+    let query =
+        plan.finish(account_id, db.dialect(), |query, total| format!("SELECT {}", total(query)));
     Ok(query.one::<(i64,)>(db).await?.0)
 }
 
-/// The sort keys of the `most` newest hits, newest first. They come as one text, since a row for
-/// each would cost more than the search.
-pub async fn all_keys(
-    db: &Db,
-    account_id: &str,
-    filters: &[&Filter],
-    most: usize,
-) -> Result<Vec<i64>> {
-    let query = Plan::of(filters).finish(account_id, db.dialect(), |_, _| {
-        format!(
-            "SELECT coalesce(string_agg(CAST(key AS TEXT), ' '), '')
-             FROM (SELECT key FROM hit ORDER BY key DESC LIMIT {most}) AS newest"
-        )
-    });
-    let (keys,): (String,) = query.one(db).await?;
-    let mut keys: Vec<i64> = keys.split(' ').filter_map(|key| key.parse().ok()).collect();
-    keys.sort_unstable_by(|a, b| b.cmp(a));
-    Ok(keys)
+/// The one word that stands for a filter on one type and one on one country, and the other filters.
+fn type_in<'a>(filters: &[&'a Filter]) -> Option<(Tag<'a>, Vec<&'a Filter>)> {
+    let (mut job_type, mut country, mut others) = (None, None, Vec::new());
+    for &filter in filters {
+        match filter {
+            Filter::Types(types) if types.len() == 1 && job_type.is_none() => {
+                job_type = Some(types[0])
+            }
+            Filter::Places(places) if places.len() == 1 && country.is_none() => {
+                country = Some(&places[0])
+            }
+            _ => others.push(filter),
+        }
+    }
+    let country = country.filter(|place| ![REMOTE, REMOTE_ANYWHERE].contains(&place.as_str()))?;
+    Some((Tag::TypeIn(job_type?, country), others))
 }
 
-/// The total, and the sort key of each job of the page and one more.
+/// The sort keys of the jobs of the page and of one more, newest first.
 pub async fn sort_keys(
     db: &Db,
     account_id: &str,
     filters: &[&Filter],
     page: Page,
-) -> Result<(i64, Vec<i64>)> {
-    // One row `(true, total)`, and a row `(false, sort key)` for each job.
-    let query = Plan::of(filters).finish(account_id, db.dialect(), |query, total| {
-        let total = total(query);
-        let after = query.param(page.after.unwrap_or(i64::MAX));
-        let (limit, offset) = (query.param(page.limit + 1), query.param(page.offset));
-        format!(
-            "SELECT TRUE, {total}
-             UNION ALL SELECT FALSE, key FROM (
-                 SELECT key FROM hit WHERE key < {after}
-                 ORDER BY key DESC LIMIT {limit} OFFSET {offset}) AS page"
-        )
-    });
-    let rows: Vec<(bool, i64)> = query.all(db).await?;
-    let total = rows.iter().find(|(is_total, _)| *is_total).map_or(0, |(_, count)| *count);
-    let mut keys: Vec<i64> =
-        rows.iter().filter(|(is_total, _)| !is_total).map(|row| row.1).collect();
+) -> Result<Vec<i64>> {
+    let query = Plan::of(filters).finish(account_id, db.dialect(), |query, _| keys_of(query, page));
+    Ok(newest_first(&query.one::<(String,)>(db).await?.0))
+}
+
+/// They come as one text, since for a long page a row for each would cost more than the search.
+fn keys_of(query: &mut Query, page: Page) -> String {
+    let after = query.param(page.after.unwrap_or(i64::MAX));
+    let (limit, offset) = (query.param(page.limit + 1), query.param(page.offset));
+    // Without `+ 0`, SQLite plans the statement anew each time that its limit is bound.
+    format!(
+        "SELECT coalesce(string_agg(CAST(key AS TEXT), ' '), '') FROM (
+             SELECT key FROM hit WHERE key < {after}
+             ORDER BY key DESC LIMIT {limit} + 0 OFFSET {offset}) AS page"
+    )
+}
+
+fn newest_first(keys: &str) -> Vec<i64> {
+    let mut keys: Vec<i64> = keys.split(' ').filter_map(|key| key.parse().ok()).collect();
     keys.sort_unstable_by(|a, b| b.cmp(a));
-    Ok((total, keys))
+    keys
 }
 
 /// Most filters are words of the index. The few that cannot be are conditions on what it finds.
@@ -294,7 +322,8 @@ impl Plan {
         let found = |query: &mut Query, expression: Expression| {
             let mut arguments = query.param(expression.written(dialect));
             if dialect == Dialect::Postgres {
-                arguments += &format!(", {}", query.param(floor));
+                let pairs = expression.pairs().to_string();
+                arguments += &format!(", {}, {}", query.param(floor), query.param(pairs));
             }
             format!("FROM job_search({arguments}) AS found WHERE TRUE{conditions}")
         };

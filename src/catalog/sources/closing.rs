@@ -47,6 +47,9 @@ pub async fn close_missing(
         }
     }
     let missing = missing(app, source, &read.board, started_at).await?;
+    if read.unchanged && missing.is_empty() {
+        return Ok(Closing { is_settled: true, ..Closing::default() });
+    }
     let is_sudden = read.outcome == SourceOutcome::Empty && !missing.is_empty();
     if is_sudden && !source.looked_empty && !read.withdrawn {
         return Ok(Closing { looked_empty: true, ..Closing::default() });
@@ -67,7 +70,7 @@ pub async fn close_missing(
     for some in closed.chunks(BATCH) {
         released += release(app, source, some, started_at).await?;
     }
-    mark_seen(app, source, &open, started_at).await?;
+    mark_seen(app, source, Some(&open), started_at).await?;
     let text = "DELETE FROM source_job WHERE source_id = $1 AND seen_at < $2
         AND EXISTS (SELECT 1 FROM job WHERE id = job_id AND closed_at IS NOT NULL)";
     sql!(text, &source.id, started_at).execute(&app.db).await?;
@@ -143,20 +146,31 @@ fn own_origin(board: &Board) -> Option<String> {
     }
 }
 
-pub async fn mark_seen(app: &App, source: &Source, job_ids: &[String], at: Millis) -> Result<()> {
-    if job_ids.is_empty() {
+/// Without `job_ids`, every job that the source holds.
+pub async fn mark_seen(
+    app: &App,
+    source: &Source,
+    job_ids: Option<&[String]>,
+    at: Millis,
+) -> Result<()> {
+    if job_ids.is_some_and(<[String]>::is_empty) {
         return Ok(());
     }
     let mut revision = Revision::begin(app).await?;
-    revision.see(job_ids, at).await?;
-    sql!(
-        "UPDATE source_job SET seen_at = $3
-         WHERE source_id = $1 AND job_id IN (SELECT value FROM json_each($2)) AND seen_at < $3",
-        &source.id,
-        Json(job_ids),
-        at,
-    )
-    .execute(&mut revision.tx)
-    .await?;
+    let text = "UPDATE source_job SET seen_at = $2 WHERE source_id = $1 AND seen_at < $2";
+    match job_ids {
+        Some(ids) => {
+            revision.see(ids, at).await?;
+            let text = format!("{text} AND job_id IN (SELECT value FROM json_each($3))");
+            sql!(text, &source.id, at, Json(ids)).execute(&mut revision.tx).await?;
+        }
+        None => {
+            let jobs = "UPDATE job SET last_seen_at = $2 WHERE last_seen_at < $2
+                AND id IN (SELECT job_id FROM source_job WHERE source_id = $1)";
+            for text in [jobs, text] {
+                sql!(text, &source.id, at).execute(&mut revision.tx).await?;
+            }
+        }
+    }
     revision.commit().await
 }

@@ -198,6 +198,9 @@ impl<'a> Fetcher<'a> {
 }
 
 async fn parse_robots(text: &str) -> Result<Option<Robot>, Stop> {
+    if text.is_empty() {
+        return Ok(None);
+    }
     let text = text.to_owned();
     off_thread(move || Robot::new(AGENT, text.as_bytes()).ok()).await
 }

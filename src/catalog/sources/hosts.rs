@@ -34,6 +34,7 @@ const OTHER_PACE: Millis = SECOND;
 #[derive(sqlx::FromRow)]
 pub struct Host {
     pub paused_until: Millis,
+    turn_at: Millis,
     robots: String,
     robots_read_at: Millis,
 }
@@ -72,13 +73,16 @@ async fn book(app: &App, name: &str, deadline: Millis) -> Result<Option<Host>> {
              WHEN host.turn_at + $3 > $2 THEN host.turn_at + $3
              ELSE $2 END
          WHERE host.turn_at + $3 <= $4 AND host.turn_at + host.crawl_delay <= $4 AND $2 <= $4
-         RETURNING turn_at",
+         RETURNING *",
         name,
         app.now(),
         pace(app, name),
         deadline,
     );
-    let Some((turn_at,)) = booking.optional(&app.db).await? else { return Ok(None) };
+    let turn_at = match booking.optional::<Host>(&app.db).await? {
+        Some(host) if host.turn_at > app.now() => host.turn_at,
+        at_once_or_never => return Ok(at_once_or_never),
+    };
     wait_until(app, turn_at).await;
     // Read after the wait, during which another request may have been told to pause.
     sql!("SELECT * FROM host WHERE name = $1", name).optional(&app.db).await

@@ -177,8 +177,10 @@ impl Run<'_> {
 
     async fn finish(self, end: Result<(), Stop>) -> Result<BoardRead> {
         let Self { mut read, gap, plan, .. } = self;
-        let postings = std::mem::take(&mut read.postings);
-        read.postings = tokio::task::spawn_blocking(|| merge_repeats(postings)).await?;
+        if !read.postings.is_empty() {
+            let postings = std::mem::take(&mut read.postings);
+            read.postings = tokio::task::spawn_blocking(|| merge_repeats(postings)).await?;
+        }
         let found_any = !read.postings.is_empty() || !read.listed.is_empty();
         if let Err(Stop::Paused { until, .. }) = end {
             read.retry_at = Some(until);

@@ -67,7 +67,7 @@ async fn read_and_apply(app: &App, source: &Source) -> Result<Millis> {
     let started_at = app.now().max(source.synced_at.map_or(0, |last| last + 1));
     let sieve = Sieve::load(app, source).await?;
     let mut read = read_changes(app, source, &sieve).await?;
-    if follow::by_id(&app.db, &source.id).await?.is_none() {
+    if !read.unchanged && follow::by_id(&app.db, &source.id).await?.is_none() {
         return Ok(started_at);
     }
     let kept_by = sieve.stamp();
@@ -224,13 +224,7 @@ async fn save(app: &App, source: &Source, read: &mut BoardRead, at: Millis) -> R
             return retention::drop_from_source(app, &source.id, &ids).await.map(|()| false);
         }
     }
-    let listed = match read.unchanged {
-        true => {
-            let held = sql!("SELECT job_id FROM source_job WHERE source_id = $1", &source.id);
-            held.column(&app.db).await?
-        }
-        false => read.listed.iter().map(id_of).collect(),
-    };
-    closing::mark_seen(app, source, &listed, at).await?;
+    let listed = Vec::from_iter(read.listed.iter().map(id_of));
+    closing::mark_seen(app, source, (!read.unchanged).then_some(&listed), at).await?;
     Ok(has_changed)
 }

@@ -141,7 +141,7 @@ async fn leads(
             filters::resolve(&search.filters, Filter::Words, &profile.seeker, app.now())?.named;
         let filters: Vec<&Filter> =
             named.iter().map(|(_, filter)| filter).chain([&arrived]).collect();
-        for key in sort_keys(&app.db, account_id, &filters, page).await?.1 {
+        for key in sort_keys(&app.db, account_id, &filters, page).await? {
             leads.entry(key).or_default().searches.push(position);
         }
     }

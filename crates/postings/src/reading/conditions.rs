@@ -267,7 +267,7 @@ fn in_cities_or_regions(text: &str, terms: &[Term], places: &Places) -> Option<C
         Some((country, state)) => format!("{country}-{state}"),
         None => place.country.to_owned(),
     };
-    let cities = located.cities.iter().filter_map(|city| geo::place(city).ok()).map(around);
+    let cities = located.cities.iter().filter_map(|city| geo::certain_place(city)).map(around);
     let regions = located.region_countries.iter().filter(|_| places.remote_countries.is_empty());
     // "Remote, Europe", and then "you must live in Spain or Poland".
     let is_narrower = located.cities.is_empty()

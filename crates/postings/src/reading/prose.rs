@@ -55,7 +55,8 @@ impl Subject {
         if clip(text, limit).len() == text.len() {
             return text;
         }
-        let cue = CUES.hits(text).find(|(its, _)| *its == self).map_or(0, |(_, cue)| cue.start);
+        let cue =
+            cues_in(text).iter().find(|(its, _)| *its == self).map_or(0, |(_, cue)| cue.start);
         let earliest = text.ceil_char_boundary(cue.saturating_sub(limit / 2));
         let space = text[earliest..cue].find(' ').filter(|_| earliest > 0);
         clip(&text[space.map_or(earliest, |space| earliest + space + 1)..], limit)
@@ -77,7 +78,7 @@ impl Prose {
                 spans.push(Span { bytes: start..start + sentence.len(), section, is_item });
             }
         }
-        Self { cues: CUES.hits(text).collect(), text: text.clone(), spans }
+        Self { cues: cues_in(text), text: text.clone(), spans }
     }
 
     pub fn sentences(&self) -> impl Iterator<Item = Sentence<'_>> {
@@ -133,6 +134,10 @@ impl Prose {
         let Span { ref bytes, section, is_item } = *span;
         Sentence { text: &self.text[bytes.clone()], section, is_item, start: bytes.start }
     }
+}
+
+fn cues_in(text: &str) -> Vec<(Subject, Range<usize>)> {
+    CUES.hits(&text.to_ascii_lowercase()).collect()
 }
 
 fn opens_sentence(letter: char) -> bool {

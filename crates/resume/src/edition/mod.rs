@@ -172,7 +172,7 @@ impl Edition {
     /// The words of `text` that it lacks, as they are written there.
     pub fn missing_words<'a>(&self, text: &'a str) -> Vec<&'a str> {
         let own = self.passages.iter().flat_map(|it| it.parts.iter().chain(&it.aside));
-        let mut known: HashSet<String> =
+        let mut known: HashSet<_> =
             own.flat_map(|text| words_of(text)).map(|word| word.folded).collect();
         let said = text.lines().flat_map(|line| line.splitn(2, ": "));
         let said = said.filter(|line| !passages::is_furniture(line));

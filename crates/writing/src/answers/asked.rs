@@ -106,7 +106,7 @@ impl<'a> Asked<'a> {
         let mut text = field.question.clone();
         let said = words_of(&text);
         let start = said.iter().position(|word| {
-            name.first() == Some(&word.folded)
+            name.first().is_some_and(|first| word.folded == first)
                 && text[word.span.clone()].starts_with(char::is_uppercase)
         });
         if let Some(start) = start {

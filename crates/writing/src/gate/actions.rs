@@ -112,7 +112,7 @@ fn borrows_an_item(clause: &Clause, sentence: &Sentence, evidence: &Evidence) ->
             .any(|[a, b]| (a.span == word.span || b.span == word.span) && is_new(a) && is_new(b))
     };
     let is_borrowed = |word: &Word| {
-        is_new(word) && (evidence.posting.words.contains(&word.folded) || is_in_a_new_pair(word))
+        is_new(word) && (evidence.posting.words.contains(&*word.folded) || is_in_a_new_pair(word))
     };
     let is_own = |word: &Word| term(&word.folded).is_some_and(|it| evidence.terms.contains(&it));
     let last = clause.words.last().map_or(0, |it| it.span.end);
@@ -130,10 +130,9 @@ fn borrows_an_item(clause: &Clause, sentence: &Sentence, evidence: &Evidence) ->
 fn check_aside(clause: &Clause, sentence: &Sentence, evidence: &Evidence) -> Verdict {
     let posting = &evidence.posting;
     let name = jobwire_text::words(&posting.employer);
-    let is_of_the_employer = clause
-        .words
-        .first()
-        .is_some_and(|it| it.folded == "your" || name.first() == Some(&it.folded));
+    let is_of_the_employer = clause.words.first().is_some_and(|it| {
+        it.folded == "your" || name.first().is_some_and(|first| it.folded == first)
+    });
     let is_known = |term: &&String| {
         evidence.terms.contains(*term)
             || posting.sentences().iter().any(|(_, terms)| terms.contains(*term))

@@ -110,7 +110,8 @@ impl<'a> Evidence<'a> {
             .flat_map(|(text, job)| sentences(text).map(move |text| Line::new(text, job)))
             .collect();
         let skills: HashSet<Skill> = lines.iter().flat_map(|line| line.skills.clone()).collect();
-        let words = lines.iter().flat_map(|line| &line.sentence.words).map(|it| it.folded.clone());
+        let words =
+            lines.iter().flat_map(|line| &line.sentence.words).map(|it| it.folded.to_string());
         let words = words.chain(skills.iter().flat_map(|it| text::words(it.name()))).collect();
         let terms = lines.iter().flat_map(|line| line.terms.iter().cloned()).collect();
         Self {

@@ -30,7 +30,7 @@ pub fn check(sentence: &Sentence, evidence: &Evidence) -> Verdict {
         }
     }
     let is_known = |word: &Word| {
-        evidence.words.contains(&word.folded) || evidence.posting.words.contains(&word.folded)
+        evidence.words.contains(&*word.folded) || evidence.posting.words.contains(&*word.folded)
     };
     let is_new = |at: usize| {
         sentence

@@ -95,7 +95,7 @@ pub fn check_names(clause: &Clause, sentence: &Sentence, evidence: &Evidence) ->
             && (!geo::countries_named(written).is_empty()
                 || written.contains(char::is_lowercase)
                     && !geo::locate(written).countries.is_empty());
-        let is_known = evidence.words.contains(&word.folded)
+        let is_known = evidence.words.contains(&*word.folded)
             || written.strip_suffix('s').is_some_and(|one| evidence.words.contains(&one.to_lowercase()))
             || sentence.is_on_rights && (!is_a_workplace || is_a_place)
             || term(&word.folded).map_or(!is_a_workplace || written.starts_with(char::is_numeric), |it| {
@@ -107,10 +107,10 @@ pub fn check_names(clause: &Clause, sentence: &Sentence, evidence: &Evidence) ->
             || [Mark::Bachelor, Mark::Master, Mark::Doctor].into_iter().any(|class| {
                 MARKS.is(&word.folded, class) || before == "of" && clause.has(class) && matches!(written, "Science" | "Arts")
             });
-        let is_in_posting = evidence.posting.words.contains(&word.folded);
+        let is_in_posting = evidence.posting.words.contains(&*word.folded);
         let is_the_postings = match clause.is_claim && (sentence.is_personal || clause.is_action) {
             true => {
-                employer.contains(&word.folded)
+                employer.iter().any(|own| word.folded == own)
                     && (!is_a_workplace || clause.has(Mark::Offer) || sentence.has(Mark::Hope))
                     || is_in_posting && is_a_place && !clause.is_action
             }

@@ -134,7 +134,7 @@ pub fn check_credentials(sentence: &Sentence, evidence: &Evidence) -> Verdict {
         let name = name_around(sentence, at);
         let is_short_for_one = |word: &Word| {
             !sentence.written(word).contains(char::is_lowercase)
-                && evidence.words.contains(&word.folded)
+                && evidence.words.contains(&*word.folded)
         };
         // "Therapy" is the word of a therapist.
         let is_known = |term: &String| {
@@ -150,7 +150,7 @@ pub fn check_credentials(sentence: &Sentence, evidence: &Evidence) -> Verdict {
         }));
         let words = sentence.text[name[0].span.start..name[name.len() - 1].span.end].to_owned();
         let is_in_resume = |word: &&Word| {
-            evidence.words.contains(&word.folded)
+            evidence.words.contains(&*word.folded)
                 && sentence.written(word).starts_with(char::is_lowercase)
         };
         match new[..] {
@@ -164,7 +164,7 @@ pub fn check_credentials(sentence: &Sentence, evidence: &Evidence) -> Verdict {
                 || sentence
                     .clause_at(name[0].span.start)
                     .is_some_and(|it| sentence.may_admit_a_gap(it))
-                    && new.iter().all(|it| evidence.posting.words.contains(&it.folded)) =>
+                    && new.iter().all(|it| evidence.posting.words.contains(&*it.folded)) =>
             {
                 Err(Rejection::Unsupported(words))
             }

@@ -286,7 +286,7 @@ fn in_context(
         && !ENDS_A_NOUN.contains(&&*first.folded)
         && ["hours", "days", "weeks"].contains(&&*second.folded)
     {
-        quantity.unit = unit(std::slice::from_ref(&second.folded));
+        quantity.unit = unit(&[second.folded.to_string()]);
     }
     let is_of_the_noun = |(at, word): &(usize, &&Word)| {
         !ENDS_A_NOUN.contains(&&*word.folded)
@@ -302,7 +302,7 @@ fn in_context(
     // "$1M in new business" has only plain words to be known by.
     let plain =
         phrase.iter().take(3).filter(|it| it.folded.len() > 4 && term(&it.folded).is_none());
-    quantity.context.extend(plain.map(|word| (word.folded.clone(), 0.1)));
+    quantity.context.extend(plain.map(|word| (word.folded.to_string(), 0.1)));
     quantity.period = period(&phrase, text);
     let earlier: Vec<usize> = (0..before.len()).rev().take(REACH).collect();
     for side in [earlier, (words.len() - after.len()..words.len()).take(REACH).collect()] {

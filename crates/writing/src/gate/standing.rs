@@ -37,7 +37,7 @@ pub fn check_titles(sentence: &Sentence, evidence: &Evidence) -> Verdict {
             .iter()
             .flat_map(|job| &job.title)
             .flat_map(|it| words_of(it))
-            .map(|it| it.folded)
+            .map(|it| it.folded.into())
             .collect();
         let held_there: Terms = sentence
             .jobs
@@ -47,7 +47,7 @@ pub fn check_titles(sentence: &Sentence, evidence: &Evidence) -> Verdict {
             .collect();
         let is_new = |word: &Word, class| {
             MARKS.is(&word.folded, class)
-                && !held.contains(&word.folded)
+                && !held.contains(&*word.folded)
                 && !ROLES.contains(&&*word.folded)
         };
         let stands_in_a_line = evidence.lines.iter().any(|it| {
@@ -55,10 +55,10 @@ pub fn check_titles(sentence: &Sentence, evidence: &Evidence) -> Verdict {
         });
         // "A summer intern" only describes, where "a fraud analyst" may borrow the posting's word.
         let is_telling = |word: &Word| {
-            MARKS.is(&word.folded, Mark::Occupation) && !held_there.contains(&word.folded)
-                || evidence.posting.words.contains(&word.folded)
-                    && !held_there.contains(&word.folded)
-                || held.contains(&word.folded) && !held_there.contains(&word.folded)
+            MARKS.is(&word.folded, Mark::Occupation) && !held_there.contains(&*word.folded)
+                || evidence.posting.words.contains(&*word.folded)
+                    && !held_there.contains(&*word.folded)
+                || held.contains(&*word.folded) && !held_there.contains(&*word.folded)
         };
         let drops_a_rank = held_there
             .iter()
@@ -174,7 +174,7 @@ fn was_held(title: &[Word], sentence: &Sentence, evidence: &Evidence) -> bool {
     };
     // A manager and a team lead do like things, and hold different titles.
     let key = |word: &Word| {
-        term(&word.folded).filter(|it| it != "lead").unwrap_or_else(|| word.folded.clone())
+        term(&word.folded).filter(|it| it != "lead").unwrap_or_else(|| word.folded.to_string())
     };
     let said: Terms = title.iter().filter(is_binding).map(key).collect();
     let matches = |held: &str, must_keep_rank: bool| {

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use jobwire_text::lexicon::{Lexicon, Spelling, class_named, entries};
+use jobwire_text::replace_beyond_ascii;
 use serde::Deserialize;
 
 use self::Class::*;
@@ -11,20 +12,17 @@ use crate::posting::PayPeriod;
 /// Lower case, without footnote marks, and with plain spaces, apostrophes and digits.
 pub(super) fn plain(text: &str) -> String {
     const FULL_WIDTH_OFFSET: u32 = 0xfee0;
-    let mut plain = String::with_capacity(text.len());
-    for letter in text.chars() {
-        match letter {
-            '*' | '\u{200e}' | '\u{200f}' => {}
-            '\n' => plain.push('\n'),
-            '’' => plain.push('\''),
-            '￥' => plain.push('¥'),
-            '！'..='～' => plain.extend(char::from_u32(u32::from(letter) - FULL_WIDTH_OFFSET)),
-            _ if letter.is_whitespace() => plain.push(' '),
-            _ if letter.is_ascii() => plain.push(letter.to_ascii_lowercase()),
-            _ => plain.extend(letter.to_lowercase()),
-        }
-    }
-    plain
+    // One sign at a time, which the standard library does in bulk.
+    let spaces = ['\t', '\r', '\u{b}', '\u{c}'].into_iter();
+    let text = spaces.fold(text.replace('*', ""), |text, space| text.replace(space, " "));
+    replace_beyond_ascii(&text.to_ascii_lowercase(), |letter, plain| match letter {
+        '\u{200e}' | '\u{200f}' => {}
+        '’' => plain.push('\''),
+        '￥' => plain.push('¥'),
+        '！'..='～' => plain.extend(char::from_u32(u32::from(letter) - FULL_WIDTH_OFFSET)),
+        _ if letter.is_whitespace() => plain.push(' '),
+        _ => plain.extend(letter.to_lowercase()),
+    })
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]

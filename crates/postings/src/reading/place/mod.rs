@@ -91,8 +91,8 @@ fn guesses<'a>(posting: &'a Posting, located: &Located) -> Vec<geo::Guess<'a>> {
 
 fn remote_area(posting: &Posting, located: &Located) -> Area {
     let mut area = remote_area_before_exceptions(posting, located);
-    let excepted = statements::excepted(posting);
     if !area.region_countries.is_empty() {
+        let excepted = statements::excepted(posting);
         area.countries.retain(|code| !excepted.contains(code));
         area.region_countries.retain(|code| !excepted.contains(code));
     }

@@ -1,0 +1,1 @@
+-- Only PostgreSQL needs pairs of words: SQLite's index has their positions.
