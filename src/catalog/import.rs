@@ -3,12 +3,13 @@
 use std::future::{pending, ready};
 use std::io::Read;
 use std::ops::ControlFlow;
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use futures_util::{StreamExt, stream};
 use jobwire_postings::formats::{self, BadRecord, FileError, FileReport};
+use jobwire_postings::posting::Posting;
 use tokio::sync::mpsc;
 
 use super::compaction;
@@ -20,8 +21,9 @@ use crate::store::Dialect;
 
 /// After so many postings, the index is compacted now and not at its daily turn.
 const LARGE: u64 = 20_000;
-/// Postings a transaction while nobody else writes. It costs less, and leaves a smaller index.
-const BATCH_WHEN_ALONE: usize = 256;
+/// While nobody else writes, batches grow to this. Large ones cost less, and leave a smaller index.
+const LARGEST_BATCH: usize = 512;
+const MOST_BYTES_A_BATCH: usize = 4 << 20;
 
 pub struct SavedFile<R> {
     pub content: R,
@@ -59,25 +61,21 @@ pub async fn import(
     let SavedFile { content, name, company, saved_at } = file;
     let saved_at = saved_at.clamp(0, app.now());
     let may_be_alone = process == Process::Command && app.db.dialect() == Dialect::Sqlite;
-    let size = Arc::new(AtomicUsize::new(if may_be_alone { BATCH_WHEN_ALONE } else { BATCH }));
-    let ((sender, mut receiver), wanted) = (mpsc::channel(1), size.clone());
+    let is_alone = Arc::new(AtomicBool::new(may_be_alone));
+    let (sender, mut receiver) = mpsc::channel(1);
+    let mut batcher =
+        Batcher { sender, is_alone: is_alone.clone(), records: Vec::new(), bytes: 0, sent: 0 };
     let reading = tokio::task::spawn_blocking(move || {
-        let mut batch = Vec::new();
         let report = formats::read_from(content, &name, company.as_deref(), &mut |record| {
-            batch.push(record);
-            let is_full = batch.len() >= wanted.load(Relaxed);
-            match is_full && sender.blocking_send(std::mem::take(&mut batch)).is_err() {
-                true => ControlFlow::Break(()),
-                false => ControlFlow::Continue(()),
-            }
+            batcher.add(record)
         });
-        _ = sender.blocking_send(batch);
+        _ = batcher.send();
         report
     });
     let tell = Mutex::new(tell);
     let tell = |progress| tell.lock().expect("nothing else holds it")(progress);
     let batches = stream::poll_fn(|context| receiver.poll_recv(context)).filter_map(|records| {
-        let sound = |record: Result<_, _>| record.map_err(|bad| tell(Progress::Refused(bad))).ok();
+        let sound = |record: Record| record.map_err(|bad| tell(Progress::Refused(bad))).ok();
         let postings = Vec::from_iter(records.into_iter().filter_map(sound));
         ready((!postings.is_empty()).then_some(postings))
     });
@@ -85,7 +83,7 @@ pub async fn import(
     let making_room = async {
         if may_be_alone {
             app.db.until_another_process_writes().await?;
-            size.store(BATCH, Relaxed);
+            is_alone.store(false, Relaxed);
         }
         pending::<Result<Saved>>().await
     };
@@ -97,4 +95,35 @@ pub async fn import(
         compaction::compact(&app.db).await?;
     }
     Ok(Imported { saved, report: reading.await? })
+}
+
+type Record = Result<Posting, BadRecord>;
+
+struct Batcher {
+    sender: mpsc::Sender<Vec<Record>>,
+    is_alone: Arc<AtomicBool>,
+    records: Vec<Record>,
+    bytes: usize,
+    sent: usize,
+}
+
+impl Batcher {
+    fn add(&mut self, record: Record) -> ControlFlow<()> {
+        self.bytes += record.as_ref().map_or(0, |posting| posting.description.len());
+        self.records.push(record);
+        // They start small, so that writing soon runs beside reading.
+        let largest = if self.is_alone.load(Relaxed) { LARGEST_BATCH } else { BATCH };
+        let is_full = self.records.len() >= (self.sent / 2).clamp(BATCH, largest);
+        if is_full || self.bytes >= MOST_BYTES_A_BATCH {
+            self.send()
+        } else {
+            ControlFlow::Continue(())
+        }
+    }
+
+    fn send(&mut self) -> ControlFlow<()> {
+        (self.sent, self.bytes) = (self.sent + self.records.len(), 0);
+        let sent = self.sender.blocking_send(std::mem::take(&mut self.records));
+        sent.map_or(ControlFlow::Break(()), ControlFlow::Continue)
+    }
 }

@@ -60,6 +60,6 @@ mod tests {
     #[test]
     fn the_bits_are_those_that_stored_rows_have() {
         let bits = Pairs::of(["night", "shift"].into_iter()).to_string();
-        assert_eq!(jobwire_text::fingerprint(&bits), "PLACEHOLDER");
+        assert_eq!(jobwire_text::fingerprint(&bits), "b8be3b42f3867cfc0d682211f8a2a6c4");
     }
 }

@@ -1,6 +1,10 @@
 //! Loads an account's profile, and sums it up.
 
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
 use jiff::civil::Date;
+use jobwire_fit::Digest;
 use jobwire_fit::eligibility::{Applicant, Prepared};
 use jobwire_protocol::{
     ActivityKind, Completeness, ErrorCode, ListedCorrection, OwnFact, Preferences, Profile,
@@ -18,6 +22,7 @@ use crate::error::{Error, Result};
 use crate::store::{Json, Tx, sql};
 
 pub(super) const MOST_RIGHTS: usize = 50;
+const MOST_DIGESTS: usize = 256;
 
 pub struct StoredProfile {
     pub seeker: Seeker,
@@ -44,8 +49,26 @@ async fn row(app: &App, account_id: &str) -> Result<Row> {
 
 /// An account that has told us nothing, or does not exist, has an empty profile.
 pub async fn load(app: &App, account_id: &str) -> Result<StoredProfile> {
-    let row = row(app, account_id).await?;
-    assemble(row, resumes::default_of(&app.db, account_id).await?, app.clock.today()).await
+    let (row, resume) =
+        tokio::try_join!(row(app, account_id), resumes::default_of(&app.db, account_id))?;
+    let profile = assemble(row, resume, app.clock.today()).await?;
+    let prepared = Prepared::sharing(app.cache::<Digests>().slot(&profile.seeker));
+    Ok(StoredProfile { prepared, ..profile })
+}
+
+/// A digest takes as long to make as a search does, and a seeker's resume seldom changes.
+#[derive(Default)]
+struct Digests(Mutex<HashMap<String, Arc<OnceLock<Digest>>>>);
+
+impl Digests {
+    fn slot(&self, seeker: &Seeker) -> Arc<OnceLock<Digest>> {
+        let key = fingerprint(&(&seeker.facts, &seeker.resume_text));
+        let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if slots.len() == MOST_DIGESTS {
+            slots.clear();
+        }
+        slots.entry(key).or_default().clone()
+    }
 }
 
 /// The profile as it would be if `resume`, with these corrections of its own, were the default.

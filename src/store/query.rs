@@ -236,3 +236,19 @@ fn highest_parameter(text: &str) -> usize {
     });
     numbers.max().unwrap_or(0)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_parameters_that_stand_in_order_lose_their_numbers() {
+        let mut query = Query::default();
+        let rows = query.rows((0..MANY_PARAMETERS as i64).map(|number| [number.into_param()]));
+        let text_of = |text: String| query.clone().with_text(text).unnumbered().text;
+        assert_eq!(text_of(rows.clone()), ["(?)"; MANY_PARAMETERS].join(", "));
+        for text in [format!("{rows} WHERE $1"), format!("$2, {rows}")] {
+            assert_eq!(text_of(text.clone()), text);
+        }
+    }
+}

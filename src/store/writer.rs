@@ -16,7 +16,7 @@ pub async fn connect(options: SqliteConnectOptions) -> sqlx::Result<SqlitePool> 
         // Anything less can lose an acknowledged write when the power fails.
         .synchronous(SqliteSynchronous::Full)
         // With less, an import writes each of its pages several times.
-        .pragma("cache_size", "-8000")
+        .pragma("cache_size", "-32000")
         .pragma("temp_store", "MEMORY")
         .pragma("wal_autocheckpoint", "4000")
         // An import beside a busy server can grow the log past a gigabyte. This gives that back.

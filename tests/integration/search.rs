@@ -6,7 +6,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use serde_json::{Value, json};
 
-use crate::harness::{Agent, Site, posting};
+use crate::harness::{Agent, Database, Site, posting};
 
 /// Each job's id is one letter. They are posted two days apart, `a` last.
 async fn catalog() -> (Site, Agent) {
@@ -81,6 +81,36 @@ async fn words_keep_their_signs_and_lose_their_accents() {
         ("*", ""),
     ];
     expect(&agent, &cases.map(|(words, found)| (json!({ "q": words }), found))).await;
+}
+
+#[tokio::test]
+async fn a_total_for_one_type_in_one_country_is_that_of_the_page() {
+    let (_site, agent) = catalog().await;
+    let cases = [
+        (json!({ "country": "US", "type": "experienced" }), "ad"),
+        (json!({ "country": "US", "type": "experienced", "q": "nurse" }), "d"),
+        (json!({ "country": "US", "type": "internship" }), ""),
+        (json!({ "country": "BR", "type": "internship" }), "e"),
+        (json!({ "country": "REMOTE", "type": "experienced" }), "d"),
+    ];
+    expect(&agent, &cases).await;
+}
+
+#[tokio::test]
+async fn postings_that_older_rules_indexed_are_found_until_they_are_read_again() {
+    let (site, agent) = catalog().await;
+    let entry = match site.database {
+        Database::Sqlite(_) => "'_every_ _in_us _type_experienced night shift'",
+        Database::Postgres(_) => "'_every_ _in_us _type_experienced night:1 shift:2'::tsvector",
+    };
+    site.database.execute("DELETE FROM job_search").await;
+    let index = "INSERT INTO job_search (rowid, terms) SELECT sort_key";
+    site.database
+        .execute(&format!("{index}, {entry} FROM job WHERE title = 'Registered Nurse'"))
+        .await;
+    site.database.execute("UPDATE job SET rules_version = 1").await;
+    let search = json!({ "country": "US", "type": "experienced", "q": "\"night shift\"" });
+    expect(&agent, &[(search, "d")]).await;
 }
 
 #[tokio::test]

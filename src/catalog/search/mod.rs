@@ -240,10 +240,8 @@ impl Plan {
             Filter::Except(ids) if ids.is_empty() => {}
             Filter::Except(ids) => {
                 let ids = self.query.param(Json(ids));
-                self.conditions.push(format!(
-                    "found.rowid NOT IN
-                         (SELECT sort_key FROM job WHERE id IN (SELECT value FROM json_each({ids})))"
-                ));
+                self.conditions
+                    .push(none_of(&format!("id IN (SELECT value FROM json_each({ids}))")));
             }
         }
     }
@@ -265,9 +263,8 @@ impl Plan {
         // Only the floor's own band needs a closer look.
         let start = self.query.param(f64::from(pay_band(euros)) * PAY_BAND);
         let least = self.query.param(euros);
-        self.conditions.push(format!(
-            "found.rowid NOT IN (SELECT sort_key FROM job WHERE pay_in_euros >= {start} AND pay_in_euros < {least})"
-        ));
+        self.conditions
+            .push(none_of(&format!("pay_in_euros >= {start} AND pay_in_euros < {least}")));
     }
 
     fn add_sponsor(&mut self, choice: SponsorFilter, places: &[String]) {
@@ -343,6 +340,14 @@ impl Plan {
         let select = select(&mut query, &total);
         query.with_text(format!("WITH hit AS {reuse} (SELECT found.rowid AS key {hits}) {select}"))
     }
+}
+
+/// Leaves out the jobs that meet `condition`. SQLite tests this form with a Bloom filter, as it does
+/// not `NOT IN`.
+fn none_of(condition: &str) -> String {
+    format!(
+        "CASE WHEN found.rowid IN (SELECT sort_key FROM job WHERE {condition}) THEN FALSE ELSE TRUE END"
+    )
 }
 
 fn around(place: &Place, km: f64) -> Vec<Tag<'static>> {

@@ -8,7 +8,7 @@ mod routes;
 #[cfg(test)]
 mod tests;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use jobwire_geo as geo;
 use jobwire_protocol::{
@@ -28,7 +28,14 @@ use super::{Role, Seeker, credential, skills};
 #[derive(Default)]
 pub struct Prepared {
     homes: OnceLock<Homes>,
-    digest: OnceLock<Digest>,
+    digest: Arc<OnceLock<Digest>>,
+}
+
+impl Prepared {
+    /// With a place for the digest that all seekers of the same facts and resume text may share.
+    pub fn sharing(digest: Arc<OnceLock<Digest>>) -> Self {
+        Self { homes: OnceLock::new(), digest }
+    }
 }
 
 pub struct Applicant<'a> {
