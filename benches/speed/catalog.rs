@@ -81,9 +81,7 @@ async fn multiply_jobs(postgres: &Database, times: usize) {
             "INSERT INTO job_posting SELECT job_id || shift, posting FROM {copies}, job_posting"
         ),
         "DROP INDEX job_search_terms",
-        &format!(
-            "INSERT INTO job_search SELECT rowid + shift, terms, pairs FROM {copies}, job_search"
-        ),
+        &format!("INSERT INTO job_search SELECT rowid + shift, terms FROM {copies}, job_search"),
         "CREATE INDEX job_search_terms ON job_search USING gin (terms)",
         &format!("UPDATE job_counter SET last = last * {times}"),
         "VACUUM ANALYZE",

@@ -6,7 +6,7 @@ use jobwire_postings::formats::link;
 use jobwire_postings::posting::Posting;
 use jobwire_postings::reading;
 use jobwire_protocol::Reading;
-use jobwire_text::{clip, digest, fingerprint, spaced, split_words, to_json, words};
+use jobwire_text::{clip, digest, fingerprint, split_words, to_json, words};
 use uuid::Uuid;
 
 use super::{index, packed};
@@ -45,15 +45,15 @@ impl Entry {
         let (reading, role) = fit::read(&posting);
         let place = place_key(&posting, &reading);
         let employer = employer_key(&posting.company);
-        let (body, json) = (spaced(&posting.description), to_json(&posting));
-        let has_a_body = split_words(&body).nth(FEWEST_WORDS_OF_A_BODY - 1).is_some();
+        let (body, json) = (role.description_words(), to_json(&posting));
+        let has_a_body = split_words(body).nth(FEWEST_WORDS_OF_A_BODY - 1).is_some();
         let role_key = fingerprint(&(&employer, words(&posting.title), &place));
         Self {
             link_key: link_key(&posting, &employer, &role_key),
             role_key,
             body_key: has_a_body.then(|| fingerprint(&(digest(body.as_bytes()), &place))),
             company_slug: company_slug(&posting.company),
-            document: index::Document::of_words(&posting, &reading, &body),
+            document: index::Document::of_words(&posting, &reading, body),
             sketch: postcard::to_stdvec(&Sketch::of(&role)).expect("plain data serialises"),
             packed: packed::pack(&json),
             posting_hash: digest(&json),

@@ -1,7 +1,7 @@
 //! The search index. Each database's own full-text index holds the words that we split, and every
 //! filter as one more word, so one index answers a whole search. Its row id is the job's sort key.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Write};
 
 use jobwire_fit::skills::{self, Skill};
@@ -10,11 +10,11 @@ use jobwire_postings::posting::Posting;
 use jobwire_postings::reading::offers_an_office_too;
 use jobwire_protocol::{JobType, Level, Reading, SponsorStatus, Track};
 use jobwire_text::{clip, fingerprint, spaced, split_words};
+use rayon::prelude::*;
 use tokio::task::spawn_blocking;
 
-use super::pairs::Pairs;
 use crate::error::Result;
-use crate::store::{Bind, Dialect, Json, Param, Query, Tx, sql};
+use crate::store::{Bind, Dialect, Json, Query, Tx, sql};
 
 /// Raise this when the words or tags of a posting change.
 pub const VERSION: i64 = 6;
@@ -147,19 +147,15 @@ impl Document {
         Self(terms)
     }
 
-    fn into_row(self, sort_key: i64, owner: Option<&str>, dialect: Dialect) -> Vec<Param> {
+    fn written(self, owner: Option<&str>, dialect: Dialect) -> String {
         let terms = match owner {
             Some(id) => format!("{} {} {}", Tag::Private, Tag::OwnedBy(id), self.0),
             None => self.0,
         };
-        let texts = match dialect {
-            Dialect::Sqlite => vec![terms],
-            Dialect::Postgres => {
-                let words = terms.split_ascii_whitespace().skip_while(|it| it.starts_with('_'));
-                vec![tsvector(&terms), Pairs::of(words).to_string()]
-            }
-        };
-        [sort_key.into_param()].into_iter().chain(texts.into_iter().map(Bind::into_param)).collect()
+        match dialect {
+            Dialect::Sqlite => terms,
+            Dialect::Postgres => tsvector(&terms),
+        }
     }
 }
 
@@ -209,6 +205,28 @@ pub fn pay_band(euros: f64) -> u8 {
     (euros / PAY_BAND).min(LAST_PAY_BAND) as u8
 }
 
+/// PostgreSQL's index holds no positions, and fetching a row's vector to test a phrase takes long.
+/// So a row also has a word for each pair of neighbours, which rules out most that lack the phrase.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub struct Pair(u32);
+
+impl Pair {
+    /// A usual posting has one in fifteen. More would rule out more, and slow every import.
+    const KINDS: u32 = 8192;
+
+    pub fn of(first: &str, second: &str) -> Self {
+        let mut sum = crc32fast::Hasher::new();
+        [first, " ", second].iter().for_each(|part| sum.update(part.as_bytes()));
+        Self(sum.finalize() % Self::KINDS)
+    }
+}
+
+impl fmt::Display for Pair {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "~{:x}", self.0)
+    }
+}
+
 /// A literal, which bypasses PostgreSQL's own parser. No word holds a quote or a backslash.
 fn tsvector(terms: &str) -> String {
     let mut positions: BTreeMap<&str, String> = BTreeMap::new();
@@ -216,10 +234,12 @@ fn tsvector(terms: &str) -> String {
         let list = positions.entry(term).or_default();
         _ = write!(list, "{}{position}", if list.is_empty() { ':' } else { ',' });
     }
-    positions.iter().fold(String::new(), |mut literal, (term, list)| {
-        _ = write!(literal, "'{term}'{list} ");
-        literal
-    })
+    let words = Vec::from_iter(terms.split_ascii_whitespace().skip_while(|it| it.starts_with('_')));
+    let pairs = BTreeSet::from_iter(words.array_windows().map(|[a, b]| Pair::of(a, b)));
+    let mut literal = String::with_capacity(3 * terms.len());
+    positions.iter().for_each(|(term, list)| _ = write!(literal, "'{term}'{list} "));
+    pairs.iter().for_each(|pair| _ = write!(literal, "'{pair}' "));
+    literal
 }
 
 pub struct Addition {
@@ -234,22 +254,20 @@ pub async fn add(tx: &mut Tx, mut additions: Vec<Addition>) -> Result<()> {
     // FTS5 writes a new segment whenever a row id is lower than the last.
     additions.sort_by_key(|addition| addition.sort_key);
     let write =
-        move |one: Addition| one.document.into_row(one.sort_key, one.owner.as_deref(), dialect);
-    let mut written: Vec<Vec<Param>> = match dialect {
+        move |one: Addition| (one.sort_key, one.document.written(one.owner.as_deref(), dialect));
+    let written: Vec<(i64, String)> = match dialect {
         Dialect::Sqlite => additions.into_iter().map(write).collect(),
         Dialect::Postgres => {
-            spawn_blocking(move || additions.into_iter().map(write).collect()).await?
+            spawn_blocking(move || additions.into_par_iter().map(write).collect()).await?
         }
     };
-    let (columns, values) = match dialect {
-        Dialect::Sqlite => ("terms", "column2"),
-        Dialect::Postgres => ("terms, pairs", "column2::tsvector, column3::varbit"),
-    };
-    for some in written.chunks_mut(ROWS_AT_ONCE) {
+    for some in written.chunks(ROWS_AT_ONCE) {
         let mut insert = Query::default();
-        let rows = insert.rows(some.iter_mut().map(std::mem::take));
+        let rows =
+            insert.rows(some.iter().map(|(key, terms)| [key.into_param(), terms.into_param()]));
+        let terms = if dialect == Dialect::Postgres { "column2::tsvector" } else { "column2" };
         let text = format!(
-            "INSERT INTO job_search (rowid, {columns}) SELECT column1, {values} FROM (VALUES {rows}) AS new"
+            "INSERT INTO job_search (rowid, terms) SELECT column1, {terms} FROM (VALUES {rows}) AS new"
         );
         insert.with_text(text).execute(&mut *tx).await?;
     }

@@ -12,7 +12,6 @@ mod index;
 mod list_ids;
 pub mod owners;
 mod packed;
-mod pairs;
 pub mod private;
 pub mod reread;
 pub mod retention;

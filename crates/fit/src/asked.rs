@@ -24,7 +24,7 @@ pub struct Asked<'a> {
     pub title: &'a str,
     pub employer: Employer,
     pub description: &'a str,
-    /// The description, as `spaced` gives it.
+    /// All of the description, as `spaced` gives it.
     pub words: String,
     pub language: &'static Language,
     pub heading: Passage,
@@ -38,8 +38,8 @@ impl<'a> Asked<'a> {
         [title, employer, description]: [&'a str; 3],
         list: Option<&[JobRequirement]>,
     ) -> Self {
-        let description = clip(description, MOST_CHARACTERS);
-        Self::outlined([title, employer, description], &Outline::of(description), list)
+        let outline = Outline::of(clip(description, MOST_CHARACTERS));
+        Self::outlined([title, employer, description], &outline, list)
     }
 
     /// With every fact of the posting, both from one outline.
@@ -63,7 +63,8 @@ impl<'a> Asked<'a> {
         list: Option<&[JobRequirement]>,
     ) -> Self {
         let (title, words) = (clip(title, LONGEST_TITLE), spaced(description));
-        let language = Language::of_folded(&words);
+        let description = clip(description, MOST_CHARACTERS);
+        let language = Language::of_folded(clip(&words, MOST_CHARACTERS));
         let (statements, employer) = (statements(outline), Employer::named(employer));
         let demands = match list {
             Some(list) => requirements::listed(list, &employer, language),

@@ -43,8 +43,8 @@ pub struct Role {
     pub(super) implied_years: Option<f64>,
     pub(super) languages: Vec<Skill>,
     pub(super) reading: Reading,
-    /// All of the posting, as `spaced` gives it.
-    words: String,
+    /// The title and the description, as `spaced` gives them.
+    words: [String; 2],
 }
 
 impl Role {
@@ -125,13 +125,18 @@ impl Role {
             implied_years: implied_years(title, reading),
             languages: reading.languages.iter().flatten().flat_map(|l| skills::find(l)).collect(),
             reading: reading.clone(),
-            words: spaced(title) + &words[1..],
+            words: [spaced(title), words],
         }
     }
 
     /// What the posting asks, in its own order.
     pub fn requirements(&self) -> &[Demand] {
         &self.demands
+    }
+
+    /// All of the description, as `spaced` gives it.
+    pub fn description_words(&self) -> &str {
+        &self.words[1]
     }
 
     /// The skills that the posting names, most important first, without soft skills.
@@ -165,7 +170,7 @@ impl Role {
 
     /// Whether the posting holds a phrase, given as `spaced` makes it.
     pub(super) fn says(&self, phrase: &str) -> bool {
-        self.words.contains(phrase)
+        self.words.iter().any(|words| words.contains(phrase))
     }
 }
 

@@ -4,8 +4,7 @@
 use jobwire_fit::skills;
 use jobwire_text::{clip, words};
 
-use crate::catalog::index::{LONGEST_WORD, Tag};
-use crate::catalog::pairs::Pairs;
+use crate::catalog::index::{LONGEST_WORD, Pair, Tag};
 use crate::store::Dialect;
 
 #[derive(Clone)]
@@ -32,13 +31,18 @@ impl Expression {
         Self::Without(Box::new(self), Box::new(unwanted))
     }
 
-    /// The pairs of words that every hit has.
-    pub fn pairs(&self) -> Pairs {
+    /// With each phrase's pairs, which only PostgreSQL's index holds.
+    pub fn with_pairs(self) -> Self {
+        let each = |parts: Vec<Self>| parts.into_iter().map(Self::with_pairs).collect();
         match self {
-            Self::Phrase(words) => Pairs::of(words.iter().map(String::as_str)),
-            Self::All(parts) => parts.iter().map(Self::pairs).fold(Pairs::NONE, Pairs::and),
-            Self::Any(_) => Pairs::NONE,
-            Self::Without(wanted, _) => wanted.pairs(),
+            Self::Phrase(words) if words.len() > 1 => {
+                let pair = |[a, b]: &[String; 2]| Self::Phrase(vec![Pair::of(a, b).to_string()]);
+                let pairs = Vec::from_iter(words.array_windows().map(pair));
+                Self::All([Self::Phrase(words)].into_iter().chain(pairs).collect())
+            }
+            Self::All(parts) => Self::All(each(parts)),
+            Self::Any(parts) => Self::Any(each(parts)),
+            other => other,
         }
     }
 

@@ -87,9 +87,13 @@ pub async fn search(db: &Db, account_id: &str, filters: &[&Filter], page: Page) 
         }
         // It must find every hit for the page, and so counts them in the same query.
         Dialect::Postgres => {
-            let query = Plan::of(filters).finish(account_id, db.dialect(), |query, total| {
-                format!("SELECT (SELECT {}), ({})", total(query), keys_of(query, page))
-            });
+            let query = Plan::quickest(db, filters).await?.finish(
+                account_id,
+                db.dialect(),
+                |query, total| {
+                    format!("SELECT (SELECT {}), ({})", total(query), keys_of(query, page))
+                },
+            );
             let (total, keys): (i64, String) = query.one(db).await?;
             (total, found(newest_first(&keys)).await?)
         }
@@ -108,17 +112,10 @@ pub async fn rows(db: &Db, keys: &[i64]) -> Result<Vec<JobRow>> {
 }
 
 pub async fn count(db: &Db, account_id: &str, filters: &[&Filter]) -> Result<i64> {
-    let plan = match type_in(filters) {
-        // Postings that older rules indexed may lack that word.
-        Some((tag, others)) if oldest_rules(db).await? >= RULES_VERSION => {
-            let mut plan = Plan::of(&others);
-            plan.wanted.insert(0, tag.into());
-            plan
-        }
-        _ => Plan::of(filters),
-    };
     let query =
-        plan.finish(account_id, db.dialect(), |query, total| format!("SELECT {}", total(query)));
+        Plan::quickest(db, filters)
+            .await?
+            .finish(account_id, db.dialect(), |query, total| format!("SELECT {}", total(query)));
     Ok(query.one::<(i64,)>(db).await?.0)
 }
 
@@ -147,7 +144,9 @@ pub async fn sort_keys(
     filters: &[&Filter],
     page: Page,
 ) -> Result<Vec<i64>> {
-    let query = Plan::of(filters).finish(account_id, db.dialect(), |query, _| keys_of(query, page));
+    let query = Plan::quickest(db, filters)
+        .await?
+        .finish(account_id, db.dialect(), |query, _| keys_of(query, page));
     Ok(newest_first(&query.one::<(String,)>(db).await?.0))
 }
 
@@ -189,6 +188,22 @@ impl Plan {
         let mut plan = Self::default();
         filters.iter().for_each(|filter| plan.add(filter));
         plan
+    }
+
+    /// With the index's short cuts, unless a posting that older rules indexed may lack them.
+    async fn quickest(db: &Db, filters: &[&Filter]) -> Result<Self> {
+        let (shorter, has_pairs) = (type_in(filters), db.dialect() == Dialect::Postgres);
+        let has_words = filters.iter().any(|filter| matches!(filter, Filter::Words(_)));
+        let could_gain = shorter.is_some() || has_pairs && has_words;
+        if !could_gain || oldest_rules(db).await? < RULES_VERSION {
+            return Ok(Self::of(filters));
+        }
+        let mut plan = Self::of(shorter.as_ref().map_or(filters, |(_, others)| others));
+        plan.wanted.splice(..0, shorter.map(|(tag, _)| tag.into()));
+        if has_pairs {
+            plan.wanted = plan.wanted.into_iter().map(Expression::with_pairs).collect();
+        }
+        Ok(plan)
     }
 
     fn add(&mut self, filter: &Filter) {
@@ -319,8 +334,7 @@ impl Plan {
         let found = |query: &mut Query, expression: Expression| {
             let mut arguments = query.param(expression.written(dialect));
             if dialect == Dialect::Postgres {
-                let pairs = expression.pairs().to_string();
-                arguments += &format!(", {}, {}", query.param(floor), query.param(pairs));
+                arguments += &format!(", {}", query.param(floor));
             }
             format!("FROM job_search({arguments}) AS found WHERE TRUE{conditions}")
         };

@@ -1,0 +1,1 @@
+-- Only SQLite's search index is made of segments.
