@@ -13,7 +13,7 @@ use super::{index, packed};
 
 /// Stored postings are derived again when this changes. Raise its last part with the keys below.
 pub const RULES_VERSION: i64 =
-    ((reading::VERSION * 1000 + index::VERSION) * 1000 + fit::VERSION) * 1000 + 5;
+    ((reading::VERSION * 1000 + index::VERSION) * 1000 + fit::VERSION) * 1000 + 4;
 
 const LONGEST_SLUG_PART: usize = 48;
 /// Shorter texts are alike by chance.
@@ -46,12 +46,13 @@ impl Entry {
         let place = place_key(&posting, &reading);
         let employer = employer_key(&posting.company);
         let (body, json) = (role.description_words(), to_json(&posting));
-        let has_a_body = split_words(body).nth(FEWEST_WORDS_OF_A_BODY - 1).is_some();
+        let body_words = Vec::from_iter(split_words(body));
         let role_key = fingerprint(&(&employer, words(&posting.title), &place));
         Self {
             link_key: link_key(&posting, &employer, &role_key),
             role_key,
-            body_key: has_a_body.then(|| fingerprint(&(digest(body.as_bytes()), &place))),
+            body_key: (body_words.len() >= FEWEST_WORDS_OF_A_BODY)
+                .then(|| fingerprint(&(&body_words, &place))),
             company_slug: company_slug(&posting.company),
             document: index::Document::of_words(&posting, &reading, body),
             sketch: postcard::to_stdvec(&Sketch::of(&role)).expect("plain data serialises"),
@@ -126,4 +127,26 @@ fn place_key(posting: &Posting, reading: &Reading) -> Vec<String> {
     parts.sort();
     parts.dedup();
     parts
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// While postings are read again, a changed key parts copies, and the wrong one can come first.
+    #[test]
+    fn the_keys_are_those_that_stored_jobs_have() {
+        let posting = Posting {
+            company: "Larkspur".into(),
+            title: "Nurse".into(),
+            location: "Austin, TX".into(),
+            url: "https://example.com/1".into(),
+            description: "Care for patients, in C++ and ASP.NET. ".repeat(6),
+            ..Posting::default()
+        };
+        let entry = Entry::new(String::new(), posting);
+        assert_eq!(entry.role_key, "3d489bdffdc69eaadeb2d7d92aefee03");
+        assert_eq!(entry.body_key.unwrap(), "1d7036f368938f466e856474545cb654");
+        assert_eq!(entry.link_key.unwrap(), "c5073a481044c97a869d0f5c24f86c2b");
+    }
 }

@@ -85,6 +85,7 @@ pub async fn import(
             app.db.until_another_process_writes().await?;
             is_alone.store(false, Relaxed);
         }
+        // Only an error of its own ends the import.
         pending::<Result<Saved>>().await
     };
     let saved = tokio::select! {

@@ -132,10 +132,7 @@ impl Document {
             _ = write!(terms, "{} ", Tag::Named(word));
         }
         for field in [&title, &company, body] {
-            let has_a_space = |stretch: &[u8]| stretch.contains(&b' ');
-            if field.len() < 2 * MOST_WORDS
-                && field.as_bytes().chunks(LONGEST_WORD / 2).all(has_a_space)
-            {
+            if needs_no_clipping(field) {
                 terms.push_str(&field[1..]);
             } else {
                 let words = split_words(field).take(MOST_WORDS);
@@ -157,6 +154,12 @@ impl Document {
             Dialect::Postgres => tsvector(&terms),
         }
     }
+}
+
+/// A word takes two bytes with its space, and one too long would fill a stretch of half its length.
+fn needs_no_clipping(spaced: &str) -> bool {
+    let mut stretches = spaced.as_bytes().chunks(LONGEST_WORD / 2);
+    spaced.len() < 2 * MOST_WORDS && stretches.all(|stretch| stretch.contains(&b' '))
 }
 
 fn tags<'a>(posting: &Posting, reading: &'a Reading) -> Vec<Tag<'a>> {

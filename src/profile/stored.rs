@@ -64,7 +64,7 @@ impl Digests {
     fn slot(&self, seeker: &Seeker) -> Arc<OnceLock<Digest>> {
         let key = fingerprint(&(&seeker.facts, &seeker.resume_text));
         let mut slots = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if slots.len() == MOST_DIGESTS {
+        if slots.len() == MOST_DIGESTS && !slots.contains_key(&key) {
             slots.clear();
         }
         slots.entry(key).or_default().clone()

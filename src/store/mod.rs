@@ -98,7 +98,7 @@ impl Db {
         Ok(writer::checkpoint(writer).await?)
     }
 
-    /// On SQLite alone.
+    /// Waits for another process to commit a change. Only SQLite can tell.
     pub async fn until_another_process_writes(&self) -> Result<()> {
         let version = async || sql!("PRAGMA data_version").one::<(i64,)>(self).await;
         let first = version().await?;

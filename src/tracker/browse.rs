@@ -187,7 +187,7 @@ async fn among_all(
     page: Page,
 ) -> Result<Found> {
     let mut found = Found::default();
-    let newest = Page { limit: gists::MOST as i64 - 1, ..Page::default() };
+    let newest = Page { limit: gists::MOST as i64, ..Page::default() };
     let keys = search::sort_keys(&app.db, account_id, filters, newest).await?;
     if keys.len() == gists::MOST {
         found

@@ -103,7 +103,7 @@ impl Demand {
         } else if years.is_some() {
             RequirementKind::Years
         } else {
-            kind_of(&core, [cues, opening], &needs)
+            kind_of(&core, cues, opening, &needs)
         };
         let is_licence = kind == RequirementKind::Credential;
         Self {
@@ -147,8 +147,7 @@ impl Demand {
     }
 }
 
-/// With the cues of all of `text`, and of its opening.
-fn kind_of(text: &str, [cues, opening]: [Cues; 2], needs: &[Need]) -> RequirementKind {
+fn kind_of(text: &str, cues: Cues, opening: Cues, needs: &[Need]) -> RequirementKind {
     let vital = || needs.iter().filter(|need| need.is_vital);
     let opens_with = |kind| vital().next().is_some_and(|need| need.is_only(kind));
     let names_experience = || spaced(text).contains(" experience");
@@ -156,7 +155,7 @@ fn kind_of(text: &str, [cues, opening]: [Cues; 2], needs: &[Need]) -> Requiremen
         RequirementKind::Credential
     } else if opens_with(Kind::Language) && vital().all(|need| need.is_only(Kind::Language)) {
         RequirementKind::Language
-    } else if needs.is_empty() || is_trait([cues, opening], needs) {
+    } else if needs.is_empty() || is_trait(cues, opening, needs) {
         RequirementKind::Trait
     } else {
         RequirementKind::Skill
@@ -164,7 +163,7 @@ fn kind_of(text: &str, [cues, opening]: [Cues; 2], needs: &[Need]) -> Requiremen
 }
 
 /// No resume shows a passion or an eye for detail, so none is marked down for lacking them.
-fn is_trait([cues, opening]: [Cues; 2], needs: &[Need]) -> bool {
+fn is_trait(cues: Cues, opening: Cues, needs: &[Need]) -> bool {
     let is_mainly_trait = opening.has(Cue::Trait);
     let mut skills = needs.iter().filter(|need| need.is_vital).flat_map(|need| &need.skills);
     cues.has(Cue::Trait) && !skills.any(|skill| skill.is_concrete() || !is_mainly_trait)

@@ -11,7 +11,7 @@ use jobwire_text::lexicon::sections;
 pub const COUNT: usize = 25;
 
 /// A place in the table, below [`COUNT`].
-pub type Field = usize;
+pub type Field = u8;
 
 #[derive(Default)]
 struct Lexicon {
@@ -23,7 +23,7 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
     let mut lexicon = Lexicon::default();
     let table = sections(include_str!("tables/fields.txt"));
     assert_eq!(table.len(), COUNT, "`COUNT` must follow the table");
-    for (field, (_, lines)) in table.into_iter().enumerate() {
+    for ((_, lines), field) in table.into_iter().zip(0..) {
         for entry in lines.into_iter().flat_map(str::split_whitespace) {
             match entry.strip_suffix('.') {
                 Some(word) => lexicon.whole_words.insert(word, field),

@@ -28,9 +28,8 @@ impl Key {
         Self::hash([a.min(b), a.max(b)].into_iter().flat_map(|key| key.0.to_le_bytes()))
     }
 
-    /// Sorts by this key, and then by `number`.
-    pub fn above(self, number: u32) -> u64 {
-        u64::from(self.0) << 32 | u64::from(number)
+    pub fn number(self) -> u32 {
+        self.0
     }
 
     pub fn low_bits(self) -> u16 {

@@ -23,7 +23,7 @@ thread_local! {
 #[derive(Clone, Copy)]
 struct Sense {
     stem: Option<(Key, f32)>,
-    field: Option<u8>,
+    field: Option<Field>,
     may_open_a_skill: bool,
 }
 
@@ -31,7 +31,7 @@ impl Sense {
     fn of(word: &str, language: &Language) -> Self {
         Self {
             stem: language.weigh(word),
-            field: fields::of_word(word).map(|field| field as u8),
+            field: fields::of_word(word),
             may_open_a_skill: skills::spellings_from(word).next().is_some(),
         }
     }
@@ -85,7 +85,7 @@ impl Passage {
         Self {
             terms,
             mentions: skills::mentions(text, &words, |at| senses[at].may_open_a_skill),
-            fields: senses.iter().filter_map(|sense| sense.field).map(Field::from).collect(),
+            fields: senses.iter().filter_map(|sense| sense.field).collect(),
         }
     }
 

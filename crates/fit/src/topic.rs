@@ -58,14 +58,15 @@ impl Topic {
                 .map(|skill| (Key::of_skill(skill), weight_of(skill) * 0.75));
             uses.extend(terms.chain(pairs).chain(skills).map(|(key, weight)| (key, weight, times)));
             for &field in &passage.fields {
-                fields[field] += times;
+                fields[usize::from(field)] += times;
             }
             term_count += passage.terms.len() as f32 * times;
         }
         let field_share = fields.iter().sum::<f32>() / term_count.max(1.0);
 
-        // Whole numbers sort several times as fast as the uses would.
-        let mut order = Vec::from_iter(uses.iter().zip(0..).map(|((key, ..), at)| key.above(at)));
+        // Each key above its place, as one number: these sort several times as fast as the uses.
+        let packed = |((key, ..), at): (&(Key, f32, f32), u64)| u64::from(key.number()) << 32 | at;
+        let mut order = Vec::from_iter(uses.iter().zip(0..).map(packed));
         order.sort_unstable();
         let used = |place: &u64| uses[*place as u32 as usize];
         let (keys, weights): (Vec<Key>, Vec<f32>) = (order.chunk_by(|a, b| a >> 32 == b >> 32))

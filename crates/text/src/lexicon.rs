@@ -26,7 +26,7 @@ pub enum Spelling {
     WordsAndMarks,
     /// Every character, for signs that touch a figure, as in `90k€`.
     Literal,
-    /// Every character, and anywhere in a word.
+    /// Every character, and anywhere in a word. [`Lexicon::hits`] takes ASCII in lower case.
     Fragments,
 }
 
@@ -187,7 +187,8 @@ impl Spelling {
         match self {
             Self::Words => spaced(text),
             Self::WordsAndMarks => spaced_with_marks(text),
-            Self::Literal | Self::Fragments => text.to_owned(),
+            Self::Literal => text.to_owned(),
+            Self::Fragments => text.to_ascii_lowercase(),
         }
     }
 }

@@ -74,6 +74,7 @@ pub struct Hits {
 
 /// Searches the shared catalog and the account's own postings.
 pub async fn search(db: &Db, account_id: &str, filters: &[&Filter], page: Page) -> Result<Hits> {
+    let and_one_more = Page { limit: page.limit + 1, ..page };
     let found = async |mut keys: Vec<i64>| {
         let has_more = keys.len() as i64 > page.limit;
         keys.truncate(page.limit as usize);
@@ -82,7 +83,8 @@ pub async fn search(db: &Db, account_id: &str, filters: &[&Filter], page: Page) 
     let (total, (jobs, has_more)) = match db.dialect() {
         // FTS5 has the page at once, so its rows are read while the hits are counted.
         Dialect::Sqlite => {
-            let paging = async { found(sort_keys(db, account_id, filters, page).await?).await };
+            let paging =
+                async { found(sort_keys(db, account_id, filters, and_one_more).await?).await };
             tokio::try_join!(count(db, account_id, filters), paging)?
         }
         // It must find every hit for the page, and so counts them in the same query.
@@ -91,13 +93,15 @@ pub async fn search(db: &Db, account_id: &str, filters: &[&Filter], page: Page) 
                 account_id,
                 db.dialect(),
                 |query, total| {
-                    format!("SELECT (SELECT {}), ({})", total(query), keys_of(query, page))
+                    format!("SELECT (SELECT {}), ({})", total(query), keys_of(query, and_one_more))
                 },
             );
             let (total, keys): (i64, String) = query.one(db).await?;
             (total, found(newest_first(&keys)).await?)
         }
     };
+    // A write may have come between the count and the page.
+    let total = total.max((jobs.len() + usize::from(has_more)) as i64);
     Ok(Hits { total, jobs, has_more })
 }
 
@@ -137,7 +141,7 @@ fn type_in<'a>(filters: &[&'a Filter]) -> Option<(Tag<'a>, Vec<&'a Filter>)> {
     Some((Tag::TypeIn(job_type?, country), others))
 }
 
-/// The sort keys of the jobs of the page and of one more, newest first.
+/// The sort keys of the jobs of the page, newest first.
 pub async fn sort_keys(
     db: &Db,
     account_id: &str,
@@ -153,7 +157,7 @@ pub async fn sort_keys(
 /// They come as one text, since for a long page a row for each would cost more than the search.
 fn keys_of(query: &mut Query, page: Page) -> String {
     let after = query.param(page.after.unwrap_or(i64::MAX));
-    let (limit, offset) = (query.param(page.limit + 1), query.param(page.offset));
+    let (limit, offset) = (query.param(page.limit), query.param(page.offset));
     // Without `+ 0`, SQLite plans the statement anew each time that its limit is bound.
     format!(
         "SELECT coalesce(string_agg(CAST(key AS TEXT), ' '), '') FROM (

@@ -135,7 +135,7 @@ async fn leads(
 ) -> Result<BTreeMap<i64, Lead>> {
     let mut leads: BTreeMap<i64, Lead> = BTreeMap::new();
     let (arrived, page) =
-        (Filter::ArrivedAfter(after), Page { limit: MOST_SCORED - 1, ..Page::default() });
+        (Filter::ArrivedAfter(after), Page { limit: MOST_SCORED, ..Page::default() });
     for (position, search) in saved.iter().enumerate() {
         let named =
             filters::resolve(&search.filters, Filter::Words, &profile.seeker, app.now())?.named;
