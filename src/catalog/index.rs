@@ -264,6 +264,12 @@ pub async fn add(tx: &mut Tx, mut additions: Vec<Addition>) -> Result<()> {
             spawn_blocking(move || additions.into_par_iter().map(write).collect()).await?
         }
     };
+    if dialect == Dialect::Postgres && !written.is_empty() {
+        // New rows wait in a list, and moving them into the index costs much the same for few as for many.
+        let text = "SELECT set_config('gin_pending_list_limit', '16MB', TRUE),
+            set_config('work_mem', '64MB', TRUE)";
+        sql!(text).execute(&mut *tx).await?;
+    }
     for some in written.chunks(ROWS_AT_ONCE) {
         let mut insert = Query::default();
         let rows =
